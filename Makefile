@@ -1,0 +1,25 @@
+PYTHON ?= python3
+
+.PHONY: proofs test
+
+# ARGS go to the report, as in: make proofs ARGS="bmsz22/eq --deep"
+proofs: .venv/installed
+	@.venv/bin/python -m proofs_check $(ARGS)
+
+test: .venv-test/installed
+	.venv-test/bin/ruff check
+	.venv-test/bin/ruff format --check
+	.venv-test/bin/mypy
+	.venv-test/bin/lint-imports
+	.venv-test/bin/python -m pytest -q -n auto --maxprocesses 4
+	.venv-test/bin/python -m proofs_check
+
+.venv/installed: setup.cfg pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv-test/installed: setup.cfg pyproject.toml
+	$(PYTHON) -m venv .venv-test
+	.venv-test/bin/python -m pip install --quiet --disable-pip-version-check --editable ".[test]"
+	@touch $@

@@ -1,0 +1,1 @@
+"""Boosting algorithms. Each returns a frozen run whose rounds can be inspected."""

@@ -1,0 +1,1 @@
+"""Claims, the engines that search for counterexamples, and their verdicts."""

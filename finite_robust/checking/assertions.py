@@ -1,0 +1,61 @@
+"""What the body of a claim says: its premises, and an inequality."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from finite_robust.errors import InvalidInputError, UnmetPremiseError
+from finite_robust.exact import Number, fraction
+from finite_robust.text import brief
+
+
+def assume(condition: object, name: str = "a premise") -> None:
+    """Inside a claim: skip the instances where the condition is false. `name` labels the premise.
+
+    A claim that is called by hand on such an instance raises `UnmetPremiseError`.
+
+    >>> fr.assume(1 < 2, "order")
+    """
+    if condition is True:
+        return
+    if condition is not False and (
+        condition is None or callable(condition) or isinstance(condition, str | Iterator)
+    ):
+        # Each of these has a truth value that says nothing about the instance.
+        raise InvalidInputError(
+            f"assume needs a condition and then its name, not {brief(condition)}: "
+            "is a call (), or an all(...) missing?"
+        )
+    if not condition:
+        raise UnmetPremiseError(name)
+
+
+@dataclass(frozen=True, slots=True)
+class AtMost:
+    """The inequality lhs ≤ rhs. It is true or false, and keeps both sides."""
+
+    lhs: Fraction | int
+    rhs: Fraction | int
+
+    def __bool__(self) -> bool:
+        return self.lhs <= self.rhs
+
+    def __str__(self) -> str:
+        return f"{self.lhs} {'≤' if self else '≰'} {self.rhs}"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+
+def at_most(lhs: Number, rhs: Number) -> AtMost:
+    """lhs ≤ rhs, for a claim to return. A check then reports the instance where it is tightest.
+
+    >>> fr.at_most("1/3", 0.25), bool(fr.at_most(1, 1))
+    (<1/3 ≰ 1/4>, True)
+    """
+    return AtMost(
+        lhs if type(lhs) is int else fraction(lhs, "the left side of at_most"),
+        rhs if type(rhs) is int else fraction(rhs, "the right side of at_most"),
+    )

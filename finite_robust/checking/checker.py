@@ -1,0 +1,87 @@
+"""`check`: search for a counterexample to a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from math import inf
+from typing import Any, Literal
+
+import numpy as np
+
+from finite_robust.checking.claims import Claim, callers_locals
+from finite_robust.checking.judgment import judge
+from finite_robust.checking.search import Search
+from finite_robust.checking.tally import Tally
+from finite_robust.checking.verdict import Verdict
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import Number, fraction, whole
+from finite_robust.text import brief
+
+_ENGINES = {
+    "auto": Search.automatically,
+    "exhaustive": Search.exhaustively,
+    "random": Search.randomly,
+}
+
+
+def check(
+    claim: Callable[..., Any],
+    *,
+    over: Mapping[str, Any] | None = None,
+    points: int | None = None,
+    seconds: Number | None = None,
+    engine: Literal["auto", "exhaustive", "random"] = "auto",
+    examples: int | None = None,
+    rng: int | np.random.Generator | None = None,
+) -> Verdict:
+    """Search for a counterexample, and say how far the search went.
+
+    By default it tries every small instance, smallest first, and then random ones of up to 12
+    points. `points` asks for all instances of up to that size; if they pass the limit `instances`
+    and no `seconds` are given, the larger ones are sampled. `over` lists the values of some
+    arguments, and the others range over everything on those values' space. `seconds` is a
+    deadline, and without `points` the search goes on until then. `examples` is the number of
+    random instances (200), and `rng` their seed (0). Ctrl-C returns what is known so far.
+
+    An exception in the claim is no refutation. It propagates, with the arguments in `.instance`.
+
+    >>> def inverse_is_no_larger(U: fr.Perturbation):
+    ...     return U.inverse() <= U
+    >>> fr.check(inverse_is_no_larger)
+    inverse_is_no_larger: refuted
+    a counterexample on 2 points, and none has fewer
+    point    U
+    -------  ---
+    0        {1}
+    1        ∅
+    """
+    if not isinstance(claim, Claim):
+        claim = Claim(claim, labels=2, length=3, scope=callers_locals())
+    if not isinstance(engine, str) or engine not in _ENGINES:
+        raise InvalidInputError(f"there is no engine {brief(engine)}: use {', '.join(_ENGINES)}")
+    search = Search(
+        Tally(claim, claim.domains(over)),
+        points=None if points is None else whole(points, "points", least=1),
+        seconds=_seconds(seconds),
+        examples=None if examples is None else whole(examples, "examples", least=1),
+        seed=_seed(rng),
+    )
+    try:
+        _ENGINES[engine](search)
+    except KeyboardInterrupt:
+        search.interrupted = True
+    return judge(search)
+
+
+def _seconds(seconds: Number | None) -> float:
+    if seconds is None or seconds == inf:
+        return inf
+    if (value := fraction(seconds, "seconds")) < 0:
+        raise InvalidInputError(f"seconds must be at least 0, not {value}")
+    return float(value)
+
+
+def _seed(rng: int | np.random.Generator | None) -> int:
+    if isinstance(rng, np.random.Generator):
+        return int(rng.integers(2**63))
+    return 0 if rng is None else whole(rng, "rng, unless it is a numpy Generator,")

@@ -1,0 +1,126 @@
+"""What one argument of a claim ranges over."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, product
+from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
+
+from finite_robust.checking.enumeration import KINDS, Kind, Labels, power
+from finite_robust.core.arguments import read_collection
+from finite_robust.core.space import Space
+from finite_robust.errors import InvalidInputError
+from finite_robust.text import brief, sort_key
+
+
+@dataclass(frozen=True)
+class Listed:
+    """Values that the user gave."""
+
+    items: Sequence[Any]
+
+    def count(self, space: Space | None) -> int:
+        return len(self.items)
+
+    def values(self, space: Space | None) -> Iterator[Any]:
+        return iter(self.items)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """Values from the user's Hypothesis strategy. They cannot be listed."""
+
+    strategy: Any
+
+
+@dataclass(frozen=True)
+class Free:
+    """Every object of one of our types on the space, or every sequence of up to `length` such."""
+
+    of: type
+    labels: Labels
+    sequence: type | None = None
+    length: int = 1
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.of]
+
+    def count(self, space: Space) -> int:
+        single = self.kind.count(space.size, len(self.labels))
+        return sum(power(single, length) for length in range(1, self.length + 1))
+
+    def values(self, space: Space) -> Iterator[Any]:
+        if self.sequence is None:
+            return self.kind.values(space, self.labels)
+        return chain.from_iterable(self._tuples(space, n) for n in range(1, self.length + 1))
+
+    def _tuples(self, space: Space, length: int) -> Iterator[tuple[Any, ...]]:
+        single = Free(self.of, self.labels)
+        return every_combination([single] * length, space)
+
+
+Domain: TypeAlias = Listed | Drawn | Free
+
+_KEPT = 2**16
+"""A domain of up to this many values is made once, and not again for each outer value."""
+
+
+def every_combination(domains: Sequence[Any], space: Space | None) -> Iterator[tuple[Any, ...]]:
+    """The product of domains, the last changing fastest. No large domain is held in memory."""
+    if not domains:
+        return iter([()])
+    large = [i for i, domain in enumerate(domains) if i == 0 or domain.count(space) > _KEPT]
+    outer, lazy, inner = domains[: large[-1]], domains[large[-1]], domains[large[-1] + 1 :]
+    kept = [tuple(domain.values(space)) for domain in inner]
+    return chain.from_iterable(
+        product(*zip((*start, value)), *kept)
+        for start in every_combination(outer, space)
+        for value in lazy.values(space)
+    )
+
+
+def given_domain(values: Any, name: str) -> Listed | Drawn:
+    """The domain of an `over=` entry, or of the second part of an `Annotated`."""
+    hypothesis = sys.modules.get("hypothesis.strategies")  # no strategy exists before its import
+    if hypothesis is not None and isinstance(values, hypothesis.SearchStrategy):
+        return Drawn(values)
+    items = (
+        values if isinstance(values, range) else read_collection(values, f"the values of {name}")
+    )
+    if not items:
+        raise InvalidInputError(f"no values are listed for {name}")
+    return Listed(sorted(items, key=sort_key) if isinstance(values, set | frozenset) else items)
+
+
+def annotated_domain(annotation: Any, name: str, labels: Labels, length: int) -> Domain | None:
+    """The domain that an annotation names, if it names one."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return given_domain(arguments[1], name)
+    if origin is Literal or annotation is bool:
+        return Listed(arguments or (False, True))
+    if origin in (list, Sequence) or (origin is tuple and arguments[1:] == (...,)):
+        if arguments and isinstance(arguments[0], type) and arguments[0] in KINDS:
+            return Free(arguments[0], labels, list if origin is list else tuple, length)
+    elif isinstance(annotation, type) and annotation in KINDS:
+        return Free(annotation, labels)
+    return None
+
+
+def no_domain(name: str, claim: str, reason: str) -> InvalidInputError:
+    types = ", ".join(f"fr.{kind.__name__}" for kind in KINDS)
+    return InvalidInputError(
+        f"nothing says what {name} ranges over in {claim}{reason}. Annotate it as one of {types}, "
+        f"a list of one of these, or Annotated[int, [1, 3]]; or pass over={{{brief(name)}: [...]}}"
+    )
+
+
+def space_of(value: object) -> Space | None:
+    """The space that a value lives on, if it is one of our objects or a list of them."""
+    if isinstance(value, list | tuple) and value:
+        return space_of(value[0])
+    space = getattr(value, "space", value)
+    return space if isinstance(space, Space) else None

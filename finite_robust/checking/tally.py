@@ -1,0 +1,93 @@
+"""Running a claim on instances, and keeping count. Every engine goes through here."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from finite_robust.checking.assertions import AtMost
+from finite_robust.checking.claims import Claim
+from finite_robust.checking.domains import Domain, Free, space_of
+from finite_robust.errors import BrokenPromiseError, UnmetPremiseError
+from finite_robust.tables import instance_table
+
+Values = tuple[Any, ...]
+
+
+def points_of(values: Values) -> int:
+    """The size of an instance: 0 if none of its values is on a space."""
+    return max((space.size for space in map(space_of, values) if space is not None), default=0)
+
+
+class Tally:
+    def __init__(self, claim: Claim, domains: Mapping[str, Domain]) -> None:
+        self.claim = claim
+        self.domains = domains
+        self._function = claim.positional(domains)
+        self.met = 0
+        self.unmet: Counter[str] = Counter()
+        self.counterexample: Values | None = None
+        self.violated: AtMost | None = None
+        self.tightest: tuple[AtMost, Values] | None = None
+        self._least_gap = (1, 0)
+
+    @property
+    def tried(self) -> int:
+        return self.met + self.unmet.total()
+
+    def named(self, values: Values) -> dict[str, Any]:
+        return {
+            name: list(value) if isinstance(domain, Free) and domain.sequence is list else value
+            for (name, domain), value in zip(self.domains.items(), values, strict=True)
+        }
+
+    def refutes(self, values: Values) -> bool:
+        """Try one instance. An exception of the claim propagates, with the instance attached."""
+        try:
+            result = self._function(*values)
+            if result is not True and type(result) is not AtMost:
+                result = self.claim.conclusion(result)
+        except UnmetPremiseError as premise:
+            self.unmet[str(premise.args[0])] += 1
+            return False
+        except Exception as error:
+            instance = vars(error)["instance"] = self.named(values)
+            error.add_note(f"{self.claim.name} was called on:\n{instance_table(instance)}")
+            raise
+        self.met += 1
+        if result is True or (result is not False and self._holds(result, values)):
+            return False
+        self._confirm(values)
+        if self.counterexample is None or points_of(values) <= points_of(self.counterexample):
+            self.counterexample = values
+            self.violated = None if result is False else result
+        return True
+
+    def _holds(self, inequality: AtMost, values: Values) -> bool:
+        """Whether it holds, noting the tightest. Integers are far faster than fractions."""
+        left, under_left = inequality.lhs.as_integer_ratio()
+        right, under_right = inequality.rhs.as_integer_ratio()
+        gap, under_gap = right * under_left - left * under_right, under_left * under_right
+        closer = self._least_gap[0] * under_gap - gap * self._least_gap[1]
+        # Among equally tight ones, 1/2 ≤ 1/2 says more than 0 ≤ 0.
+        if closer > 0 or (
+            closer == 0
+            and under_left > 1
+            and self.tightest
+            and self.tightest[0].lhs.denominator == 1
+        ):
+            self._least_gap, self.tightest = (gap, under_gap), (inequality, values)
+        return gap >= 0
+
+    def _confirm(self, values: Values) -> None:
+        try:
+            if not self._function(*values):
+                return
+        except UnmetPremiseError:
+            pass
+        raise BrokenPromiseError(
+            f"{self.claim.name} gave two answers on one instance. A claim must depend on its "
+            f"arguments alone, so seed any randomness. The instance:\n"
+            f"{instance_table(self.named(values))}"
+        )

@@ -1,0 +1,93 @@
+"""Perturbations from a distance."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from finite_robust.ceilings import within
+from finite_robust.core.arguments import expect
+from finite_robust.core.geometry import Cloud, Grid, Line
+from finite_robust.core.perturbation import Perturbation, from_relation
+from finite_robust.core.space import Space
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import Number, fraction
+from finite_robust.kernels.neighbors import cloud_ball
+from finite_robust.kernels.shift_program import GridBall
+from finite_robust.kernels.shifts import grid_ball
+from finite_robust.text import brief
+
+_METRICS = ("l1", "l2", "linf", "hamming")
+_CHOICES = '"l1", "l2", "linf", "hamming", or a function of two points'
+
+
+def identity(space: Space) -> Perturbation:
+    """U(x) = {x}: no adversary, so that robust risk is natural risk.
+
+    >>> fr.identity(fr.line(3))(1)
+    {1}
+    """
+    size = expect(space, Space, "the argument")._dense_size()
+    return from_relation(space, grid_ball(GridBall((size,), "l1", 0)))
+
+
+def ball(
+    space: Space, radius: Number, metric: str | Callable[[Any, Any], Number] | None = None
+) -> Perturbation:
+    """U(x) = {z : the distance from x to z is at most `radius`}, with the boundary decided exactly.
+
+    `metric` is "l1", "l2", "linf" or "hamming"; a line or a cube needs none. A function of two
+    points serves on any space, and is called on every pair. On a line, grid or cube a named metric
+    stores no edges. Under "l2", the radius `math.sqrt(k)` means √k exactly for a whole k.
+
+    >>> fr.ball(fr.line(5), 1)(2)
+    {1, 2, 3}
+    >>> fr.ball(fr.point_cloud([0.1, 0.2, 0.3, 0.5]), 0.1, metric="l2")(1)
+    {0, 1, 2}
+    """
+    size = expect(space, Space, "the first argument")._dense_size()
+    reach = fraction(radius, "the radius")
+    if reach < 0:
+        raise InvalidInputError(f"the radius must be at least 0, not {reach}")
+    if callable(metric):
+        within("edges", size * size, "a metric given as a function would be asked about")
+        return Perturbation(
+            lambda x: [z for z in space if _is_within(metric(x, z), reach)], space=space
+        )
+    name = _metric_name(space, metric)
+    bound = _squared(radius, reach) if name == "l2" else reach
+    if isinstance(space, Cloud):
+        return from_relation(space, cloud_ball(space._coordinates, name, bound))
+    shape = space._shape if isinstance(space, Grid) else (size,)
+    return from_relation(space, grid_ball(GridBall(shape, name, math.floor(bound))))
+
+
+def _is_within(distance: Number, reach: Fraction) -> bool:
+    return distance != math.inf and fraction(distance, "a distance") <= reach
+
+
+def _metric_name(space: Space, metric: object) -> str:
+    if not isinstance(space, Line | Grid):
+        raise InvalidInputError(
+            f"{brief(space)} has no coordinates: pass a function of two points as metric=, or use "
+            "fr.line, fr.grid, fr.cube or fr.point_cloud"
+        )
+    if metric is None:
+        if type(space) is Line or (isinstance(space, Grid) and space._is_cube):
+            return "l1"
+        raise InvalidInputError(f"a ball on {brief(space)} needs metric=: {_CHOICES}")
+    if not isinstance(metric, str) or metric.lower() not in _METRICS:
+        raise InvalidInputError(f"there is no metric {brief(metric)}: use {_CHOICES}")
+    return metric.lower()
+
+
+def _squared(given: Number, reach: Fraction) -> Fraction:
+    """The radius squared. The float nearest to √3 is below it, and would lose the boundary."""
+    square = reach * reach
+    if isinstance(given, float | np.floating) and square < 2**40 and reach.denominator > 10**3:
+        nearest = round(square)
+        if type(given)(math.sqrt(nearest)) == given:
+            return Fraction(nearest)
+    return square

@@ -1,0 +1,225 @@
+"""A classifier: one region per label."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from finite_robust.ceilings import within
+from finite_robust.core.arguments import expect, named_items
+from finite_robust.core.labels import (
+    ABSTAIN,
+    in_order,
+    label_text,
+    read_answer,
+    read_characters,
+)
+from finite_robust.core.region import Region, common_space, union
+from finite_robust.core.space import Space
+from finite_robust.errors import InvalidInputError
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array, Bits
+from finite_robust.text import SHOWN, brief, listing, magnitude, plural, show
+
+_FEW_LABELS = 4
+_SHOWN_CHARACTERS = 100
+
+
+class Classifier:
+    """A label, or `ABSTAIN`, for each point.
+
+    `labels` is a string with one character per point, a sequence or array in the space's order, a
+    mapping from points, or a function. Labels are any hashable values. "+" and "-" mean ±1, and
+    digits mean their number.
+
+    >>> h = fr.Classifier(fr.line(4), "--+⊥")
+    >>> h(0), h.region("+"), h(3) is fr.ABSTAIN
+    (-1, {2}, True)
+    >>> print(fr.Classifier(fr.line(4), lambda x: x % 3))
+    0120
+    """
+
+    __slots__ = ("_lookup", "_regions", "_space")
+    _described = "a Classifier, such as fr.Classifier(U.space, labels)"
+    _lookup: tuple[list[Hashable], Array]
+    _regions: dict[Hashable, Region]
+    _space: Space
+
+    def __init__(self, space: Space, labels: Any) -> None:
+        self._space = expect(space, Space, "the first argument")
+        if isinstance(labels, str):
+            labels = read_characters(labels)
+        values = space._per_point(labels, "a classifier")
+        numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
+        parts = _split_numbers(np.asarray(values)) if numeric else _split(values)
+        parts.pop(ABSTAIN, None)
+        self._regions = {label: space._region(parts[label]) for label in in_order(parts)}
+
+    @classmethod
+    def from_regions(cls, regions: Mapping[Any, Region]) -> Classifier:
+        """The classifier with these disjoint regions. It abstains outside them.
+
+        >>> R = fr.Region(fr.line(3), [0])
+        >>> print(fr.Classifier.from_regions({"+": R, "-": ~R}))
+        +--
+        """
+        items = named_items(regions)
+        if items is None:
+            raise InvalidInputError(f"give a mapping from labels to regions, not {brief(regions)}")
+        space = common_space(regions.values(), "the region of each label")
+        parts: dict[Hashable, Region] = {}
+        taken = space.nothing()
+        for given, region in items:
+            label = read_answer(given)
+            parts[label] = parts.get(label, space.nothing()) | region
+        for label, part in parts.items():
+            if taken & part:
+                point = brief(next(iter(taken & part)))
+                raise InvalidInputError(f"{point} has the label {brief(label)} and another one")
+            taken |= part
+        parts.pop(ABSTAIN, None)
+        return from_disjoint(space, {label: parts[label] for label in in_order(parts)})
+
+    @property
+    def space(self) -> Space:
+        return self._space
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """The labels that some point has, sorted. ⊥ is not among them."""
+        return in_order([label for label, part in self._regions.items() if part])
+
+    def region(self, label: Hashable) -> Region:
+        """The points with this label, or those where the classifier abstains."""
+        label = read_answer(label)
+        if label in self._regions:
+            return self._regions[label]
+        if label is ABSTAIN:
+            return ~union(self._regions.values(), self._space)
+        return self._space.nothing()
+
+    def regions(self) -> dict[Any, Region]:
+        """Each label with its region. Some of them may be empty."""
+        return self._regions.copy()
+
+    def parts(self) -> tuple[Region, ...]:
+        """The regions of the labels. Some of them may be empty."""
+        return tuple(self._regions.values())
+
+    def to_array(self) -> Array:
+        """The answers in the order of the space: integers if they all are, else objects."""
+        answers, codes = self._codes()
+        if not (codes == len(answers) - 1).any():
+            answers = answers[:-1]
+        whole = all(type(answer) is int and abs(answer) < 2**63 for answer in answers)
+        return np.fromiter(answers, np.int64 if whole else object)[codes]
+
+    def __call__(self, point: Hashable) -> Any:
+        index = self._space._index(point)
+        if len(self._regions) > _FEW_LABELS:
+            if not hasattr(self, "_lookup"):
+                self._lookup = self._codes()
+            return self._lookup[0][self._lookup[1][index]]
+        for label, part in self._regions.items():
+            if bits.has(part._bits, index):
+                return label
+        return ABSTAIN
+
+    def _codes(self) -> tuple[list[Hashable], Array]:
+        """The answers, ⊥ last, and for each point the place of its answer."""
+        count = len(self._regions)
+        codes = np.full(self._space._size, count, np.min_scalar_type(count))
+        for code, part in enumerate(self._regions.values()):
+            codes[part.to_array()] = code
+        return [*self._regions, ABSTAIN], codes
+
+    def _used(self) -> dict[Hashable, Bits]:
+        return {label: part._bits for label, part in self._regions.items() if part._bits}
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Classifier):
+            return NotImplemented
+        return self._space == other._space and self._used() == other._used()
+
+    def __hash__(self) -> int:
+        return hash((self._space._size, frozenset(self._used().items())))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_disjoint, (self._space, self._regions)
+
+    def _cell(self, point: Hashable) -> str:
+        return label_text(self(point), self._regions)
+
+    def _spelled(self) -> str | None:
+        """The first points as one character each, if that reads back as the same labels."""
+        characters = [self._cell(x) for x in islice(self._space, _SHOWN_CHARACTERS)]
+        if all(len(c) == 1 and (c.isalnum() or c in "+-⊥") for c in characters):
+            return "".join(characters)
+        return None
+
+    def __str__(self) -> str:
+        spelled = self._spelled()
+        if spelled is not None and len(spelled) == self._space._size:
+            return spelled
+        if self._space._size > SHOWN:
+            return repr(self)
+        return f"{{{', '.join(f'{show(x)}: {self._cell(x)}' for x in self._space)}}}"
+
+    def __repr__(self) -> str:
+        spelled = self._spelled()
+        if spelled is not None and len(spelled) == self._space._size:
+            return f"Classifier({self._space!r}, {spelled!r})"
+        if self._space._size <= SHOWN:
+            return f"Classifier({self._space!r}, [{', '.join(show(self(x)) for x in self._space)}])"
+        answers = [*self.labels, *([ABSTAIN] if self.region(ABSTAIN) else [])]
+        sizes = (f"{show(y)} on {magnitude(len(self.region(y)))}" for y in answers)
+        return (
+            f"<Classifier on {plural(self._space._size, 'point')}: {listing(sizes, len(answers))}>"
+        )
+
+
+def from_disjoint(space: Space, regions: dict[Hashable, Region]) -> Classifier:
+    """A classifier from regions that are disjoint by construction. It takes the dict over."""
+    h = object.__new__(Classifier)
+    h._space = space
+    h._regions = regions
+    return h
+
+
+def _check_entries(size: int, labels: int) -> None:
+    what = f"a classifier with {plural(labels, 'label')} on {plural(size, 'point')} has"
+    within("entries", size * labels, what, "Scores need a threshold to become labels.")
+
+
+def _split(values: Any) -> dict[Hashable, Bits]:
+    """The indices of each label."""
+    groups: dict[Hashable, list[int]] = {}
+    try:
+        for index, value in enumerate(values):
+            groups.setdefault(value, []).append(index)
+    except TypeError:
+        read_answer(value)
+        raise
+    if len(groups) > _FEW_LABELS:
+        _check_entries(len(values), len(groups))
+    parts: dict[Hashable, Bits] = {}
+    for value, indices in groups.items():
+        label, members = read_answer(value), bits.from_indices(indices, len(values))
+        parts[label] = parts[label] | members if label in parts else members
+    return parts
+
+
+def _split_numbers(values: Array) -> dict[Hashable, Bits]:
+    """The same for an array, with one comparison of the whole array per label."""
+    parts: dict[Hashable, Bits] = {}
+    unseen = np.ones(len(values), np.bool_)
+    while unseen[first := unseen.argmax()]:
+        if len(parts) == _FEW_LABELS:
+            _check_entries(len(values), len(np.unique(values)))
+        label, mask = read_answer(values[first]), values == values[first]
+        parts[label] = bits.from_mask(mask)
+        unseen ^= mask
+    return parts

@@ -1,0 +1,188 @@
+"""Labeled data: a distribution on examples (x, y), or a sample of them. The two read alike."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from heapq import merge
+from itertools import chain, repeat
+from typing import Any
+
+from finite_robust.core.arguments import expect, named_items, read_collection
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.distribution import Distribution
+from finite_robust.core.labels import in_order, label_text, read_label, require_one_convention
+from finite_robust.core.masses import read_numbers
+from finite_robust.core.measure import Measure
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
+from finite_robust.errors import InvalidInputError
+from finite_robust.kernels import weights
+from finite_robust.kernels.weights import Weights
+from finite_robust.text import brief, listing, show
+
+
+class Data(Measure):
+    """A `LabeledDistribution` or a `Sample`. Examples go by point, and then by label."""
+
+    __slots__ = ()
+    _described = "labeled data: D.labeled(c), a LabeledDistribution or a Sample"
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """The labels of positive mass, sorted."""
+        return in_order(self._supports())
+
+    def regions(self) -> dict[Any, Region]:
+        """Each label with the points that carry it. Some of them may be empty."""
+        return {label: self._space._region(part.support) for label, part in self._parts.items()}
+
+    def probability(self, event: Mapping[Any, Iterable[Hashable]]) -> Fraction:
+        """The mass of the examples (x, y) with x in `event[y]`. An absent label adds nothing.
+
+        >>> S = fr.Sample(fr.line(3), [(0, "+"), (0, "-"), (2, "-")])
+        >>> print(S.probability({"-": [0, 1]}))
+        1/3
+        """
+        items = named_items(event)
+        if items is None:
+            raise InvalidInputError(f"an event maps labels to regions, unlike {brief(event)}")
+        space = self._space
+        members: dict[Hashable, Any] = {}
+        for given, region in items:
+            label, inside = read_label(given), space._bits_of(region)
+            members[label] = members[label] | inside if label in members else inside
+        total = 0
+        for label, part in self._parts.items():
+            if label in members:
+                total += part.of(members[label])
+        return self._share(total)
+
+    def marginal(self) -> Distribution:
+        """The distribution of the point alone."""
+        self._share(0)
+        pairs = chain.from_iterable(part.items() for part in self._parts.values())
+        return Distribution._of(self._space, {None: weights.from_pairs(self._space._size, pairs)})
+
+    def _count(self, example: object) -> int:
+        try:
+            index, label = _read_example(self._space, example)
+        except InvalidInputError:
+            return 0
+        return self._parts[label].at(index) if label in self._parts else 0
+
+    def __contains__(self, example: object) -> bool:
+        return self._count(example) > 0
+
+    def _counts(self) -> Iterator[tuple[Any, int]]:
+        labels = self.labels
+        streams = (zip(self._parts[y].items(), repeat(rank)) for rank, y in enumerate(labels))
+        for (index, weight), rank in merge(*streams, key=lambda entry: entry[0][0]):
+            yield (self._space._point(index), labels[rank]), weight
+
+    def _cell(self, point: Hashable) -> str:
+        counts = ((label, self._count((point, label))) for label in self.labels)
+        return ", ".join(
+            f"{label_text(label, self._parts)} {self._amount(count)}"
+            for label, count in counts
+            if count
+        )
+
+    def _amount(self, weight: int) -> str:
+        return f"({self._share(weight)})"
+
+
+class LabeledDistribution(Data):
+    """Exact masses on examples (x, y) that sum to 1. A point may carry several labels.
+
+    >>> P = fr.LabeledDistribution(fr.line(2), {(0, "-"): "1/2", (0, "+"): "1/6", (1, "+"): "1/3"})
+    >>> print(P.mass([0]), (0, +1) in P, P.given([0]))
+    2/3 True {(0, -1): 3/4, (0, 1): 1/4}
+    """
+
+    __slots__ = ()
+
+    def __init__(self, space: Space, masses: Mapping[Any, Any]) -> None:
+        self._fill(space, _read_masses(space, masses, normalized=True))
+
+    @classmethod
+    def from_weights(cls, space: Space, weights: Mapping[Any, Any]) -> LabeledDistribution:
+        """The distribution in proportion to weights of any size, which are at least 0."""
+        return cls._of(space, _read_masses(space, weights, normalized=False))
+
+
+class Sample(Data):
+    """A multiset of examples (x, y). It forgets the order in which they came.
+
+    >>> S = fr.Sample(fr.line(3), [(2, "+"), (0, "-"), (2, "+")])
+    >>> list(S), len(S), S.count((2, +1)), str(S.mass([2]))
+    ([(0, -1), (2, 1), (2, 1)], 3, 2, '2/3')
+    """
+
+    __slots__ = ()
+
+    def __init__(self, space: Space, examples: Iterable[tuple[Any, Any]]) -> None:
+        if named_items(examples) is not None:
+            raise InvalidInputError(
+                "a sample is a list of examples (x, y), not a mapping: pass its .items() if it "
+                "maps points to labels, or the .elements() of a Counter"
+            )
+        self._fill(space, _by_label(space, read_collection(examples, "the examples"), repeat(1)))
+
+    def count(self, example: tuple[Any, Any]) -> int:
+        """How often the example occurs."""
+        return self._count(example)
+
+    def __len__(self) -> int:
+        return self._total
+
+    def __iter__(self) -> Iterator[tuple[Any, Any]]:
+        return chain.from_iterable(repeat(example, count) for example, count in self._counts())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sample) and self._total == other._total and super().__eq__(other)
+
+    __hash__ = Measure.__hash__
+
+    def __str__(self) -> str:
+        return f"[{listing(map(show, self), self._total)}]"
+
+    def __repr__(self) -> str:
+        return f"Sample({self._space!r}, {self})"
+
+    def _amount(self, weight: int) -> str:
+        return f"×{weight}"
+
+
+def require_comparable(h: Classifier, data: Data) -> None:
+    """Refuse a classifier and data on different spaces, or with {0, 1} against {−1, +1}."""
+    expect(h, Classifier, "h")._space._require(expect(data, Data, "the data")._space)
+    if 0 in h._regions or 0 in data._parts:
+        require_one_convention(h._regions, data.regions())
+
+
+def _read_example(space: Space, example: Any) -> tuple[int, Hashable]:
+    if not isinstance(example, tuple | list) or len(example) != 2:
+        raise InvalidInputError(f"an example is a pair (point, label), not {brief(example)}")
+    return space._index(example[0]), read_label(example[1])
+
+
+def _by_label(space: Space, examples: list[Any], counts: Iterable[int]) -> dict[Hashable, Weights]:
+    size = expect(space, Space, "the first argument")._dense_size()
+    pairs: dict[Hashable, list[tuple[int, int]]] = {}
+    for example, count in zip(examples, counts, strict=False):
+        index, label = _read_example(space, example)
+        pairs.setdefault(label, []).append((index, count))
+    return {label: weights.from_pairs(size, listed) for label, listed in pairs.items()}
+
+
+def _read_masses(space: Space, given: Any, normalized: bool) -> dict[Hashable, Weights]:
+    items = named_items(given)
+    if items is None:
+        raise InvalidInputError(
+            f"give a mapping from examples (x, y) to numbers, not {brief(given)}; "
+            "D.labeled(c) labels a distribution"
+        )
+    pairs = list(items)
+    examples = [example for example, _ in pairs]
+    return _by_label(space, examples, read_numbers(examples, (v for _, v in pairs), normalized))

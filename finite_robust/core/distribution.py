@@ -1,0 +1,81 @@
+"""A distribution on the points of a space."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from finite_robust.core.arguments import expect
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.masses import read_weights
+from finite_robust.core.measure import Measure
+from finite_robust.core.space import Space
+from finite_robust.errors import InvalidInputError
+from finite_robust.kernels.weights import Weights
+from finite_robust.text import brief
+
+if TYPE_CHECKING:
+    from finite_robust.core.data import LabeledDistribution
+
+
+class Distribution(Measure):
+    """Exact masses that sum to 1: one per point, or a mapping whose absent points get 0.
+
+    It iterates over its support, and `D(x)` is the mass of a point.
+
+    >>> D = fr.Distribution(fr.line(3), [0.5, "1/3", 1 / 6])
+    >>> print(D.mass([1, 2]), D(1), D.given([1, 2]))
+    1/2 1/3 {1: 2/3, 2: 1/3}
+    """
+
+    __slots__ = ()
+    _described = "a Distribution, such as fr.uniform(U.space)"
+
+    def __init__(self, space: Space, masses: Any) -> None:
+        expect(space, Space, "the first argument")
+        self._fill(space, {None: read_weights(space, masses, normalized=True)})
+
+    @classmethod
+    def from_weights(cls, space: Space, weights: Any) -> Distribution:
+        """The distribution in proportion to weights of any size, which are at least 0."""
+        expect(space, Space, "the first argument")
+        return cls._of(space, {None: read_weights(space, weights, normalized=False)})
+
+    def labeled(self, c: Classifier) -> LabeledDistribution:
+        """D_c: draw x from this distribution, and label it c(x)."""
+        from finite_robust.core.data import LabeledDistribution
+
+        self._space._require(expect(c, Classifier, "c")._space)
+        weights = self._parts[None]
+        if weights.support & c.region(ABSTAIN)._bits:
+            point = brief(next(iter(self.support & c.region(ABSTAIN))))
+            raise InvalidInputError(f"c abstains at {point}, which has mass and needs a label")
+        parts = {label: weights.restrict(part._bits) for label, part in c._regions.items()}
+        return LabeledDistribution._of(self._space, parts, self._total)
+
+    def __call__(self, point: Hashable) -> Fraction:
+        return self._share(self._parts[None].at(self._space._index(point)))
+
+    def __contains__(self, point: object) -> bool:
+        return point in self.support
+
+    def _counts(self) -> Iterator[tuple[Any, int]]:
+        return ((self._space._point(index), weight) for index, weight in self._parts[None].items())
+
+    def _cell(self, point: Hashable) -> str:
+        return str(self(point))
+
+
+def uniform(space: Space, points: Iterable[Hashable] | None = None) -> Distribution:
+    """Equal masses on the given points, or on the whole space.
+
+    >>> print(fr.uniform(fr.line(8), [0, 7]))
+    {0: 1/2, 7: 1/2}
+    """
+    expect(space, Space, "the first argument")
+    support = space._full if points is None else space._bits_of(points)
+    if not support:
+        raise InvalidInputError("a uniform distribution needs at least one point")
+    return Distribution._of(space, {None: Weights(space._size, support)})

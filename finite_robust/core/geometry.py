@@ -1,0 +1,212 @@
+"""Spaces whose points have coordinates. Their points are made on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import product
+from math import prod
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from finite_robust.core.arguments import read_sequence
+from finite_robust.core.space import Space
+from finite_robust.errors import InvalidInputError, TooLargeError
+from finite_robust.exact import fraction, whole
+from finite_robust.kernels.bits import Array
+from finite_robust.text import SHOWN, magnitude, plural
+
+_MAX_AXES = 10**4
+
+
+def _position(value: object, length: int) -> int | None:
+    """The i in 0..length−1 that a dict would take `value` for."""
+    if type(value) is not int:
+        # A number hashes as the int that it equals.
+        if not isinstance(value, Number | np.bool_) or value != hash(value):
+            return None
+        value = hash(value)
+    return value if 0 <= value < length else None
+
+
+class Line(Space):
+    def __init__(self, size: int) -> None:
+        self._start(size)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(self._size))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return line, (self._size,)
+
+    def __repr__(self) -> str:
+        return f"line({self._size})"
+
+    def _recipe(self) -> object:
+        return self._size
+
+    def _point(self, index: int) -> int:
+        return index
+
+    def _find(self, point: object) -> int | None:
+        return _position(point, self._size)
+
+
+class Grid(Space):
+    def __init__(self, shape: tuple[int, ...], is_cube: bool) -> None:
+        self._shape = shape
+        self._is_cube = is_cube
+        self._start(prod(shape))
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        return product(*map(range, self._shape))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _grid, (self._shape, self._is_cube)
+
+    def __repr__(self) -> str:
+        sides = ", ".join(map(str, self._shape))
+        return f"cube({len(self._shape)})" if self._is_cube else f"grid({sides})"
+
+    def _recipe(self) -> object:
+        return self._shape
+
+    def _shapes(self) -> tuple[tuple[int, ...], ...]:
+        return (self._size,), self._shape
+
+    def _point(self, index: int) -> tuple[int, ...]:
+        digits = []
+        for length in reversed(self._shape):
+            index, digit = divmod(index, length)
+            digits.append(digit)
+        return tuple(reversed(digits))
+
+    def _names(self, indices: Array) -> Iterable[tuple[int, ...]]:
+        strides = (prod(self._shape[axis + 1 :]) for axis in range(len(self._shape)))
+        indices = indices.astype(np.intp, copy=False)
+        axes = zip(strides, self._shape, strict=True)
+        return zip(*((indices // stride % length).tolist() for stride, length in axes), strict=True)
+
+    def _find(self, point: object) -> int | None:
+        if not isinstance(point, tuple) or len(point) != len(self._shape):
+            return None
+        index = 0
+        for value, length in zip(point, self._shape, strict=True):
+            if (digit := _position(value, length)) is None:
+                return None
+            index = index * length + digit
+        return index
+
+
+class Cloud(Line):
+    def __init__(self, coordinates: Array) -> None:
+        self._coordinates = coordinates
+        self._start(len(coordinates))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return point_cloud, (self._coordinates,)
+
+    def __repr__(self) -> str:
+        if self._coordinates.size > 2 * SHOWN:
+            dimensions = plural(self._coordinates.shape[1], "dimension")
+            return f"<point_cloud of {plural(self._size, 'point')} in {dimensions}>"
+        rows = [[_as_typed(value) for value in row] for row in self._coordinates]
+        return f"point_cloud({rows})"
+
+    def _is_names(self) -> bool:
+        return False
+
+    def _recipe(self) -> object:
+        return _Coordinates(self._coordinates)
+
+
+class _Coordinates:
+    """Compares coordinates as the exact numbers that they stand for."""
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def __eq__(self, other: Any) -> bool:
+        mine, theirs = self.array, other.array
+        if mine.dtype == theirs.dtype or mine.shape != theirs.shape:
+            return np.array_equal(mine, theirs)
+        pairs = zip(mine.flat, theirs.flat, strict=True)
+        return all(fraction(a, "a coordinate") == fraction(b, "a coordinate") for a, b in pairs)
+
+
+def _as_typed(value: object) -> object:
+    exact = fraction(value, "a coordinate")
+    if exact.denominator == 1:
+        return exact.numerator
+    return float(exact) if fraction(float(exact), "a coordinate") == exact else str(exact)
+
+
+# Sharing the object makes the test for "the same space" one comparison.
+_line = lru_cache(maxsize=64)(Line)
+_grid = lru_cache(maxsize=64)(Grid)
+
+
+def line(n: int) -> Space:
+    """The points 0..n−1.
+
+    >>> list(fr.line(3))
+    [0, 1, 2]
+    """
+    return _line(whole(n, "the number of points", least=1))
+
+
+def grid(*sides: int) -> Space:
+    """The tuples of whole coordinates below `sides`, in lexicographic order.
+
+    >>> list(fr.grid(2, 2))
+    [(0, 0), (0, 1), (1, 0), (1, 1)]
+    """
+    if not sides:
+        raise InvalidInputError("a grid needs its sides, as in grid(3, 4)")
+    return _grid(
+        tuple(whole(side, "each side, as in grid(3, 4),", least=1) for side in sides), False
+    )
+
+
+def cube(n: int) -> Space:
+    """The cube {0,1}ⁿ, as tuples in lexicographic order.
+
+    >>> (0, 1, 1) in fr.cube(3), fr.cube(64).size
+    (True, 18446744073709551616)
+    """
+    axes = whole(n, "the dimension of a cube", least=1)
+    if axes > _MAX_AXES:
+        raise TooLargeError(f"a cube has at most {_MAX_AXES:,} dimensions, not {magnitude(axes)}")
+    return _grid((2,) * axes, True)
+
+
+def point_cloud(coordinates: Any) -> Space:
+    """The points 0..n−1, placed at the rows of `coordinates`. A flat list lies on one axis.
+
+    The coordinates are part of the value, so two clouds of one size are different spaces.
+
+    >>> fr.point_cloud([[0, 0], [0.5, "1/3"]])
+    point_cloud([[0, 0], [0.5, 0.3333333333333333]])
+    """
+    rows = coordinates
+    if not hasattr(rows, "__array__"):
+        rows = read_sequence(coordinates, "the coordinates")
+    try:
+        array = np.array(rows)
+    except ValueError:
+        raise InvalidInputError("every point needs the same number of coordinates") from None
+    if array.ndim not in (1, 2) or not array.size:
+        raise InvalidInputError(
+            f"the coordinates must be one row of numbers per point, not of shape {array.shape}"
+        )
+    # From a list, numpy rounds long integers if a float stands beside them.
+    ceiling = 2.0**53 if isinstance(rows, list) else np.inf
+    if array.dtype.kind not in "biuf" or not float(np.abs(array).max()) < ceiling:
+        values = np.array(rows, object)
+        exact = [fraction(value, "a coordinate") for value in values.flat]
+        if max(map(abs, exact)) > np.finfo(np.float64).max.item():
+            raise InvalidInputError("a coordinate must be within the range of a float, ±1.8e308")
+        array = np.array(exact, object).reshape(values.shape)
+    return Cloud(array.reshape(len(array), -1))

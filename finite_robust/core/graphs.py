@@ -1,0 +1,107 @@
+"""Relations to and from networkx graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from finite_robust.core.geometry import Cloud
+from finite_robust.core.space import Space, as_space
+from finite_robust.errors import InvalidInputError
+from finite_robust.kernels.combined import from_lists
+from finite_robust.kernels.relation import Relation
+from finite_robust.text import brief
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_CLOUD = "point_cloud"
+"""The graph attribute that keeps a cloud, since its node names alone do not give it back."""
+
+
+def read_graph(
+    G: nx.Graph[Any], reflexive: bool, points: Iterable[Hashable] | None
+) -> tuple[Space, Relation]:
+    _require_graph(G)
+    space = _space_of(G, list(G), points)
+    index = dict(zip(space, range(space._size), strict=True))
+    rows: list[list[int]] = [[]] * space._size
+    for x, neighbors in G.adjacency():
+        rows[index[x]] = [*map(index.__getitem__, neighbors)]
+    if reflexive:
+        for x, row in enumerate(rows):
+            row.append(x)
+    return space, from_lists(rows, symmetric=not G.is_directed())
+
+
+def read_bipartite(B: nx.Graph[Any], points: Iterable[Hashable] | None) -> tuple[Space, Relation]:
+    _require_graph(B)
+    nodes: dict[Hashable, tuple[int, Any]] = {}
+    for node, attributes in B.nodes(data=True):
+        if attributes.get("bipartite") not in (0, 1):
+            raise InvalidInputError(
+                f"the node {brief(node)} has no side: give each node the attribute bipartite=0 "
+                "(a point to perturb) or bipartite=1 (a perturbation)"
+            )
+        nodes[node] = attributes["bipartite"], attributes.get("point", node)
+    space = _space_of(B, list(dict.fromkeys(point for _, point in nodes.values())), points)
+    rows: list[list[int]] = [[] for _ in space]
+    for one, other in B.edges():
+        (side, x), (other_side, z) = nodes[one], nodes[other]
+        if side == other_side or (side == 1 and B.is_directed()):
+            raise InvalidInputError(
+                f"the edge from {brief(one)} to {brief(other)} does not go from side 0 to side 1"
+            )
+        if side == 1:
+            x, z = z, x
+        rows[space._index(x)].append(space._index(z))
+    return space, from_lists(rows)
+
+
+def write_graph(space: Space, relation: Relation) -> nx.DiGraph[Any]:
+    import networkx as nx
+
+    if None in space:
+        raise InvalidInputError("networkx takes no node None: use to_bipartite()")
+    edges = _edges(space, relation)
+    G: nx.DiGraph[Any] = nx.DiGraph(None, **_attributes(space))
+    G.add_nodes_from(space)
+    G.add_edges_from(edges)
+    return G
+
+
+def write_bipartite(space: Space, relation: Relation) -> nx.Graph[Any]:
+    import networkx as nx
+
+    edges = _edges(space, relation)
+    B: nx.Graph[Any] = nx.Graph(None, **_attributes(space))
+    B.add_nodes_from(((side, x), {"bipartite": side, "point": x}) for side in (0, 1) for x in space)
+    B.add_edges_from(((0, x), (1, z)) for x, z in edges)
+    return B
+
+
+def _attributes(space: Space) -> dict[str, Any]:
+    return {_CLOUD: space} if isinstance(space, Cloud) else {}
+
+
+def _edges(space: Space, relation: Relation) -> Iterator[tuple[Any, Any]]:
+    sources, targets = relation.matrix().nonzero()
+    return zip(space._names(sources), space._names(targets), strict=True)
+
+
+def _require_graph(G: object) -> None:
+    import networkx as nx
+
+    if not isinstance(G, nx.Graph):
+        raise InvalidInputError(
+            f"expected a networkx graph, not {brief(G)}; nx.Graph(edges) makes one from a list"
+        )
+
+
+def _space_of(G: nx.Graph[Any], nodes: list[Any], points: Iterable[Hashable] | None) -> Space:
+    if points is None:
+        cloud = G.graph.get(_CLOUD)
+        return cloud if isinstance(cloud, Cloud) and list(cloud) == nodes else Space(nodes)
+    space = as_space(points)
+    space._by_name(((node, None) for node in nodes), "the graph", ...)
+    return space

@@ -1,0 +1,112 @@
+"""Labels as users write them, and ⊥."""
+
+import re
+from collections.abc import Collection, Hashable, Mapping
+from enum import Enum
+from typing import Any, Final
+
+from finite_robust.core.arguments import plain
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import whole
+from finite_robust.text import brief, listing, show, sort_key
+
+
+class Abstain(Enum):
+    """The type of `ABSTAIN`, the answer ⊥. It is not a label, and is an error in every risk."""
+
+    ABSTAIN = "⊥"
+
+    def __repr__(self) -> str:
+        return "ABSTAIN"
+
+    def __str__(self) -> str:
+        return "⊥"
+
+
+ABSTAIN: Final = Abstain.ABSTAIN
+
+_SIGNS: dict[str, Hashable] = {"+": 1, "-": -1, "−": -1, "⊥": ABSTAIN}
+_MAX_STANDARD = 256
+_INTEGER = re.compile(r"[+\-−]?(0|[1-9][0-9]{0,17})")
+
+
+def read_answer(value: Any) -> Hashable:
+    """A label or ⊥ in its one stored form: "+", "1", True, 1.0 and numpy's 1 are all 1."""
+    if type(value) is int:
+        return value
+    value = plain(value)
+    if isinstance(value, str):
+        if _INTEGER.fullmatch(value):
+            return int(value.replace("−", "-"))
+        return _SIGNS.get(value, value)
+    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    try:
+        hash(value)
+        if value == value:
+            return value  # type: ignore[no-any-return]
+    except TypeError:
+        pass
+    raise InvalidInputError(
+        f"{brief(value)} cannot be a label: a label is hashable and equals itself. "
+        "For no answer, use fr.ABSTAIN"
+    )
+
+
+def read_label(value: Any) -> Hashable:
+    """The same for data, where ⊥ has no place."""
+    label = read_answer(value)
+    if label is ABSTAIN:
+        raise InvalidInputError("an example needs a label, and ⊥ is not one")
+    return label
+
+
+def read_characters(text: str) -> list[str]:
+    """The labels of a string such as "++-" or "0120". White space is skipped."""
+    characters = list("".join(text.split()))
+    for character in sorted(set(characters)):
+        if not character.isalnum() and character not in _SIGNS:
+            raise InvalidInputError(
+                f"{character!r} in {brief(text)} is no label: write one character per point, from "
+                "+, -, ⊥, digits and letters, or give a list of labels"
+            )
+    return characters
+
+
+def in_order(labels: Collection[Hashable]) -> tuple[Hashable, ...]:
+    """The one order of labels, whatever the hash seed."""
+    return tuple(sorted(labels, key=sort_key))
+
+
+def standard_labels(count: object) -> tuple[int, ...]:
+    """The labels that claims and strategies use: ±1 for two, else 0..k−1."""
+    k = whole(count, "the number of labels", least=2)
+    if k > _MAX_STANDARD:
+        raise InvalidInputError(f"the number of labels must be at most {_MAX_STANDARD}, not {k}")
+    return (-1, 1) if k == 2 else tuple(range(k))
+
+
+def label_text(label: Hashable, among: Collection[Hashable]) -> str:
+    """A label for display. 1 reads as + unless its company makes it a digit."""
+    if label == -1 or (label == 1 and (-1 in among or len(among) == 1)):
+        return "+" if label == 1 else "-"
+    return str(label) if label is ABSTAIN or isinstance(label, str) else show(label)
+
+
+def require_one_convention(left: Mapping[Hashable, Any], right: Mapping[Hashable, Any]) -> None:
+    """Refuse {0, 1} against {−1, +1}. Each side maps its labels to the points that have them.
+
+    A side that lists both 0 and −1, even for no point, is taken to mean both.
+    """
+    if 0 in left and -1 in right:
+        zeros, signs = left, right
+    elif 0 in right and -1 in left:
+        zeros, signs = right, left
+    else:
+        return
+    if -1 not in zeros and 0 not in signs and zeros[0] and signs[-1]:
+        first, second = (listing(map(show, in_order(side)), len(side)) for side in (left, right))
+        raise InvalidInputError(
+            f"one side has the labels {{{first}}} and the other {{{second}}}: "
+            "write the negative label as 0 on both sides, or as -1 on both"
+        )

@@ -1,0 +1,105 @@
+"""A relation from a dense matrix, a scipy sparse one or a pandas frame."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+
+from finite_robust.core.arguments import read_sequence
+from finite_robust.core.geometry import line
+from finite_robust.core.space import Space, as_space
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import fraction
+from finite_robust.kernels import combined
+from finite_robust.kernels.bits import Array
+from finite_robust.kernels.relation import Relation
+from finite_robust.text import brief, plural
+
+
+def read_matrix(matrix: Any, points: Iterable[Hashable] | None) -> tuple[Space, Relation]:
+    space = None if points is None else as_space(points)
+    if hasattr(matrix, "columns") and hasattr(matrix, "index"):
+        space, matrix = _aligned(matrix, space)
+    sparse = hasattr(matrix, "tocsr")
+    if not sparse:
+        matrix = _as_array(matrix)
+    size = _side(matrix.shape)
+    if space is None:
+        space = line(size)
+    if space._dense_size() != size:
+        raise InvalidInputError(
+            f"the matrix has {plural(size, 'row')}, and {brief(space)} has "
+            f"{plural(space.size, 'point')}"
+        )
+    return space, _from_sparse(matrix) if sparse else combined.from_dense(_positive(matrix))
+
+
+def _side(shape: tuple[int, ...]) -> int:
+    if len(shape) != 2 or shape[0] != shape[1] or not shape[0]:
+        raise InvalidInputError(
+            f"the matrix must be square, with a row and a column per point, not of shape {shape}"
+        )
+    return shape[0]
+
+
+def _as_array(matrix: Any) -> Array:
+    if np.ma.is_masked(matrix):
+        raise InvalidInputError("the matrix has masked entries: fill them with 0 or 1")
+    rows = matrix if hasattr(matrix, "__array__") else read_sequence(matrix, "the matrix")
+    try:
+        return np.asarray(rows)
+    except ValueError:
+        raise InvalidInputError("the rows of the matrix must have one length") from None
+
+
+def _positive(entries: Array) -> Array:
+    """Which entries are edges. A negative one might mean either, so it is refused."""
+    if entries.dtype == np.bool_:
+        return entries
+    if entries.dtype.kind not in "iuf":
+        exact = [fraction(entry, "each entry of the matrix") for entry in entries.flat]
+        entries = np.array(exact, object).reshape(entries.shape)
+    if not (least := entries.min(initial=0)) >= 0:
+        raise InvalidInputError(
+            f"the matrix has the entry {least}: write 0 for no edge and a positive number for one"
+        )
+    return entries != 0  # type: ignore[no-any-return]
+
+
+def _from_sparse(given: Any) -> Relation:
+    matrix = given.tocsr()
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    edges = _positive(matrix.data)
+    if not edges.all():
+        matrix = matrix.copy()
+        matrix.eliminate_zeros()
+    elif matrix is given:
+        return combined.from_canonical(matrix.indptr.copy(), matrix.indices.copy())
+    return combined.from_canonical(matrix.indptr, matrix.indices)
+
+
+def _aligned(frame: Any, space: Space | None) -> tuple[Space, Array]:
+    """The frame's entries, with rows and columns in the order of the space."""
+    size = _side(frame.shape)
+    rows, columns = list(frame.index), list(frame.columns)
+    named = Space(rows)
+    if not all(column in named for column in columns):
+        # Unnamed columns follow the index. A CSV file turns the names in its header into text.
+        by_text = {str(row): row for row in rows}
+        if columns == list(range(size)):
+            columns = rows
+        elif len(by_text) == size and set(columns) == set(by_text):
+            columns = [by_text[column] for column in columns]
+        else:
+            raise InvalidInputError(
+                f"the frame's columns {brief(columns)} do not name the points of its index "
+                f"{brief(rows)}"
+            )
+    space = space or named
+    row_order, column_order = (
+        space._by_name(zip(names, range(size), strict=True), "the frame", ...)
+        for names in (rows, columns)
+    )
+    return space, frame.to_numpy()[np.ix_(row_order, column_order)]

@@ -1,0 +1,117 @@
+"""What distributions, labeled distributions and samples share: whole weights over a total."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
+from itertools import islice
+from typing import Any, Self
+
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import ratio
+from finite_robust.kernels.weights import Weights
+from finite_robust.text import SHOWN, brief, listing, show
+
+
+class Measure(ABC):
+    """Weights on the points of a space, split by label. An unlabeled one has a single part."""
+
+    __slots__ = ("_parts", "_space", "_total")
+    _described = "a Distribution, a LabeledDistribution or a Sample"
+    _parts: dict[Hashable, Weights]
+    _space: Space
+    _total: int
+
+    @classmethod
+    def _of(cls, space: Space, parts: dict[Hashable, Weights], total: int | None = None) -> Self:
+        measure = object.__new__(cls)
+        measure._fill(space, parts, total)
+        return measure
+
+    def _fill(self, space: Space, parts: dict[Hashable, Weights], total: int | None = None) -> None:
+        self._space = space
+        self._parts = parts
+        self._total = self._weight(space._full) if total is None else total
+
+    def _weight(self, members: Any) -> int:
+        total = 0
+        for part in self._parts.values():
+            total += part.of(members)
+        return total
+
+    def _share(self, weight: int) -> Fraction:
+        if not self._total:
+            raise InvalidInputError("the sample is empty, so it has no masses and no risk")
+        return ratio(weight, self._total)
+
+    @property
+    def space(self) -> Space:
+        return self._space
+
+    @property
+    def support(self) -> Region:
+        """The points of positive mass."""
+        members = self._space._empty
+        for part in self._parts.values():
+            members = members | part.support
+        return self._space._region(members)
+
+    def mass(self, region: Iterable[Hashable]) -> Fraction:
+        """The probability that the point lies in the region."""
+        return self._share(self._weight(self._space._bits_of(region)))
+
+    def given(self, region: Iterable[Hashable]) -> Self:
+        """The same, conditioned on the point lying in the region, which must have some mass."""
+        members = self._space._bits_of(region)
+        total = self._weight(members)
+        if not total:
+            named = brief(self._space._region(members))
+            raise InvalidInputError(f"cannot condition on {named}, which has mass 0")
+        parts = {label: part.restrict(members) for label, part in self._parts.items()}
+        return self._of(self._space, parts, total)
+
+    def items(self) -> Iterator[tuple[Any, Fraction]]:
+        """Each point or example of positive mass, with its mass, in the order of the space."""
+        return ((key, ratio(weight, self._total)) for key, weight in self._counts())
+
+    @abstractmethod
+    def _counts(self) -> Iterator[tuple[Any, int]]:
+        """The same with whole weights."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return (key for key, _ in self._counts())
+
+    def __len__(self) -> int:
+        return sum(part.support.bit_count() for part in self._parts.values())
+
+    def _supports(self) -> dict[Hashable, Any]:
+        return {label: part.support for label, part in self._parts.items() if part.support}
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        if self._space != other._space or (supports := self._supports()) != other._supports():
+            return False
+        return all(
+            mine * other._total == theirs * self._total
+            for label in supports
+            for (_, mine), (_, theirs) in zip(
+                self._parts[label].items(), other._parts[label].items(), strict=True
+            )
+        )
+
+    def __hash__(self) -> int:
+        return hash((frozenset(self._supports().items()), *islice(self.items(), SHOWN)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._space, self._parts, self._total)
+
+    def __str__(self) -> str:
+        return f"{{{listing((f'{show(key)}: {mass}' for key, mass in self.items()), len(self))}}}"
+
+    def __repr__(self) -> str:
+        masses = (f"{show(key)}: '{mass}'" for key, mass in self.items())
+        return f"{type(self).__name__}({self._space!r}, {{{listing(masses, len(self))}}})"

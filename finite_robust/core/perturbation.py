@@ -1,0 +1,218 @@
+"""A perturbation set U: where the adversary may move each point."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from finite_robust.core import graphs, matrices
+from finite_robust.core.arguments import expect
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
+from finite_robust.core.target_lists import read_targets
+from finite_robust.kernels import combined
+from finite_robust.kernels.relation import Matrix, Relation
+from finite_robust.text import SHOWN, brief, plural, show
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Perturbation:
+    """Any relation on a space. It need not be reflexive or symmetric, and U(x) may be empty.
+
+    `targets` maps each point x to U(x), or is a function if `space` is given. The points are the
+    keys, in order. `missing="self"` or `"empty"` says what U(z) is for a point z with no entry.
+
+    >>> U = fr.Perturbation({"x": ["x", "z"]}, missing="empty")
+    >>> print(U)
+    'x' → {'x', 'z'}
+    'z' → ∅
+    >>> U.box(["x"]), U.diamond(["z"]), U.inverse()("z")
+    ({'z'}, {'x'}, {'x'})
+    """
+
+    __slots__ = ("_inverse", "_overlap", "_relation", "_space")
+    _described = "a Perturbation, such as fr.ball(X, 1) or fr.Perturbation.from_graph(G)"
+    _inverse: Perturbation | None
+    _overlap: Perturbation | None
+    _relation: Relation
+    _space: Space
+
+    def __init__(
+        self,
+        targets: Any,
+        *,
+        space: Iterable[Hashable] | None = None,
+        missing: Literal["self", "empty"] | None = None,
+    ) -> None:
+        self._space, self._relation = read_targets(targets, space, missing)
+        self._inverse = self._overlap = None
+
+    @classmethod
+    def from_graph(
+        cls, G: nx.Graph[Any], *, reflexive: bool = False, space: Iterable[Hashable] | None = None
+    ) -> Perturbation:
+        """U(x) is the neighbors of x, or its successors, and x itself if `reflexive`.
+
+        Every node is a point, in the graph's order or that of `space`. Weights are ignored.
+        """
+        return from_relation(*graphs.read_graph(G, reflexive, space))
+
+    @classmethod
+    def from_bipartite(
+        cls, B: nx.Graph[Any], *, space: Iterable[Hashable] | None = None
+    ) -> Perturbation:
+        """U(x) is the neighbors of the node x of side 0. Each node needs its `bipartite` side.
+
+        A node stands for its `point` attribute if it has one, else for itself.
+        """
+        return from_relation(*graphs.read_bipartite(B, space))
+
+    @classmethod
+    def from_matrix(cls, matrix: Any, *, space: Iterable[Hashable] | None = None) -> Perturbation:
+        """z is in U(x) where the entry in row x and column z is positive.
+
+        The matrix is dense, scipy-sparse, or a pandas frame, whose index names the points.
+        Without names the space is `line(n)`.
+        """
+        return from_relation(*matrices.read_matrix(matrix, space))
+
+    def to_graph(self) -> nx.DiGraph[Any]:
+        """A networkx digraph with an edge x → z for each z in U(x)."""
+        return graphs.write_graph(self._space, self._relation)
+
+    def to_bipartite(self) -> nx.Graph[Any]:
+        """A networkx graph that joins the node (0, x) to the node (1, z) for each z in U(x)."""
+        return graphs.write_bipartite(self._space, self._relation)
+
+    def to_matrix(self) -> Matrix:
+        """A boolean scipy CSR array, in the order of the space."""
+        return self._relation.matrix().copy()
+
+    @property
+    def space(self) -> Space:
+        return self._space
+
+    def __call__(self, point: Hashable) -> Region:
+        return self._space._region(self._relation.row(self._space._index(point)))
+
+    def box(self, region: Iterable[Hashable]) -> Region:
+        """{x : U(x) ⊆ region}."""
+        space = self._space
+        return space._region(self._relation.boxes((space._bits_of(region),))[0])
+
+    def boxes(self, regions: Iterable[Iterable[Hashable]]) -> list[Region]:
+        """The box of each region. On a large graph, up to eight share one pass over the edges."""
+        space = self._space
+        return [*map(space._region, self._relation.boxes([*map(space._bits_of, regions)]))]
+
+    def diamond(self, region: Iterable[Hashable]) -> Region:
+        """{x : U(x) meets region}."""
+        space = self._space
+        [outside] = self._relation.boxes((space._bits_of(region) ^ space._full,))
+        return space._region(outside ^ space._full)
+
+    def image(self, region: Iterable[Hashable]) -> Region:
+        """The union of U(x) over the points of the region."""
+        return self._space._region(self._relation.image(self._space._bits_of(region)))
+
+    def first_in(self, region: Iterable[Hashable], among: Iterable[Hashable]) -> dict[Any, Any]:
+        """For each x of `among` whose U(x) meets the region, the first point where it does."""
+        space = self._space
+        places = np.arange(space._size, dtype=np.min_scalar_type(space._size))
+        places[~Region(space, region).to_array()] = space._size
+        first = self._relation.fold(places, np.minimum)
+        sources = np.flatnonzero((first < space._size) & Region(space, among).to_array())
+        return dict(zip(space._names(sources), space._names(first[sources]), strict=True))
+
+    def inverse(self) -> Perturbation:
+        """U⁻¹(z) = {x : z ∈ U(x)}."""
+        if self._inverse is None:
+            self._inverse = from_relation(self._space, self._relation.inverse())
+        return self._inverse
+
+    def overlap(self) -> Perturbation:
+        """U⁻¹(U): the points that share a perturbation with x (BMSZ22, Eq. 2).
+
+        On a large space its edges are not built: each use is two passes over U.
+        """
+        if self._overlap is None:
+            self._overlap = self.inverse() @ self
+        return self._overlap
+
+    def is_reflexive(self) -> bool:
+        """Whether x ∈ U(x) for every x."""
+        return self._relation.is_reflexive()
+
+    def is_symmetric(self) -> bool:
+        """Whether U = U⁻¹."""
+        return self._relation.equals(self.inverse()._relation)
+
+    def _beside(self, other: Perturbation) -> Relation:
+        self._space._require(expect(other, Perturbation, "the other operand")._space)
+        return other._relation
+
+    def __matmul__(self, other: Perturbation) -> Perturbation:
+        """(A @ B)(x) is A(B(x))."""
+        return from_relation(self._space, combined.then(self._beside(other), self._relation))
+
+    def __or__(self, other: Perturbation) -> Perturbation:
+        return from_relation(self._space, combined.either(self._relation, self._beside(other)))
+
+    def __and__(self, other: Perturbation) -> Perturbation:
+        return from_relation(self._space, combined.both(self._relation, self._beside(other)))
+
+    def __le__(self, other: Perturbation) -> bool:
+        return self._relation.within(self._beside(other))
+
+    def __lt__(self, other: Perturbation) -> bool:
+        return self <= other and self != other
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Perturbation):
+            return NotImplemented
+        return self._space == other._space and self._relation.equals(other._relation)
+
+    def __hash__(self) -> int:
+        return hash(self._relation.fingerprint())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_relation, (self._space, self._relation)
+
+    def _cell(self, point: Hashable) -> str:
+        return repr(self(point)) if self(point) else "∅"
+
+    def __str__(self) -> str:
+        if self._space._size > SHOWN:
+            return repr(self)
+        return "\n".join(f"{show(x)} → {self._cell(x)}" for x in self._space)
+
+    def __repr__(self) -> str:
+        space = self._space
+        if space._size > SHOWN:
+            first = space._point(0)
+            row = f"{brief(first)} → {brief(self(first)) if self(first) else '∅'}"
+            return f"<Perturbation on {plural(space._size, 'point')}: {row}, ...>"
+        rows = (f"{show(x)}: [{', '.join(map(show, self(x)))}]" for x in space)
+        where = "" if type(space) is Space else f", space={space!r}"
+        return f"Perturbation({{{', '.join(rows)}}}{where})"
+
+
+def from_relation(space: Space, relation: Relation) -> Perturbation:
+    """A perturbation from a relation that is known to fit the space."""
+    U = object.__new__(Perturbation)
+    U._space = space
+    U._relation = relation
+    U._inverse = U._overlap = None
+    return U
+
+
+def require_acts_on(h: Classifier, U: Perturbation) -> Space:
+    """The space of a classifier and a perturbation. Anything else is refused."""
+    if type(h) is not Classifier or type(U) is not Perturbation or h._space is not U._space:
+        expect(h, Classifier, "h")._space._require(expect(U, Perturbation, "U")._space)
+    return U._space

@@ -1,0 +1,155 @@
+"""Subsets of a space, and their algebra."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Set
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from finite_robust.core.arguments import expect
+from finite_robust.errors import InvalidInputError
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array, Bits
+from finite_robust.text import listing, show
+
+if TYPE_CHECKING:
+    from finite_robust.core.space import Space
+
+
+class Region(Set[Any]):
+    """A subset of a space, with `& | ^ - ~ <=`. It iterates and prints in the space's order.
+
+    It equals and hashes as the frozenset of its points. `points` may also be a boolean mask.
+
+    >>> R = fr.Region(fr.line(5), [3, 1])
+    >>> R, ~R, R | {0}, R == {1, 3}
+    ({1, 3}, {0, 2, 4}, {0, 1, 3}, True)
+    """
+
+    __slots__ = ("_bits", "_hashed", "_space")
+    _bits: Bits
+    _hashed: int
+    _space: Space
+
+    def __init__(self, space: Space, points: Iterable[Hashable] = ()) -> None:
+        from finite_robust.core.space import Space
+
+        self._space = expect(space, Space, "the first argument")
+        self._bits = space._bits_of(points)
+
+    @property
+    def space(self) -> Space:
+        return self._space
+
+    def to_array(self) -> Array:
+        """A boolean mask, in the order of the space."""
+        return bits.to_mask(self._bits, self._space._size)
+
+    # The test for our own space is written out: these two run millions of times in a check.
+    def __and__(self, other: Iterable[Hashable]) -> Region:
+        space = self._space
+        if type(other) is Region and other._space is space:
+            return space._region(self._bits & other._bits)
+        return space._region(self._bits & space._bits_of(other))
+
+    def __or__(self, other: Iterable[Hashable]) -> Region:
+        space = self._space
+        if type(other) is Region and other._space is space:
+            return space._region(self._bits | other._bits)
+        return space._region(self._bits | space._bits_of(other))
+
+    def __xor__(self, other: Iterable[Hashable]) -> Region:
+        return self._space._region(self._bits ^ self._space._bits_of(other))
+
+    def __sub__(self, other: Iterable[Hashable]) -> Region:
+        return self._space._region(self._bits ^ (self._bits & self._space._bits_of(other)))
+
+    def __rsub__(self, other: Iterable[Hashable]) -> Region:
+        return ~self & other
+
+    def __invert__(self) -> Region:
+        return self._space._region(self._bits ^ self._space._full)
+
+    __rand__ = __and__
+    __ror__ = __or__
+    __rxor__ = __xor__
+
+    def isdisjoint(self, other: Iterable[Hashable]) -> bool:
+        return not self & other if isinstance(other, Region) else super().isdisjoint(other)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is Region and (other._space is self._space or other._space == self._space):
+            return self._bits == other._bits  # type: ignore[no-any-return]
+        if not isinstance(other, Set):
+            return NotImplemented
+        return len(self) == len(other) and all(point in self for point in other)
+
+    def __le__(self, other: Set[Any]) -> bool:
+        if type(other) is Region:
+            return self._bits & self._space._bits_of(other) == self._bits  # type: ignore[no-any-return]
+        return super().__le__(other)
+
+    def __ge__(self, other: Set[Any]) -> bool:
+        return other <= self if type(other) is Region else super().__ge__(other)
+
+    def __lt__(self, other: Set[Any]) -> bool:
+        return self <= other and self != other
+
+    def __gt__(self, other: Set[Any]) -> bool:
+        return self >= other and self != other
+
+    def __hash__(self) -> int:
+        if not hasattr(self, "_hashed"):
+            self._hashed = hash(frozenset(self))
+        return self._hashed
+
+    def __bool__(self) -> bool:
+        return bool(self._bits)
+
+    def __len__(self) -> int:
+        return self._bits.bit_count()  # type: ignore[no-any-return]
+
+    def __contains__(self, point: object) -> bool:
+        index = self._space._find(point)
+        return index is not None and bits.has(self._bits, index)
+
+    def __iter__(self) -> Iterator[Any]:
+        space = self._space
+        if space._size <= bits.INT_POINTS:
+            return map(space._point, bits.indices(self._bits, space._size))
+        # In blocks, so that a look at the first points does not name them all.
+        indices = bits.to_indices(self._bits, space._size)
+        blocks = (indices[start : start + 4096] for start in range(0, len(indices), 4096))
+        return chain.from_iterable(map(space._names, blocks))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return new_region, (self._space, self._bits)
+
+    def __repr__(self) -> str:
+        return f"{{{listing(map(show, self), len(self))}}}" if self else "set()"
+
+    def _cell(self, point: Hashable) -> str:
+        return "∈" if point in self else ""
+
+
+def new_region(space: Space, members: Bits) -> Region:
+    """A region from bits that are known to fit the space."""
+    region = object.__new__(Region)
+    region._space = space
+    region._bits = members
+    return region
+
+
+def union(regions: Iterable[Region], space: Space) -> Region:
+    """The points that lie in any of the regions."""
+    members = space._empty
+    for region in regions:
+        members = members | space._bits_of(region)
+    return space._region(members)
+
+
+def common_space(regions: Iterable[object], name: str) -> Space:
+    """The space of the first region, of which there must be one."""
+    for region in regions:
+        return expect(region, Region, name)._space
+    raise InvalidInputError(f"{name} is missing: give at least one")

@@ -1,0 +1,230 @@
+"""A finite, ordered set of points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache, cached_property, partial
+from operator import eq
+from typing import Any
+
+import numpy as np
+
+from finite_robust.ceilings import within
+from finite_robust.core.arguments import named_items, plain, read_collection, read_sequence
+from finite_robust.core.region import Region, new_region
+from finite_robust.errors import InvalidInputError
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array, Bits
+from finite_robust.text import brief, listing, magnitude, plural, show
+
+_SHARED_REGIONS = 12
+"""On this many points, each region is made once and then looked up."""
+
+
+class Space:
+    """Any hashable points, in the order given. The order is part of the value.
+
+    >>> X = fr.Space(["cat", "dog", (1, 2)])
+    >>> len(X), "dog" in X, X.everything()
+    (3, True, {'cat', 'dog', (1, 2)})
+    """
+
+    _described = "a Space, such as fr.Space([...]), fr.line(n) or U.space"
+    _size: int
+    _region: Callable[[Bits], Region]
+
+    def __init__(self, points: Iterable[Hashable]) -> None:
+        listed = read_sequence(points, "the points of a space")
+        if any(issubclass(kind, np.generic) for kind in set(map(type, listed))):
+            listed = list(map(plain, listed))
+        _check_points(listed)
+        self._points = tuple(listed)
+        self._start(len(listed))
+
+    def _start(self, size: int) -> None:
+        self._size = size
+        make = partial(new_region, self)
+        self._region = cache(make) if size <= _SHARED_REGIONS else make
+
+    @property
+    def size(self) -> int:
+        """The number of points. Unlike `len`, it may pass 2⁶³."""
+        return self._size
+
+    def everything(self) -> Region:
+        """The region of all points."""
+        return self._region(self._full)
+
+    def nothing(self) -> Region:
+        """The empty region."""
+        return self._region(self._empty)
+
+    def __len__(self) -> int:
+        return self._size if self._size < 2**63 else self._dense_size()
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._points)
+
+    def __contains__(self, point: object) -> bool:
+        return self._find(point) is not None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Space):
+            return NotImplemented
+        if self is other or self._size != other._size:
+            return self is other
+        if type(self) is type(other):
+            return self._recipe() == other._recipe()
+        return self._is_names() and other._is_names() and all(map(eq, self, other))
+
+    def __hash__(self) -> int:
+        return hash((self._size, self._point(0), self._point(self._size - 1)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Space, (self._points,)
+
+    def __repr__(self) -> str:
+        return f"Space([{listing(map(show, self), self._size)}])"
+
+    def _recipe(self) -> object:
+        """What tells two spaces of one class apart."""
+        return self._points
+
+    def _is_names(self) -> bool:
+        """Whether the points are all that there is to the value."""
+        return True
+
+    def _point(self, index: int) -> Any:
+        return self._points[index]
+
+    def _names(self, indices: Array) -> Iterable[Any]:
+        """The points at many indices."""
+        return map(self._point, indices.tolist())
+
+    @cached_property
+    def _indices(self) -> dict[Hashable, int]:
+        # Built on demand: it outweighs the edges of a sparse graph.
+        return dict(zip(self._points, range(self._size), strict=True))
+
+    def _find(self, point: object) -> int | None:
+        try:
+            return self._indices.get(point)
+        except TypeError:  # unhashable
+            return None
+
+    def _index(self, point: object) -> int:
+        index = self._find(point)
+        if index is None:
+            hint = "; write it as a tuple" if isinstance(point, list | np.ndarray) else ""
+            raise InvalidInputError(f"{brief(point)} is not a point of {brief(self)}{hint}")
+        return index
+
+    def _dense_size(self) -> int:
+        """The size, which is about to be spent in memory."""
+        return within("points", self._size, "this space has")
+
+    @cached_property
+    def _full(self) -> Bits:
+        return bits.full(self._dense_size())
+
+    @cached_property
+    def _empty(self) -> Bits:
+        return bits.empty(self._dense_size())
+
+    def _require(self, other: Space) -> None:
+        """Refuse an object on any other space: nothing is ever matched by position."""
+        if other is not self and other != self:
+            raise InvalidInputError(
+                f"the objects are on different spaces, {brief(self)} and {brief(other)}. "
+                "Build them all on one space, such as U.space; the order of the points counts"
+            )
+
+    def _bits_of(self, points: Any) -> Bits:
+        """A region of this space, a collection of its points, or a boolean mask, as bits."""
+        if type(points) is Region:
+            if points._space is not self:
+                self._require(points._space)
+            return points._bits
+        size = self._dense_size()
+        if getattr(points, "dtype", None) != np.bool_:
+            points = read_collection(points, "a set of points")
+            if not points or not all(isinstance(p, bool | np.bool_) for p in points):
+                return bits.from_indices(list(map(self._index, points)), size)
+        if any(type(self._point(i)) is bool for i in map(self._find, (0, 1)) if i is not None):
+            return bits.from_indices(list(map(self._index, points)), size)
+        return bits.from_mask(np.asarray(self._per_point(points, "a boolean mask"), np.bool_))
+
+    def _shapes(self) -> tuple[tuple[int, ...], ...]:
+        """The shapes of an array with one entry per point."""
+        return ((self._size,),)
+
+    def _per_point(self, values: Any, name: str, default: object = ...) -> list[Any] | Array:
+        """One value per point, from a mapping, a function or a sequence in the space's order."""
+        size = self._dense_size()
+        if (items := named_items(values)) is not None:
+            return self._by_name(items, name, default)
+        if callable(values):
+            return list(map(values, self))
+        if isinstance(values, Space | Region):
+            raise InvalidInputError(f"{name} needs a value for each point, not {brief(values)}")
+        if isinstance(values, np.ndarray) or hasattr(values, "to_numpy"):
+            if np.ma.is_masked(values) or np.shape(values) not in self._shapes():
+                raise InvalidInputError(
+                    f"{name} needs one value for each of the {plural(size, 'point')}: an unmasked "
+                    f"array of shape {self._shapes()[-1]}, not {np.shape(values)}"
+                )
+            return np.asarray(values).ravel()
+        listed = read_sequence(values, name)
+        if len(listed) != size:
+            raise InvalidInputError(
+                f"{name} needs one value for each of the {plural(size, 'point')} of "
+                f"{brief(self)}, and has {magnitude(len(listed))}"
+            )
+        return listed
+
+    def _by_name(self, items: Iterable[tuple[Any, Any]], name: str, default: object) -> list[Any]:
+        given: dict[int, Any] = {}
+        for point, value in items:
+            index = self._index(point)
+            if index in given:
+                raise InvalidInputError(f"{name} lists the point {brief(point)} twice")
+            given[index] = value
+        if default is ... and len(given) < self._size:
+            absent = next(i for i in range(self._size) if i not in given)
+            raise InvalidInputError(f"{name} has no value for {brief(self._point(absent))}")
+        return [given.get(index, default) for index in range(self._size)]
+
+
+def _check_points(points: list[Any]) -> None:
+    if not points:
+        raise InvalidInputError("a space needs at least one point")
+    try:
+        if len(set(points)) == len(points) and all(map(eq, points, points)):
+            return
+    except TypeError:
+        pass
+    seen: dict[Hashable, Any] = {}
+    for point in points:
+        try:
+            repeated = point in seen
+            seen.setdefault(point, point)
+            sound = bool(point == point)
+        except TypeError:
+            sound = False
+        if not sound:
+            raise InvalidInputError(
+                f"{brief(point)} cannot be a point: a point is hashable and equals itself. "
+                "Use a tuple for a list, and a frozenset for a set"
+            )
+        if repeated:
+            raise InvalidInputError(
+                f"the points {brief(seen[point])} and {brief(point)} are equal: list each once"
+            )
+
+
+def as_space(space: Iterable[Hashable]) -> Space:
+    """For `space=`, which also takes a plain list of points."""
+    return space if isinstance(space, Space) else Space(space)

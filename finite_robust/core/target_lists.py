@@ -1,0 +1,82 @@
+"""A relation from the list of targets of each point."""
+
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from finite_robust.core.arguments import named_items, read_collection
+from finite_robust.core.space import Space, as_space
+from finite_robust.errors import InvalidInputError
+from finite_robust.kernels.combined import from_lists
+from finite_robust.kernels.relation import Relation
+from finite_robust.text import brief, sort_key
+
+
+def read_targets(
+    targets: Any, points: Iterable[Hashable] | None, missing: str | None
+) -> tuple[Space, Relation]:
+    if missing not in (None, "self", "empty"):
+        raise InvalidInputError(f'missing must be "self" or "empty", not {brief(missing)}')
+    space = None if points is None else as_space(points)
+    if space is not None:
+        space._dense_size()
+    items = named_items(targets)
+    if items is None and callable(targets) and space is not None:
+        items = ((x, targets(x)) for x in space)
+    if items is None:
+        raise InvalidInputError(
+            "a perturbation needs a mapping from each point to its targets, or a function with "
+            f"space=, not {brief(targets)}. For graphs and matrices, use Perturbation.from_graph, "
+            "from_bipartite or from_matrix"
+        )
+    entries = [(x, row, _read_row(x, row)) for x, row in items]
+    if space is None:
+        space = _points_of(entries, missing)
+    rows = space._by_name(((x, row) for x, _, row in entries), "the perturbation", None)
+    for index, row in enumerate(rows):
+        if row is not None:
+            rows[index] = list(map(space._index, row))
+        elif missing is None:
+            raise _no_entry(space._point(index))
+        else:
+            rows[index] = [index] if missing == "self" else []
+    return space, from_lists(rows)
+
+
+def _read_row(point: Hashable, row: Any) -> list[Any]:
+    return row if type(row) is list else read_collection(row, f"the targets of {brief(point)}")
+
+
+def _points_of(entries: list[tuple[Any, Any, list[Any]]], missing: str | None) -> Space:
+    """The keys, and then the other targets as they appear."""
+    keys = Space([x for x, _, _ in entries])
+    others: list[Any] = []
+    for x, given, row in entries:
+        new = [z for z in row if keys._find(z) is None]
+        if not new:
+            continue
+        if isinstance(given, tuple) and given in keys:
+            raise InvalidInputError(
+                f"the targets of {brief(x)} are the single point {brief(given)}: "
+                f"write [{brief(given)}]"
+            )
+        if missing is None:
+            raise _no_entry(min(new, key=sort_key))
+        if isinstance(given, set | frozenset):
+            raise InvalidInputError(
+                f"{brief(min(new, key=sort_key))} first appears in a set, which gives it no place "
+                "in the order of the points: use a list, or give space="
+            )
+        others += new
+    if not others:
+        return keys
+    with suppress(TypeError):  # Space names the unhashable one
+        others = list(dict.fromkeys(others))
+    return Space([*keys, *others])
+
+
+def _no_entry(point: Hashable) -> InvalidInputError:
+    return InvalidInputError(
+        f"U({brief(point)}) is not given: add it, or pass "
+        'missing="self" (it cannot be moved) or missing="empty" (it has no perturbation)'
+    )

@@ -1,0 +1,28 @@
+"""The errors that the library raises."""
+
+
+class FiniteRobustError(Exception):
+    """The root of every error of this library."""
+
+
+class InvalidInputError(FiniteRobustError, ValueError):
+    """An argument is malformed, ambiguous or out of range."""
+
+
+class BrokenPromiseError(FiniteRobustError):
+    """A learner or a claim did not do what the algorithm relies on."""
+
+
+class TooLargeError(FiniteRobustError):
+    """The work would pass a limit. `limits` raises it."""
+
+
+class UnmetPremiseError(FiniteRobustError):
+    """A claim was called on an instance that fails one of its `assume` lines."""
+
+    def __str__(self) -> str:
+        return f"the instance does not meet the premise {self.args[0]!r}"
+
+
+class UndecidedError(FiniteRobustError):
+    """A vacuous or inconclusive verdict was used as true or false."""

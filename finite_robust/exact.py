@@ -1,0 +1,132 @@
+"""Numbers as users type them, read exactly; and fractions that always print."""
+
+import math
+from collections.abc import Callable, Iterable
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from numbers import Rational
+from typing import Any, SupportsFloat, TypeAlias
+
+import numpy as np
+
+from finite_robust.errors import InvalidInputError
+from finite_robust.text import brief
+
+Number: TypeAlias = SupportsFloat | str
+"""An int, a float, a `Fraction`, a `Decimal`, a numpy scalar, or text such as "1/3"."""
+
+_LONG = 1 << 3000  # about 900 digits; Python refuses to print more than 4,300
+_MAX_EXPONENT = 10**5  # "1e999999999" would fill the memory
+
+
+class LongFraction(Fraction):
+    """A fraction with too many digits to read. It stays exact, and prints approximately."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        # Decimal(int) is quadratic in the digits, so keep only the leading bits.
+        shift = self.denominator.bit_length() - self.numerator.bit_length() + 128
+        leading = math.floor(Fraction(self) * Fraction(2) ** shift)
+        context = Context(prec=30, Emin=MIN_EMIN, Emax=MAX_EMAX)
+        return f"≈{context.multiply(leading, context.power(2, -shift)):.12g}"
+
+    __repr__ = __str__
+
+
+def printable(value: Fraction) -> Fraction:
+    """The same number, as a `LongFraction` if it needs to be one."""
+    short = value.denominator < _LONG and -_LONG < value.numerator < _LONG
+    return value if short else LongFraction(value)
+
+
+def _staying_printable(operation: Callable[..., Any]) -> Callable[..., Any]:
+    def method(*operands: Any) -> Any:
+        result = operation(*operands)
+        return printable(result) if isinstance(result, Fraction) else result
+
+    return method
+
+
+for _name in "add radd sub rsub mul rmul truediv rtruediv pow neg pos abs".split():  # noqa: SIM905
+    setattr(LongFraction, f"__{_name}__", _staying_printable(getattr(Fraction, f"__{_name}__")))
+
+
+def ratio(part: int, total: int) -> Fraction:
+    """The probability `part / total`."""
+    return Fraction(part, total) if total < _LONG else printable(Fraction(part, total))
+
+
+def fraction(value: object, name: str) -> Fraction:
+    """`value` as an exact number. `name` says what it is, for the error.
+
+    A float means the fraction with a denominator up to 10⁶ that rounds to it, or else the decimal
+    that it prints as.
+
+    >>> [str(fraction(value, "a mass")) for value in (0.1, 1 / 3, "2/6", "25%")]
+    ['1/10', '1/3', '1/3', '1/4']
+    """
+    try:
+        return printable(_read(value))
+    except (ArithmeticError, TypeError, ValueError):
+        raise InvalidInputError(
+            f'{name} must be a finite number such as 2, 0.25 or "1/3", not {brief(value)}'
+        ) from None
+
+
+def _read(value: object) -> Fraction:
+    if type(value) is Fraction:
+        return value
+    if isinstance(value, int | np.bool_):
+        return Fraction(int(value))
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, float | np.floating):
+        return _read_float(value)
+    if isinstance(value, str):
+        text = value.strip().replace("−", "-")
+        if text.endswith("%"):
+            return _read(Decimal(text[:-1])) / 100
+        top, slash, bottom = text.partition("/")
+        return _read(Decimal(top)) / (_read(Decimal(bottom)) if slash else 1)
+    if isinstance(value, Decimal) and abs(value.adjusted()) <= _MAX_EXPONENT:
+        return Fraction(value)
+    raise TypeError
+
+
+def _read_float(value: float | np.floating[Any]) -> Fraction:
+    # Among larger denominators, many fractions would round to one narrow float.
+    largest = {np.float16: 10, np.float32: 10**3}.get(type(value), 10**6)
+    printed = Fraction(Decimal(str(value)))
+    if printed.denominator <= largest:
+        return printed
+    near = Fraction(*value.as_integer_ratio()).limit_denominator(largest)
+    return near if type(value)(float(near)) == value else printed
+
+
+def whole(value: object, name: str, least: int = 0) -> int:
+    """`value` as a whole number of at least `least`."""
+    if type(value) is int and value >= least:
+        return value
+    number = fraction(value, name)
+    if number.denominator != 1 or number < least or isinstance(value, bool):
+        raise InvalidInputError(
+            f"{name} must be a whole number of at least {least}, not {brief(value)}"
+        )
+    return number.numerator
+
+
+def rate(value: object, name: str, *, zero: bool = False, one: bool = False) -> Fraction:
+    """`value` as a number between 0 and 1. `zero` and `one` allow the ends."""
+    number = fraction(value, name)
+    if not (0 < number < 1 or (zero and number == 0) or (one and number == 1)):
+        interval = f"{'[' if zero else '('}0, 1{']' if one else ')'}"
+        raise InvalidInputError(f"{name} must lie in {interval}, not {number}")
+    return number
+
+
+def over_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
+    """The numerators, and the least denominator that they can share."""
+    pairs = [value.as_integer_ratio() for value in values]
+    common = math.lcm(*{denominator for _, denominator in pairs})
+    return [top * (common // bottom) for top, bottom in pairs], common

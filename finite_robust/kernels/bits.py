@@ -1,0 +1,139 @@
+"""Sets of indices as bits: one Python int on a small space, machine words on a large one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bits: TypeAlias = Any
+"""An int or `Words`. The region algebra needs only `& | ^ ==` and `bool` of it."""
+Array: TypeAlias = NDArray[Any]
+
+INT_POINTS = 4096
+"""Up to here an int is faster than an array, whose every operation costs a microsecond."""
+_WORD = np.dtype("<u8")
+
+
+class Words:
+    """A long bitset with the operators of an int. Bits past the space's end are 0."""
+
+    __slots__ = ("array",)
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def __and__(self, other: Words) -> Words:
+        return Words(self.array & other.array)
+
+    def __or__(self, other: Words) -> Words:
+        return Words(self.array | other.array)
+
+    def __xor__(self, other: Words) -> Words:
+        return Words(self.array ^ other.array)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Words) and np.array_equal(self.array, other.array)
+
+    def __hash__(self) -> int:
+        return hash(self.array.tobytes())
+
+    def __bool__(self) -> bool:
+        return bool(self.array.any())
+
+    def bit_count(self) -> int:
+        return int(np.bitwise_count(self.array).sum())
+
+
+def word_count(size: int) -> int:
+    return (size + 63) >> 6
+
+
+def to_words(bits: Bits, size: int) -> Array:
+    """The bits as 64-bit words. The result must not be written to."""
+    if size > INT_POINTS:
+        return bits.array  # type: ignore[no-any-return]
+    return np.frombuffer(bits.to_bytes(8 * word_count(size), "little"), _WORD)
+
+
+def from_words(words: Array, size: int) -> Bits:
+    return Words(words) if size > INT_POINTS else int.from_bytes(words.tobytes(), "little")
+
+
+def stack(sets: Sequence[Bits], size: int) -> Array:
+    """One row of words per set."""
+    if size > INT_POINTS:
+        return np.array([bits.array for bits in sets])
+    count = word_count(size)
+    joined = bytearray().join([bits.to_bytes(8 * count, "little") for bits in sets])
+    return np.ndarray((len(sets), count), _WORD, joined)
+
+
+def unstack(rows: Array, size: int) -> list[Bits]:
+    # Indexing is several times faster than iterating over a short array.
+    return [from_words(rows[j], size) for j in range(len(rows))]
+
+
+def empty(size: int) -> Bits:
+    return Words(np.zeros(word_count(size), _WORD)) if size > INT_POINTS else 0
+
+
+def full(size: int) -> Bits:
+    if size <= INT_POINTS:
+        return (1 << size) - 1
+    words = ~np.zeros(word_count(size), _WORD)
+    words[-1] >>= -size % 64
+    return Words(words)
+
+
+def pack(mask: Array) -> Array:
+    """Booleans as 64-bit words, along the last axis."""
+    packed = np.packbits(mask, axis=-1, bitorder="little")
+    padded = np.zeros((*mask.shape[:-1], 8 * word_count(mask.shape[-1])), np.uint8)
+    padded[..., : packed.shape[-1]] = packed
+    return padded.view(_WORD)
+
+
+def from_mask(mask: Array) -> Bits:
+    return from_words(pack(mask), len(mask))
+
+
+def to_mask(bits: Bits, size: int) -> Array:
+    return np.unpackbits(to_words(bits, size).view(np.uint8), count=size, bitorder="little").view(
+        np.bool_
+    )
+
+
+def from_indices(indices: Sequence[int] | Array, size: int) -> Bits:
+    if size <= INT_POINTS and isinstance(indices, list | tuple):
+        bits = 0
+        for index in indices:
+            bits |= 1 << index
+        return bits
+    mask = np.zeros(size, np.bool_)
+    mask[np.asarray(indices, np.intp)] = True
+    return from_mask(mask)
+
+
+def to_indices(bits: Bits, size: int) -> Array:
+    return np.flatnonzero(to_mask(bits, size))
+
+
+def indices(bits: Bits, size: int) -> Iterable[int]:
+    """The set indices in ascending order, as Python ints."""
+    if size > INT_POINTS or bits.bit_count() > 32:
+        return memoryview(to_indices(bits, size).data)
+    found = []
+    while bits:
+        lowest = bits & -bits
+        found.append(lowest.bit_length() - 1)
+        bits ^= lowest
+    return found
+
+
+def has(bits: Bits, index: int) -> bool:
+    if type(bits) is int:
+        return bool(bits >> index & 1)
+    return bool(bits.array.item(index >> 6) >> (index & 63) & 1)

@@ -1,0 +1,168 @@
+"""Relations made from edges or from other relations, each in the representation that suits it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from functools import reduce
+from itertools import chain, pairwise
+from operator import and_, or_
+from typing import cast
+
+import numpy as np
+
+from finite_robust.ceilings import within
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.relation import Matrix, Relation
+from finite_robust.kernels.rows import ROW_POINTS, Rows
+from finite_robust.kernels.sparse import Sparse, boxes_through, cuts
+
+_UNLISTED = "Boxes, robust regions and risks work without listing the edges."
+
+
+class Chain(Relation):
+    """Follow an edge of each step in turn. The product is built only if its edges are asked for."""
+
+    __slots__ = ("_listed", "steps")
+
+    def __init__(self, steps: Sequence[Relation]) -> None:
+        self.steps = tuple(steps)
+        self.size = steps[0].size
+        self._listed = all(type(step) is Sparse for step in steps)
+
+    def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
+        if self._listed:
+            return boxes_through(cast("Sequence[Sparse]", self.steps[::-1]), sets)
+        for step in reversed(self.steps):
+            sets = step.boxes(sets)
+        return list(sets)
+
+    def image(self, sources: Bits) -> Bits:
+        for step in self.steps:
+            sources = step.image(sources)
+        return sources
+
+    def fold(self, values: Array, operation: np.ufunc) -> Array:
+        for step in reversed(self.steps):
+            values = step.fold(values, operation)
+        return values
+
+    def inverse(self) -> Chain:
+        return Chain([step.inverse() for step in reversed(self.steps)])
+
+    def matrix(self) -> Matrix:
+        return reduce(_product, (step.matrix() for step in self.steps))
+
+    def recipe(self) -> Hashable:
+        return "chain", tuple(step.recipe() for step in self.steps)
+
+    def is_reflexive(self) -> bool:
+        if len(self.steps) == 2 and self.steps[0].inverse().recipe() == self.steps[1].recipe():
+            return not self.steps[0].boxes([bits.empty(self.size)])[0]  # any edge leads back
+        return all(step.is_reflexive() for step in self.steps) or super().is_reflexive()
+
+
+def _product(first: Matrix, second: Matrix) -> Matrix:
+    from scipy.sparse import vstack
+
+    degrees = np.diff(second.indptr).astype(np.uint64)
+    # Each row of the product holds the longest row that it reaches: most refusals are instant.
+    longest = ~Sparse(first.indptr, first.indices).fold(~degrees, np.minimum)
+    within("edges", int(longest.sum()), "this perturbation has at least", _UNLISTED)
+    blocks, edges = [], 0
+    for low, high in cuts(np.concatenate([[0], np.cumsum(first @ degrees.astype(np.int64))])):
+        blocks.append(first[low:high] @ second)
+        edges = within("edges", edges + blocks[-1].nnz, "this perturbation has at least", _UNLISTED)
+        blocks[-1].sort_indices()
+    return cast(Matrix, vstack(blocks, format="csr"))
+
+
+class Union(Relation):
+    """Follow an edge of any part."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, parts: Sequence[Relation]) -> None:
+        self.parts = tuple(parts)
+        self.size = parts[0].size
+
+    def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
+        by_part = [part.boxes(sets) for part in self.parts]
+        return [reduce(and_, boxes) for boxes in zip(*by_part, strict=True)]
+
+    def image(self, sources: Bits) -> Bits:
+        return reduce(or_, (part.image(sources) for part in self.parts))
+
+    def fold(self, values: Array, operation: np.ufunc) -> Array:
+        return reduce(operation, (part.fold(values, operation) for part in self.parts))
+
+    def inverse(self) -> Union:
+        return Union([part.inverse() for part in self.parts])
+
+    def matrix(self) -> Matrix:
+        return reduce(lambda left, right: left + right, (part.matrix() for part in self.parts))
+
+    def recipe(self) -> Hashable:
+        return "union", frozenset(part.recipe() for part in self.parts)
+
+    def is_reflexive(self) -> bool:
+        return any(part.is_reflexive() for part in self.parts) or super().is_reflexive()
+
+
+def then(first: Relation, second: Relation) -> Relation:
+    """An edge of `first`, and then one of `second`."""
+    if isinstance(first, Rows):
+        return Rows(map(second.image, first.rows))
+    return Chain([s for r in (first, second) for s in (r.steps if isinstance(r, Chain) else [r])])
+
+
+def either(left: Relation, right: Relation) -> Relation:
+    if isinstance(left, Rows):
+        return Rows(map(or_, left.rows, cast(Rows, right).rows))
+    if isinstance(left, Sparse) and isinstance(right, Sparse):
+        return from_matrix(left.matrix() + right.matrix())
+    return Union([p for r in (left, right) for p in (r.parts if isinstance(r, Union) else [r])])
+
+
+def both(left: Relation, right: Relation) -> Relation:
+    if isinstance(left, Rows):
+        return Rows(map(and_, left.rows, cast(Rows, right).rows))
+    return from_matrix(left.matrix().multiply(right.matrix()))
+
+
+def from_matrix(matrix: Matrix, *, symmetric: bool = False) -> Relation:
+    """Take over a matrix with no stored False. Its rows may be unsorted or repeat an index."""
+    matrix.sum_duplicates()
+    return from_canonical(matrix.indptr, matrix.indices, symmetric=symmetric)
+
+
+def from_canonical(starts: Array, targets: Array, *, symmetric: bool = False) -> Relation:
+    """Take over the index arrays of a CSR matrix whose rows are sorted and repeat nothing."""
+    if len(starts) - 1 <= ROW_POINTS:
+        return from_lists([targets[low:high].tolist() for low, high in pairwise(starts.tolist())])
+    if targets.base is not None:  # a view would keep scipy's spare room alive
+        targets = targets.copy()
+    return Sparse(starts, targets, symmetric=symmetric)
+
+
+def from_dense(mask: Array) -> Relation:
+    size = len(mask)
+    if size <= ROW_POINTS:
+        return Rows(bits.unstack(bits.pack(mask), size))
+    within("edges", int(np.count_nonzero(mask)), "this perturbation has")
+    entries = np.flatnonzero(mask)
+    return Sparse(entries.searchsorted(np.arange(size + 1) * size), entries % size)
+
+
+def from_lists(rows: Sequence[Sequence[int]], *, symmetric: bool = False) -> Relation:
+    """The relation whose x-th row lists these indices, in any order and perhaps repeatedly."""
+    size = len(rows)
+    if size <= ROW_POINTS:
+        return Rows(bits.from_indices(row, size) for row in rows)
+    from scipy.sparse import csr_array
+
+    starts = np.cumsum([0, *map(len, rows)])
+    edges = within("edges", int(starts[-1]), "this perturbation has")
+    targets = np.fromiter(chain.from_iterable(rows), np.int64, edges)
+    matrix = csr_array((np.ones(edges, np.bool_), targets, starts), shape=(size, size))
+    return from_matrix(matrix, symmetric=symmetric)

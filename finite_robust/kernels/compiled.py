@@ -1,0 +1,100 @@
+"""The numba loops of the relations. Importing this module imports numba, so do it late."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from finite_robust.kernels.bits import Array
+
+Loop = TypeVar("Loop", bound=Callable[..., Any])
+
+
+def compiled(loop: Loop) -> Loop:
+    """Compile on first use. A loop may call only loops of its own file, or the cache goes stale."""
+    try:
+        return cast(Loop, numba.njit(cache=True, nogil=True)(loop))
+    except RuntimeError:  # a read-only install with nowhere to keep the cache
+        return cast(Loop, numba.njit(nogil=True)(loop))
+
+
+# Unsigned indices spare numba its test for negative ones.
+_1, _2, _3, _4 = (np.uint64(k) for k in range(1, 5))
+_LOW_BITS = np.uint64(0x0101010101010101)
+_GATHER = np.uint64(0x0102040810204080)  # moves the low bit of each byte into the top byte
+_SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
+
+
+@compiled
+def to_lanes(sets: Array) -> Array:
+    """One byte per index, whose bit j says whether the index is in the j-th of up to 8 sets."""
+    octets = sets.view(np.uint8)
+    lanes = np.zeros(octets.shape[1], np.uint64)
+    for j in range(len(sets)):
+        for i in range(len(lanes)):
+            lanes[i] |= _SPREAD[octets[j, i]] << np.uint64(j)
+    return lanes.view(np.uint8)
+
+
+@compiled
+def from_lanes(lanes: Array, count: int) -> Array:
+    """The inverse of `to_lanes`: one row of words for each of `count` sets."""
+    blocks = lanes.view(np.uint64)
+    sets = np.empty((count, len(blocks)), np.uint8)
+    for j in range(count):
+        for i in range(len(blocks)):
+            sets[j, i] = (((blocks[i] >> np.uint64(j)) & _LOW_BITS) * _GATHER) >> np.uint64(56)
+    return sets.view(np.uint64)
+
+
+@compiled
+def meet_rows(starts: Array, targets: Array, lanes: Array, out: Array, low: int, high: int) -> None:
+    """out[x] = the AND of lanes[z] over the row x, for low ≤ x < high."""
+    for x in range(np.uint64(low), np.uint64(high)):
+        edge, end = np.uint64(starts[x]), np.uint64(starts[x + _1])
+        last = end - _1
+        meet = lanes[x] | ~lanes[x]
+        # Four edges a turn, repeating the last: most rows then take one well-predicted turn.
+        while edge < end and meet:
+            meet &= (
+                lanes[targets[edge]]
+                & lanes[targets[min(edge + _1, last)]]
+                & lanes[targets[min(edge + _2, last)]]
+                & lanes[targets[min(edge + _3, last)]]
+            )
+            edge += _4
+        out[x] = meet
+
+
+@compiled
+def mark_rows(starts: Array, targets: Array, rows: Array, mask: Array) -> None:
+    """Set the mask at every target of the given rows."""
+    for x in rows:
+        for edge in range(starts[x], starts[x + 1]):
+            mask[targets[edge]] = True
+
+
+@compiled
+def run_shifts(program: Array, movable: Array, registers: Array, margin: int) -> None:
+    """Run rows (out, source, extra, move, distance) of a shift program on 64-bit words.
+
+    Registers and masks have `margin` zero words at both ends, so no shift leaves its array.
+    """
+    size = registers.shape[1] - 2 * margin
+    for out, source, extra, move, distance in program:
+        words, near = distance >> 6, np.uint64(distance & 63)
+        far = np.uint64(63) - near  # a shift by 64 is undefined, so shift by 1 and then by this
+        result, other = registers[out, margin:], registers[extra, margin:]
+        here, mask = registers[source, margin:], movable[move, margin:]
+        above = registers[source, margin + words :]
+        below, below_mask = (
+            registers[source, margin - words - 1 :],
+            movable[move, margin - words - 1 :],
+        )
+        for i in range(np.uint64(size)):
+            down = above[i] >> near | (above[i + _1] << _1) << far
+            up = (below[i + _1] & below_mask[i + _1]) << near | (
+                (below[i] & below_mask[i]) >> _1
+            ) >> far
+            result[i] = here[i] | other[i] | up | down & mask[i]

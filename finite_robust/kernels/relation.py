@@ -1,0 +1,80 @@
+"""What every representation of a relation on the indices 0..n−1 can do."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array, Bits
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Matrix: TypeAlias = "csr_array[np.bool_]"
+"""Canonical CSR: sorted rows, no duplicates and no stored False. It must not be written to."""
+
+
+class Relation(ABC):
+    """An immutable relation. The row of x is the set U(x)."""
+
+    __slots__ = ("size",)
+    size: int
+
+    @abstractmethod
+    def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
+        """For each set, the x whose row lies inside it."""
+
+    @abstractmethod
+    def image(self, sources: Bits) -> Bits:
+        """The union of the rows of `sources`."""
+
+    @abstractmethod
+    def fold(self, values: Array, operation: np.ufunc) -> Array:
+        """For each x, `np.minimum` or `np.bitwise_and` of the unsigned values on its row.
+
+        An empty row gives all ones.
+        """
+
+    @abstractmethod
+    def inverse(self) -> Relation:
+        """The relation with every edge reversed."""
+
+    @abstractmethod
+    def matrix(self) -> Matrix:
+        """Every edge, or `TooLargeError`."""
+
+    @abstractmethod
+    def recipe(self) -> Hashable:
+        """A cheap description. Relations with equal recipes are equal."""
+
+    def row(self, index: int) -> Bits:
+        return self.image(bits.from_indices([index], self.size))
+
+    def is_reflexive(self) -> bool:
+        return bool(self.matrix().diagonal().all())
+
+    def fingerprint(self) -> Hashable:
+        """A few rows, so that it does not depend on the representation."""
+        return tuple(self.row(index) for index in (0, self.size // 2, self.size - 1))
+
+    def within(self, other: Relation) -> bool:
+        return self.recipe() == other.recipe() or not (self.matrix() > other.matrix()).nnz
+
+    def equals(self, other: Relation) -> bool:
+        if self.recipe() == other.recipe():
+            return True
+        if self.fingerprint() != other.fingerprint():
+            return False
+        mine, theirs = self.matrix(), other.matrix()
+        return np.array_equal(mine.indptr, theirs.indptr) and np.array_equal(
+            mine.indices, theirs.indices
+        )
+
+
+def all_ones(values: Array) -> np.generic:
+    """The neutral element of `Relation.fold`."""
+    return ~values.dtype.type(0)  # type: ignore[no-any-return]

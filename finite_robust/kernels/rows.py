@@ -1,0 +1,79 @@
+"""A relation on a few points, one Python int per row. It needs neither scipy nor numba."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import cast
+
+import numpy as np
+
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array
+from finite_robust.kernels.relation import Matrix, Relation, all_ones
+
+ROW_POINTS = 128
+"""Every relation on at most this many points is a `Rows`, and no other is."""
+_SINGLETONS = [1 << index for index in range(ROW_POINTS)]
+
+
+class Rows(Relation):
+    __slots__ = ("_pairs", "rows")
+
+    def __init__(self, rows: Iterable[int]) -> None:
+        self.rows = tuple(rows)
+        self.size = len(self.rows)
+        self._pairs = tuple(zip(_SINGLETONS, self.rows, strict=False))
+
+    def boxes(self, sets: Sequence[int]) -> list[int]:
+        found = []
+        for inside in sets:
+            box = 0
+            for point, row in self._pairs:
+                if row | inside == inside:
+                    box += point
+            found.append(box)
+        return found
+
+    def image(self, sources: int) -> int:
+        reached = 0
+        for point, row in self._pairs:
+            if point & sources:
+                reached |= row
+        return reached
+
+    def row(self, index: int) -> int:
+        return self.rows[index]
+
+    def fold(self, values: Array, operation: np.ufunc) -> Array:
+        table = np.broadcast_to(values, (self.size, self.size))
+        return cast(
+            Array, operation.reduce(table, axis=1, where=self._dense(), initial=all_ones(values))
+        )
+
+    def inverse(self) -> Rows:
+        columns = [0] * self.size
+        for point, row in self._pairs:
+            while row:
+                target = row.bit_length() - 1
+                columns[target] += point
+                row -= _SINGLETONS[target]
+        return Rows(columns)
+
+    def matrix(self) -> Matrix:
+        from scipy.sparse import csr_array
+
+        return csr_array(self._dense())
+
+    def recipe(self) -> Hashable:
+        return self.rows
+
+    fingerprint = recipe
+
+    def is_reflexive(self) -> bool:
+        return all(point & row for point, row in self._pairs)
+
+    def within(self, other: Relation) -> bool:
+        return tuple(map(int.__and__, self.rows, cast(Rows, other).rows)) == self.rows
+
+    def _dense(self) -> Array:
+        return np.array([bits.to_mask(row, self.size) for row in self.rows])

@@ -1,0 +1,145 @@
+"""A metric ball on a line, grid or cube. It stores no edges: it shifts whole bitsets."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from math import prod
+from typing import Any, cast
+
+import numpy as np
+
+from finite_robust.ceilings import within
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.relation import Matrix, Relation
+from finite_robust.kernels.rows import ROW_POINTS, Rows
+from finite_robust.kernels.shift_program import GridBall, shift_program
+from finite_robust.kernels.sparse import loops
+
+_SLICE = 2**24
+"""Words per call of the loop, so that Python sees Ctrl-C in time."""
+
+
+@lru_cache(maxsize=16)
+def grid_ball(ball: GridBall) -> Relation:
+    shifts = Shifts(ball)
+    return shifts if shifts.size > ROW_POINTS else Rows(map(shifts.row, range(shifts.size)))
+
+
+class Shifts(Relation):
+    def __init__(self, ball: GridBall) -> None:
+        self.size = prod(ball.shape)
+        self._ball = ball
+        self._full = bits.full(self.size)
+        self._program = shift_program(ball)
+        self._registers = 1 + max((shift.out for shift in self._program), default=0)
+        self._result = self._program[-1].out if self._program else 0
+        moves = list(dict.fromkeys((shift.axis, shift.gap) for shift in self._program))
+        self._movable = [self._can_move(*move) for move in moves]
+        self._steps = [
+            (out, source, extra, moves.index((axis, gap)), gap * prod(ball.shape[axis + 1 :]))
+            for out, source, extra, axis, gap in self._program
+        ]
+        if self.size > bits.INT_POINTS and moves:
+            self._step_array = np.array(self._steps)
+            self._margin = int(self._step_array[:, -1].max()) // 64 + 1
+            self._masks = np.pad(bits.stack(self._movable, self.size), [(0,), (self._margin,)])
+
+    def _can_move(self, axis: int, gap: int) -> Bits:
+        """The points that stay on the grid when they move up the axis by `gap`."""
+        mask = np.zeros(self._ball.shape, np.bool_)
+        np.moveaxis(mask, axis, 0)[:-gap] = True
+        return bits.from_mask(mask.ravel())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return grid_ball, (self._ball,)
+
+    def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
+        return [self.image(inside ^ self._full) ^ self._full for inside in sets]
+
+    def image(self, sources: Bits) -> Bits:
+        if self.size > bits.INT_POINTS and self._steps:
+            return bits.Words(self._run_on_words(sources.array))
+        registers = [sources] * self._registers
+        for out, source, extra, move, distance in self._steps:
+            here, mask = registers[source], self._movable[move]
+            moved = (here & mask) << distance | here >> distance & mask
+            registers[out] = here | registers[extra] | moved
+        return registers[self._result]
+
+    def _run_on_words(self, words: Array) -> Array:
+        inner = slice(self._margin, self._margin + len(words))
+        registers = np.zeros((self._registers, self._masks.shape[1]), np.uint64)
+        registers[0, inner] = words
+        count = max(1, _SLICE // len(words))
+        for start in range(0, len(self._steps), count):
+            steps = self._step_array[start : start + count]
+            loops().run_shifts(steps, self._masks, registers, self._margin)
+        return registers[self._result, inner].copy()
+
+    def fold(self, values: Array, operation: np.ufunc) -> Array:
+        registers = [values.reshape(self._ball.shape)] * self._registers
+        for out, source, extra, axis, gap in self._program:
+            registers[out] = operation(registers[source], registers[extra])
+            old, new = (np.moveaxis(registers[r], axis, 0) for r in (source, out))
+            operation(new[gap:], old[:-gap], out=new[gap:])
+            operation(new[:-gap], old[gap:], out=new[:-gap])
+        return registers[self._result].ravel()
+
+    def inverse(self) -> Shifts:
+        return self
+
+    def is_reflexive(self) -> bool:
+        return True
+
+    def recipe(self) -> Hashable:
+        return self._ball
+
+    def matrix(self) -> Matrix:
+        from scipy.sparse import csr_array, diags_array, kron
+
+        shape = self._ball.shape
+
+        def bands(axis: int, budget: int) -> list[tuple[range, int]]:
+            choices = [*self._ball.choices(axis, budget), (-1, 0)]
+            return [
+                (range(low + 1, high + 1), left) for (high, left), (low, _) in pairwise(choices)
+            ]
+
+        @cache
+        def count(axis: int, budget: int) -> int:
+            if axis == len(shape):
+                return 1
+            return sum(
+                _pairs(shape[axis], gaps) * count(axis + 1, left)
+                for gaps, left in bands(axis, budget)
+            )
+
+        @cache
+        def build(axis: int, budget: int) -> Any:
+            if axis == len(shape):
+                return csr_array([[True]])
+            total: Any = None
+            for gaps, left in bands(axis, budget):
+                offsets = sorted({*gaps, *(-gap for gap in gaps)})
+                diagonals: Any = [
+                    np.ones(shape[axis] - abs(offset), np.bool_) for offset in offsets
+                ]
+                band = diags_array(diagonals, offsets=offsets, dtype=np.bool_)
+                block = kron(band, build(axis + 1, left), format="coo").tocsr()
+                total = block if total is None else total + block
+            return total
+
+        advice = "Boxes, robust regions and risks work without listing the edges."
+        within("edges", count(0, self._ball.bound), "this ball has", advice)
+        matrix = build(0, self._ball.bound)
+        matrix.sum_duplicates()
+        return cast(Matrix, matrix)
+
+
+def _pairs(length: int, gaps: range) -> int:
+    """The ordered pairs on a line of this length whose distance is in `gaps`."""
+    both_ways = len(gaps) * (2 * length - gaps[0] - gaps[-1])
+    return both_ways - length if 0 in gaps else both_ways

@@ -1,0 +1,1 @@
+"""Learners: any callable from data to a classifier."""

@@ -1,0 +1,70 @@
+"""Calling a black-box learner, and a learner that follows a script."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from finite_robust.core.arguments import expect, read_sequence
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Data
+from finite_robust.errors import BrokenPromiseError, InvalidInputError
+from finite_robust.exact import whole
+from finite_robust.text import brief
+
+Learner: TypeAlias = Callable[..., Classifier]
+"""A pure function from data to a classifier. A parameter named `round` is handed the round."""
+
+
+class BlackBox:
+    """A learner as an algorithm calls it: with the extras that it asks for, its answer checked."""
+
+    def __init__(self, learner: Learner) -> None:
+        if not callable(learner) or hasattr(learner, "space"):
+            raise InvalidInputError(
+                f"a learner is a function from data to a classifier, not {brief(learner)}. "
+                "It comes before U and the data; fr.scripted([h]) is one that returns h"
+            )
+        self._learner = learner
+        try:
+            self._parameters = set(inspect.signature(learner).parameters)
+        except ValueError:  # some built-in callables have no signature
+            self._parameters = set()
+
+    def __call__(self, data: Data, **extras: object) -> Classifier:
+        asked = {name: value for name, value in extras.items() if name in self._parameters}
+        h = self._learner(data, **asked)
+        if not isinstance(h, Classifier) or h.space != data.space:
+            raise BrokenPromiseError(
+                f"the learner must return a Classifier on {brief(data.space)}, "
+                f"and returned {brief(h)}"
+            )
+        return h
+
+
+@dataclass(frozen=True, repr=False)
+class _Scripted:
+    hypotheses: tuple[Classifier, ...]
+
+    def __call__(self, data: Data, round: int = 0) -> Classifier:
+        return self.hypotheses[min(whole(round, "the round"), len(self.hypotheses) - 1)]
+
+    def __repr__(self) -> str:
+        return f"scripted({brief(list(self.hypotheses))})"
+
+
+def scripted(hypotheses: Iterable[Classifier]) -> Learner:
+    """The learner that ignores its data and returns `hypotheses[round]`, counting from 0.
+
+    Past the end of the list it repeats the last one. It keeps no state, so it can be used again.
+
+    >>> h = fr.Classifier(fr.line(2), "-+")
+    >>> fr.scripted([h])(fr.uniform(h.space).labeled(h), round=3) == h
+    True
+    """
+    listed = read_sequence(hypotheses, "the script")
+    if not listed:
+        raise InvalidInputError("the script must hold at least one classifier")
+    return _Scripted(tuple(expect(h, Classifier, "each entry of the script") for h in listed))

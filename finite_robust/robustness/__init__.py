@@ -1,0 +1,1 @@
+"""The papers' definitions. Each touches regions only through the algebra, never point by point."""

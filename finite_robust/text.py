@@ -1,0 +1,52 @@
+"""Short, reproducible text for users' values."""
+
+from collections.abc import Iterable
+from itertools import islice
+from numbers import Real
+from typing import Any
+
+SHOWN = 32
+"""A listing of more items than this is cut to its first few."""
+_HEAD = 6
+
+
+def show(value: object) -> str:
+    """`repr`, but the same under every hash seed."""
+    if type(value) is frozenset and value:
+        return f"frozenset({{{', '.join(map(show, sorted(value, key=sort_key)))}}})"
+    if type(value) is tuple:
+        return f"({', '.join(map(show, value))}{',' if len(value) == 1 else ''})"
+    return repr(value)
+
+
+def sort_key(value: object) -> tuple[int, Any]:
+    """An order on any values: numbers, then strings, then the rest by their text."""
+    if isinstance(value, Real):
+        return 0, value
+    return (1, value) if isinstance(value, str) else (2, show(value))
+
+
+def brief(value: object) -> str:
+    """A value on one short line, for an error message."""
+    text = " ".join(show(value).split())
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def listing(items: Iterable[str], count: int) -> str:
+    """`count` items joined by commas. Of a long list, only the first few are read."""
+    if count <= SHOWN:
+        return ", ".join(items)
+    return f"{', '.join(islice(items, _HEAD))}, ... {magnitude(count - _HEAD)} more"
+
+
+def magnitude(count: int) -> str:
+    """A count with thousands separators, or as a power of 2 where that is easier to read."""
+    if count < 10**15:
+        return f"{count:,}"
+    exactly = count & (count - 1) == 0
+    return f"{'' if exactly else 'over '}2^{count.bit_length() - 1}"
+
+
+def plural(count: int, noun: str) -> str:
+    """'1 point', '2 points'."""
+    return f"{magnitude(count)} {noun}{'' if count == 1 else 's'}"
