@@ -1,0 +1,1 @@
+"""finite_robust against what a skilled user would write instead: `python -m benchmarks`."""

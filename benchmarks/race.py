@@ -1,0 +1,97 @@
+"""What a row of the benchmarks is, and how it is measured."""
+
+import gc
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import eq
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Race:
+    """One job done both ways, on inputs that nothing has used yet. Only the two calls are timed."""
+
+    ours: Callable[[], Any]
+    rival: Callable[[], Any]
+    agree: Callable[[Any, Any], bool] = eq
+    """Whether our answer and the rival's are the same."""
+    units: tuple[int, int] = (1, 1)
+    """How many calls or instances each side gets through. Times are per unit."""
+    edges: int | None = None
+    """If given, the memory that our answer keeps is reported per edge."""
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    prepare: Callable[[np.random.Generator], Race]
+    speedup: float | None = None
+    """The target: the least ratio of the rival's time to ours."""
+    bytes_per_edge: float | None = None
+    """The target for memory."""
+
+
+@dataclass(frozen=True)
+class Result:
+    ours: float
+    rival: float
+    peak: int
+    bytes_per_edge: float | None
+
+    @property
+    def speedup(self) -> float:
+        return self.rival / self.ours
+
+    def meets(self, row: Row) -> bool:
+        lean = row.bytes_per_edge is None or (self.bytes_per_edge or 0) <= row.bytes_per_edge
+        return lean and self.speedup >= (row.speedup or 0)
+
+
+class WrongAnswerError(Exception):
+    """Our answer is not the rival's."""
+
+
+def verify(row: Row) -> None:
+    """Run both sides once, untimed, and compare their answers."""
+    race = row.prepare(np.random.default_rng(0))
+    if not race.agree(race.ours(), race.rival()):
+        raise WrongAnswerError(f"{row.name}: our answer differs from the rival's")
+
+
+def measure(row: Row, repeats: int) -> Result:
+    """The best of `repeats` timings of each side, after `verify` as the warm-up."""
+    verify(row)
+    times: tuple[list[float], list[float]] = [], []
+    for turn in range(repeats):
+        # The same inputs in new objects. Whoever goes second finds the processor's caches colder.
+        race = row.prepare(np.random.default_rng(0))
+        for side in (turn % 2, 1 - turn % 2):
+            times[side].append(_seconds((race.ours, race.rival)[side]) / race.units[side])
+    race = row.prepare(np.random.default_rng(0))
+    kept, peak = _memory(race.ours)
+    return Result(min(times[0]), min(times[1]), peak, kept / race.edges if race.edges else None)
+
+
+def _seconds(job: Callable[[], Any]) -> float:
+    gc.disable()  # as timeit does: a collection would walk the other rows' inputs
+    try:
+        start = perf_counter()
+        _answer = job()  # freeing it is not part of the job
+        return perf_counter() - start
+    finally:
+        gc.enable()
+
+
+def _memory(job: Callable[[], Any]) -> tuple[int, int]:
+    """The bytes that the answer keeps, and the most that were in use on the way."""
+    tracemalloc.start()
+    try:
+        _answer = job()
+        gc.collect()
+        return tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
