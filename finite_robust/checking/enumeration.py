@@ -93,7 +93,7 @@ def _samples(space: Space, labels: Labels) -> Iterator[Sample]:
             yield Sample(space, examples)
 
 
-_GRID = f"masses with denominators up to {DENOMINATOR}"
+_GRID = f"denominators up to {DENOMINATOR}"
 
 KINDS: dict[type, Kind] = {
     Space: Kind(lambda n, k: 1, lambda space, labels: iter([space])),

@@ -90,12 +90,16 @@ def _coverage(search: Search, outcome: Outcome) -> list[str]:
             f"{magnitude(enumeration.tried - whole)} of the {magnitude(stage.count)}{where}"
         )
     if sampling is not None:
-        parts.append(f"{plural(sampling.tried, 'random instance')}{_up_to(sampling.largest)}")
+        drawn = plural(sampling.tried, "random instance")
+        if sampling.met < sampling.tried:
+            drawn += f", {magnitude(sampling.met)} of them within the premises"
+        parts.append(drawn + _up_to(sampling.largest))
     if not tally.tried:
         return [*parts, "nothing was tried"]
     if not tally.met:
         return [*parts, f"none met the premises ({', '.join(tally.unmet)})"]
-    return [*parts, f"{magnitude(tally.met) if tally.unmet else 'all'} met the premises"]
+    met = f"{magnitude(tally.met)} of {magnitude(tally.tried)}" if tally.unmet else "all"
+    return [*parts, f"{met} met the premises"]
 
 
 def _up_to(points: int) -> str:

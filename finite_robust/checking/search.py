@@ -72,6 +72,10 @@ class Search:
         now = monotonic()
         return now + min(QUICK_SECONDS, (self._deadline - now) * share)
 
+    def _quickly(self, deadline: float) -> None:
+        budget = min(QUICK_INSTANCES, ceiling("instances"))
+        self.enumeration.run(deadline, budget, inf if self.bounded else RANDOM_POINTS + 1)
+
     def exhaustively(self) -> None:
         if self.drawn:
             raise InvalidInputError(
@@ -85,7 +89,7 @@ class Search:
             return
         # A refusal must be quick, but a small counterexample is a better answer.
         deadline = monotonic() + 0.5 if self.bounded else self._soon(1)
-        self.enumeration.run(deadline, QUICK_INSTANCES, inf)
+        self._quickly(deadline)
         if self.bounded and self.tally.counterexample is None:
             advice = 'Ask for fewer points, or give seconds= or engine="random".'
             within("instances", self._total(), "this check has at least", advice)
@@ -119,7 +123,7 @@ class Search:
         if feasible:
             self.exhaustively()
         else:
-            self.enumeration.run(self._soon(1 / 2), QUICK_INSTANCES, inf)
+            self._quickly(self._soon(1 / 2))
         if self.tally.counterexample is not None or self.fell_short:
             return
         if self.restrictions or self.enumeration.stage is not None:

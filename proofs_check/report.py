@@ -1,0 +1,71 @@
+"""The results as text and as JSON."""
+
+import json
+import shutil
+import textwrap
+from collections.abc import Sequence
+
+from tabulate import tabulate
+
+from proofs_check.running import Result
+
+
+def as_json(results: Sequence[Result]) -> str:
+    rows = [
+        {
+            "id": result.statement.id,
+            "expect": result.statement.expect,
+            "outcome": result.outcome,
+            "scope": ". ".join(result.scopes),
+            "seconds": round(result.seconds, 3),
+        }
+        for result in results
+    ]
+    return json.dumps(rows, indent=2)
+
+
+def as_text(results: Sequence[Result]) -> str:
+    width = shutil.get_terminal_size((120, 24)).columns
+    refutations = (_refutation(result, width) for result in results if result.outcome == "refuted")
+    return "\n\n".join([_table(results, width), *refutations, _summary(results)])
+
+
+def _table(results: Sequence[Result], width: int) -> str:
+    rows = [
+        [
+            result.statement.id,
+            result.outcome if result.as_expected else f"{result.outcome} (!)",
+            "" if result.tightest is None else str(result.tightest),
+        ]
+        for result in results
+    ]
+    headers = ["statement", "outcome", "tightest"]
+    room = max(40, width - len(tabulate(rows, headers).splitlines()[1]) - 2)
+    for row, result in zip(rows, results, strict=True):
+        row.append("\n".join(textwrap.fill(scope, room) for scope in result.scopes))
+    return tabulate(rows, [*headers, "scope"], disable_numparse=True)
+
+
+def _refutation(result: Result, width: int) -> str:
+    statement = result.statement
+    verdict = next(verdict for verdict in result.verdicts if verdict.outcome == "refuted")
+    words = [f"Refuted: {statement.says}"]
+    if statement.stands:
+        words.append(f"What stands: {statement.stands}")
+    wrapped = [textwrap.fill(text, min(width, 100) - 2) for text in words]
+    return f"{statement.id}\n" + textwrap.indent("\n".join([*wrapped, repr(verdict)]), "  ")
+
+
+def _summary(results: Sequence[Result]) -> str:
+    surprises = [result.statement.id for result in results if not result.as_expected]
+    twins = [twin for result in results for twin in result.twins]
+    lines = [
+        "unrefuted: true on every instance that the scope lists in full. "
+        "sampled: true on those tried. Neither is a proof.",
+        f"{len(results) - len(surprises)} of {len(results)} statements came out as expected, "
+        f"and {sum(twin.outcome == 'refuted' for twin in twins)} of {len(twins)} broken twins were "
+        f"refuted, in {sum(result.seconds for result in results):.1f} s.",
+    ]
+    if surprises:
+        lines.append(f"NOT as expected: {', '.join(surprises)}")
+    return "\n".join(lines)
