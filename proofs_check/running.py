@@ -8,7 +8,7 @@ from proofs_check.statement import Part, Statement
 _INSTANCES = 40_000
 _EXAMPLES, _DEEP_EXAMPLES = 200, 2000
 _DEEP_SECONDS = 30
-_WEAKEST_FIRST = ("refuted", "inconclusive", "vacuous", "sampled", "unrefuted")
+_WEAKEST_FIRST = ("refuted", "inconclusive", "vacuous", "numerically empty", "sampled", "unrefuted")
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,11 @@ class Result:
     @property
     def outcome(self) -> str:
         """That of the weakest part."""
-        return min((verdict.outcome for verdict in self.verdicts), key=_WEAKEST_FIRST.index)
+        outcomes: list[str] = [verdict.outcome for verdict in self.verdicts]
+        for part, verdict in zip(self.statement.parts, self.verdicts, strict=True):
+            if part.probability and (verdict.least_bound is None or verdict.least_bound >= 1):
+                outcomes.append("numerically empty")
+        return min(outcomes, key=_WEAKEST_FIRST.index)
 
     @property
     def surviving_twins(self) -> list[str]:

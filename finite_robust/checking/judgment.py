@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from time import monotonic
 
 from finite_robust.checking.domains import Drawn, Free, Listed
@@ -36,6 +37,7 @@ def judge(search: Search) -> Verdict:
         violated=tally.violated,
         tightest=tally.tightest[0] if tally.tightest else None,
         tightest_instance=tally.named(tally.tightest[1]) if tally.tightest else None,
+        least_bound=Fraction(*tally.least_bound) if tally.tightest else None,
         interrupted=search.interrupted,
     )
 

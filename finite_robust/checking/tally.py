@@ -30,7 +30,7 @@ class Tally:
         self.counterexample: Values | None = None
         self.violated: AtMost | None = None
         self.tightest: tuple[AtMost, Values] | None = None
-        self._least_gap = (1, 0)
+        self.least_bound = self._least_gap = (1, 0)  # ratios of integers, starting at infinity
 
     @property
     def tried(self) -> int:
@@ -69,6 +69,8 @@ class Tally:
         left, under_left = inequality.lhs.as_integer_ratio()
         right, under_right = inequality.rhs.as_integer_ratio()
         gap, under_gap = right * under_left - left * under_right, under_left * under_right
+        if right * self.least_bound[1] < self.least_bound[0] * under_right:
+            self.least_bound = right, under_right
         closer = self._least_gap[0] * under_gap - gap * self._least_gap[1]
         # Among equally tight ones, 1/2 ≤ 1/2 says more than 0 ≤ 0.
         if closer > 0 or (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from finite_robust.checking.assertions import AtMost
@@ -48,6 +49,8 @@ class Verdict:
     tightest: AtMost | None = None
     """Of the inequalities that the claim returned, the one with the least rhs − lhs."""
     tightest_instance: dict[str, Any] | None = field(default=None, hash=False)
+    least_bound: Fraction | int | None = None
+    """The least rhs among those inequalities."""
     interrupted: bool = False
     """Whether Ctrl-C ended the search."""
 

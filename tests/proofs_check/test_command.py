@@ -13,6 +13,11 @@ def true(k: bool):
 
 
 @fr.claim
+def below_one(k: bool):
+    return fr.at_most(int(k), 1 if k else "1/2")
+
+
+@fr.claim
 def false(k: bool):
     return k
 
@@ -33,6 +38,8 @@ def interrupted(k: bool):
         (holds("p/s", "", Part(true, false)), 0, "1 ≤ 1"),
         (holds("p/s", "", Part(true, false), Part(false, false)), 1, "refuted (!)"),
         (holds("p/s", "", Part(vacuous, false)), 1, "vacuous (!)"),
+        (holds("p/s", "", Part(true, false, probability=True)), 1, "numerically empty (!)"),
+        (holds("p/s", "", Part(below_one, false, probability=True)), 0, "unrefuted"),
         (holds("p/s", "", Part(true, true)), 1, "twin true was NOT refuted"),
         (holds("p/s", "", Part(true, vacuous)), 1, "twin vacuous was NOT refuted"),
         (refuted("p/s", "", Part(false), stands="the rest"), 0, "What stands: the rest"),
