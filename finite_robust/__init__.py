@@ -10,13 +10,7 @@ Docstrings cite two papers, and their examples assume `import finite_robust as f
 import lazy_loader as _lazy_loader
 
 # The public names are listed in __init__.pyi. Each module is imported on first use.
-_load, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
-
-
-def __getattr__(name):
-    globals()[name] = _load(name)
-    return globals()[name]
-
+__getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
 
 # A repr is evaluated in vars(finite_robust), so the names that it uses are there from the start.
 for _name in (
