@@ -68,16 +68,26 @@ def _positive(entries: Array) -> Array:
 
 def _from_sparse(given: Any) -> Relation:
     matrix = given.tocsr()
-    if not matrix.has_canonical_format:
+    if not _is_canonical(matrix):
         matrix = matrix.copy()
         matrix.sum_duplicates()
-    edges = _positive(matrix.data)
-    if not edges.all():
+    if not _positive(matrix.data).all():
         matrix = matrix.copy()
         matrix.eliminate_zeros()
-    elif matrix is given:
-        return combined.from_canonical(matrix.indptr.copy(), matrix.indices.copy())
     return combined.from_canonical(matrix.indptr, matrix.indices)
+
+
+def _is_canonical(matrix: Any) -> bool:
+    """Whether each row ascends. It is faster than scipy's own test, whose flag may be stale."""
+    starts, columns = matrix.indptr, matrix.indices
+    # scipy does not check these, and neither do the compiled loops.
+    beyond = columns.view(f"u{columns.itemsize}").max(initial=0) >= matrix.shape[1]
+    if beyond or starts[0] or starts[-1] > len(columns) or (starts[1:] < starts[:-1]).any():
+        raise InvalidInputError("the sparse matrix has indices outside its shape or its entries")
+    rising = np.ones(len(columns) + 1, np.bool_)
+    np.greater(columns[1:], columns[:-1], out=rising[1:-1])
+    rising[starts.astype(np.intp)] = True
+    return bool(starts[-1] == len(columns) and rising.all())
 
 
 def _aligned(frame: Any, space: Space | None) -> tuple[Space, Array]:

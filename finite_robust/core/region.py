@@ -119,7 +119,7 @@ class Region(Set[Any]):
             return map(space._point, bits.indices(self._bits, space._size))
         # In blocks, so that a look at the first points does not name them all.
         indices = bits.to_indices(self._bits, space._size)
-        blocks = (indices[start : start + 4096] for start in range(0, len(indices), 4096))
+        blocks = (indices[i : i + bits.BLOCK] for i in range(0, len(indices), bits.BLOCK))
         return chain.from_iterable(map(space._names, blocks))
 
     def __reduce__(self) -> tuple[Any, ...]:

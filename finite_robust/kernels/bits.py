@@ -14,6 +14,8 @@ Array: TypeAlias = NDArray[Any]
 
 INT_POINTS = 4096
 """Up to here an int is faster than an array, whose every operation costs a microsecond."""
+BLOCK = 4096
+"""Indices are turned into Python objects this many at a time, so that a glance stays cheap."""
 _WORD = np.dtype("<u8")
 
 
@@ -137,3 +139,10 @@ def has(bits: Bits, index: int) -> bool:
     if type(bits) is int:
         return bool(bits >> index & 1)
     return bool(bits.array.item(index >> 6) >> (index & 63) & 1)
+
+
+def holds(bits: Bits, some: Array, size: int) -> Array:
+    """`has` for each of many indices."""
+    if 16 * len(some) > size:
+        return to_mask(bits, size)[some]  # type: ignore[no-any-return]
+    return to_words(bits, size).view(np.uint8)[some >> 3] >> (some & 7) & 1 == 1  # type: ignore[no-any-return]

@@ -15,6 +15,7 @@ from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Matrix, Relation
 from finite_robust.kernels.rows import ROW_POINTS, Rows
+from finite_robust.kernels.shifts import Shifts, grid_ball
 from finite_robust.kernels.sparse import Sparse, boxes_through, cuts
 
 _UNLISTED = "Boxes, robust regions and risks work without listing the edges."
@@ -113,6 +114,10 @@ def then(first: Relation, second: Relation) -> Relation:
     """An edge of `first`, and then one of `second`."""
     if isinstance(first, Rows):
         return Rows(map(second.image, first.rows))
+    if isinstance(first, Shifts) and isinstance(second, Shifts):
+        ball = first.ball.then(second.ball)
+        if ball is not None:
+            return grid_ball(ball)
     return Chain([s for r in (first, second) for s in (r.steps if isinstance(r, Chain) else [r])])
 
 
@@ -137,11 +142,9 @@ def from_matrix(matrix: Matrix, *, symmetric: bool = False) -> Relation:
 
 
 def from_canonical(starts: Array, targets: Array, *, symmetric: bool = False) -> Relation:
-    """Take over the index arrays of a CSR matrix whose rows are sorted and repeat nothing."""
+    """From the index arrays of a CSR matrix whose rows are sorted and repeat nothing."""
     if len(starts) - 1 <= ROW_POINTS:
         return from_lists([targets[low:high].tolist() for low, high in pairwise(starts.tolist())])
-    if targets.base is not None:  # a view would keep scipy's spare room alive
-        targets = targets.copy()
     return Sparse(starts, targets, symmetric=symmetric)
 
 

@@ -49,30 +49,78 @@ def from_lanes(lanes: Array, count: int) -> Array:
 
 
 @compiled
-def meet_rows(starts: Array, targets: Array, lanes: Array, out: Array, low: int, high: int) -> None:
-    """out[x] = the AND of lanes[z] over the row x, for low ≤ x < high."""
-    for x in range(np.uint64(low), np.uint64(high)):
-        edge, end = np.uint64(starts[x]), np.uint64(starts[x + _1])
-        last = end - _1
-        meet = lanes[x] | ~lanes[x]
-        # Four edges a turn, repeating the last: most rows then take one well-predicted turn.
-        while edge < end and meet:
-            meet &= (
-                lanes[targets[edge]]
-                & lanes[targets[min(edge + _1, last)]]
-                & lanes[targets[min(edge + _2, last)]]
-                & lanes[targets[min(edge + _3, last)]]
-            )
-            edge += _4
-        out[x] = meet
+def sort_by_degree(degrees: Array, places: Array, order: Array, runs: Array) -> int:
+    """Put the rows in a stable order of degree, and count the runs of equal degree.
+
+    A run is (degree, its first place in that order, the place after its last, its first edge).
+    `places` is zeros, one for each degree up to the largest.
+    """
+    for degree in degrees:
+        places[degree] += _1
+    run, place, edge = 0, np.uint64(0), np.uint64(0)
+    for degree in range(np.uint64(len(places))):
+        count, places[degree] = places[degree], place
+        if count:
+            runs[run, 0], runs[run, 1] = degree, place
+            runs[run, 2], runs[run, 3] = place + count, edge
+            run, place, edge = run + 1, place + count, edge + degree * count
+    for x, degree in enumerate(degrees):
+        order[places[degree]] = x
+        places[degree] += _1
+    return run
 
 
 @compiled
-def mark_rows(starts: Array, targets: Array, rows: Array, mask: Array) -> None:
-    """Set the mask at every target of the given rows."""
-    for x in rows:
-        for edge in range(starts[x], starts[x + 1]):
-            mask[targets[edge]] = True
+def gather_rows(starts: Array, targets: Array, order: Array, out: Array) -> None:
+    """Write out the targets of a CSR matrix with its rows in this order."""
+    filled = np.uint64(0)
+    for x in order:
+        for edge in range(starts[x], starts[x + _1]):
+            out[filled] = targets[edge]
+            filled += _1
+
+
+@compiled
+def meet_rows(runs: Array, order: Array, targets: Array, lanes: Array, out: Array) -> None:
+    """out[x] = the AND of lanes[z] over the row x, for each row of the runs."""
+    for run in range(len(runs)):
+        degree, low, high, start = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
+        if not degree:
+            for place in range(low, high):
+                out[order[place]] = lanes[0] | ~lanes[0]
+            continue
+        # Four edges a turn. The first turn takes the odd ones, and may repeat its last.
+        last = (degree - _1) & _3
+        second, third = min(_1, last), min(_2, last)
+        for place in range(low, high):
+            meet = (
+                lanes[targets[start]]
+                & lanes[targets[start + second]]
+                & lanes[targets[start + third]]
+                & lanes[targets[start + last]]
+            )
+            edge, start = start + last + _1, start + degree
+            while edge < start and meet:
+                meet &= (
+                    lanes[targets[edge]]
+                    & lanes[targets[edge + _1]]
+                    & lanes[targets[edge + _2]]
+                    & lanes[targets[edge + _3]]
+                )
+                edge += _4
+            out[order[place]] = meet
+
+
+@compiled
+def mark_rows(runs: Array, order: Array, targets: Array, sources: Array, out: Array) -> None:
+    """Set `out` at every target of the rows of the runs that are in the mask `sources`."""
+    for run in range(len(runs)):
+        degree, low, high, start = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
+        for place in range(low, high):
+            if sources[order[place]]:
+                for edge in range(start, start + degree):
+                    out[targets[edge]] = True
+            start += degree
 
 
 @compiled

@@ -28,6 +28,16 @@ class GridBall:
             return 0 if gap <= self.bound else self.bound + 1
         return {"hamming": min(gap, 1), "l1": gap, "l2": gap * gap}[self.metric]
 
+    def then(self, other: GridBall) -> GridBall | None:
+        """The ball that two moves in a row reach, where it is sure to be one.
+
+        Under l1, linf and hamming a shortest path stays on the grid and passes every whole distance,
+        so radii add. Under l2 they do not.
+        """
+        if (self.shape, self.metric) != (other.shape, other.metric) or self.metric == "l2":
+            return None
+        return GridBall(self.shape, self.metric, self.bound + other.bound)
+
     def choices(self, axis: int, budget: int) -> Iterator[tuple[int, int]]:
         """Pairs (gap, budget left for the later axes), longest gap first.
 

@@ -31,7 +31,7 @@ def grid_ball(ball: GridBall) -> Relation:
 class Shifts(Relation):
     def __init__(self, ball: GridBall) -> None:
         self.size = prod(ball.shape)
-        self._ball = ball
+        self.ball = ball
         self._full = bits.full(self.size)
         self._program = shift_program(ball)
         self._registers = 1 + max((shift.out for shift in self._program), default=0)
@@ -49,12 +49,12 @@ class Shifts(Relation):
 
     def _can_move(self, axis: int, gap: int) -> Bits:
         """The points that stay on the grid when they move up the axis by `gap`."""
-        mask = np.zeros(self._ball.shape, np.bool_)
+        mask = np.zeros(self.ball.shape, np.bool_)
         np.moveaxis(mask, axis, 0)[:-gap] = True
         return bits.from_mask(mask.ravel())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return grid_ball, (self._ball,)
+        return grid_ball, (self.ball,)
 
     def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
         return [self.image(inside ^ self._full) ^ self._full for inside in sets]
@@ -80,7 +80,7 @@ class Shifts(Relation):
         return registers[self._result, inner].copy()
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
-        registers = [values.reshape(self._ball.shape)] * self._registers
+        registers = [values.reshape(self.ball.shape)] * self._registers
         for out, source, extra, axis, gap in self._program:
             registers[out] = operation(registers[source], registers[extra])
             old, new = (np.moveaxis(registers[r], axis, 0) for r in (source, out))
@@ -95,15 +95,15 @@ class Shifts(Relation):
         return True
 
     def recipe(self) -> Hashable:
-        return self._ball
+        return self.ball
 
     def matrix(self) -> Matrix:
         from scipy.sparse import csr_array, diags_array, kron
 
-        shape = self._ball.shape
+        shape = self.ball.shape
 
         def bands(axis: int, budget: int) -> list[tuple[range, int]]:
-            choices = [*self._ball.choices(axis, budget), (-1, 0)]
+            choices = [*self.ball.choices(axis, budget), (-1, 0)]
             return [
                 (range(low + 1, high + 1), left) for (high, left), (low, _) in pairwise(choices)
             ]
@@ -133,8 +133,8 @@ class Shifts(Relation):
             return total
 
         advice = "Boxes, robust regions and risks work without listing the edges."
-        within("edges", count(0, self._ball.bound), "this ball has", advice)
-        matrix = build(0, self._ball.bound)
+        within("edges", count(0, self.ball.bound), "this ball has", advice)
+        matrix = build(0, self.ball.bound)
         matrix.sum_duplicates()
         return cast(Matrix, matrix)
 

@@ -1,4 +1,8 @@
-"""A listed relation in compressed sparse rows: 4 bytes an edge, and 4 more for its inverse."""
+"""A listed relation: 4 bytes an edge and 4 a point, and as much again for a different inverse.
+
+It is a CSR matrix with its rows sorted by degree. Real graphs have short rows of mixed lengths, and
+a loop over them in their own order spends half of its time on finding where each one ends.
+"""
 
 from __future__ import annotations
 
@@ -32,18 +36,49 @@ def cuts(costs: Array) -> list[tuple[int, int]]:
     return list(pairwise(sorted({0, *inner, len(costs) - 1})))
 
 
+def _by_degree(starts: Array) -> tuple[Array, Array]:
+    """The order of the rows, and its runs of equal degree."""
+    degrees = starts[1:] - starts[:-1]
+    places, order = np.zeros(int(degrees.max()) + 1, np.uint64), np.empty_like(degrees)
+    runs = np.empty((len(places), 4), np.uint64)
+    return order, runs[: loops().sort_by_degree(degrees, places, order, runs)].copy()
+
+
+def _slices(runs: Array) -> list[Array]:
+    """The runs in groups of about `_SLICE` edges. A long run is cut into several."""
+    pieces = []
+    for degree, low, high, start in runs.tolist():
+        step = _SLICE // (degree + 1) + 1
+        for place in range(low, high, step):
+            pieces.append((degree, place, min(place + step, high), start + (place - low) * degree))
+    table = np.array(pieces, np.uint64)
+    return np.split(table, np.flatnonzero(np.diff(table[:, 3] // _SLICE)) + 1)
+
+
 class Sparse(Relation):
-    __slots__ = ("_cuts", "_inverse", "_starts", "_targets")
+    __slots__ = ("_inverse", "_order", "_runs", "_slices", "_targets")
 
     def __init__(self, starts: Array, targets: Array, *, symmetric: bool = False) -> None:
-        """Take over the index arrays of a canonical CSR matrix."""
+        """Copy the index arrays of a canonical CSR matrix."""
         self.size = len(starts) - 1
         edges = within("edges", len(targets), "this perturbation has")
-        signed, unsigned = (np.int32, np.uint32) if edges < 2**31 else (np.int64, np.uint64)
-        self._starts = starts.astype(signed, copy=False).view(unsigned)
-        self._targets = targets.astype(signed, copy=False).view(unsigned)
-        self._cuts = cuts(starts) if edges > _SLICE else [(0, self.size)]
+        width = 4 if max(edges, self.size) < 2**31 else 8
+        starts, targets = (
+            np.ascontiguousarray(array, f"i{width}").view(f"u{width}")
+            for array in (starts, targets)
+        )
+        self._order, self._runs = _by_degree(starts)
+        self._targets = np.empty_like(targets)
+        loops().gather_rows(starts, targets, self._order, self._targets)
+        self._slices = _slices(self._runs) if edges > _SLICE else [self._runs]
         self._inverse = self if symmetric else None
+
+    def _starts(self) -> Array:
+        """Where each of the sorted rows starts in the targets, and where the last one ends."""
+        degrees, low, high, _ = self._runs.view(np.int64).T
+        starts = np.zeros(self.size + 1, self._order.dtype)
+        np.cumsum(np.repeat(degrees.astype(starts.dtype), high - low), out=starts[1:])
+        return starts
 
     def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
         return boxes_through([self], sets)
@@ -51,50 +86,54 @@ class Sparse(Relation):
     def meet(self, lanes: Array) -> Array:
         """`fold` with `np.bitwise_and`. Entries past the last point come out 0."""
         out = np.zeros(len(lanes), lanes.dtype)
-        for low, high in self._cuts:
-            loops().meet_rows(self._starts, self._targets, lanes, out, low, high)
+        for runs in self._slices:
+            loops().meet_rows(runs, self._order, self._targets, lanes, out)
         return out
 
     def image(self, sources: Bits) -> Bits:
-        mask = np.zeros(self.size, np.bool_)
-        rows = bits.to_indices(sources, self.size)
-        for cut in self._cuts:
-            loops().mark_rows(
-                self._starts, self._targets, rows[slice(*rows.searchsorted(cut))], mask
-            )
-        return bits.from_mask(mask)
+        mask, out = bits.to_mask(sources, self.size), np.zeros(self.size, np.bool_)
+        for runs in self._slices:
+            loops().mark_rows(runs, self._order, self._targets, mask, out)
+        return bits.from_mask(out)
 
     def row(self, index: int) -> Bits:
-        targets = self._targets[self._starts[index] : self._starts[index + 1]]
-        return bits.from_indices(targets, self.size)
+        place = int((self._order == index).argmax())
+        degree, low, _, start = self._runs[(self._runs[:, 2] > place).argmax()].tolist()
+        start += (place - low) * degree
+        return bits.from_indices(self._targets[start : start + degree], self.size)
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
         if operation is np.bitwise_and:
             return self.meet(values)
-        out = np.full_like(values, all_ones(values))
-        rows = np.flatnonzero(np.diff(self._starts))
-        out[rows] = operation.reduceat(
-            values.take(self._targets), self._starts[rows].astype(np.intp)
+        out, starts = np.full_like(values, all_ones(values)), self._starts()[:-1]
+        filled = slice(0 if self._runs[0, 0] else int(self._runs[0, 2]), None)
+        out[self._order[filled]] = operation.reduceat(
+            values[self._targets], starts[filled].astype(np.intp)
         )
         return out
 
     def inverse(self) -> Sparse:
         if self._inverse is None:
-            columns = self.matrix().tocsc()
-            inverse = Sparse(columns.indptr, columns.indices)
-            if np.array_equal(inverse._starts, self._starts) and np.array_equal(
-                inverse._targets, self._targets
-            ):
-                inverse = self
+            rows = self.matrix()
+            columns = rows.tocsc()
+            symmetric = np.array_equal(rows.indptr, columns.indptr) and np.array_equal(
+                rows.indices, columns.indices
+            )
+            inverse = self if symmetric else Sparse(columns.indptr, columns.indices)
             self._inverse, inverse._inverse = inverse, self
         return self._inverse
 
     def matrix(self) -> Matrix:
         from scipy.sparse import csr_array
 
-        signed = f"i{self._targets.itemsize}"
-        arrays = self._targets.view(signed), self._starts.view(signed)
-        return csr_array((np.ones(len(self._targets), np.bool_), *arrays), shape=(self.size,) * 2)
+        places, starts = np.empty_like(self._order), self._starts()
+        places[self._order] = np.arange(self.size, dtype=places.dtype)
+        targets = np.empty_like(self._targets)
+        loops().gather_rows(starts, self._targets, places, targets)
+        np.cumsum(np.diff(starts)[places], out=starts[1:])
+        signed = f"i{targets.itemsize}"
+        arrays = np.ones(len(targets), np.bool_), targets.view(signed), starts.view(signed)
+        return csr_array(arrays, shape=(self.size, self.size))
 
     def recipe(self) -> Hashable:
         return id(self)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import count
+from operator import lshift
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from finite_robust.kernels.bits import Array, Bits
 
 _FEW = 48
 """Up to here a Python loop beats numpy."""
+_PLANE_BITS = 128
+"""The most memory to spend on the weights' binary digits, in bits per point of the support."""
 
 
 class Weights:
@@ -66,20 +70,25 @@ class _Few(Weights):
 
 
 class _Many(Weights):
-    __slots__ = ("_indices", "_values")
+    __slots__ = ("_indices", "_planes", "_values")
 
-    def __init__(self, size: int, support: Bits, indices: Array, values: Array) -> None:
+    def __init__(
+        self, size: int, support: Bits, indices: Array, values: Array, planes: Array | None
+    ) -> None:
         self.size, self.support, self._indices, self._values = size, support, indices, values
+        self._planes = planes
 
     def _chosen(self, inside: Bits) -> Array:
-        mask = bits.to_mask(inside, self.size)
-        return mask if len(self._indices) == self.size else mask[self._indices]
+        return bits.holds(inside, self._indices, self.size)
 
     def of(self, inside: Bits) -> int:
-        chosen = self._chosen(inside & self.support)
+        inside = inside & self.support
+        if self._planes is not None:
+            counts = np.bitwise_count(self._planes & bits.to_words(inside, self.size))
+            return sum(map(lshift, counts.sum(axis=1).tolist(), count()))
         if self._values.dtype == object:
-            return int(self._values[chosen].sum())
-        return int(np.einsum("i,i", self._values, chosen))  # no branch per point, unlike a mask
+            return int(self._values[self._chosen(inside)].sum())
+        return int(self._values @ self._chosen(inside))  # no branch per point, unlike a mask
 
     def at(self, index: int) -> int:
         if not bits.has(self.support, index):
@@ -87,11 +96,22 @@ class _Many(Weights):
         return int(self._values[self._indices.searchsorted(index)])
 
     def restrict(self, inside: Bits) -> Weights:
-        return _Many(self.size, self.support & inside, self._indices, self._values)
+        return _Many(self.size, self.support & inside, self._indices, self._values, self._planes)
 
     def items(self) -> Iterable[tuple[int, int]]:
-        chosen = self._chosen(self.support)
-        return zip(self._indices[chosen].tolist(), self._values[chosen].tolist(), strict=True)
+        places = np.flatnonzero(self._chosen(self.support))
+        for start in range(0, len(places), bits.BLOCK):
+            block = places[start : start + bits.BLOCK]
+            yield from zip(self._indices[block].tolist(), self._values[block].tolist(), strict=True)
+
+
+def _planes(size: int, indices: Array, values: Array, digits: int) -> Array:
+    """Row k is the set of indices whose weight has the binary digit k, as words."""
+    planes, octets = [], np.zeros(size, np.uint8)
+    for low in range(0, digits, 8):
+        octets[indices] = values >> low & 255
+        planes += [bits.pack(octets & (1 << k)) for k in range(min(8, digits - low))]
+    return np.array(planes)
 
 
 def from_pairs(size: int, pairs: Iterable[tuple[int, int]]) -> Weights:
@@ -114,5 +134,9 @@ def from_arrays(size: int, indices: Array, values: Array) -> Weights:
     largest = int(values.max(initial=1))
     if largest == 1:
         return Weights(size, support)
-    fits = largest * len(values) < 2**63
-    return _Many(size, support, indices, values.astype(np.int64 if fits else object, copy=False))
+    values = values.astype(np.int64 if largest * len(values) < 2**63 else object, copy=False)
+    # Counting bits weighs 64 points a step, but takes a step for each digit, on the whole space.
+    digits = largest.bit_length()
+    dense = digits * size <= _PLANE_BITS * len(values)
+    planes = _planes(size, indices, values, digits) if dense else None
+    return _Many(size, support, indices, values, planes)
