@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
 from typing import Any, SupportsFloat, TypeAlias
@@ -10,7 +10,7 @@ from typing import Any, SupportsFloat, TypeAlias
 import numpy as np
 
 from finite_robust.errors import InvalidInputError
-from finite_robust.text import brief
+from finite_robust.text import brief, leading_digits
 
 Number: TypeAlias = SupportsFloat | str
 """An int, a float, a `Fraction`, a `Decimal`, a numpy scalar, or text such as "1/3"."""
@@ -25,13 +25,15 @@ class LongFraction(Fraction):
     __slots__ = ()
 
     def __str__(self) -> str:
-        # Decimal(int) is quadratic in the digits, so keep only the leading bits.
-        shift = self.denominator.bit_length() - self.numerator.bit_length() + 128
-        leading = math.floor(Fraction(self) * Fraction(2) ** shift)
-        context = Context(prec=30, Emin=MIN_EMIN, Emax=MAX_EMAX)
-        return f"≈{context.multiply(leading, context.power(2, -shift)):.12g}"
+        return f"≈{leading_digits(self.numerator, self.denominator):.12g}"
 
     __repr__ = __str__
+
+    def __format__(self, spec: str) -> str:
+        # From Python 3.13 on, Fraction's own method spells out every digit even for f"{p}".
+        if spec.endswith(tuple("eEfFgG%")):
+            return "≈" + format(leading_digits(self.numerator, self.denominator), spec)
+        return format(str(self), spec)
 
 
 def printable(value: Fraction) -> Fraction:
@@ -48,7 +50,7 @@ def _staying_printable(operation: Callable[..., Any]) -> Callable[..., Any]:
     return method
 
 
-for _name in "add radd sub rsub mul rmul truediv rtruediv pow neg pos abs".split():  # noqa: SIM905
+for _name in "add radd sub rsub mul rmul truediv rtruediv mod pow neg pos abs".split():  # noqa: SIM905
     setattr(LongFraction, f"__{_name}__", _staying_printable(getattr(Fraction, f"__{_name}__")))
 
 
@@ -109,7 +111,7 @@ def whole(value: object, name: str, least: int = 0) -> int:
     if type(value) is int and value >= least:
         return value
     number = fraction(value, name)
-    if number.denominator != 1 or number < least or isinstance(value, bool):
+    if number.denominator != 1 or number < least or isinstance(value, bool | np.bool_):
         raise InvalidInputError(
             f"{name} must be a whole number of at least {least}, not {brief(value)}"
         )

@@ -1,8 +1,9 @@
 """Short, reproducible text for users' values."""
 
 from collections.abc import Iterable
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from itertools import islice
-from numbers import Real
+from numbers import Rational, Real
 from typing import Any
 
 SHOWN = 32
@@ -11,12 +12,26 @@ _HEAD = 6
 
 
 def show(value: object) -> str:
-    """`repr`, but the same under every hash seed."""
+    """`repr`, but the same under every hash seed, and approximate for thousands of digits."""
     if type(value) is frozenset and value:
         return f"frozenset({{{', '.join(map(show, sorted(value, key=sort_key)))}}})"
     if type(value) is tuple:
         return f"({', '.join(map(show, value))}{',' if len(value) == 1 else ''})"
-    return repr(value)
+    try:
+        return repr(value)
+    except ValueError:  # Python refuses to print more than 4,300 digits
+        if isinstance(value, Rational):
+            return f"≈{leading_digits(int(value.numerator), int(value.denominator)):.12g}"
+        return f"<{type(value).__name__}>"
+
+
+def leading_digits(top: int, bottom: int) -> Decimal:
+    """A quotient to about 30 digits, however long its terms and however far it is from 1."""
+    # Decimal(int) is quadratic in the digits, so keep only the leading bits.
+    shift = bottom.bit_length() - top.bit_length() + 128
+    leading = (top << max(shift, 0)) // (bottom << max(-shift, 0))
+    context = Context(prec=30, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    return context.multiply(leading, context.power(2, -shift))
 
 
 def sort_key(value: object) -> tuple[int, Any]:
