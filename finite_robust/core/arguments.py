@@ -1,10 +1,12 @@
 """Reading the collections that users pass, and refusing the ambiguous ones."""
 
-from collections.abc import Iterable, Mapping
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 
+from finite_robust.ceilings import within
 from finite_robust.errors import InvalidInputError
 from finite_robust.text import brief
 
@@ -16,15 +18,45 @@ def expect(value: object, kind: type[T], name: str) -> T:
     if isinstance(value, kind):
         return value
     wanted = getattr(kind, "_described", f"a {kind.__name__}")
+    found, text = type(value).__name__, brief(value)
     raise InvalidInputError(
-        f"{name} must be {wanted}, not the {type(value).__name__} {brief(value)}. "
+        f"{name} must be {wanted}, not {text if found in text else f'the {found} {text}'}. "
         "Arguments go in the order classifier or learner, perturbation, data; "
         "a constructor takes its space first"
     )
 
 
+def require_arguments(function: Callable[..., Any], name: str, *words: str, **named: Any) -> None:
+    """Refuse a function that cannot be called with the arguments that `words` describe.
+
+    Reading a signature is slow, so ask only after a `TypeError`, and raise that again otherwise.
+    """
+    try:
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):  # some built-in callables have no signature
+        return
+    try:
+        signature.bind(*words, **named)
+    except TypeError as error:
+        call = ", ".join([*words, *(f"{key}=..." for key in named)])
+        raise InvalidInputError(
+            f"{name} is called as f({call}), which {brief(function)} does not allow: {error}"
+        ) from None
+
+
+def at_each(function: Callable[[Any], T], points: Iterable[Any], name: str) -> list[T]:
+    """A user's function at each point."""
+    try:
+        return list(map(function, points))
+    except TypeError:
+        require_arguments(function, f"the function for {name}", "point")
+        raise
+
+
 def read_collection(values: Any, name: str) -> list[Any]:
-    """The items, read once. A numpy array gives Python values, and its rows become tuples."""
+    """The items, read once. An array or frame gives Python values, and its rows become tuples."""
+    if type(values) is list:
+        return values.copy()
     if isinstance(values, str | bytes):
         raise InvalidInputError(
             f"{name} must be a collection, not the string {brief(values)}: "
@@ -32,6 +64,13 @@ def read_collection(values: Any, name: str) -> list[Any]:
         )
     if isinstance(values, np.ndarray) and values.ndim in (1, 2):
         return list(map(tuple, values.tolist())) if values.ndim == 2 else values.tolist()
+    if hasattr(values, "itertuples"):  # iterating over a frame gives the names of its columns
+        return list(values.itertuples(index=False, name=None))
+    # These two make their items on demand, and may stand for more than memory holds.
+    if isinstance(values, range) and values:
+        within("points", values.index(values[-1]) + 1, f"{brief(values)} has")
+    elif hasattr(values, "_dense_size"):
+        values._dense_size()
     try:
         iterator = iter(values)
     except TypeError:
@@ -53,10 +92,14 @@ def named_items(values: Any) -> Iterable[tuple[Any, Any]] | None:
     if isinstance(values, Mapping):
         return values.items()
     if hasattr(values, "to_frame") and hasattr(values, "items"):
-        return values.items()  # type: ignore[no-any-return]
+        # A Series would widen its float32 0.1 to 0.10000000149.
+        narrow = values.dtype.kind == "f" and values.dtype.itemsize < 8
+        return zip(values.index, values.to_numpy() if narrow else values, strict=True)
     return None
 
 
 def plain(value: Any) -> Any:
     """A numpy number or string as the Python value, so that it prints and saves like one."""
+    if type(value) is tuple:
+        return tuple(map(plain, value))
     return value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from finite_robust.ceilings import within
-from finite_robust.core.arguments import expect
+from finite_robust.core.arguments import expect, require_arguments
 from finite_robust.core.geometry import Cloud, Grid, Line
 from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.space import Space
@@ -53,9 +54,12 @@ def ball(
         raise InvalidInputError(f"the radius must be at least 0, not {reach}")
     if callable(metric):
         within("edges", size * size, "a metric given as a function would be asked about")
-        return Perturbation(
-            lambda x: [z for z in space if _is_within(metric(x, z), reach)], space=space
-        )
+        try:
+            rows = {x: [z for z in space if _is_within(metric(x, z), reach)] for x in space}
+        except TypeError:
+            require_arguments(metric, "the metric", "x", "z")
+            raise
+        return Perturbation(rows, space=space)
     name = _metric_name(space, metric)
     bound = _squared(radius, reach) if name == "l2" else reach
     if isinstance(space, Cloud):
@@ -65,7 +69,12 @@ def ball(
 
 
 def _is_within(distance: Number, reach: Fraction) -> bool:
-    return distance != math.inf and fraction(distance, "a distance") <= reach
+    if isinstance(distance, float | np.floating | Decimal) and distance == math.inf:
+        return False
+    exact = fraction(distance, "a distance")
+    if exact < 0:
+        raise InvalidInputError(f"a distance must be at least 0, and the metric returned {exact}")
+    return exact <= reach
 
 
 def _metric_name(space: Space, metric: object) -> str:

@@ -69,7 +69,8 @@ class Classifier:
         items = named_items(regions)
         if items is None:
             raise InvalidInputError(f"give a mapping from labels to regions, not {brief(regions)}")
-        space = common_space(regions.values(), "the region of each label")
+        items = list(items)
+        space = common_space((region for _, region in items), "the region of each label")
         parts: dict[Hashable, Region] = {}
         taken = space.nothing()
         for given, region in items:

@@ -8,6 +8,8 @@ from heapq import merge
 from itertools import chain, repeat
 from typing import Any
 
+import numpy as np
+
 from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.distribution import Distribution
@@ -122,6 +124,11 @@ class Sample(Data):
     __slots__ = ()
 
     def __init__(self, space: Space, examples: Iterable[tuple[Any, Any]]) -> None:
+        if isinstance(examples, LabeledDistribution):
+            raise InvalidInputError(
+                "a sample is a list of examples (x, y), and would drop the masses of a "
+                "distribution P: pass P itself as the data, or list(P) for each example once"
+            )
         if named_items(examples) is not None:
             raise InvalidInputError(
                 "a sample is a list of examples (x, y), not a mapping: pass its .items() if it "
@@ -162,7 +169,8 @@ def require_comparable(h: Classifier, data: Data) -> None:
 
 
 def _read_example(space: Space, example: Any) -> tuple[int, Hashable]:
-    if not isinstance(example, tuple | list) or len(example) != 2:
+    is_pair = isinstance(example, tuple | list) and len(example) == 2
+    if not (is_pair or (isinstance(example, np.ndarray) and example.shape == (2,))):
         raise InvalidInputError(f"an example is a pair (point, label), not {brief(example)}")
     return space._index(example[0]), read_label(example[1])
 

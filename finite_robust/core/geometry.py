@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -11,24 +11,27 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.core.arguments import read_sequence
+from finite_robust.core.arguments import plain, read_sequence
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, TooLargeError
 from finite_robust.exact import fraction, whole
 from finite_robust.kernels.bits import Array
-from finite_robust.text import SHOWN, magnitude, plural
+from finite_robust.text import SHOWN, magnitude, plural, show
 
 _MAX_AXES = 10**4
+_LONG_SIDE = 2**20
 
 
 def _position(value: object, length: int) -> int | None:
     """The i in 0..length−1 that a dict would take `value` for."""
-    if type(value) is not int:
-        # A number hashes as the int that it equals.
-        if not isinstance(value, Number | np.bool_) or value != hash(value):
-            return None
-        value = hash(value)
-    return value if 0 <= value < length else None
+    if type(value) is int:
+        return value if 0 <= value < length else None
+    number = plain(value)
+    try:
+        inside = isinstance(number, Number) and 0 <= number.real < length  # type: ignore[attr-defined]
+    except ArithmeticError:  # a Decimal NaN
+        return None
+    return int(number.real) if inside and number == int(number.real) else None
 
 
 class Line(Space):
@@ -42,7 +45,7 @@ class Line(Space):
         return line, (self._size,)
 
     def __repr__(self) -> str:
-        return f"line({self._size})"
+        return f"line({show(self._size)})"
 
     def _recipe(self) -> object:
         return self._size
@@ -61,13 +64,15 @@ class Grid(Space):
         self._start(prod(shape))
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
+        if max(self._shape) > _LONG_SIDE:  # product would list each side first
+            return map(self._point, range(self._size))
         return product(*map(range, self._shape))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _grid, (self._shape, self._is_cube)
+        return (cube, (len(self._shape),)) if self._is_cube else (grid, self._shape)
 
     def __repr__(self) -> str:
-        sides = ", ".join(map(str, self._shape))
+        sides = ", ".join(map(show, self._shape))
         return f"cube({len(self._shape)})" if self._is_cube else f"grid({sides})"
 
     def _recipe(self) -> object:
@@ -182,6 +187,22 @@ def cube(n: int) -> Space:
     return _grid((2,) * axes, True)
 
 
+def _rows_of(coordinates: Any) -> Any:
+    if isinstance(coordinates, Mapping):
+        raise InvalidInputError(
+            "the coordinates are one row per point, not a mapping: pass its .values(), or keep the "
+            "names in a Space and give fr.ball a function of two points as its metric"
+        )
+    if isinstance(coordinates, np.ma.MaskedArray) and np.any(coordinates.mask):
+        raise InvalidInputError("the coordinates have masked entries: fill them in")
+    if hasattr(coordinates, "itertuples") and len(set(coordinates.dtypes)) > 1:
+        # One type for the whole frame would round its long integers.
+        return list(zip(*(column.to_numpy() for _, column in coordinates.items()), strict=True))
+    if hasattr(coordinates, "__array__"):
+        return coordinates
+    return read_sequence(coordinates, "the coordinates")
+
+
 def point_cloud(coordinates: Any) -> Space:
     """The points 0..n−1, placed at the rows of `coordinates`. A flat list lies on one axis.
 
@@ -190,9 +211,7 @@ def point_cloud(coordinates: Any) -> Space:
     >>> fr.point_cloud([[0, 0], [0.5, "1/3"]])
     point_cloud([[0, 0], [0.5, 0.3333333333333333]])
     """
-    rows = coordinates
-    if not hasattr(rows, "__array__"):
-        rows = read_sequence(coordinates, "the coordinates")
+    rows = _rows_of(coordinates)
     try:
         array = np.array(rows)
     except ValueError:

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Collection, Hashable, Mapping
+from decimal import Decimal
 from enum import Enum
+from fractions import Fraction
 from typing import Any, Final
+
+import numpy as np
 
 from finite_robust.core.arguments import plain
 from finite_robust.errors import InvalidInputError
@@ -43,6 +47,8 @@ def read_answer(value: Any) -> Hashable:
         return int(value)
     try:
         hash(value)
+        if isinstance(value, Fraction | Decimal | np.floating) and _is_small_whole(value):
+            return int(value)
         if value == value:
             return value  # type: ignore[no-any-return]
     except TypeError:
@@ -51,6 +57,10 @@ def read_answer(value: Any) -> Hashable:
         f"{brief(value)} cannot be a label: a label is hashable and equals itself. "
         "For no answer, use fr.ABSTAIN"
     )
+
+
+def _is_small_whole(number: Any) -> bool:
+    return bool(number == number and -(2**63) < number < 2**63 and number == int(number))
 
 
 def read_label(value: Any) -> Hashable:

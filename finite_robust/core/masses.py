@@ -30,14 +30,17 @@ def read_numbers(keys: Iterable[Any], values: Iterable[Any], normalized: bool) -
             except InvalidInputError as error:
                 raise InvalidInputError(f"at {brief(key)}, {error}") from None
         if number.numerator < 0:
-            raise InvalidInputError(f"the {noun} of {brief(key)} must be at least 0, not {number}")
+            negative = printable(Fraction(number))
+            raise InvalidInputError(
+                f"the {noun} of {brief(key)} must be at least 0, not {negative}"
+            )
         exact.append(number)
     numerators, common = over_common_denominator(exact)
     total = sum(numerators)
     if normalized and total != common:
         raise InvalidInputError(
-            f"the masses sum to {printable(Fraction(total, common))}, not 1. Give exact ones such as "
-            '"1/3", or use from_weights to scale them'
+            f"the masses sum to {printable(Fraction(total, common))}, not 1. Give exact ones such "
+            'as "1/3", or use from_weights to scale them'
         )
     if not total:
         raise InvalidInputError("the weights are all 0: at least one must be positive")
@@ -51,7 +54,10 @@ def read_weights(space: Space, given: Any, normalized: bool) -> Weights:
         pairs = list(items)
         points = [point for point, _ in pairs]
         numbers = read_numbers(points, (value for _, value in pairs), normalized)
-        return weights.from_pairs(size, zip(map(space._index, points), numbers, strict=True))
+        places = space._indices_of(points)
+        if len(set(places)) < len(places):  # only a Series can repeat a key
+            space._by_name(pairs, "a distribution", 0)
+        return weights.from_pairs(size, zip(places, numbers, strict=True))
     values = space._per_point(given, "a distribution")
     counts = isinstance(values, np.ndarray) and values.dtype.kind in "biu" and not normalized
     if counts and np.min(values) >= 0 and np.any(values):

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, cached_property, partial
+from itertools import chain
 from operator import eq
 from typing import Any
 
 import numpy as np
 
 from finite_robust.ceilings import within
-from finite_robust.core.arguments import named_items, plain, read_collection, read_sequence
+from finite_robust.core.arguments import at_each, named_items, plain, read_collection, read_sequence
 from finite_robust.core.region import Region, new_region
 from finite_robust.errors import InvalidInputError
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.text import brief, listing, magnitude, plural, show
 
+FLAGS = frozenset({bool, np.bool_})
 _SHARED_REGIONS = 12
 """On this many points, each region is made once and then looked up."""
 
@@ -35,7 +37,10 @@ class Space:
 
     def __init__(self, points: Iterable[Hashable]) -> None:
         listed = read_sequence(points, "the points of a space")
-        if any(issubclass(kind, np.generic) for kind in set(map(type, listed))):
+        kinds = set(map(type, listed))
+        if kinds == {tuple}:
+            kinds = set(map(type, chain.from_iterable(listed)))
+        if any(issubclass(kind, np.generic) for kind in kinds):
             listed = list(map(plain, listed))
         _check_points(listed)
         self._points = tuple(listed)
@@ -122,6 +127,14 @@ class Space:
             raise InvalidInputError(f"{brief(point)} is not a point of {brief(self)}{hint}")
         return index
 
+    def _indices_of(self, points: list[Any]) -> list[int]:
+        if type(self) is Space:
+            try:
+                return list(map(self._indices.__getitem__, points))
+            except (KeyError, TypeError):
+                pass  # `_index` names the point
+        return list(map(self._index, points))
+
     def _dense_size(self) -> int:
         """The size, which is about to be spent in memory."""
         return within("points", self._size, "this space has")
@@ -149,13 +162,40 @@ class Space:
                 self._require(points._space)
             return points._bits
         size = self._dense_size()
-        if getattr(points, "dtype", None) != np.bool_:
+        if not hasattr(points, "__len__"):  # it may be good for one reading only
             points = read_collection(points, "a set of points")
-            if not points or not all(isinstance(p, bool | np.bool_) for p in points):
-                return bits.from_indices(list(map(self._index, points)), size)
-        if any(type(self._point(i)) is bool for i in map(self._find, (0, 1)) if i is not None):
-            return bits.from_indices(list(map(self._index, points)), size)
-        return bits.from_mask(np.asarray(self._per_point(points, "a boolean mask"), np.bool_))
+        if self._is_mask(points):
+            return bits.from_mask(np.asarray(self._per_point(points, "a boolean mask"), np.bool_))
+        try:
+            indices = self._indices_of(read_collection(points, "a set of points"))
+        except InvalidInputError:
+            self._refuse_single_point(points, "a set of points")
+            raise
+        return bits.from_indices(indices, size)
+
+    def _is_mask(self, given: Any) -> bool:
+        """Whether it says True or False of each point, as opposed to listing points."""
+        if isinstance(given, np.ndarray) and given.dtype.kind != "O":
+            counts = given.dtype.kind in "iuf" and given.shape in self._shapes()
+            if counts and self._size > 2 and given.max() <= 1 and np.isin(given, (0, 1)).all():
+                raise InvalidInputError(
+                    "an array with a 0 or 1 for each point might be a mask or a list of points: "
+                    "write array == 1 for the mask, or array.tolist() for the points"
+                )
+            flags = given.dtype == np.bool_ and given.size > 0
+        else:
+            flags = _all_flags(given)
+        return flags and not any(
+            type(self._point(i)) is bool for i in map(self._find, (0, 1)) if i is not None
+        )
+
+    def _refuse_single_point(self, given: object, name: str) -> None:
+        """Explain why a tuple that is itself a point failed as a collection of points."""
+        if isinstance(given, tuple | frozenset) and given in self:
+            raise InvalidInputError(
+                f"{name} must be a collection, not the single point {brief(given)}: "
+                f"write [{brief(given)}]"
+            ) from None
 
     def _shapes(self) -> tuple[tuple[int, ...], ...]:
         """The shapes of an array with one entry per point."""
@@ -167,7 +207,7 @@ class Space:
         if (items := named_items(values)) is not None:
             return self._by_name(items, name, default)
         if callable(values):
-            return list(map(values, self))
+            return at_each(values, self, name)
         if isinstance(values, Space | Region):
             raise InvalidInputError(f"{name} needs a value for each point, not {brief(values)}")
         if isinstance(values, np.ndarray) or hasattr(values, "to_numpy"):
@@ -196,6 +236,18 @@ class Space:
             absent = next(i for i in range(self._size) if i not in given)
             raise InvalidInputError(f"{name} has no value for {brief(self._point(absent))}")
         return [given.get(index, default) for index in range(self._size)]
+
+
+def _all_flags(given: Any) -> bool:
+    """Whether it has values, and all of them are booleans."""
+    if type(given) not in (list, set, tuple, frozenset):
+        if (items := named_items(given)) is not None:
+            given = [value for _, value in items]
+        elif isinstance(given, Space | range):
+            return False
+        else:
+            given = read_collection(given, "a set of points")
+    return bool(given) and all(map(FLAGS.__contains__, map(type, given)))
 
 
 def _check_points(points: list[Any]) -> None:

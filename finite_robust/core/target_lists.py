@@ -2,11 +2,15 @@
 
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from operator import itemgetter
 from typing import Any
 
-from finite_robust.core.arguments import named_items, read_collection
-from finite_robust.core.space import Space, as_space
+import numpy as np
+
+from finite_robust.core.arguments import at_each, named_items, read_collection
+from finite_robust.core.space import FLAGS, Space, as_space
 from finite_robust.errors import InvalidInputError
+from finite_robust.kernels import bits
 from finite_robust.kernels.combined import from_lists
 from finite_robust.kernels.relation import Relation
 from finite_robust.text import brief, sort_key
@@ -15,14 +19,14 @@ from finite_robust.text import brief, sort_key
 def read_targets(
     targets: Any, points: Iterable[Hashable] | None, missing: str | None
 ) -> tuple[Space, Relation]:
-    if missing not in (None, "self", "empty"):
+    if missing is not None and not (isinstance(missing, str) and missing in ("self", "empty")):
         raise InvalidInputError(f'missing must be "self" or "empty", not {brief(missing)}')
     space = None if points is None else as_space(points)
     if space is not None:
         space._dense_size()
     items = named_items(targets)
     if items is None and callable(targets) and space is not None:
-        items = ((x, targets(x)) for x in space)
+        items = zip(space, at_each(targets, space, "a perturbation"), strict=True)
     if items is None:
         raise InvalidInputError(
             "a perturbation needs a mapping from each point to its targets, or a function with "
@@ -32,10 +36,12 @@ def read_targets(
     entries = [(x, row, _read_row(x, row)) for x, row in items]
     if space is None:
         space = _points_of(entries, missing)
-    rows = space._by_name(((x, row) for x, _, row in entries), "the perturbation", None)
-    for index, row in enumerate(rows):
-        if row is not None:
-            rows[index] = list(map(space._index, row))
+    rows = space._by_name(
+        zip(map(itemgetter(0), entries), entries, strict=True), "the perturbation", None
+    )
+    for index, entry in enumerate(rows):
+        if entry is not None:
+            rows[index] = _indices(space, *entry)
         elif missing is None:
             raise _no_entry(space._point(index))
         else:
@@ -47,19 +53,34 @@ def _read_row(point: Hashable, row: Any) -> list[Any]:
     return row if type(row) is list else read_collection(row, f"the targets of {brief(point)}")
 
 
+def _indices(space: Space, point: Hashable, given: Any, row: list[Any]) -> list[int]:
+    if _may_be_mask(space, given, row):
+        members = space._bits_of(given if hasattr(given, "__len__") else row)
+        return list(bits.indices(members, space._size))
+    try:
+        return space._indices_of(row)
+    except InvalidInputError:
+        space._refuse_single_point(given, f"the targets of {brief(point)}")
+        raise
+
+
+def _may_be_mask(space: Space, given: Any, row: list[Any]) -> bool:
+    """True and False would pass for the points 1 and 0, so `Space` must say what they mean."""
+    if type(given) is np.ndarray and given.size == space._size:
+        return True
+    return bool(row) and type(given[row[0]] if type(given) is dict else row[0]) in FLAGS
+
+
 def _points_of(entries: list[tuple[Any, Any, list[Any]]], missing: str | None) -> Space:
     """The keys, and then the other targets as they appear."""
     keys = Space([x for x, _, _ in entries])
     others: list[Any] = []
     for x, given, row in entries:
         new = [z for z in row if keys._find(z) is None]
-        if not new:
+        if not new or (_may_be_mask(keys, given, row) and keys._is_mask(given)):
             continue
-        if isinstance(given, tuple) and given in keys:
-            raise InvalidInputError(
-                f"the targets of {brief(x)} are the single point {brief(given)}: "
-                f"write [{brief(given)}]"
-            )
+        if isinstance(given, tuple):
+            keys._refuse_single_point(given, f"the targets of {brief(x)}")
         if missing is None:
             raise _no_entry(min(new, key=sort_key))
         if isinstance(given, set | frozenset):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from finite_robust.core.arguments import expect, read_sequence
+from finite_robust.core.arguments import expect, read_sequence, require_arguments
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
@@ -35,7 +35,11 @@ class BlackBox:
 
     def __call__(self, data: Data, **extras: object) -> Classifier:
         asked = {name: value for name, value in extras.items() if name in self._parameters}
-        h = self._learner(data, **asked)
+        try:
+            h = self._learner(data, **asked)
+        except TypeError:
+            require_arguments(self._learner, "the learner", "data", **asked)
+            raise
         if not isinstance(h, Classifier) or h.space != data.space:
             raise BrokenPromiseError(
                 f"the learner must return a Classifier on {brief(data.space)}, "
