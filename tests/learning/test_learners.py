@@ -1,0 +1,68 @@
+"""Learners as an algorithm calls them."""
+
+import functools
+
+import pytest
+
+import finite_robust as fr
+from tests.instances import refused
+
+X = fr.line(4)
+U, g, h = fr.ball(X, 1), fr.Classifier(X, "-+-+"), fr.Classifier(X, "--++")
+P = fr.uniform(X).labeled(h)
+
+
+def hypotheses(learner):
+    return [r.hypothesis for r in fr.roboost(learner, U, P, rounds=3).rounds]
+
+
+def test_a_script_keeps_no_state_and_repeats_its_last_entry():
+    learner = fr.scripted(iter([g, h]))
+    assert hypotheses(learner) == hypotheses(learner) == [g, h, h]
+    assert learner(P) == g
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [([], "at least one"), (h, r"write it in \[ ]"), ({g, h}, "order"), (["--++"], "a Classifier")],
+)
+def test_a_malformed_script(script, message):
+    with refused(message):
+        fr.scripted(script)
+
+
+@pytest.mark.parametrize(
+    ("learner", "expected"),
+    [
+        (lambda data: g, [g, g, g]),
+        (lambda data, round: [g, h, g][round], [g, h, g]),
+        (lambda data, *, round=2: [g, h, g][round], [g, h, g]),
+        (functools.partial(lambda pool, data, round: pool[round], [h, g, g]), [h, g, g]),
+        ({P: g}.__getitem__, [g, g, g]),
+    ],
+)
+def test_the_round_is_handed_to_a_learner_that_asks(learner, expected):
+    assert hypotheses(learner) == expected
+
+
+@pytest.mark.parametrize("learner", [h, U, P, [h], None])
+def test_what_is_not_a_learner(learner):
+    with refused("a learner is a function"):
+        hypotheses(learner)
+
+
+@pytest.mark.parametrize("learner", [lambda: h, lambda data, U: h, lambda round, data: h])
+def test_a_learner_with_the_wrong_parameters(learner):
+    with refused(r"the learner is called as f\(data"):
+        hypotheses(learner)
+
+
+@pytest.mark.parametrize("answer", [None, "--++", fr.Classifier(fr.line(2), "-+")])
+def test_a_learner_that_returns_something_else(answer):
+    with pytest.raises(fr.BrokenPromiseError, match=r"must return a Classifier on line\(4\)"):
+        hypotheses(lambda data: answer)
+
+
+def test_an_error_inside_a_learner_is_left_alone():
+    with pytest.raises(TypeError, match="unsupported operand"):
+        hypotheses(lambda data: data + 1)
