@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
-
-import numpy as np
 
 from finite_robust.core import graphs, matrices
 from finite_robust.core.arguments import expect
@@ -14,6 +12,7 @@ from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.target_lists import read_targets
 from finite_robust.kernels import combined
+from finite_robust.kernels.escapes import first_escapes
 from finite_robust.kernels.relation import Matrix, Relation
 from finite_robust.text import SHOWN, brief, plural, show
 
@@ -123,11 +122,9 @@ class Perturbation:
     def first_in(self, region: Iterable[Hashable], among: Iterable[Hashable]) -> dict[Any, Any]:
         """For each x of `among` whose U(x) meets the region, the first point where it does."""
         space = self._space
-        places = np.arange(space._size, dtype=np.min_scalar_type(space._size))
-        places[~Region(space, region).to_array()] = space._size
-        first = self._relation.fold(places, np.minimum)
-        sources = np.flatnonzero((first < space._size) & Region(space, among).to_array())
-        return dict(zip(space._names(sources), space._names(first[sources]), strict=True))
+        outside = space._bits_of(region) ^ space._full
+        sources, _, targets = first_escapes(self._relation, [space._bits_of(among)], [outside])
+        return dict(zip(space._names(sources), space._names(targets), strict=True))
 
     def inverse(self) -> Perturbation:
         """U⁻¹(z) = {x : z ∈ U(x)}."""
@@ -209,6 +206,18 @@ def from_relation(space: Space, relation: Relation) -> Perturbation:
     U._relation = relation
     U._inverse = U._overlap = None
     return U
+
+
+def first_mistakes(
+    h: Classifier, U: Perturbation, examples: Mapping[Any, Region]
+) -> dict[tuple[Any, Any], Any]:
+    """For each x of `examples[y]`, the first z in U(x) with h(z) ≠ y, if any. Keys are (x, y)."""
+    space, labels = U._space, list(examples)
+    sources, numbers, targets = first_escapes(
+        U._relation, [examples[y]._bits for y in labels], [h.region(y)._bits for y in labels]
+    )
+    keys = zip(space._names(sources), map(labels.__getitem__, numbers.tolist()), strict=True)
+    return dict(zip(keys, space._names(targets), strict=True))
 
 
 def require_acts_on(h: Classifier, U: Perturbation) -> Space:

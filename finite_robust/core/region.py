@@ -142,10 +142,11 @@ def new_region(space: Space, members: Bits) -> Region:
 
 def union(regions: Iterable[Region], space: Space) -> Region:
     """The points that lie in any of the regions."""
-    members = space._empty
+    members = None
     for region in regions:
-        members = members | space._bits_of(region)
-    return space._region(members)
+        more = region._bits if region._space is space else space._bits_of(region)
+        members = more if members is None else members | more
+    return space._region(space._empty if members is None else members)
 
 
 def common_space(regions: Iterable[object], name: str) -> Space:

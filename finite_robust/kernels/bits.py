@@ -145,4 +145,4 @@ def holds(bits: Bits, some: Array, size: int) -> Array:
     """`has` for each of many indices."""
     if 16 * len(some) > size:
         return to_mask(bits, size)[some]  # type: ignore[no-any-return]
-    return to_words(bits, size).view(np.uint8)[some >> 3] >> (some & 7) & 1 == 1  # type: ignore[no-any-return]
+    return to_words(bits, size).view(np.uint8)[some >> 3] >> (some & 7) & 1 == 1

@@ -10,15 +10,17 @@ from typing import cast
 
 import numpy as np
 
-from finite_robust.ceilings import within
+from finite_robust.ceilings import ceiling, within
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Matrix, Relation
 from finite_robust.kernels.rows import ROW_POINTS, Rows
 from finite_robust.kernels.shifts import Shifts, grid_ball
-from finite_robust.kernels.sparse import Sparse, boxes_through, cuts
+from finite_robust.kernels.sparse import Sparse, boxes_through
 
 _UNLISTED = "Boxes, robust regions and risks work without listing the edges."
+_BLOCK = 2**23
+"""Multiplications between two looks at the limit."""
 
 
 class Chain(Relation):
@@ -52,7 +54,15 @@ class Chain(Relation):
         return Chain([step.inverse() for step in reversed(self.steps)])
 
     def matrix(self) -> Matrix:
+        _refuse_by_sample(self)
         return reduce(_product, (step.matrix() for step in self.steps))
+
+    def surely_covers(self, other: Relation) -> bool:
+        return super().surely_covers(other) or any(
+            step.surely_covers(other)
+            and all(rest.is_reflexive() for rest in self.steps[:i] + self.steps[i + 1 :])
+            for i, step in enumerate(self.steps)
+        )
 
     def recipe(self) -> Hashable:
         return "chain", tuple(step.recipe() for step in self.steps)
@@ -63,19 +73,42 @@ class Chain(Relation):
         return all(step.is_reflexive() for step in self.steps) or super().is_reflexive()
 
 
+def _refuse_by_sample(relation: Relation) -> None:
+    """Raise at once if some rows show, beyond doubt, that listing them all would raise."""
+    size, limit = relation.size, ceiling("edges")
+    if size * size <= limit:
+        return
+    rows, lengths = np.random.default_rng(0).integers(size, size=1024).tolist(), list[int]()
+    for count in (20, 64, 256, 1024):
+        lengths += [relation.row(x).bit_count() for x in rows[len(lengths) : count]]
+        if np.mean(lengths) * size <= limit:
+            return
+        # Allow for chance, and for a share of empty rows that so few draws could have missed.
+        least = (np.mean(lengths) - 5 * np.std(lengths) / count**0.5) * (1 - 16 / count)
+        within("edges", int(least * size), "this perturbation has an estimated", _UNLISTED)
+
+
 def _product(first: Matrix, second: Matrix) -> Matrix:
     from scipy.sparse import vstack
 
-    degrees = np.diff(second.indptr).astype(np.uint64)
-    # Each row of the product holds the longest row that it reaches: most refusals are instant.
-    longest = ~Sparse(first.indptr, first.indices).fold(~degrees, np.minimum)
+    degrees = np.diff(second.indptr)
+    # Each row of the product holds the longest row that it reaches, which catches hubs.
+    starts = first.indptr[:-1][np.diff(first.indptr) > 0]
+    longest = np.maximum.reduceat(degrees[first.indices], starts)
     within("edges", int(longest.sum()), "this perturbation has at least", _UNLISTED)
     blocks, edges = [], 0
-    for low, high in cuts(np.concatenate([[0], np.cumsum(first @ degrees.astype(np.int64))])):
+    for low, high in _cuts(np.append(0, np.cumsum(first @ degrees.astype(np.int64)))):
         blocks.append(first[low:high] @ second)
         edges = within("edges", edges + blocks[-1].nnz, "this perturbation has at least", _UNLISTED)
-        blocks[-1].sort_indices()
+    for block in blocks:  # only now, so that a refusal does not wait for it
+        block.sort_indices()
     return cast(Matrix, vstack(blocks, format="csr"))
+
+
+def _cuts(costs: Array) -> list[tuple[int, int]]:
+    """Ranges of rows that cost about `_BLOCK`, given the running total of the costs from 0."""
+    inner = np.searchsorted(costs, np.arange(_BLOCK, int(costs[-1]), _BLOCK)).tolist()
+    return list(pairwise(sorted({0, *inner, len(costs) - 1})))
 
 
 class Union(Relation):
@@ -106,6 +139,9 @@ class Union(Relation):
     def recipe(self) -> Hashable:
         return "union", frozenset(part.recipe() for part in self.parts)
 
+    def surely_covers(self, other: Relation) -> bool:
+        return super().surely_covers(other) or any(p.surely_covers(other) for p in self.parts)
+
     def is_reflexive(self) -> bool:
         return any(part.is_reflexive() for part in self.parts) or super().is_reflexive()
 
@@ -132,6 +168,10 @@ def either(left: Relation, right: Relation) -> Relation:
 def both(left: Relation, right: Relation) -> Relation:
     if isinstance(left, Rows):
         return Rows(map(and_, left.rows, cast(Rows, right).rows))
+    if left.surely_covers(right):
+        return right
+    if right.surely_covers(left):
+        return left
     return from_matrix(left.matrix().multiply(right.matrix()))
 
 

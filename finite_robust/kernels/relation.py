@@ -59,13 +59,25 @@ class Relation(ABC):
 
     def fingerprint(self) -> Hashable:
         """A few rows, so that it does not depend on the representation."""
+        return self._probes()
+
+    def _probes(self) -> tuple[Bits, ...]:
         return tuple(self.row(index) for index in (0, self.size // 2, self.size - 1))
 
+    def surely_covers(self, other: Relation) -> bool:
+        """True only if every edge of `other` is ours. It goes by how the two were made."""
+        return self.recipe() == other.recipe()
+
     def within(self, other: Relation) -> bool:
-        return self.recipe() == other.recipe() or not (self.matrix() > other.matrix()).nnz
+        if other.surely_covers(self):
+            return True
+        rows = zip(self._probes(), other._probes(), strict=True)
+        if any(mine & theirs != mine for mine, theirs in rows):
+            return False
+        return not (self.matrix() > other.matrix()).nnz
 
     def equals(self, other: Relation) -> bool:
-        if self.recipe() == other.recipe():
+        if self.surely_covers(other) and other.surely_covers(self):
             return True
         if self.fingerprint() != other.fingerprint():
             return False

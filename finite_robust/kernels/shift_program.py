@@ -31,8 +31,8 @@ class GridBall:
     def then(self, other: GridBall) -> GridBall | None:
         """The ball that two moves in a row reach, where it is sure to be one.
 
-        Under l1, linf and hamming a shortest path stays on the grid and passes every whole distance,
-        so radii add. Under l2 they do not.
+        Under l1, linf and hamming a shortest path stays on the grid and passes every whole
+        distance, so radii add. Under l2 they do not.
         """
         if (self.shape, self.metric) != (other.shape, other.metric) or self.metric == "l2":
             return None

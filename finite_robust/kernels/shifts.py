@@ -43,8 +43,9 @@ class Shifts(Relation):
             for out, source, extra, axis, gap in self._program
         ]
         if self.size > bits.INT_POINTS and moves:
-            self._step_array = np.array(self._steps)
-            self._margin = int(self._step_array[:, -1].max()) // 64 + 1
+            steps, count = np.array(self._steps), max(1, 64 * _SLICE // self.size)
+            self._slices = np.split(steps, range(count, len(steps), count))
+            self._margin = int(steps[:, -1].max()) // 64 + 1
             self._masks = np.pad(bits.stack(self._movable, self.size), [(0,), (self._margin,)])
 
     def _can_move(self, axis: int, gap: int) -> Bits:
@@ -57,27 +58,32 @@ class Shifts(Relation):
         return grid_ball, (self.ball,)
 
     def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
-        return [self.image(inside ^ self._full) ^ self._full for inside in sets]
+        return self._images(sets, self._full)
 
     def image(self, sources: Bits) -> Bits:
-        if self.size > bits.INT_POINTS and self._steps:
-            return bits.Words(self._run_on_words(sources.array))
+        return self._images([sources], bits.empty(self.size))[0]
+
+    def _images(self, sets: Sequence[Bits], flip: Bits) -> list[Bits]:
+        """The image of each set, with `flip` toggled before and after."""
+        if self.size <= bits.INT_POINTS or not self._steps:
+            return [self._run_on_int(sources ^ flip) ^ flip for sources in sets]
+        registers = np.zeros((self._registers, self._masks.shape[1]), np.uint64)
+        inner = registers[:, self._margin : -self._margin]
+        found = []
+        for sources in sets:
+            np.bitwise_xor(sources.array, flip.array, out=inner[0])
+            for steps in self._slices:
+                loops().run_shifts(steps, self._masks, registers, self._margin)
+            found.append(bits.Words(inner[self._result] ^ flip.array))
+        return found
+
+    def _run_on_int(self, sources: Bits) -> Bits:
         registers = [sources] * self._registers
         for out, source, extra, move, distance in self._steps:
             here, mask = registers[source], self._movable[move]
             moved = (here & mask) << distance | here >> distance & mask
             registers[out] = here | registers[extra] | moved
         return registers[self._result]
-
-    def _run_on_words(self, words: Array) -> Array:
-        inner = slice(self._margin, self._margin + len(words))
-        registers = np.zeros((self._registers, self._masks.shape[1]), np.uint64)
-        registers[0, inner] = words
-        count = max(1, _SLICE // len(words))
-        for start in range(0, len(self._steps), count):
-            steps = self._step_array[start : start + count]
-            loops().run_shifts(steps, self._masks, registers, self._margin)
-        return registers[self._result, inner].copy()
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
         registers = [values.reshape(self.ball.shape)] * self._registers
@@ -96,6 +102,13 @@ class Shifts(Relation):
 
     def recipe(self) -> Hashable:
         return self.ball
+
+    def surely_covers(self, other: Relation) -> bool:
+        if not isinstance(other, Shifts) or (other._steps and other.ball.shape != self.ball.shape):
+            return False
+        # A ball is a set of gaps along the axes, and from the corner every gap stays on the grid.
+        theirs = other.row(0)
+        return bool(theirs & self.row(0) == theirs)
 
     def matrix(self) -> Matrix:
         from scipy.sparse import csr_array, diags_array, kron

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cache
-from itertools import pairwise
 from types import ModuleType
 
 import numpy as np
@@ -28,12 +27,6 @@ def loops() -> ModuleType:
     from finite_robust.kernels import compiled
 
     return compiled
-
-
-def cuts(costs: Array) -> list[tuple[int, int]]:
-    """Ranges of rows of about equal cost, given the running total of the costs from 0."""
-    inner = np.searchsorted(costs, np.arange(_SLICE, int(costs[-1]), _SLICE)).tolist()
-    return list(pairwise(sorted({0, *inner, len(costs) - 1})))
 
 
 def _by_degree(starts: Array) -> tuple[Array, Array]:
@@ -136,7 +129,18 @@ class Sparse(Relation):
         return csr_array(arrays, shape=(self.size, self.size))
 
     def recipe(self) -> Hashable:
-        return id(self)
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Sparse)
+            and np.array_equal(self._runs, other._runs)
+            and np.array_equal(self._order, other._order)
+            and np.array_equal(self._targets, other._targets)
+        )
+
+    def __hash__(self) -> int:
+        return hash(len(self._targets))
 
 
 def boxes_through(steps: Sequence[Sparse], sets: Sequence[Bits]) -> list[Bits]:

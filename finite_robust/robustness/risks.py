@@ -11,8 +11,8 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, require_comparable
 from finite_robust.core.labels import ABSTAIN, read_answer
 from finite_robust.core.measure import Measure
-from finite_robust.core.perturbation import Perturbation, require_acts_on
-from finite_robust.core.region import Region, union
+from finite_robust.core.perturbation import Perturbation, first_mistakes, require_acts_on
+from finite_robust.core.region import Region
 from finite_robust.core.vote import disagreement
 from finite_robust.text import listing, show
 
@@ -99,7 +99,4 @@ def attacks(h: Classifier, U: Perturbation, data: Data) -> Attacks:
     {(1, -1): 2, (2, 1): 1}
     """
     attacked, carriers = _attacked(h, U, data), data.regions()
-    victims = {y: attacked[y] & carriers[y] for y in data.labels}
-    found = {y: U.first_in(~h.region(y), among=xs) for y, xs in victims.items() if xs}
-    points = union(victims.values(), U.space)
-    return Attacks({(x, y): z[x] for x in points for y, z in found.items() if x in z})
+    return Attacks(first_mistakes(h, U, {y: attacked[y] & carriers[y] for y in data.labels}))
