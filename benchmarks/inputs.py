@@ -36,10 +36,10 @@ class Setting:
             return score > np.quantile(score, 0.9)
         # Two steps reach much of a real graph, so only a few outlying points can differ.
         reach = self.edges.forward @ self.edges.in_degrees.astype(np.int64)
-        labels = np.zeros(size, np.bool_)
+        labels, budget = np.zeros(size, np.bool_), size // 10
         for x in rng.permutation(size)[:1000]:
-            if reach[labels].sum() + reach[x] <= size // 10:
-                labels[x] = True
+            if reach[x] <= budget:
+                labels[x], budget = True, budget - reach[x]
         return labels
 
 
