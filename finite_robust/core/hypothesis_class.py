@@ -1,0 +1,244 @@
+"""A hypothesis class: distinct classifiers on one space, in order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, combinations_with_replacement, islice
+from math import comb
+from numbers import Integral
+from typing import Any, overload
+
+import numpy as np
+
+from finite_robust.ceilings import within
+from finite_robust.core.answer_table import AnswerTable, joined
+from finite_robust.core.arguments import at_each, expect
+from finite_robust.core.classifier import Classifier, from_disjoint
+from finite_robust.core.geometry import Line, line
+from finite_robust.core.labels import ABSTAIN, in_order, require_one_convention
+from finite_robust.core.members import check_size, compact, read_members
+from finite_robust.core.region import Region, union
+from finite_robust.core.space import Space
+from finite_robust.core.vote import majority
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import whole
+from finite_robust.kernels import bit_matrix, bits
+from finite_robust.kernels.bit_matrix import BitMatrix, Packed
+from finite_robust.kernels.bits import Array
+from finite_robust.progress import Progress
+from finite_robust.text import SHOWN, brief, listing, plural, show
+
+
+class HypothesisClass(Sequence[Classifier]):
+    """Classifiers on one space. Their order is part of the value; a repeat keeps its first place.
+
+    `members` lists classifiers, or anything that `Classifier` reads. It may also be a dense or
+    scipy-sparse matrix with a row per member, whose entries are the labels: False is 0 and True
+    is 1. Members may abstain and have any labels, and there may be none.
+
+    >>> H = fr.HypothesisClass(fr.line(3), ["++-", "++-", "-⊥+"])
+    >>> len(H), str(H[1]), H.labels
+    (2, '-⊥+', (-1, 1))
+    >>> print(H | fr.thresholds(H.space)[:2])
+    {++-, -⊥+, +++, -++}
+    """
+
+    __slots__ = ("_space", "_table")
+    _described = "a HypothesisClass, such as fr.intervals(X) or fr.HypothesisClass(X, members)"
+    _space: Space
+    _table: AnswerTable
+
+    def __init__(self, space: Space, members: Any = ()) -> None:
+        self._space = expect(space, Space, "the first argument")
+        if isinstance(members, HypothesisClass):
+            space._require(members._space)
+            self._table = members._table
+        else:
+            self._table = read_members(space, members).distinct()
+
+    @property
+    def space(self) -> Space:
+        return self._space
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """The labels that some member gives to some point, sorted. ⊥ is not among them."""
+        return in_order([y for y, n in self._table.counts().items() if n and y is not ABSTAIN])
+
+    def __len__(self) -> int:
+        return self._table.height
+
+    def _member(self, index: int) -> Classifier:
+        space, table = self._space, self._table
+        regions = {y: space._region(matrix.row(index)) for y, matrix in table.stored.items()}
+        if table.rest is not ABSTAIN:
+            regions = {table.rest: ~union(regions.values(), space), **regions}
+            regions.pop(ABSTAIN, None)
+        return from_disjoint(space, regions)
+
+    @overload
+    def __getitem__(self, index: int) -> Classifier: ...
+    @overload
+    def __getitem__(self, index: slice | Sequence[int] | Array) -> HypothesisClass: ...
+    def __getitem__(self, index: Any) -> Classifier | HypothesisClass:
+        """A member; or the class that a slice, a list of places or a boolean mask picks."""
+        try:
+            if isinstance(index, Integral):
+                return self._member(range(len(self))[int(index)])
+            if isinstance(index, slice):
+                return from_table(self._space, self._table.take(index))
+            rows = np.arange(len(self))[index]
+            if rows.ndim == 1:
+                return from_table(self._space, self._table.take(rows).distinct())
+        except (IndexError, TypeError, ValueError):
+            pass
+        raise _NoSuchMemberError(
+            f"{brief(index)} picks nothing from a class of {plural(len(self), 'member')}: "
+            "give a place from 0 on, a slice, a list of places or a boolean for each member"
+        )
+
+    def __iter__(self) -> Iterator[Classifier]:
+        return map(self._member, range(len(self)))
+
+    def _places(self, h: object) -> Array:
+        table = self._table
+        if not isinstance(h, Classifier) or h._space != self._space:
+            return np.arange(0)
+        answers = [*h.labels, *([ABSTAIN] if h.region(ABSTAIN) else [])]
+        found = np.full(len(self), all(y in table.stored or y == table.rest for y in answers))
+        for y, matrix in table.stored.items():
+            found &= matrix.matches(h.region(y)._bits)
+        return np.flatnonzero(found)
+
+    def __contains__(self, h: object) -> bool:
+        return len(self._places(h)) > 0
+
+    def index(self, h: Any, start: int = 0, stop: int | None = None) -> int:
+        """The place of a member."""
+        for place in self._places(h).tolist():
+            if place in range(len(self))[start:stop]:
+                return int(place)
+        raise InvalidInputError(f"{brief(h)} is not in the class")
+
+    def __or__(self, other: HypothesisClass) -> HypothesisClass:
+        """Our members, and then the new ones of the other class."""
+        self._space._require(expect(other, HypothesisClass, "the other operand")._space)
+        require_one_convention(self._table.counts(), other._table.counts())
+        table = joined([self._table, other._table]).distinct()
+        within("hypotheses", table.height, "this class has")
+        return from_table(self._space, table)
+
+    def map(self, function: Callable[[Classifier], Any]) -> HypothesisClass:
+        """The class of `function(h)`. The results may all lie on another space."""
+        if not callable(function) or isinstance(function, Classifier):
+            raise InvalidInputError(f"map needs a function of a member, not {brief(function)}")
+        check_size(len(self), self._space._size)
+        images = at_each(function, self, "map")
+        spaces = (h._space for h in images if isinstance(h, Classifier))
+        return HypothesisClass(next(spaces, self._space), images)
+
+    def restrict(self, points: Iterable[Hashable]) -> HypothesisClass:
+        """The patterns on some points. Those make up the new space, in the order of the old one.
+
+        >>> print(fr.thresholds(fr.line(7)).restrict([2, 5]))
+        {++, -+, --}
+        """
+        region = Region(self._space, points)
+        if not ~region:
+            return self
+        space, table = Space(region), self._table
+        if not self:
+            return HypothesisClass(space)
+        columns = table.transpose().take(np.flatnonzero(region.to_array()))
+        return from_table(space, columns.transpose().distinct())
+
+    def dual(self) -> HypothesisClass:
+        """The functions h ↦ h(x), one per point x (MHS20, Definition 2.4).
+
+        Its space is `line(len(H))`, where the point i stands for `H[i]`.
+
+        >>> print(fr.thresholds(fr.line(2)).dual())
+        {+--, ++-}
+        """
+        if not self:
+            raise InvalidInputError("the empty class has no dual: a space needs at least one point")
+        return from_table(line(len(self)), self._table.transpose().distinct())
+
+    def majorities(self, k: int) -> HypothesisClass:
+        """co^k(H): `majority` of any k members, with repeats (MHS20, Lemma 3.2). A tie is ⊥.
+
+        It takes all C(|H| + k − 1, k) votes, and they count toward the limit on hypotheses.
+
+        >>> print(fr.HypothesisClass(fr.line(3), ["++-", "+-+", "-++"]).majorities(3))
+        {++-, +-+, +++, -++}
+        """
+        k = within("hypotheses", whole(k, "the number of voters", least=1), "each vote has")
+        if k == 1 or len(self) < 2:
+            return self
+        # Of a number with millions of digits, a lower bound says enough.
+        count = comb(len(self) + k - 1, min(k, len(self) - 1, 1000))
+        within("hypotheses", count, f"before repeats are dropped, votes of {k} make at least")
+        bit_matrix.check_entries(count, self._space._size)
+        ballots = combinations_with_replacement(range(len(self)), k)
+        parts = {y: self._table.matrix(y).packed() for y in self._table.named()}
+        tables = []
+        with Progress("majorities", count, "votes") as bar:
+            for rows in bit_matrix.blocks(count, 64 * k * bits.word_count(self._space._size)):
+                voters = np.fromiter(chain(*islice(ballots, rows.stop - rows.start)), np.intp)
+                tables.append(_votes(parts, voters.reshape(-1, k), self._space._size).distinct())
+                bar.advance(rows.stop - rows.start)
+        return from_table(self._space, joined(tables).distinct() if tables[1:] else tables[0])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, HypothesisClass):
+            return NotImplemented
+        return self._space == other._space and self._table.equals(other._table)
+
+    def __hash__(self) -> int:
+        places = range(0, len(self), len(self) // SHOWN + 1)
+        return hash((len(self), *map(self._member, places)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_table, (self._space, self._table)
+
+    def __str__(self) -> str:
+        if self._space._size > SHOWN:
+            return repr(self)
+        return f"{{{listing(map(str, self), len(self))}}}"
+
+    def __repr__(self) -> str:
+        space = self._space
+        if max(space._size, len(self)) > SHOWN:
+            sizes = plural(len(self), "member"), plural(space._size, "point")
+            return f"<HypothesisClass of {' on '.join(sizes)}>"
+        rows = (show(h._spelled() or [h(x) for x in space]) for h in self)
+        return f"HypothesisClass({space!r}, [{', '.join(rows)}])"
+
+
+class _NoSuchMemberError(InvalidInputError, IndexError):
+    """Also the error that Python expects of a sequence."""
+
+
+def from_table(space: Space, table: AnswerTable) -> HypothesisClass:
+    """A class from a table whose rows are known to be distinct and to fit the space."""
+    H = object.__new__(HypothesisClass)
+    H._space = space
+    H._table = table
+    return H
+
+
+def _votes(parts: dict[Hashable, Packed], voters: Array, width: int) -> AnswerTable:
+    """The vote of each row of `voters`. Laid end to end, they are one vote on a long line."""
+    shape = len(voters), bits.word_count(width)
+    size = 64 * shape[0] * shape[1]
+    long = Line(size)
+
+    def voter(rows: Array) -> Classifier:
+        laid = {y: bits.from_words(part.words[rows].ravel(), size) for y, part in parts.items()}
+        return from_disjoint(long, {y: long._region(members) for y, members in laid.items()})
+
+    won: dict[Hashable, BitMatrix] = {
+        y: Packed(bits.to_words(region._bits, size).reshape(shape), width)
+        for y, region in majority(map(voter, voters.T))._regions.items()
+    }
+    return compact(len(voters), width, won)
