@@ -16,6 +16,8 @@ DEFAULTS: Mapping[str, float] = MappingProxyType(
         "entries": 2**32,
         "instances": 10**7,
         "rounds": 10**6,
+        "hypotheses": 2**22,
+        "branches": 10**6,
     }
 )
 _current = ContextVar("limits", default=DEFAULTS)
@@ -26,8 +28,9 @@ def limits(**values: float) -> Iterator[None]:
     """Change limits inside a `with` block. `math.inf` removes one.
 
     The limits are `points` (of a space that carries regions), `edges` (of a perturbation that is
-    listed), `entries` (points × labels of a classifier), `instances` (of an exhaustive check with
-    no `seconds`) and `rounds` (of a boosting run).
+    listed), `entries` (points × labels or members), `instances` (of an exhaustive check with
+    no `seconds`), `rounds` (of a boosting run), `hypotheses` (of a class that is built) and
+    `branches` (of an exact law).
 
     >>> with fr.limits(points=2**26):
     ...     len(fr.cube(26).everything())

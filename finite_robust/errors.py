@@ -1,5 +1,7 @@
 """The errors that the library raises."""
 
+from typing import Any
+
 
 class FiniteRobustError(Exception):
     """The root of every error of this library."""
@@ -7,6 +9,20 @@ class FiniteRobustError(Exception):
 
 class InvalidInputError(FiniteRobustError, ValueError):
     """An argument is malformed, ambiguous or out of range."""
+
+
+class NotRealizableError(FiniteRobustError):
+    """The data cannot be fitted in the way that the algorithm assumes."""
+
+
+class OutOfTimeError(FiniteRobustError):
+    """A search stopped undecided. It proved lower ≤ the answer ≤ upper; `witness` shows `lower`."""
+
+    def __init__(
+        self, message: str, lower: Any = None, upper: Any = None, witness: Any = None
+    ) -> None:
+        super().__init__(message)
+        self.lower, self.upper, self.witness = lower, upper, witness
 
 
 class BrokenPromiseError(FiniteRobustError):
