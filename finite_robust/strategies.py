@@ -23,6 +23,7 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, LabeledDistribution, Sample
 from finite_robust.core.distribution import Distribution
 from finite_robust.core.geometry import line
+from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import standard_labels
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
@@ -35,6 +36,7 @@ from finite_robust.robustness.regions import robust_region
 __all__ = [
     "classifiers",
     "distributions",
+    "hypothesis_classes",
     "labeled_distributions",
     "perturbations",
     "realizable",
@@ -116,6 +118,31 @@ def classifiers(
             values[Region(space, near.region(y)).to_array()] = y
     changed = _mask(draw, size) if near is None else _bytes(draw, size) >= 208
     return Classifier(space, np.where(changed, names[_bytes(draw, size) % len(names)], values))
+
+
+@st.composite
+def hypothesis_classes(
+    draw: st.DrawFn,
+    space: Space,
+    labels: int = 2,
+    *,
+    max_size: int = 32,
+    holding: Classifier | None = None,
+) -> HypothesisClass:
+    """Classes of up to `max_size` members that never abstain, in any order, and perhaps empty.
+
+    Often the members differ on a few points only. `holding` is a classifier to have among them.
+    """
+    size, names = _size(space), np.array(standard_labels(labels))
+    extra = [] if holding is None else [expect(holding, Classifier, "holding")]
+    count = draw(st.integers(0, whole(max_size, "max_size", least=len(extra)) - len(extra)))
+    center = names[_bytes(draw, size) % len(names)]
+    rows = names[_bytes(draw, count * size) % len(names)].reshape(count, size)
+    if draw(st.booleans()):
+        varied = _mask(draw, draw(st.sampled_from([1, count])) * size).reshape(-1, size)
+        rows = np.where(varied, rows, center)
+    place = draw(st.integers(0, count)) if extra else 0
+    return HypothesisClass(space, [*rows[:place], *extra, *rows[place:]] if extra else rows)
 
 
 @st.composite

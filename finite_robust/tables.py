@@ -2,9 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 from finite_robust.text import SHOWN, brief, magnitude, show
+
+_MEMBERS = 12
+"""A class of up to this many members gets a column for each."""
 
 
 @runtime_checkable
@@ -33,6 +36,8 @@ def instance_table(values: Mapping[str, object]) -> str:
     for name, value in _flattened(values):
         if isinstance(value, Column):
             by_space.setdefault(value.space, {})[name] = value
+        elif _is_class(value):
+            lines.append(f"{name} = {value if value else show(value)}")
         else:
             lines.append(f"{name} = {value if hasattr(value, 'denominator') else brief(value)}")
     tables = [
@@ -46,9 +51,15 @@ def instance_table(values: Mapping[str, object]) -> str:
     return "\n".join(tables + lines)
 
 
+def _is_class(value: object) -> TypeGuard[Sequence[Column]]:
+    return isinstance(value, Sequence) and hasattr(value, "space")
+
+
 def _flattened(values: Mapping[str, object]) -> Iterable[tuple[str, object]]:
     for name, value in values.items():
         if isinstance(value, list | tuple) and any(isinstance(item, Column) for item in value):
             yield from ((f"{name}[{i}]", item) for i, item in enumerate(value))
+        elif _is_class(value) and 0 < len(value) <= _MEMBERS:
+            yield from ((f"{name}[{i}]", member) for i, member in enumerate(value))
         else:
             yield name, value

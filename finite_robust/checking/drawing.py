@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from hypothesis import strategies as st
@@ -16,6 +17,8 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import LabeledDistribution, Sample
 from finite_robust.core.distribution import Distribution
 from finite_robust.core.geometry import line
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
@@ -39,6 +42,15 @@ def instances(draw: st.DrawFn, stages: Sequence[Stage], points: int) -> Values:
         for i in sorted(free, key=lambda i: list(KINDS).index(free[i].of)):
             values[i] = scene.value(free[i])
     return tuple(values[i] for i in range(len(values)))
+
+
+def _labeled_by(c: Classifier, U: Perturbation | None) -> st.SearchStrategy[LabeledDistribution]:
+    """Data that c fits, and robustly where it can. A listed c may abstain, and then fit none."""
+    labeled = ~c.region(ABSTAIN)
+    if not labeled:
+        return st.nothing()
+    inside = labeled if U is None else robust_region(c, U) or labeled
+    return strategies.distributions(c.space, inside=inside).map(lambda D: D.labeled(c))
 
 
 class _Scene:
@@ -72,6 +84,8 @@ class _Scene:
             return strategies.perturbations(space)
         if kind is Region:
             return strategies.regions(space)
+        if kind is HypothesisClass:
+            return strategies.hypothesis_classes(space, labels, holding=self._perhaps(Classifier))
         U = self._perhaps(Perturbation)
         if kind is Classifier:
             if U is not None:
@@ -85,6 +99,8 @@ class _Scene:
         labeled = strategies.labeled_distributions(space, labels)
         if U is not None:
             labeled = strategies.realizable(U, labels).map(lambda pair: pair[1].labeled(pair[0]))
+        if H := self._perhaps(HypothesisClass):
+            labeled = st.sampled_from(H).flatmap(partial(_labeled_by, U=U))
         by_kind: dict[type, st.SearchStrategy[Any]] = {
             LabeledDistribution: labeled,
             Sample: labeled.flatmap(lambda P: strategies.samples(space, of=P)),

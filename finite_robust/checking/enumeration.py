@@ -11,6 +11,8 @@ from typing import Any
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import LabeledDistribution, Sample
 from finite_robust.core.distribution import Distribution
+from finite_robust.core.families import all_classifiers
+from finite_robust.core.hypothesis_class import HypothesisClass, from_table
 from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
@@ -34,6 +36,8 @@ class Kind:
     """What the listing is restricted to, if the type has infinitely many values."""
     whole_up_to: int = 0
     """The number of points up to which that restriction leaves out nothing."""
+    convention: str = ""
+    """What "every instance" is taken to mean. The scope says it, and it weakens no outcome."""
 
 
 def power(base: int, exponent: int) -> int:
@@ -59,6 +63,17 @@ def _regions(space: Space, labels: Labels) -> Iterator[Region]:
 
 def _classifiers(space: Space, labels: Labels) -> Iterator[Classifier]:
     return (Classifier(space, values) for values in product(labels, repeat=len(space)))
+
+
+def _classes(space: Space, labels: Labels) -> Iterator[HypothesisClass]:
+    """Every set of classifiers, with its members in lexicographic order."""
+    yield HypothesisClass(space)
+    # These come before the list of all classifiers, which a large space has no room for.
+    yield from (HypothesisClass(space, [h]) for h in _classifiers(space, labels))
+    table = all_classifiers(space, len(labels))._table
+    for count in range(2, table.height + 1):
+        for rows in combinations(range(table.height), count):
+            yield from_table(space, table.take(list(rows)))
 
 
 def _proportions(keys: Sequence[Any]) -> Iterator[dict[Any, int]]:
@@ -99,6 +114,9 @@ KINDS: dict[type, Kind] = {
     Space: Kind(lambda n, k: 1, lambda space, labels: iter([space])),
     Perturbation: Kind(lambda n, k: power(2, n * n), _perturbations),
     Classifier: Kind(lambda n, k: power(k, n), _classifiers),
+    HypothesisClass: Kind(
+        lambda n, k: power(2, power(k, n)), _classes, convention="classes in one order each"
+    ),
     Region: Kind(lambda n, k: power(2, n), _regions),
     Distribution: Kind(lambda n, k: _proportion_count(n), _distributions, _GRID, whole_up_to=1),
     LabeledDistribution: Kind(lambda n, k: _proportion_count(n * k), _labeled_distributions, _GRID),

@@ -11,6 +11,7 @@ from finite_robust.checking.tally import points_of
 from finite_robust.checking.verdict import Outcome, Verdict
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
+from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.text import magnitude, plural
 
 
@@ -113,8 +114,10 @@ def _ranges(search: Search) -> list[str]:
     domains, claim = search.tally.domains, search.tally.claim
     free = [domain for domain in domains.values() if isinstance(domain, Free)]
     parts = []
-    if any(issubclass(domain.of, Classifier | Data) for domain in free):
+    if any(issubclass(domain.of, Classifier | HypothesisClass | Data) for domain in free):
         parts.append(f"{len(claim.labels)} labels")
+    if search.enumeration.tried:
+        parts += dict.fromkeys(d.kind.convention for d in free if d.kind.convention)
     if any(domain.sequence for domain in free):
         parts.append(f"lists of up to {claim.length}")
     for kind, words in (Listed, "as listed"), (Drawn, "from a strategy"):

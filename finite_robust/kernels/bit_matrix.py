@@ -175,7 +175,7 @@ def equal(left: BitMatrix, right: BitMatrix) -> bool:
     """For two matrices of one shape."""
     if isinstance(left, Packed) and isinstance(right, Packed):
         return np.array_equal(left.words, right.words)
-    return left.count() == right.count() and not (left.csr() != right.csr()).nnz
+    return left.count() == right.count() and not (left.csr() > right.csr()).nnz
 
 
 def first_rows(parts: Sequence[BitMatrix]) -> list[int]:
