@@ -144,5 +144,6 @@ def has(bits: Bits, index: int) -> bool:
 def holds(bits: Bits, some: Array, size: int) -> Array:
     """`has` for each of many indices."""
     if 16 * len(some) > size:
-        return to_mask(bits, size)[some]  # type: ignore[no-any-return]
-    return to_words(bits, size).view(np.uint8)[some >> 3] >> (some & 7) & 1 == 1
+        return to_mask(bits, size)[some]
+    octets = to_words(bits, size).view(np.uint8)[some >> 3]
+    return np.asarray(octets >> (some & 7) & 1, np.bool_)

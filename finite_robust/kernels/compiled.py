@@ -20,7 +20,7 @@ def compiled(loop: Loop) -> Loop:
 
 
 # Unsigned indices spare numba its test for negative ones.
-_1, _2, _3, _4 = (np.uint64(k) for k in range(1, 5))
+_1, _2, _3, _4, _8 = (np.uint64(k) for k in (1, 2, 3, 4, 8))
 _LOW_BITS = np.uint64(0x0101010101010101)
 _GATHER = np.uint64(0x0102040810204080)  # moves the low bit of each byte into the top byte
 _SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
@@ -85,30 +85,29 @@ def meet_rows(runs: Array, order: Array, targets: Array, lanes: Array, out: Arra
     """out[x] = the AND of lanes[z] over the row x, for each row of the runs."""
     for run in range(len(runs)):
         degree, low, high, start = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
+        # The first one to four edges of a row leave a multiple of four. A repeat does no harm.
+        last = (degree - _1) & _3
+        second, third = min(_1, last), min(_2, last)
         if not degree:
             for place in range(low, high):
                 out[order[place]] = lanes[0] | ~lanes[0]
-            continue
-        # Four edges a turn. The first turn takes the odd ones, and may repeat its last.
-        last = (degree - _1) & _3
-        second, third = min(_1, last), min(_2, last)
-        for place in range(low, high):
-            meet = (
-                lanes[targets[start]]
-                & lanes[targets[start + second]]
-                & lanes[targets[start + third]]
-                & lanes[targets[start + last]]
-            )
-            edge, start = start + last + _1, start + degree
-            while edge < start and meet:
-                meet &= (
-                    lanes[targets[edge]]
-                    & lanes[targets[edge + _1]]
-                    & lanes[targets[edge + _2]]
-                    & lanes[targets[edge + _3]]
-                )
-                edge += _4
-            out[order[place]] = meet
+        elif degree <= _2:
+            for place in range(low, high):
+                out[order[place]] = lanes[targets[start]] & lanes[targets[start + last]]
+                start += degree
+        else:
+            for place in range(low, high):
+                meet = lanes[targets[start]] & lanes[targets[start + second]]
+                meet &= lanes[targets[start + third]] & lanes[targets[start + last]]
+                edge, start = start + last + _1, start + degree
+                while edge + _4 < start and meet:
+                    for k in range(_8):
+                        meet &= lanes[targets[edge + k]]
+                    edge += _8
+                if edge < start:
+                    for k in range(_4):
+                        meet &= lanes[targets[edge + k]]
+                out[order[place]] = meet
 
 
 @compiled
