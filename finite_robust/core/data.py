@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from finite_robust.chance.choices import Chance, Rng
 from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.distribution import Distribution
@@ -65,6 +66,24 @@ class Data(Measure):
         self._share(0)
         pairs = chain.from_iterable(part.items() for part in self._parts.values())
         return Distribution._of(self._space, {None: weights.from_pairs(self._space._size, pairs)})
+
+    def sample(self, m: int, rng: Rng = None, *, distinct: bool = False) -> Sample:
+        """m independent draws. With `distinct`, each example that was drawn is kept once.
+
+        Under `law` there is a branch for each multiset, or with `distinct` for each subset.
+        `rng.choice(P)` draws a single example.
+
+        >>> P = fr.LabeledDistribution(fr.line(2), {(0, "-"): "1/3", (1, "+"): "2/3"})
+        >>> len(P.sample(50, rng=0)), list(P.sample(50, rng=0, distinct=True))
+        (50, [(0, -1), (1, 1)])
+        >>> print(fr.law(lambda rng: P.sample(2, rng=rng).count((1, +1)))[1])
+        4/9
+        """
+        return Sample._of(self._space, self._draw(m, rng, distinct))
+
+    def _draw_one(self, chance: Chance) -> tuple[Any, Any]:
+        index, label = self._sampler().one(chance)
+        return self._space._point(index), label
 
     def _count(self, example: object) -> int:
         try:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
+from finite_robust.ceilings import within
+from finite_robust.chance.choices import Chance, Rng
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.labels import ABSTAIN
@@ -54,6 +57,20 @@ class Distribution(Measure):
             raise InvalidInputError(f"c abstains at {point}, which has mass and needs a label")
         parts = {label: weights.restrict(part._bits) for label, part in c._regions.items()}
         return LabeledDistribution._of(self._space, parts, self._total)
+
+    def sample(self, m: int, rng: Rng = None, *, distinct: bool = False) -> tuple[Any, ...]:
+        """m independent points, in the order of the space. With `distinct`, each is kept once.
+
+        >>> fr.uniform(fr.line(8), [2, 5]).sample(50, rng=0, distinct=True)
+        (2, 5)
+        """
+        drawn = self._draw(m, rng, distinct).values()
+        within("points", sum(part.of(part.support) for part in drawn), "this sample has")
+        runs = (repeat(self._space._point(i), n) for part in drawn for i, n in part.items())
+        return tuple(chain.from_iterable(runs))
+
+    def _draw_one(self, chance: Chance) -> Any:
+        return self._space._point(self._sampler().one(chance)[0])
 
     def __call__(self, point: Hashable) -> Fraction:
         return self._share(self._parts[None].at(self._space._index(point)))

@@ -8,10 +8,12 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, Self
 
+from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.region import Region
+from finite_robust.core.sampler import Sampler
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import ratio
+from finite_robust.exact import ratio, whole
 from finite_robust.kernels.weights import Weights
 from finite_robust.text import SHOWN, brief, listing, show
 
@@ -19,8 +21,9 @@ from finite_robust.text import SHOWN, brief, listing, show
 class Measure(ABC):
     """Weights on the points of a space, split by label. An unlabeled one has a single part."""
 
-    __slots__ = ("_parts", "_space", "_total")
+    __slots__ = ("_laid_out", "_parts", "_space", "_total")
     _described = "a Distribution, a LabeledDistribution or a Sample"
+    _laid_out: Sampler
     _parts: dict[Hashable, Weights]
     _space: Space
     _total: int
@@ -72,6 +75,21 @@ class Measure(ABC):
             raise InvalidInputError(f"cannot condition on {named}, which has mass 0")
         parts = {label: part.restrict(members) for label, part in self._parts.items()}
         return self._of(self._space, parts, total)
+
+    def _sampler(self) -> Sampler:
+        if not hasattr(self, "_laid_out"):
+            if not self._total:
+                raise InvalidInputError("the sample is empty, so nothing can be drawn from it")
+            self._laid_out = Sampler(self._space._size, self._parts)
+        return self._laid_out
+
+    def _draw(self, m: int, rng: Rng, distinct: bool) -> dict[Hashable, Weights]:
+        m, chance = whole(m, "the sample size m"), chance_from(rng)
+        return self._sampler().many(chance, m, distinct) if m else {}
+
+    @abstractmethod
+    def _draw_one(self, chance: Chance) -> Any:
+        """A point or an example, for `rng.choice`."""
 
     def items(self) -> Iterator[tuple[Any, Fraction]]:
         """Each point or example of positive mass, with its mass, in the order of the space."""

@@ -1,0 +1,1 @@
+"""Random choices, and the exact law of a function that makes them. It knows no domain type."""

@@ -1,0 +1,263 @@
+"""The `rng` that every randomized function is written against."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain, compress, repeat
+from numbers import Integral
+from typing import Any, Concatenate, Generic, NoReturn, ParamSpec, TypeAlias, TypeVar
+
+import numpy as np
+
+from finite_robust.ceilings import within
+from finite_robust.chance import forks
+from finite_robust.chance.options import read_options, read_weights
+from finite_robust.chance.urns import Source, Urn
+from finite_robust.errors import FiniteRobustError, InvalidInputError
+from finite_robust.exact import Number, rate, whole
+from finite_robust.text import brief, plural
+
+T = TypeVar("T")
+P = ParamSpec("P")
+Rng: TypeAlias = "int | np.integer[Any] | np.random.Generator | Chance | None"
+"""What `rng=` takes. `chance_from` reads it."""
+
+walking: ContextVar[Any] = ContextVar("walking", default=None)
+"""The `rng` of the `law` that is being computed, if any."""
+
+
+def refuse(error: FiniteRobustError) -> NoReturn:
+    """Raise an error that also ends the law being computed, even if the function catches it."""
+    if (walker := walking.get()) is not None:
+        walker.fault = walker.fault or error
+    raise error
+
+
+@dataclass(frozen=True, repr=False)
+class Detail(Generic[T]):
+    """A value that a seeded run keeps and `law` drops. `rng.detail` makes one."""
+
+    _name: str
+    _kept: tuple[T, ...]
+
+    @property
+    def value(self) -> T:
+        if not self._kept:
+            refuse(
+                InvalidInputError(
+                    f"{self._name} was collapsed away: fr.law merges the runs that differ only in "
+                    "it. A seeded run keeps it"
+                )
+            )
+        return self._kept[0]
+
+    def __repr__(self) -> str:
+        return brief(self._kept[0]) if self._kept else "<collapsed>"
+
+
+class Chance(ABC):
+    """A source of random choices, which either follows a seed or takes every branch under `law`.
+
+    Functions receive one as `rng`; `chance_from` makes one from a seed. Every choice has exactly
+    the probability that it states.
+
+    >>> print(fr.law(lambda rng: rng.choice("ab", weights=[1, 2]) * rng.choice([1, 2]))["bb"])
+    1/3
+    """
+
+    @abstractmethod
+    def _take(self, shape: Hashable, fork: Callable[[], forks.Fork]) -> Any:
+        """A value of the fork. A replay builds none, and only checks that `shape` is the same."""
+
+    @abstractmethod
+    def collapse(self, step: Callable[[Chance], T]) -> T:
+        """`step(rng)`, as one choice with a branch for each distinct result.
+
+        Under `law` the step is explored once, and what follows runs once per result, not once per
+        way to reach it. So the step must hand over everything through its result or exception.
+
+        >>> def three_dice(rng):
+        ...     return sum(rng.choice(range(1, 7)) for _ in range(3))
+        >>> print(fr.law(lambda rng: rng.collapse(three_dice) == rng.collapse(three_dice))[True])
+        361/3888
+        """
+
+    @abstractmethod
+    def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
+        """`step(rng, ...)` as a function of its other arguments, each call collapsed.
+
+        Calls are independent, but `law` explores the step only once for equal arguments. So
+        whatever changes between calls must come in as an argument.
+
+        >>> def walk(rng):
+        ...     move = rng.reusable(lambda rng, x: x + rng.choice([0, 1]) * rng.choice([0, 1]))
+        ...     return move(move(0))
+        >>> print(fr.law(walk)[2])
+        1/16
+        """
+
+    @abstractmethod
+    def detail(self, value: T, name: str = "this value") -> Detail[T]:
+        """A box for what a step should report in a seeded run, and `law` need not tell apart.
+
+        Its `.value` raises under `law`, where all such boxes are equal.
+
+        >>> fr.chance_from(0).detail("the sample").value
+        'the sample'
+        """
+
+    def choice(self, options: Any, weights: Any = None) -> Any:
+        """One of the options: each equally likely, or in proportion to `weights`.
+
+        A mapping gives each key its weight, and a distribution or a sample gives one draw from it.
+        """
+        if weights is None and hasattr(options, "_draw_one"):
+            return options._draw_one(self)
+        size, option, weights = _read(options, weights)
+        if weights is None:
+            return option(self._take(("choice", size), partial(forks.Uniform, size)))
+        return option(
+            self._take(
+                ("choice", size), lambda: forks.weighted(read_weights(weights, size, option))
+            )
+        )
+
+    def coin(self, p: Number = "1/2") -> bool:
+        """True with probability p."""
+        hit, total = rate(p, "p", zero=True, one=True).as_integer_ratio()
+        return bool(self._take(("coin", hit, total), lambda: forks.weighted([total - hit, hit])))
+
+    def subset(self, options: Any, size: int | None = None) -> tuple[Any, ...]:
+        """A uniform subset of the options, in their order: of that size, or else of any size."""
+        count, option = read_options(options)
+        if size is None:
+            within("points", count, "a subset of any size is taken from")
+            mask = self._take(("subset", count), partial(forks.Uniform, 1 << count))
+            return tuple(map(option, compress(range(count), map(int, f"{mask:b}"[::-1]))))
+        size = within("points", whole(size, "the size"), "this subset has")
+        if size > count:
+            raise InvalidInputError(f"cannot take {size} of {plural(count, 'option')}")
+        places = self._take(("subset", count, size), partial(forks.Subset, count, size))
+        return tuple(map(option, places))
+
+    def multiset(self, options: Any, m: int, weights: Any = None) -> tuple[Any, ...]:
+        """m independent choices, in the order of the options so that `law` has few branches.
+
+        >>> print(fr.law(lambda rng: rng.multiset("ab", 3))["a", "a", "b"])
+        3/8
+        """
+        size, option, weights = _read(options, weights)
+        within("points", size, "these draws are from")
+        m = within("points", whole(m, "m"), "these draws are")
+        fork = forks.weighted(
+            [1] * size if weights is None else read_weights(weights, size, option)
+        )
+        places, counts = self._tally(fork.urn, m, distinct=False)
+        return tuple(chain(*map(repeat, (option(fork.values[i]) for i in places), counts)))
+
+    def trials(
+        self, successes: int, p: Number, *, budget: int, each: bool = False
+    ) -> tuple[bool, Detail[int]]:
+        """Whether `budget` trials at rate p give that many successes, and the number of trials.
+
+        With `each`, every success has a budget of its own. Under `law` this is one exact coin, as
+        rejection sampling and streaks need, and the number of trials is collapsed away.
+
+        >>> print(fr.law(lambda rng: rng.trials(2, "1/2", budget=3)[0])[True])
+        1/2
+        """
+        p = rate(p, "p", zero=True, one=True)
+        shape = whole(successes, "successes"), p, whole(budget, "budget"), bool(each)
+        enough, made = self._take(shape, partial(forks.Waiting, *shape))
+        return enough, self.detail(made, "the number of draws")
+
+    def _place(self, urn: Urn) -> Any:
+        """The place of one draw."""
+        return self._take(("place", len(urn)), partial(forks.Weighted, range(len(urn)), urn))
+
+    def _tally(self, urn: Urn, m: int, distinct: bool) -> Any:
+        """The places that m draws meet, ascending, and how often: once each if `distinct`."""
+        kind = forks.Seen if distinct else forks.Tally
+        return self._take((kind, m, len(urn)), partial(kind, urn, m))
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(
+            f"this rng has no {name!r}: it is a Chance, whose choices have exact probabilities. "
+            "Use choice, coin, subset, multiset or trials, or P.sample(m, rng=rng)"
+        )
+
+
+def _read(options: Any, weights: Any) -> tuple[int, Callable[[int], Any], Any]:
+    if hasattr(options, "items"):
+        if weights is not None:
+            raise InvalidInputError(f"{brief(options)} has its own weights, so give no weights=")
+        pairs = list(options.items())
+        options, weights = [key for key, _ in pairs], [weight for _, weight in pairs]
+    size, option = read_options(options)
+    if not size:
+        raise InvalidInputError("there is nothing to choose from: the options are empty")
+    return size, option, weights
+
+
+def call_with_rng(function: Callable[[Chance], T], rng: Chance) -> T:
+    """`function(rng)`, with a plain word for a function that takes something else."""
+    try:
+        return function(rng)
+    except TypeError as error:
+        if error.__traceback__ is None or error.__traceback__.tb_next is not None:
+            raise  # from inside the function
+        raise InvalidInputError(
+            f"give a function of rng alone, such as lambda rng: rng.choice([0, 1]), "
+            f"not {brief(function)}: {error}"
+        ) from None
+
+
+class _Seeded(Chance):
+    def __init__(self, seed: Any) -> None:
+        self._seed = seed
+
+    @cached_property
+    def _source(self) -> Source:
+        return np.random.default_rng(self._seed)
+
+    def _take(self, shape: Hashable, fork: Callable[[], forks.Fork]) -> Any:
+        if (walker := walking.get()) is not None:
+            walker.watch(None if self._seed is None else self._source)
+        return fork().draw(self._source)
+
+    def collapse(self, step: Callable[[Chance], T]) -> T:
+        return call_with_rng(step, self)
+
+    def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
+        return partial(step, self)
+
+    def detail(self, value: T, name: str = "this value") -> Detail[T]:
+        return Detail(name, (value,))
+
+    def __repr__(self) -> str:
+        return f"chance_from({self._seed!r})"
+
+
+def chance_from(rng: Rng = None) -> Chance:
+    """The `Chance` that `rng=` stands for. A randomized function starts with this.
+
+    It takes a seed, a numpy `Generator` (which it advances), a `Chance`, or `None` for fresh
+    randomness. Under `law` a seed is a constant, and a choice made with `None` raises.
+
+    >>> fr.chance_from(7).subset(range(100), 3) == fr.chance_from(7).subset(range(100), 3)
+    True
+    """
+    if isinstance(rng, Chance):
+        return rng
+    if isinstance(rng, Integral):
+        return _Seeded(whole(rng, "a seed"))
+    if rng is None or isinstance(rng, np.random.Generator):
+        return _Seeded(rng)
+    raise InvalidInputError(
+        "rng must be a whole number, a numpy Generator, None, or the rng that fr.law hands to "
+        f"its function, not {brief(rng)}"
+    )

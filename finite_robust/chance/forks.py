@@ -1,0 +1,256 @@
+"""Each kind of random choice, in its two forms: one seeded draw, and all of its branches."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, repeat
+from typing import Any
+
+from finite_robust.ceilings import ceiling, within
+from finite_robust.chance.urns import BLOCK, Source, Urn, below
+from finite_robust.errors import TooLargeError
+from finite_robust.progress import Progress
+from finite_robust.text import magnitude
+
+_COUNTLESS = 2**256 + 1
+"""Counting branches stops here, since the count itself may take long."""
+
+
+class Fork(ABC):
+    """A random value. The branches have positive whole weights."""
+
+    cost = 0
+    """How many branches were walked to find these."""
+
+    @abstractmethod
+    def count(self) -> int:
+        """The number of branches, found without listing them."""
+
+    @abstractmethod
+    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+        """Each value with its weight, and the sum of the weights."""
+
+    @abstractmethod
+    def draw(self, source: Source) -> Any:
+        """One value, with the probability that it has."""
+
+    def any_branch(self, source: Source) -> Any:
+        """One value, with all branches equally likely."""
+        return self.draw(source)
+
+
+@dataclass
+class Uniform(Fork):
+    size: int
+
+    def count(self) -> int:
+        return self.size
+
+    def branches(self) -> tuple[Iterable[tuple[int, int]], int]:
+        return zip(range(self.size), repeat(1)), self.size
+
+    def draw(self, source: Source) -> int:
+        return below(self.size, source)
+
+
+@dataclass
+class Weighted(Fork):
+    values: Sequence[Any]
+    urn: Urn
+    cost: int = 0
+
+    def count(self) -> int:
+        return len(self.urn)
+
+    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+        return zip(self.values, self.urn.weights, strict=True), self.urn.total
+
+    def draw(self, source: Source) -> Any:
+        return self.values[self.urn.one(source)]
+
+    def any_branch(self, source: Source) -> Any:
+        return self.values[below(len(self.urn), source)]
+
+
+def weighted(weights: Sequence[int]) -> Weighted:
+    """A place in `weights`. One of weight 0 is no branch."""
+    places = [place for place, weight in enumerate(weights) if weight]
+    return Weighted(places, Urn([weights[place] for place in places]))
+
+
+@dataclass
+class Subset(Fork):
+    """`size` of the places in range(n), ascending."""
+
+    n: int
+    size: int
+
+    def count(self) -> int:
+        return _choose(self.n, self.size)
+
+    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+        places = range(self.n if self.size else 0)  # combinations would list a huge range
+        return zip(combinations(places, self.size), repeat(1)), math.comb(self.n, self.size)
+
+    def draw(self, source: Source) -> Sequence[int]:
+        if self.n < 2**63:
+            return sorted(source.choice(self.n, self.size, replace=False, shuffle=False).tolist())
+        chosen: set[int] = set()
+        while len(chosen) < self.size:
+            chosen.add(below(self.n, source))
+        return sorted(chosen)
+
+
+@dataclass
+class Tally(Fork):
+    """The places that m draws meet, ascending, and how often."""
+
+    urn: Urn
+    m: int
+
+    def count(self) -> int:
+        return _choose(self.m + len(self.urn) - 1, self.m)
+
+    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+        total = _power(self.urn.total, self.m)
+        return self._from(0, self.m), total
+
+    def _from(self, first: int, m: int) -> Iterator[tuple[Any, int]]:
+        if not m:
+            yield ((), ()), 1
+            return
+        weights = self.urn.weights
+        for place in range(first, len(weights) - 1):
+            term = weights[place] ** m
+            for times in range(m, 0, -1):
+                for (places, counts), weight in self._from(place + 1, m - times):
+                    yield ((place, *places), (times, *counts)), term * weight
+                term = term * times // ((m - times + 1) * weights[place])
+        yield ((len(weights) - 1,), (m,)), weights[-1] ** m
+
+    def draw(self, source: Source) -> tuple[Any, Any]:
+        return self.urn.tally(within("entries", self.m, "this sample has"), source)
+
+    def any_branch(self, source: Source) -> tuple[Any, Any]:
+        stars = Subset(self.m + len(self.urn) - 1, self.m).draw(source)
+        counts = Counter(star - before for before, star in enumerate(stars))
+        return tuple(counts), tuple(counts.values())
+
+
+class Seen(Tally):
+    """The same with each place counted once."""
+
+    def _sizes(self) -> range:
+        return range(min(self.m, 1), min(self.m, len(self.urn)) + 1)
+
+    def count(self) -> int:
+        return min(sum(_choose(len(self.urn), size) for size in self._sizes()[:256]), _COUNTLESS)
+
+    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+        total, weights = _power(self.urn.total, self.m), self.urn.weights
+        table: dict[tuple[int, ...], int] = {(): 0}
+        holding: list[list[tuple[int, ...]]] = [[] for _ in weights]
+        for size in self._sizes():
+            for subset in combinations(range(len(weights)), size):
+                table[subset] = sum(weights[place] for place in subset) ** self.m
+                for place in subset:
+                    holding[place].append(subset)
+        # Möbius inversion: from "every draw lies in the subset" to "the draws are the subset".
+        for place, subsets in enumerate(holding):
+            for subset in subsets:
+                at = subset.index(place)
+                table[subset] -= table[subset[:at] + subset[at + 1 :]]
+        return (((s, (1,) * len(s)), weight) for s, weight in table.items() if weight), total
+
+    def draw(self, source: Source) -> tuple[Any, Any]:
+        places, counts = super().draw(source)
+        return places, counts.clip(max=1)
+
+    def any_branch(self, source: Source) -> tuple[Any, Any]:
+        sizes, n = self._sizes(), len(self.urn)
+        size = sizes[Urn([math.comb(n, size) for size in sizes]).one(source)]
+        return Subset(n, size).draw(source), (1,) * size
+
+
+@dataclass
+class Waiting(Fork):
+    """Whether the successes come within the budget, and, in a seeded run, the trials made."""
+
+    successes: int
+    p: Fraction
+    budget: int
+    each: bool
+
+    def count(self) -> int:
+        possible = self.p > 0 and self.budget >= (1 if self.each else self.successes)
+        return 2 if self.successes and possible and self.p < 1 else 1
+
+    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+        if self.count() == 1:
+            return [((self._certain()[0], None), 1)], 1
+        hit, whole = self.p.as_integer_ratio()
+        miss, n, m = whole - hit, self.budget, self.successes
+        total = _power(whole, n * m if self.each else n)
+        if self.each:
+            enough = (whole**n - miss**n) ** m
+        else:
+            # Σ_{k<m} C(n,k)·hit^k·miss^(n−k), with the large common power taken out.
+            term, short = 1, 0
+            for k in range(m):
+                short = short * miss + term
+                term = term * (n - k) * hit // (k + 1)
+            enough = total - short * miss ** (n - m + 1)
+        return [((True, None), enough), ((False, None), total - enough)], total
+
+    def _certain(self) -> tuple[bool, int]:
+        needed = min(1, self.successes) if self.each else self.successes
+        if not needed or (self.p == 1 and self.budget >= needed):
+            return True, self.successes
+        return False, self.budget
+
+    def draw(self, source: Source) -> tuple[bool, int]:
+        if self.p in (0, 1) or not self.successes:
+            return self._certain()
+        urn = Urn([self.p.denominator - self.p.numerator, self.p.numerator])
+        missing, made, deadline = self.successes, 0, self.budget
+        expected = math.ceil(missing / self.p)
+        within("entries", min(expected, deadline * (missing if self.each else 1)), "this wait has")
+        with Progress("Waiting", None, "trials") as progress:
+            while made < deadline:
+                block = min(BLOCK, math.ceil(missing / self.p) + 16)
+                for time in (urn.places(block, source).nonzero()[0] + made + 1).tolist():
+                    if time > deadline:
+                        break
+                    missing -= 1
+                    if not missing:
+                        return True, time
+                    if self.each:
+                        deadline = time + self.budget
+                made += block
+                progress.advance(block)
+        return False, deadline
+
+    def any_branch(self, source: Source) -> tuple[bool, None]:
+        return (self._certain()[0] if self.count() == 1 else bool(below(2, source))), None
+
+
+def _choose(n: int, k: int) -> int:
+    k = min(k, n - k)
+    return _COUNTLESS if k > 256 else min(math.comb(n, k), _COUNTLESS)
+
+
+def _power(base: int, exponent: int) -> int:
+    """A denominator. Few branches may still have probabilities too long to work with."""
+    digits, limit = math.ceil(exponent * Fraction(math.log10(base))), ceiling("branches")
+    if digits > limit:
+        raise TooLargeError(
+            f"the exact probabilities of {magnitude(exponent)} draws have {magnitude(digits)} "
+            f"digits, and the limit is {magnitude(int(limit))}. Use fewer draws or simpler masses. "
+            "`with fr.limits(branches=...)` raises the limit."
+        )
+    return base**exponent  # type: ignore[no-any-return]

@@ -1,0 +1,139 @@
+"""The exact distribution of a randomized function's result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from finite_robust.chance.choices import Chance
+from finite_robust.chance.outcomes import equality, identity, unshared
+from finite_robust.chance.walker import walk
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import fraction, printable, ratio
+from finite_robust.tables import text_table
+from finite_robust.text import brief, leading_digits
+
+T = TypeVar("T")
+R = TypeVar("R")
+_READABLE = 10**24
+
+
+class Law(Mapping[T, Fraction], Generic[T]):
+    """Each possible result with its exact probability; any other has probability 0.
+
+    `fr.law` makes one. Equal results, such as 1 and True, share an entry, but `probability` and
+    `map` see each as it was returned.
+
+    >>> dice = fr.law(lambda rng: rng.choice([1, 2]) + rng.choice([1, 2]))
+    >>> dice
+    result    probability
+    --------  -------------
+    2         1/4
+    3         1/2
+    4         1/4
+    >>> print(dice[5], dice.mean(), dice.probability(lambda n: n > 2), dice.map(bool)[True])
+    0 3 3/4 1
+    """
+
+    def __init__(self, weighted: Iterable[tuple[T, int]]) -> None:
+        self._weighted = tuple(weighted)
+        self._total = sum(weight for _, weight in self._weighted)
+
+    @cached_property
+    def _entries(self) -> dict[Hashable, tuple[T, int]]:
+        entries = _merged(self._weighted, equality)
+        with suppress(TypeError, ValueError):  # results with no order stay as they were found
+            entries = dict(sorted(entries.items(), key=lambda item: item[1][0]))
+        return entries
+
+    def __getitem__(self, result: T) -> Fraction:
+        return ratio(self._entries.get(equality(result), (result, 0))[1], self._total)
+
+    def __contains__(self, result: object) -> bool:
+        return equality(result) in self._entries
+
+    def __iter__(self) -> Iterator[T]:
+        return (unshared(result) for result, _ in self._entries.values())
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def _values_of(self, function: Callable[[T], R], name: str) -> Iterator[tuple[R, int]]:
+        if not callable(function):
+            raise InvalidInputError(
+                f"{name} takes a function of the result, not {brief(function)}; "
+                "law[result] is the probability of one result"
+            )
+        return ((function(unshared(result)), weight) for result, weight in self._weighted)
+
+    def probability(self, event: Callable[[T], object]) -> Fraction:
+        """The probability that `event(result)` is true."""
+        weights = (weight for holds, weight in self._values_of(event, "probability") if holds)
+        return ratio(sum(weights), self._total)
+
+    def map(self, function: Callable[[T], R]) -> Law[R]:
+        """The law of `function(result)`."""
+        return Law(_merged(self._values_of(function, "map"), identity).values())
+
+    def mean(self, function: Callable[[T], Any] | None = None) -> Fraction:
+        """The expectation of the result, or of `function(result)`. True counts as 1."""
+        pairs = self._weighted if function is None else self._values_of(function, "mean")
+        total = sum((_number(value) * weight for value, weight in pairs), Fraction(0))
+        return printable(total / self._total)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        theirs = {equality(result): p for result, p in other.items() if p != 0}
+        return theirs == {key: ratio(w, self._total) for key, (_, w) in self._entries.items()}
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._entries))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Law, (self._weighted,)
+
+    def __repr__(self) -> str:
+        rows = ([_cell(result), _cell(self[result])] for result in self)
+        return text_table(["result", "probability"], rows, len(self))
+
+
+def _merged(pairs: Iterable[tuple[Any, int]], key: Callable[[Any], Hashable]) -> dict[Any, Any]:
+    merged: dict[Hashable, tuple[Any, int]] = {}
+    for result, weight in pairs:
+        first, earlier = merged.get(name := key(result), (result, 0))
+        merged[name] = first, earlier + weight
+    return merged
+
+
+def _number(value: object) -> Fraction:
+    if isinstance(value, str | np.str_):
+        raise InvalidInputError(f"a mean needs numbers, not the text {brief(value)}")
+    return fraction(value, "each result, for a mean,")
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, Fraction):
+        return brief(value)
+    if value.denominator < _READABLE:
+        return str(printable(value))
+    return f"≈{leading_digits(value.numerator, value.denominator):.12g}"
+
+
+def law(function: Callable[[Chance], T]) -> Law[T]:
+    """The exact distribution of `function(rng)`, found by taking every branch of its choices.
+
+    The function must be pure, and take all its randomness from `rng`. It is run twice for each
+    branch, and a different result is a `BrokenPromiseError`. A tree with more branches than the
+    limit, or with no last one, is a `TooLargeError`; `rng.collapse` and `distinct=True` shrink it.
+
+    >>> P = fr.uniform(fr.line(4)).labeled(fr.Classifier(fr.line(4), "--++"))
+    >>> print(fr.law(lambda rng: (0, -1) in P.sample(5, rng=rng))[True])
+    781/1024
+    """
+    return Law(zip(*walk(function), strict=True))

@@ -1,0 +1,51 @@
+"""The options and weights of a choice, as users give them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import fraction, over_common_denominator
+from finite_robust.text import brief, plural, sort_key
+
+
+def read_options(options: Any, name: str = "the options") -> tuple[int, Callable[[int], Any]]:
+    """How many there are, and the one at each place. A range or a space is never listed."""
+    if isinstance(options, range):
+        return options.index(options[-1]) + 1 if options else 0, options.__getitem__
+    if hasattr(options, "_point"):
+        return options._size, options._point
+    if isinstance(options, set | frozenset):
+        options = sorted(options, key=sort_key)  # a seed must not depend on PYTHONHASHSEED
+    elif isinstance(options, np.ndarray) and options.ndim == 1 and options.dtype.kind != "f":
+        options = options.tolist()
+    elif not isinstance(options, list | tuple | str):
+        try:
+            items = iter(options)
+        except TypeError:
+            raise InvalidInputError(
+                f"{name} must be a collection, such as [0, 1] or range(6), not {brief(options)}"
+            ) from None
+        options = list(items)
+    return len(options), options.__getitem__
+
+
+def read_weights(weights: Any, size: int, option: Callable[[int], Any]) -> Sequence[int]:
+    """Whole numbers in the proportions of `weights`, which has one for each option."""
+    if isinstance(weights, str | set | frozenset) or hasattr(weights, "items"):
+        raise InvalidInputError(
+            f"weights= must list a number for each option, unlike {brief(weights)}. "
+            "A mapping from options to weights goes in place of the options"
+        )
+    count, weight = read_options(weights, "the weights")
+    if count != size:
+        raise InvalidInputError(f"there are {plural(size, 'option')} and {plural(count, 'weight')}")
+    exact = [fraction(weight(place), "a weight") for place in range(size)]
+    numbers, _ = over_common_denominator(exact)
+    if (least := min(numbers)) < 0:
+        place = numbers.index(least)
+        raise InvalidInputError(f"{brief(option(place))} has the negative weight {exact[place]}")
+    if not any(numbers):
+        raise InvalidInputError("the weights are all 0: at least one must be positive")
+    return numbers

@@ -1,0 +1,105 @@
+"""A path down the tree of choices, and what paths say about the size of the tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+
+from finite_robust.ceilings import ceiling, within
+from finite_robust.chance.forks import Fork
+
+ADVICE = (
+    "To shrink it, wrap a step such as drawing and learning in rng.collapse, pass distinct=True "
+    "where only the distinct examples matter, or lower m."
+)
+_DESCENTS = 8
+_MARGIN = 100
+"""An unbiased estimate is this many times too large with probability at most 1/_MARGIN."""
+_PERIOD = 60
+"""A multiple of the short periods that a loop may have."""
+
+Steer = Callable[[Fork], Any]
+
+
+class Turn:
+    """One choice on a path, with the branch now taken and the probability of coming this far."""
+
+    __slots__ = (
+        *("_branches", "_inherited", "count", "depth", "index", "shape"),
+        *("total", "value", "weight", "width", "work"),
+    )
+
+    def __init__(self, shape: Hashable, fork: Fork, last: Turn | None, steer: Steer | None) -> None:
+        self.shape, self.index = shape, -1
+        self.count = within("branches", fork.count(), "one choice in this law has", ADVICE)
+        width, work = (last.width, last.work) if last else (1, 0)
+        self.depth: int = (last.depth if last else 0) + (self.count > 1)
+        # Knuth's estimates: the leaves, and those of collapsed steps, if all paths were like this.
+        self.width: int = width * self.count
+        self.work: int = work + width * fork.cost
+        if steer is not None:
+            self.value = steer(fork)
+            return
+        branches, total = fork.branches()
+        self._branches = iter(branches)
+        self._inherited: int = last.weight if last else 1
+        self.total: int = total * last.total if last else total
+        self.advance()
+
+    def advance(self) -> bool:
+        """Take the next branch, if there is one."""
+        for self.value, weight in self._branches:  # noqa: B020
+            self.weight: int = self._inherited * weight
+            self.index += 1
+            return True
+        return False
+
+
+class Lookout:
+    """Refuses a hopeless tree early. It waits for a sign of trouble, so small trees pay nothing."""
+
+    def __init__(self, descend: Callable[[list[Turn], Steer], list[Turn]]) -> None:
+        self._descend = descend
+        self._limit = ceiling("branches")
+        self._leaves, self._next_if_wide, self._next_anyway = 0, 1, 1024
+        self._deep = 2 * _PERIOD + 8
+
+    def see(self, path: list[Turn]) -> None:
+        """Take note of the path to a leaf."""
+        self._leaves += 1
+        wide = path[-1].width + path[-1].work > self._limit
+        if self._leaves >= (self._next_if_wide if wide else self._next_anyway):
+            self._next_if_wide = 2 * self._leaves
+            self._next_anyway = max(self._next_anyway, 2 * self._leaves)
+            self._estimate([])
+            # A vast subtree behind one branch of many escapes descents from the root.
+            vast = [turn for turn in path if path[-1].width // turn.width > _MARGIN * self._limit]
+            if vast:
+                self._estimate(path[: len(vast)])
+        if path[-1].depth >= self._deep:
+            self._deep *= 2
+            self._keep_going(path)
+
+    def _estimate(self, start: list[Turn]) -> None:
+        source = np.random.default_rng(self._leaves)
+        width, work = (start[-1].width, start[-1].work) if start else (1, 0)
+        sizes: list[int] = []
+        while len(sizes) < _DESCENTS and sum(sizes) <= _DESCENTS * _MARGIN * self._limit:
+            end = self._descend(start.copy(), lambda fork: fork.any_branch(source))[-1]
+            sizes.append((end.width + end.work - work) // width)
+        if min(sizes) > self._limit or sum(sizes) > _DESCENTS * _MARGIN * self._limit:
+            within("branches", sum(sizes) // len(sizes), "this law has about", ADVICE)
+
+    def _keep_going(self, path: Sequence[Turn]) -> None:
+        """Repeat a stretch of a long path. An endless loop then shows at once, not leaf by leaf."""
+        start = [turn for turn in path if turn.depth <= path[-1].depth - 8]
+        stretch: Iterator[int] = cycle([t.index for t in start if t.count > 1][-_PERIOD:])
+
+        def steer(fork: Fork) -> Any:
+            index = next(stretch) % fork.count() if fork.count() > 1 else 0
+            return next(islice(fork.branches()[0], index, None))[0]
+
+        self._descend(start, steer)

@@ -1,0 +1,243 @@
+"""The `rng` that takes every branch, by running a function again for each."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Concatenate, NoReturn
+
+from finite_robust.ceilings import ceiling, within
+from finite_robust.chance.choices import Chance, Detail, P, T, call_with_rng, refuse, walking
+from finite_robust.chance.forks import Fork, Weighted
+from finite_robust.chance.outcomes import identity, is_hashable, unshared
+from finite_robust.chance.paths import ADVICE, Lookout, Steer, Turn
+from finite_robust.chance.urns import Urn
+from finite_robust.errors import (
+    BrokenPromiseError,
+    FiniteRobustError,
+    InvalidInputError,
+    TooLargeError,
+)
+from finite_robust.progress import Progress
+from finite_robust.text import brief, magnitude
+
+_DEPTH = 2000
+"""The choices that any one run may make. A chain of d choices takes d²/2 to replay."""
+
+
+@dataclass
+class _Run:
+    """One call of a function: it follows `path`, and extends it unless it is a repeat."""
+
+    path: list[Turn]
+    steer: Steer | None = None
+    first: _Run | None = None
+    position: int = 0
+    sources: list[object] = field(default_factory=list)
+
+
+class _Raised:
+    """A collapsed step's exception. It is a result, since the caller may catch it."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error, self.traceback = error, error.__traceback__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Raised) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __repr__(self) -> str:
+        return f"{type(self.error).__qualname__}: {self.error}"
+
+
+def walk(function: Callable[[Chance], Any]) -> tuple[list[Any], list[int]]:
+    """The distinct results of the function, and whole weights in proportion to their chances."""
+    with Progress("Law", None, "branches") as progress:
+        walker = _Walker(progress)
+        token = walking.set(walker)
+        try:
+            return walker.explore(function)
+        finally:
+            walking.reset(token)
+
+
+class _Walker(Chance):
+    def __init__(self, progress: Progress) -> None:
+        self.fault: FiniteRobustError | None = None
+        self._progress, self._limit = progress, ceiling("branches")
+        self._deepest = max(_DEPTH, 2 * math.sqrt(min(self._limit, 1e300)))
+        self._runs: list[_Run] = []
+        self._leaves = 0
+
+    def explore(self, function: Callable[[Chance], Any]) -> tuple[list[Any], list[int]]:
+        path: list[Turn] = []
+        lookout = Lookout(partial(self._descend, function))
+        places: dict[Hashable, int] = {}
+        results: list[Any] = []
+        by_total: dict[int, dict[int, int]] = {}  # adding fractions would take a gcd per leaf
+        while True:
+            result, key = self._leaf(function, path)
+            if not path:
+                return [result], [1]
+            if (place := places.setdefault(key, len(results))) == len(results):
+                results.append(unshared(result))
+            weights = by_total.setdefault(path[-1].total, {})
+            weights[place] = weights.get(place, 0) + path[-1].weight
+            lookout.see(path)
+            while path and not path[-1].advance():
+                path.pop()
+            if not path:
+                return results, _over_one_total(by_total, len(results))
+            self._leaves += 1
+            self._progress.advance()
+            if self._leaves >= self._limit:
+                within("branches", self._leaves + 1, "this law has at least", ADVICE)
+
+    def _leaf(self, function: Callable[[Chance], Any], path: list[Turn]) -> tuple[Any, Hashable]:
+        result = self._call(function, run := _Run(path))
+        key = identity(result)
+        again = self._call(function, _Run(path, first=run))
+        if identity(again) != key:
+            _impure(f"gave {brief(result)} and then {brief(again)}")
+        return result, key
+
+    def _descend(
+        self, function: Callable[[Chance], Any], start: list[Turn], steer: Steer
+    ) -> list[Turn]:
+        leaves = self._leaves
+        self._call(function, _Run(start, steer))
+        self._leaves = leaves
+        return start
+
+    def _call(self, function: Callable[[Chance], Any], run: _Run) -> Any:
+        self._runs.append(run)
+        try:
+            result = call_with_rng(function, self)
+        except RecursionError as error:
+            if sum(1 + outer.position for outer in self._runs) < 32:
+                raise
+            self.fault = self.fault or _endless("recursed without end")
+            raise self.fault from error
+        except Exception as error:
+            if len(self._runs) == 1 and self.fault in (None, error):
+                raise
+            result = _Raised(error)
+        finally:
+            self._runs.pop()
+        if self.fault is not None:
+            raise self.fault
+        if run.position < len(run.path):
+            _impure("made fewer choices the second time")
+        return result
+
+    def _take(self, shape: Hashable, fork: Callable[[], Fork]) -> Any:
+        if walking.get() is not self:
+            refuse(
+                InvalidInputError(
+                    "this rng works only in the function that fr.law handed it to, and not after "
+                    "it, in another thread or inside another fr.law: make the choice beforehand"
+                )
+            )
+        run = self._runs[-1]
+        if run.position == len(run.path):
+            self._extend(run, shape, fork())
+        turn = run.path[run.position]
+        if turn.shape != shape:
+            _impure("made another choice the second time")
+        run.position += 1
+        return turn.value
+
+    def _extend(self, run: _Run, shape: Hashable, fork: Fork) -> None:
+        if run.first is not None:
+            _impure("made more choices the second time")
+        try:
+            turn = Turn(shape, fork, run.path[-1] if run.path else None, run.steer)
+        except TooLargeError as error:
+            refuse(error)
+        if turn.depth > self._deepest or len(run.path) > 32 * self._deepest:
+            refuse(_endless(f"made over {magnitude(int(self._deepest))} choices"))
+        run.path.append(turn)
+
+    def watch(self, source: object) -> None:
+        """Refuse other randomness, unless it starts afresh from a seed in each run."""
+        run = self._runs[-1] if self._runs else _Run([])
+        if source is None or (run.first is not None and source in run.first.sources):
+            given = "rng=None" if source is None else "a generator from outside the function"
+            refuse(
+                InvalidInputError(
+                    f"fr.law cannot follow the choices made with {given}: pass on the rng that "
+                    "it hands to the function, as in lambda rng: P.sample(5, rng=rng)"
+                )
+            )
+        if source not in run.sources[-1:]:
+            run.sources.append(source)
+
+    def _merged(self, step: Callable[[Chance], Any]) -> Weighted:
+        before = self._leaves
+        try:
+            results, weights = self.explore(step)
+        except FiniteRobustError as error:  # the step's own errors are among its results
+            refuse(error)
+        values = [(result, is_hashable(result)) for result in results]
+        return Weighted(values, Urn(weights), cost=self._leaves - before)
+
+    def _result(self, fork: Callable[[], Fork]) -> Any:
+        result, immutable = self._take("collapse", fork)
+        if isinstance(result, _Raised):
+            raise result.error.with_traceback(result.traceback)
+        return result if immutable else deepcopy(result)
+
+    def collapse(self, step: Callable[[Chance], T]) -> T:
+        return self._result(partial(self._merged, step))  # type: ignore[no-any-return]
+
+    def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
+        # The table is the value of a choice, so the runs that share it agree on all before it.
+        known: dict[Hashable, Fork] = self._take("reusable", lambda: Weighted([{}], Urn([1])))
+
+        def fork(*args: Any, **named: Any) -> Fork:
+            key = identity((args, named))
+            if key not in known:
+                merged = self._merged(lambda rng: step(rng, *args, **named))
+                known[key] = Weighted(merged.values, merged.urn)
+            return known[key]
+
+        return lambda *args, **named: self._result(partial(fork, *args, **named))
+
+    def detail(self, value: T, name: str = "this value") -> Detail[T]:
+        return Detail(name, ())
+
+    def __repr__(self) -> str:
+        return "<the rng of fr.law>"
+
+
+def _over_one_total(by_total: dict[int, dict[int, int]], count: int) -> list[int]:
+    common, merged = math.lcm(*by_total), [0] * count
+    for total, weights in by_total.items():
+        scale = common // total
+        for place, weight in weights.items():
+            merged[place] += weight * scale
+    return merged
+
+
+def _impure(what: str) -> NoReturn:
+    refuse(
+        BrokenPromiseError(
+            f"the function was run twice with the same choices, and {what}. Under fr.law a "
+            "function and its learners must keep no state, take all randomness from rng, and "
+            "return results that are equal by value"
+        )
+    )
+
+
+def _endless(what: str) -> TooLargeError:
+    return TooLargeError(
+        f"one run {what}, so this law has too many branches for the limit of "
+        f"{magnitude(int(min(ceiling('branches'), 1e300)))}, or no last one. Bound the loop, use "
+        f"rng.trials to wait for a success, or P.sample for many draws. "
+        "`with fr.limits(branches=...)` raises the limit."
+    )
