@@ -51,6 +51,9 @@ class AnswerTable:
     def transpose(self) -> AnswerTable:
         return self._each(self.width, self.height, lambda matrix: matrix.transpose())
 
+    def packed(self) -> AnswerTable:
+        return self._each(self.height, self.width, lambda matrix: matrix.packed())
+
     def distinct(self) -> AnswerTable:
         """Each row in its first place only."""
         if self.height < 2:

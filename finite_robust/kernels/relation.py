@@ -36,7 +36,7 @@ class Relation(ABC):
     def fold(self, values: Array, operation: np.ufunc) -> Array:
         """For each x, `np.minimum` or `np.bitwise_and` of the unsigned values on its row.
 
-        An empty row gives all ones.
+        An empty row gives all ones. `values` has one value per index, or a row of 64-bit words.
         """
 
     @abstractmethod

@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from finite_robust.kernels import bits
+from finite_robust.kernels.bit_matrix import Packed
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.relation import Matrix, Relation, all_ones
 
@@ -45,10 +46,9 @@ class Rows(Relation):
         return self.rows[index]
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
-        table = np.broadcast_to(values, (self.size, self.size))
-        return cast(
-            Array, operation.reduce(table, axis=1, where=self._dense(), initial=all_ones(values))
-        )
+        table = np.broadcast_to(values.T[..., None, :], (*values.shape[1:], self.size, self.size))
+        found = operation.reduce(table, axis=-1, where=self._dense(), initial=all_ones(values))
+        return np.ascontiguousarray(found.T)
 
     def inverse(self) -> Rows:
         columns = [0] * self.size
@@ -76,4 +76,4 @@ class Rows(Relation):
         return tuple(map(int.__and__, self.rows, cast(Rows, other).rows)) == self.rows
 
     def _dense(self) -> Array:
-        return np.array([bits.to_mask(row, self.size) for row in self.rows])
+        return Packed(bits.stack(self.rows, self.size), self.size).mask()

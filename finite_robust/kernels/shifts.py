@@ -86,13 +86,13 @@ class Shifts(Relation):
         return registers[self._result]
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
-        registers = [values.reshape(self.ball.shape)] * self._registers
+        registers = [values.reshape(self.ball.shape + values.shape[1:])] * self._registers
         for out, source, extra, axis, gap in self._program:
             registers[out] = operation(registers[source], registers[extra])
             old, new = (np.moveaxis(registers[r], axis, 0) for r in (source, out))
             operation(new[gap:], old[:-gap], out=new[gap:])
             operation(new[:-gap], old[gap:], out=new[:-gap])
-        return registers[self._result].ravel()
+        return registers[self._result].reshape(values.shape)
 
     def inverse(self) -> Shifts:
         return self

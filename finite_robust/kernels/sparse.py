@@ -97,12 +97,20 @@ class Sparse(Relation):
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
         if operation is np.bitwise_and:
-            return self.meet(values)
+            return self.meet(values) if values.ndim == 1 else self._meet_words(values)
         out, starts = np.full_like(values, all_ones(values)), self._starts()[:-1]
         filled = slice(0 if self._runs[0, 0] else int(self._runs[0, 2]), None)
         out[self._order[filled]] = operation.reduceat(
             values[self._targets], starts[filled].astype(np.intp)
         )
+        return out
+
+    def _meet_words(self, words: Array) -> Array:
+        from finite_robust.kernels.class_loops import meet_word_rows
+
+        words, out = np.ascontiguousarray(words), np.empty(words.shape, np.uint64)
+        for runs in self._slices:
+            meet_word_rows(runs, self._order, self._targets, words, out)
         return out
 
     def inverse(self) -> Sparse:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import count
 from operator import lshift
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,19 @@ _FEW = 48
 """Up to here a Python loop beats numpy."""
 _PLANE_BITS = 128
 """The most memory to spend on the weights' binary digits, in bits per point of the support."""
+_ROWS_PER_LEVEL = 256
+"""With fewer indices to a distinct weight than about this, the layers are the binary digits."""
+
+
+class Levels(NamedTuple):
+    """Weights as a sum of layers: `weights[g]` on each of `indices[starts[g]:starts[g + 1]]`.
+
+    No layer is empty, and layers may overlap.
+    """
+
+    weights: list[int]
+    indices: Array
+    starts: Array
 
 
 class Weights:
@@ -44,6 +58,11 @@ class Weights:
         """Each index of the support with its weight, in ascending order."""
         return ((index, 1) for index in bits.indices(self.support, self.size))
 
+    def levels(self) -> Levels:
+        """The same in few layers. The support must not be empty."""
+        indices = bits.to_indices(self.support, self.size)
+        return Levels([1], indices, np.array([0, len(indices)]))
+
 
 class _Few(Weights):
     __slots__ = ("_pairs",)
@@ -67,6 +86,10 @@ class _Few(Weights):
 
     def items(self) -> Iterable[tuple[int, int]]:
         return ((p.bit_length() - 1, weight) for p, weight in self._pairs if p & self.support)
+
+    def levels(self) -> Levels:
+        indices, weights = zip(*self.items(), strict=True)
+        return Levels(list(weights), np.array(indices), np.arange(len(indices) + 1))
 
 
 class _Many(Weights):
@@ -103,6 +126,24 @@ class _Many(Weights):
         for start in range(0, len(places), bits.BLOCK):
             block = places[start : start + bits.BLOCK]
             yield from zip(self._indices[block].tolist(), self._values[block].tolist(), strict=True)
+
+    def levels(self) -> Levels:
+        chosen = self._chosen(self.support)
+        indices, values = self._indices[chosen].astype(np.intp), self._values[chosen]
+        keys = values
+        if values.dtype == object:  # hashing long integers is faster than sorting them
+            firsts = map(dict[int, int]().setdefault, values.tolist(), count())
+            keys = np.fromiter(firsts, np.min_scalar_type(len(values)), len(values))
+        order = keys.argsort(kind="stable")
+        starts = np.flatnonzero(np.concatenate([[True], np.diff(keys[order]) != 0, [True]]))
+        weights = values[order[starts[:-1]]].tolist()
+        digits = max(weights).bit_length()
+        if len(weights) <= 2 * digits + len(values) // _ROWS_PER_LEVEL:
+            return Levels(weights, indices[order], starts)
+        planes = enumerate(bits.unstack(_planes(self.size, indices, values, digits), self.size))
+        layers = {1 << k: bits.to_indices(plane, self.size) for k, plane in planes if plane}
+        starts = np.cumsum([0, *map(len, layers.values())])
+        return Levels(list(layers), np.concatenate(list(layers.values())), starts)
 
 
 def _planes(size: int, indices: Array, values: Array, digits: int) -> Array:
