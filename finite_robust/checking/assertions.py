@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 
+from finite_robust.bounds.reals import Exact, exact
 from finite_robust.errors import InvalidInputError, UnmetPremiseError
-from finite_robust.exact import Number, fraction
+from finite_robust.exact import Number
 from finite_robust.text import brief
 
 
@@ -36,8 +36,8 @@ def assume(condition: object, name: str = "a premise") -> None:
 class AtMost:
     """The inequality lhs ≤ rhs. It is true or false, and keeps both sides."""
 
-    lhs: Fraction | int
-    rhs: Fraction | int
+    lhs: Exact | int
+    rhs: Exact | int
 
     def __bool__(self) -> bool:
         return self.lhs <= self.rhs
@@ -52,10 +52,12 @@ class AtMost:
 def at_most(lhs: Number, rhs: Number) -> AtMost:
     """lhs ≤ rhs, for a claim to return. A check then reports the instance where it is tightest.
 
-    >>> fr.at_most("1/3", 0.25), bool(fr.at_most(1, 1))
-    (<1/3 ≰ 1/4>, True)
+    A side may be a value of `fr.bounds`, with ln or exp in it.
+
+    >>> fr.at_most("1/3", 0.25), bool(fr.at_most(1, 1)), fr.at_most("1/3", fr.bounds.exp(-1))
+    (<1/3 ≰ 1/4>, True, <1/3 ≤ exp(-1) ≈ 0.367879>)
     """
     return AtMost(
-        lhs if type(lhs) is int else fraction(lhs, "the left side of at_most"),
-        rhs if type(rhs) is int else fraction(rhs, "the right side of at_most"),
+        lhs if type(lhs) is int else exact(lhs, "the left side of at_most"),
+        rhs if type(rhs) is int else exact(rhs, "the right side of at_most"),
     )

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from finite_robust.bounds.reals import ExactReal
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import Domain, Free, space_of
@@ -13,6 +15,9 @@ from finite_robust.errors import BrokenPromiseError, UnmetPremiseError
 from finite_robust.tables import instance_table
 
 Values = tuple[Any, ...]
+_Ratio = tuple[Any, int]
+"""Two integers, or an `ExactReal` over 1."""
+_INFINITY: _Ratio = (1, 0)
 
 
 def points_of(values: Values) -> int:
@@ -30,7 +35,13 @@ class Tally:
         self.counterexample: Values | None = None
         self.violated: AtMost | None = None
         self.tightest: tuple[AtMost, Values] | None = None
-        self.least_bound = self._least_gap = (1, 0)  # ratios of integers, starting at infinity
+        self._least_bound = self._least_gap = _INFINITY
+
+    @property
+    def least_bound(self) -> tuple[int, int]:
+        """The least rhs as a ratio. An irrational one is rounded up, so it is still a bound."""
+        top, bottom = self._least_bound
+        return (math.ceil(top * 2**64), 2**64) if type(top) is ExactReal else (top, bottom)
 
     @property
     def tried(self) -> int:
@@ -66,18 +77,20 @@ class Tally:
 
     def _holds(self, inequality: AtMost, values: Values) -> bool:
         """Whether it holds, noting the tightest. Integers are far faster than fractions."""
-        left, under_left = inequality.lhs.as_integer_ratio()
-        right, under_right = inequality.rhs.as_integer_ratio()
+        lhs: Any = inequality.lhs
+        rhs: Any = inequality.rhs
+        left, under_left = (lhs, 1) if type(lhs) is ExactReal else lhs.as_integer_ratio()
+        right, under_right = (rhs, 1) if type(rhs) is ExactReal else rhs.as_integer_ratio()
         gap, under_gap = right * under_left - left * under_right, under_left * under_right
-        if right * self.least_bound[1] < self.least_bound[0] * under_right:
-            self.least_bound = right, under_right
+        if right * self._least_bound[1] < self._least_bound[0] * under_right:
+            self._least_bound = right, under_right
         closer = self._least_gap[0] * under_gap - gap * self._least_gap[1]
         # Among equally tight ones, 1/2 ≤ 1/2 says more than 0 ≤ 0.
         if closer > 0 or (
             closer == 0
             and under_left > 1
             and self.tightest
-            and self.tightest[0].lhs.denominator == 1
+            and getattr(self.tightest[0].lhs, "denominator", 0) == 1
         ):
             self._least_gap, self.tightest = (gap, under_gap), (inequality, values)
         return gap >= 0
