@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
+from functools import cache
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -21,48 +22,66 @@ _TREE_DIMENSIONS = 12
 """Above this a k-d tree prunes too little to beat comparing all pairs."""
 _MINKOWSKI = {"l1": 1, "l2": 2, "linf": np.inf}
 _SCIPY_NAMES = {"l1": "cityblock", "linf": "chebyshev", "hamming": "hamming"}
+Sides: TypeAlias = tuple[Array, Array] | None
+"""Two disjoint lists of rows, to be paired with each other. None pairs all rows, as i < j."""
+_Found: TypeAlias = tuple[Array, Array]
+"""Columns (i, j) that may be within the bound, and the places of those that are in doubt."""
 
 
-def cloud_ball(coordinates: Array, metric: str, bound: Fraction) -> Relation:
-    """The pairs of rows whose distance (for l2, its square) is at most `bound`."""
+def cloud_ball(coordinates: Array, metric: str, bound: Fraction, sides: Sides = None) -> Relation:
+    """The pairs of rows whose distance (for l2, its square) is at most `bound`.
+
+    With `sides`, a row is joined only to itself, and from the first side to the second.
+    """
     size = len(coordinates)
     found = [np.array([np.arange(size)] * 2, np.int32)]
     edges = size
-    for pairs in close_pairs(coordinates, metric, bound):
-        edges = within("edges", edges + 2 * pairs.shape[1], "this ball has at least")
-        found += [pairs.astype(np.int32), pairs[::-1].astype(np.int32)]
+    for pairs in _close_pairs(coordinates, metric, bound, sides):
+        both_ways = [pairs] if sides else [pairs, pairs[::-1]]
+        edges = within("edges", edges + len(both_ways) * pairs.shape[1], "this ball has at least")
+        found += [way.astype(np.int32, copy=False) for way in both_ways]
     sources, targets = np.hstack(found)
     if size <= ROW_POINTS:
         return from_lists([targets[sources == x].tolist() for x in range(size)])
-    from scipy.sparse import csr_array
+    from scipy.sparse import coo_array
 
-    matrix = csr_array((np.ones(edges, np.bool_), (sources, targets)), shape=(size, size))
-    return from_matrix(matrix, symmetric=True)
+    matrix = coo_array((np.ones(edges, np.bool_), (sources, targets)), shape=(size, size))
+    return from_matrix(matrix.tocsr(), symmetric=not sides)
 
 
-def close_pairs(coordinates: Array, metric: str, bound: Fraction) -> Iterator[Array]:
-    """Blocks of columns (i, j), i < j, of the rows that are within the bound of each other."""
+def _close_pairs(coordinates: Array, metric: str, bound: Fraction, sides: Sides) -> Iterator[Array]:
+    """Blocks of columns (i, j). A fast search proposes, then come plain sums, and then integers."""
     if metric == "hamming":  # only equality matters, and ranks are exact as floats
         coordinates = np.unique(coordinates, return_inverse=True)[1].reshape(coordinates.shape)
-    points = coordinates.astype(np.float64)
-    # Scaling by a power of 2 is exact, and keeps squares from overflowing.
-    exponent = 0 if metric == "hamming" else int(np.frexp(np.abs(points).max())[1])
-    points = np.ldexp(points, -exponent)
-    dimensions = points.shape[1]
-    scaled = bound / Fraction(2) ** (exponent * (2 if metric == "l2" else 1))
-    limit = float(min(scaled, Fraction(8 * dimensions)))
-    # Each coordinate is below 1, and within `unit` of the number that it stands for.
-    unit = float(np.finfo(coordinates.dtype if coordinates.dtype.kind == "f" else np.float64).eps)
-    drift = 4 * dimensions * unit
-    slack = 16 * dimensions**2 * 2.0**-52  # the rounding of our own sums and products
-    slack += drift * (2 * limit**0.5 + drift) if metric == "l2" else drift
-    for pairs, distances in _candidates(points, metric, limit + slack):
-        keep = distances <= limit + slack
-        doubtful = np.flatnonzero(keep & (distances >= limit - slack))
-        for start in range(0, len(doubtful), step := max(1, _BLOCK // dimensions)):
+    points, low, high = _in_floats(coordinates, metric, bound)
+    step = max(1, _BLOCK // points.shape[1])
+    for pairs, doubtful in _candidates(points, metric, low, high, sides):
+        keep = np.ones(pairs.shape[1], np.bool_)
+        for start in range(0, len(doubtful), step):
             some = doubtful[start : start + step]
-            keep[some] = _exactly_within(coordinates, pairs[:, some], metric, bound)
-        yield pairs[:, keep]
+            distances = _distances(points[pairs[0, some]] - points[pairs[1, some]], metric)
+            keep[some] = distances < low
+            if len(some := some[(low <= distances) & (distances <= high)]):
+                keep[some] = _exactly_within(coordinates, pairs[:, some], metric, bound)
+        yield pairs if keep.all() else pairs.compress(keep, axis=1)
+
+
+def _in_floats(coordinates: Array, metric: str, bound: Fraction) -> tuple[Array, float, float]:
+    """The points, and the range of their distances in floats that leaves the bound undecided."""
+    points = coordinates.astype(np.float64, copy=False)
+    dimensions, power = points.shape[1], 2 if metric == "l2" else 1
+    exponent = 0 if metric == "hamming" else int(np.frexp(max(points.max(), -points.min()))[1])
+    if abs(exponent) > 20:  # scaling by a power of 2 is exact, and keeps squares within range
+        points, bound = np.ldexp(points, -exponent), bound / Fraction(2) ** (exponent * power)
+        exponent = 0
+    top = 2.0**exponent
+    limit = float(min(bound, 8 * dimensions * top**power))
+    # Each coordinate is below `top`, and within `unit` of the number that it stands for.
+    unit = float(np.finfo(coordinates.dtype if coordinates.dtype.kind == "f" else np.float64).eps)
+    drift = 4 * dimensions * unit * top
+    slack = 16 * dimensions**2 * 2.0**-52 * top**power  # the rounding of our own sums and products
+    slack += drift * (2 * limit**0.5 + drift) if metric == "l2" else drift
+    return points, limit - slack, limit + slack
 
 
 def _distances(gaps: Array, metric: str) -> Any:
@@ -73,41 +92,92 @@ def _distances(gaps: Array, metric: str) -> Any:
     return (abs(gaps) if metric == "l1" else gaps * gaps).sum(axis=-1)
 
 
-def _candidates(points: Array, metric: str, limit: float) -> Iterator[tuple[Array, Array]]:
-    """Blocks of pairs with their distances in floats. No pair within the limit is left out."""
+def _candidates(
+    points: Array, metric: str, low: float, high: float, sides: Sides
+) -> Iterator[_Found]:
+    """No pair up to `high` is left out, and each one from `low` on is in doubt."""
     size, dimensions = points.shape
     if size > ROW_POINTS and dimensions <= _TREE_DIMENSIONS and metric != "hamming":
-        yield from _tree_candidates(points, metric, limit)
+        pairs = _tree_pairs(points, metric, high**0.5 if metric == "l2" else high, sides)
+        yield pairs, np.arange(pairs.shape[1])
         return
-    norms = np.einsum("ij,ij->i", points, points)
-    for low in range(0, size, step := max(1, min(512, _BLOCK // size))):
-        block, later = points[low : low + step], points[low:]
-        if metric == "l2":
-            distances = norms[low : low + step, None] + norms[low:] - 2 * block @ later.T
-        elif size <= ROW_POINTS:
-            distances = np.array([_distances(later - point, metric) for point in block])
+    left, right = sides or (np.arange(size),) * 2
+    compare = (_by_products if metric == "l2" else _by_sums)(points, metric, low, high, sides)
+    for start in range(0, len(left), step := max(1, min(512, _BLOCK // len(right)))):
+        rows, columns = slice(start, start + step), slice(0 if sides else start, None)
+        possible, sure = compare(rows, columns)
+        places = np.flatnonzero(possible if sides else np.triu(possible, 1))
+        i, j = np.divmod(places.astype(np.int32), np.int32(possible.shape[1]))
+        ends = left[rows].astype(np.int32).take(i), right[columns].astype(np.int32).take(j)
+        yield np.array(ends), np.flatnonzero(~sure.take(places))
+
+
+_Compare: TypeAlias = Callable[[slice, slice], tuple[Array, Array]]
+"""For rows of the two sides, the pairs that may be within the bound, and those that surely are."""
+
+
+def _split(values: Array, sides: Sides) -> tuple[Array, Array]:
+    return (values[sides[0]], values[sides[1]]) if sides else (values, values)
+
+
+def _by_sums(points: Array, metric: str, low: float, high: float, sides: Sides) -> _Compare:
+    left, right = _split(points, sides)
+
+    def compare(rows: slice, columns: slice) -> tuple[Array, Array]:
+        if len(points) <= ROW_POINTS:
+            distances = np.array([_distances(right[columns] - x, metric) for x in left[rows]])
         else:
             from scipy.spatial.distance import cdist
 
-            distances = cdist(block, later, _SCIPY_NAMES[metric])  # type: ignore[call-overload]
-            distances *= dimensions if metric == "hamming" else 1
-        rows, columns = np.nonzero(np.triu(distances <= limit, 1))
-        yield np.array([rows, columns]) + low, distances[rows, columns]
+            distances = cdist(left[rows], right[columns], _SCIPY_NAMES[metric])  # type: ignore[call-overload]
+            distances *= points.shape[1] if metric == "hamming" else 1
+        return distances <= high, distances < low
+
+    return compare
 
 
-def _tree_candidates(points: Array, metric: str, limit: float) -> Iterator[tuple[Array, Array]]:
+def _by_products(points: Array, metric: str, low: float, high: float, sides: Sides) -> _Compare:
+    """|x−z|² = |x|² + |z|² − 2⟨x, z⟩ by one matrix product, in single precision where that decides.
+
+    In any order of summation, it is off by less than `error` times |x|² + |z|².
+    """
+    center = points[:: len(points) // 64 + 1].mean(axis=0)  # short vectors have small errors
+
+    @cache
+    def centered(precision: type) -> tuple[Array, ...]:
+        moved: Array = np.subtract(points, center, out=np.empty(points.shape, precision))
+        return *_split(moved, sides), *_split(np.einsum("ij,ij->i", moved, moved) / 2, sides)
+
+    def compare(rows: slice, columns: slice) -> tuple[Array, Array]:
+        for precision in (np.float32, np.float64) if points.shape[1] < 2**16 else (np.float64,):
+            left, right, first, second = centered(precision)
+            error = 1.1 * (points.shape[1] + 8) * float(np.finfo(precision).eps)
+            products = left[rows] @ right[columns].T
+            possible, sure = (
+                products - (first[rows, None] * scale - bound / 2 / scale)
+                >= second[columns] * scale
+                for scale, bound in ((1 - error, high), (1 + error, low))
+            )
+            if np.count_nonzero(possible) - np.count_nonzero(sure) <= possible.size // 100:
+                break
+        return possible, sure
+
+    return compare
+
+
+def _tree_pairs(points: Array, metric: str, radius: float, sides: Sides) -> Array:
     from scipy.spatial import KDTree
 
-    tree, power = KDTree(points), _MINKOWSKI[metric]
-    radius = limit**0.5 if metric == "l2" else limit
-    if len(points) > 2000:  # count first, so that a refusal comes before the memory is spent
-        every = len(points) // 1000
-        sampled = tree.query_ball_point(points[::every], radius, power, return_length=True)
+    left, right = _split(points, sides)
+    tree, power = KDTree(right), _MINKOWSKI[metric]
+    if len(left) > 2000:  # count first, so that a refusal comes before the memory is spent
+        every = len(left) // 1000
+        sampled = tree.query_ball_point(left[::every], radius, power, return_length=True)
         within("edges", int(np.sum(sampled)) * every * 3 // 4, "this ball has roughly")
-    pairs = tree.query_pairs(radius, power, output_type="ndarray").T
-    for start in range(0, pairs.shape[1], step := _BLOCK // points.shape[1]):
-        some = pairs[:, start : start + step]
-        yield some, _distances(points[some[0]] - points[some[1]], metric)
+    if not sides:
+        return tree.query_pairs(radius, power, output_type="ndarray").T
+    found = KDTree(left).sparse_distance_matrix(tree, radius, power, output_type="ndarray")
+    return np.array([sides[0][found["i"]], sides[1][found["j"]]])
 
 
 def _exactly_within(coordinates: Array, pairs: Array, metric: str, bound: Fraction) -> Any:

@@ -1,0 +1,96 @@
+"""The heaviest set of examples with no conflict.
+
+Examples come as one `Weights` for each label, and two of different labels conflict if their rows of
+the relation meet. The answer is one set of indices for each label.
+"""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.closure import heaviest_closure
+from finite_robust.kernels.combined import then
+from finite_robust.kernels.independent import heaviest_independent_set, spend
+from finite_robust.kernels.relation import Relation
+from finite_robust.kernels.routes import routes
+from finite_robust.kernels.rows import ROW_POINTS
+from finite_robust.kernels.weights import Weights
+
+_FEW_EXAMPLES = 14
+"""Up to here the search is done before numpy has built a network."""
+_FEW_ARCS = 2000
+"""Up to here Python finds the cut in milliseconds, and numba need not be compiled."""
+
+
+def compatible_examples(relation: Relation, parts: Sequence[Weights]) -> list[Bits]:
+    size = relation.size
+    seen = contested = bits.empty(size)
+    for part in parts:
+        reached = relation.image(part.support)
+        seen, contested = seen | reached, contested | seen & reached
+    [safe] = relation.boxes([contested ^ bits.full(size)])
+    kept = [part.support & safe for part in parts]
+    rivals = {
+        i: p.restrict(p.support ^ kept[i]) for i, p in enumerate(parts) if p.support != kept[i]
+    }
+    count = sum(part.support.bit_count() for part in rivals.values())
+    winners: list[Array] | list[list[int]]
+    if len(rivals) == 2 and count > _FEW_EXAMPLES:
+        winners = _by_a_cut(relation, bits.to_mask(contested, size), *rivals.values())
+    else:
+        spend(count * (count // 8 + size // 512))
+        winners = _by_a_search(relation, list(rivals.values()))
+    for i, indices in zip(rivals, winners, strict=True):
+        kept[i] = kept[i] | bits.from_indices(indices, size)
+    return kept
+
+
+def _by_a_cut(relation: Relation, contested: Array, left: Weights, right: Weights) -> list[Array]:
+    """Arcs lead from a left example to its perturbations, and on to the right examples of those.
+
+    A closed set holds the left examples to keep and the right ones to give up.
+    """
+    masks = [bits.to_mask(part.support, relation.size) for part in (left, right)]
+    (first, tails, heads), (second, *back) = (routes(relation, mask, contested) for mask in masks)
+    shared = int(np.count_nonzero(contested))
+    back = [np.where(ends < shared, ends, ends + (first - shared)) for ends in back]
+    tails, heads = np.concatenate([tails, back[1]]), np.concatenate([heads, back[0]])
+    gains, losses = ([weight for _, weight in part.items()] for part in (left, right))
+    fits = sum(gains) + sum(losses) < 2**63
+    weights = np.zeros(first + second - shared, np.int64 if fits else object)
+    lefts, rights = slice(shared, shared + len(gains)), slice(first, first + len(losses))
+    weights[lefts], weights[rights] = gains, losses
+    weights[rights] *= -1
+    small = relation.size <= ROW_POINTS or len(tails) <= _FEW_ARCS
+    inside = heaviest_closure(weights, tails, heads, interpreted=small)
+    return [np.flatnonzero(masks[0])[inside[lefts]], np.flatnonzero(masks[1])[~inside[rights]]]
+
+
+def _by_a_search(relation: Relation, parts: Sequence[Weights]) -> list[list[int]]:
+    examples = [(x, y, weight) for y, part in enumerate(parts) for x, weight in part.items()]
+    neighbors = _conflict_graph(relation, [x for x, _, _ in examples], [y for _, y, _ in examples])
+    chosen = heaviest_independent_set(neighbors, [weight for *_, weight in examples])
+    winners: list[list[int]] = [[] for _ in parts]
+    for v, (x, y, _) in enumerate(examples):
+        if chosen >> v & 1:
+            winners[y].append(x)
+    return winners
+
+
+def _conflict_graph(relation: Relation, points: list[int], labels: list[int]) -> list[int]:
+    """Each example's rivals, as the bits of an int."""
+    if relation.size <= ROW_POINTS:
+        rows = [relation.row(x) for x in points]
+        singles = [1 << v for v in range(len(points))]
+        meeting = [sum(compress(singles, map(row.__and__, rows))) for row in rows]
+    else:
+        overlap, places = then(relation, relation.inverse()), np.array(points, np.intp)
+        masks = (bits.holds(overlap.row(x), places, relation.size) for x in points)
+        meeting = [int.from_bytes(bits.pack(mask).tobytes(), "little") for mask in masks]
+    alike = dict.fromkeys(labels, 0)
+    for v, y in enumerate(labels):
+        alike[y] |= 1 << v
+    return [near & ~alike[y] for near, y in zip(meeting, labels, strict=True)]
