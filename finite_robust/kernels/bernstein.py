@@ -1,0 +1,106 @@
+"""Polynomials on a simplex in Bernstein form, with whole coefficients.
+
+The basis polynomial of the counts α is the probability of drawing them, m!/α! · p^α. These sum to
+1, so a polynomial never exceeds its largest coefficient. An array has a row for each α, and a
+column for each polynomial.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, combinations_with_replacement, pairwise
+from operator import mul, sub
+
+import numpy as np
+
+from finite_robust.kernels.bits import Array
+
+UNIT = 1 << 38
+"""What stands for 1 in an array of machine integers."""
+_NARROW = 1 << 24
+"""Weights up to here, times a coefficient of at most `UNIT`, fit in 63 bits."""
+
+
+def split_steps(rows: int, size: int, degree: int) -> int:
+    """About how many operations it takes to split a column and look through the parts."""
+    return rows * (degree // size + 4)
+
+
+class Basis:
+    """The counts of `degree` draws from `size` indices, in lexicographic order."""
+
+    def __init__(self, size: int, degree: int) -> None:
+        self.size, self.degree = size, degree
+        bars = combinations_with_replacement(range(degree + 1), size - 1)
+        self.counts: list[tuple[int, ...]] = [
+            tuple(map(sub, (*cuts, degree), (0, *cuts))) for cuts in bars
+        ]
+        self._table = np.array(self.counts)
+        self.corners: Array = self._table.argmax(axis=0)
+        """For each vertex, the row whose coefficient is the value there."""
+        self._orders: dict[tuple[int, int], Array] = {}
+
+    def moved(self, row: int, source: int, target: int) -> int:
+        """The row with one draw moved from one index to another."""
+        counts = list(self.counts[row])
+        counts[source] -= 1
+        counts[target] += 1
+        return bisect_left(self.counts, tuple(counts))
+
+    def swapped(self, i: int, j: int) -> Array:
+        """For each row, the one with αᵢ and αⱼ exchanged."""
+        rows = np.empty(len(self.counts), np.intp)
+        rows[self._order(i, j)] = self._order(j, i)
+        return rows
+
+    def ways(self, weights: Sequence[int]) -> Array:
+        """m!/α! · weights^α for each row, in Python integers."""
+        terms = [(1, self.degree)]
+        for weight in weights[:-1]:
+            shorter, terms = terms, []
+            for term, left in shorter:
+                for taken in range(left + 1):
+                    terms.append((term, left - taken))
+                    term = term * (weight * (left - taken)) // (taken + 1)
+        powers = [1, *accumulate([weights[-1]] * self.degree, mul)]
+        return np.array([term * powers[left] for term, left in terms], object)
+
+    def split(self, values: Array, i: int, j: int, a: int, b: int) -> tuple[Array, Array]:
+        """The coefficients after w = (a·vᵢ + b·vⱼ) / (a + b) replaces vᵢ, and after it replaces vⱼ.
+
+        This is de Casteljau's algorithm on every line of rows parallel to the edge. It rounds up,
+        so a coefficient is never too small, and gains less than `degree`. It is exact on multiples
+        of (a + b)^degree.
+        """
+        by_i, by_j = self._order(j, i), self._order(i, j)
+        starts, before, ends = self._lines
+        work = values[by_j].astype(values.dtype if a + b <= _NARROW else object, copy=False)
+        without_i, without_j = np.empty_like(values), np.empty_like(values)
+        for level, (start, stop) in enumerate(pairwise(starts)):
+            if level:
+                tail, step = work[start:], work.take(before[start:], axis=0)
+                step -= tail
+                step *= -a
+                step //= a + b
+                tail -= step
+            without_i[by_i[start:stop]] = work.take(ends[: stop - start], axis=0)
+        without_j[by_j] = work
+        return without_i, without_j
+
+    def _order(self, i: int, j: int) -> Array:
+        """The rows by αⱼ, and then by line, the longest first. A line fixes all but αᵢ and αⱼ."""
+        if (i, j) not in self._orders:
+            key = self._table[:, j] * self.degree - self._table[:, i]
+            self._orders[i, j] = key.argsort(kind="stable")
+        return self._orders[i, j]
+
+    @cached_property
+    def _lines(self) -> tuple[list[int], Array, Array]:
+        """In any `_order`: where each αⱼ starts, each row's predecessor, and each line's end."""
+        first, second = self._table[self._order(0, 1), :2].T
+        sizes = np.bincount(second)
+        before = np.arange(len(second)) - sizes[second - 1]
+        starts = np.concatenate([[0], sizes.cumsum()])
+        return starts.tolist(), before, starts[first[: sizes[0]]] + np.arange(sizes[0])
