@@ -167,23 +167,24 @@ class HypothesisClass(Sequence[Classifier]):
     def majorities(self, k: int) -> HypothesisClass:
         """co^k(H): `majority` of any k members, with repeats (MHS20, Lemma 3.2). A tie is ⊥.
 
-        It takes all C(|H| + k − 1, k) votes, and they count toward the limit on hypotheses.
+        It takes all C(|H| + k − 1, k) votes, which must fit the limits on hypotheses and entries.
 
         >>> print(fr.HypothesisClass(fr.line(3), ["++-", "+-+", "-++"]).majorities(3))
         {++-, +-+, +++, -++}
         """
-        k = within("hypotheses", whole(k, "the number of voters", least=1), "each vote has")
+        k = whole(k, "the number of voters", least=1)
         if k == 1 or len(self) < 2:
             return self
         # Of a number with millions of digits, a lower bound says enough.
         count = comb(len(self) + k - 1, min(k, len(self) - 1, 1000))
-        within("hypotheses", count, f"before repeats are dropped, votes of {k} make at least")
-        bit_matrix.check_entries(count, self._space._size)
+        within("hypotheses", count, "before repeats are dropped, the votes make at least")
+        read = 64 * k * bits.word_count(self._space._size)
+        within("entries", count * read, "in whole words, the votes read")
         ballots = combinations_with_replacement(range(len(self)), k)
         parts = {y: self._table.matrix(y).packed() for y in self._table.named()}
         tables = []
         with Progress("majorities", count, "votes") as bar:
-            for rows in bit_matrix.blocks(count, 64 * k * bits.word_count(self._space._size)):
+            for rows in bit_matrix.blocks(count, read):
                 voters = np.fromiter(chain(*islice(ballots, rows.stop - rows.start)), np.intp)
                 tables.append(_votes(parts, voters.reshape(-1, k), self._space._size).distinct())
                 bar.advance(rows.stop - rows.start)

@@ -55,7 +55,9 @@ class Packed:
             return Packed(bits.pack(self.mask().T), self.height)
         from finite_robust.kernels.class_loops import transpose
 
-        return Packed(transpose(self.words, self.width), self.height)
+        words = np.empty((self.width, bits.word_count(self.height)), np.uint64)
+        transpose(self.words, words)
+        return Packed(words, self.height)
 
     def keys(self) -> Iterable[bytes]:
         """A value for each row, which is equal for equal rows."""
@@ -164,11 +166,13 @@ def stack(parts: Sequence[BitMatrix]) -> BitMatrix:
 
 def outside(parts: Iterable[BitMatrix], height: int, width: int) -> Packed:
     """The entries that none of these disjoint matrices has."""
-    words = zeros(height, width).words
-    words ^= bits.to_words(bits.full(width), width)
+    check_entries(height, width)
+    words = np.broadcast_to(
+        bits.to_words(bits.full(width), width), (height, bits.word_count(width))
+    )
     for part in parts:
-        words ^= part.packed().words
-    return Packed(words, width)
+        words = words ^ part.packed().words
+    return Packed(np.require(words, requirements=["C", "W"]), width)
 
 
 def equal(left: BitMatrix, right: BitMatrix) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.compiled import compiled
+from finite_robust.kernels.compiled import _SPREAD, compiled
 
 _1, _2, _3, _4 = (np.uint64(k) for k in range(1, 5))
 _ONES = ~np.uint64(0)
@@ -13,37 +13,38 @@ _LANES = 16
 
 @compiled
 def _swap(tile: Array, gap: int, mask: np.uint64) -> None:
-    shift, span = np.uint64(gap), gap * _LANES
-    for start in range(0, 64 * _LANES, 2 * span):
-        upper, lower = tile[start : start + span], tile[start + span : start + 2 * span]
-        for i in range(span):
-            moved = (upper[i] >> shift ^ lower[i]) & mask
-            upper[i] ^= moved << shift
-            lower[i] ^= moved
+    """Exchange the blocks of `gap` × `gap` bits that lie across the diagonal from each other."""
+    shift, span = np.uint64(gap), np.uint64(gap * _LANES)
+    for start in range(np.uint64(0), np.uint64(64 * _LANES), _2 * span):
+        for i in range(start, start + span):
+            moved = (tile[i] >> shift ^ tile[i + span]) & mask
+            tile[i] ^= moved << shift
+            tile[i + span] ^= moved
 
 
 @compiled
-def transpose(words: Array, width: int) -> Array:
-    """The transpose of a bit-packed matrix with `width` columns."""
+def transpose(words: Array, out: Array) -> None:
+    """Write the transpose of a bit-packed matrix. `out` has a row for each of its columns."""
     height, count = words.shape
-    out = np.empty((width, (height + 63) >> 6), np.uint64)
     tile = np.zeros((64, _LANES), np.uint64)
-    for low in range(0, out.shape[1], _LANES):
-        lanes = min(_LANES, out.shape[1] - low)
-        for word in range(count):
-            for lane in range(lanes):
-                top = (low + lane) << 6
-                for i in range(64):
-                    tile[i, lane] = words[top + i, word] if top + i < height else np.uint64(0)
-            gap, mask = 32, np.uint64(0xFFFFFFFF)
-            while gap:
-                _swap(tile.ravel(), gap, mask)
-                gap >>= 1
-                mask ^= mask << np.uint64(gap)
-            for i in range(min(64, width - (word << 6))):
+    flat = tile.ravel()
+    for first in range(0, count, _LANES):
+        lanes = np.uint64(min(_LANES, count - first))
+        for word in range(out.shape[1]):
+            tile[height - (word << 6) :] = 0
+            for i in range(min(64, height - (word << 6))):
                 for lane in range(lanes):
-                    out[(word << 6) + i, low + lane] = tile[i, lane]
-    return out
+                    tile[i, lane] = words[(word << 6) + i, np.uint64(first) + lane]
+            _swap(flat, 32, np.uint64(0x00000000FFFFFFFF))
+            _swap(flat, 16, np.uint64(0x0000FFFF0000FFFF))
+            _swap(flat, 8, np.uint64(0x00FF00FF00FF00FF))
+            _swap(flat, 4, np.uint64(0x0F0F0F0F0F0F0F0F))
+            _swap(flat, 2, np.uint64(0x3333333333333333))
+            _swap(flat, 1, np.uint64(0x5555555555555555))
+            for lane in range(np.int64(lanes)):
+                top = (first + lane) << 6
+                for i in range(np.uint64(min(64, len(out) - top))):
+                    out[np.uint64(top) + i, word] = tile[i, lane]
 
 
 @compiled
@@ -84,24 +85,27 @@ def _add_rows(words: Array, rows: Array, digits: Array, carry: Array) -> None:
 
 
 @compiled
-def count_columns(words: Array, rows: Array, starts: Array) -> Array:
-    """For each group `rows[starts[g]:starts[g + 1]]`, how many of its rows have each column."""
+def count_columns(words: Array, rows: Array, starts: Array, counts: Array) -> None:
+    """Add to `counts[g]` how many of `rows[starts[g]:starts[g + 1]]` have each column."""
     width = words.shape[1]
-    counts = np.zeros((len(starts) - 1, width, 64), np.int64)
     digits, carry = np.zeros((64, width), np.uint64), np.empty(width, np.uint64)
+    octets = digits.view(np.uint8)
     for group in range(len(counts)):
-        some = rows[starts[group] : starts[group + 1]]
+        some, out = rows[starts[group] : starts[group + 1]], counts[group]
         _add_rows(words, some, digits, carry)
-        digit = 0
-        while len(some) >> digit:
-            for i in range(width):
-                word, digits[digit, i] = digits[digit, i], 0
-                for bit in range(64):
-                    counts[group, i, bit] += (
-                        np.int64(word >> np.uint64(bit) & np.uint64(1)) << digit
-                    )
-            digit += 1
-    return counts.reshape(len(counts), 64 * width)
+        # Eight digits at a time become a byte for each counter.
+        low = 0
+        while len(some) >> low:
+            spread = np.zeros(8 * width, np.uint64)
+            for digit in range(low, low + 8):
+                if len(some) >> digit:
+                    for i in range(len(spread)):
+                        spread[i] |= _SPREAD[octets[digit, i]] << np.uint64(digit - low)
+                    digits[digit] = 0
+            values = spread.view(np.uint8)
+            for i in range(len(out)):
+                out[i] += np.uint32(values[i]) << np.uint32(low)
+            low += 8
 
 
 @compiled
@@ -120,3 +124,16 @@ def meet_word_rows(runs: Array, order: Array, targets: Array, words: Array, out:
                 for i in range(width):
                     out[x, i] &= words[a, i] & words[b, i] & words[c, i] & words[d, i]
             start = end
+
+
+@compiled
+def meet_shifted(source: Array, extra: Array, distance: int, out: Array) -> None:
+    """A step of a shift program, with AND. Each row moves by ±`distance` within itself."""
+    size, gap, start = np.uint64(source.shape[1]), np.uint64(distance), np.uint64(0)
+    near, far = min(gap, size - gap), max(gap, size - gap)
+    for row in range(len(source)):
+        for low, high in ((start, near), (near, far), (far, size)):
+            down, up = gap if low >= gap else start, gap if low + gap < size else start
+            for i in range(low, high):
+                moved = source[row, i - down] & source[row, i + up]
+                out[row, i] = source[row, i] & extra[row, i] & moved

@@ -15,16 +15,6 @@ from finite_robust.kernels.bits import Array
 from finite_robust.kernels.weights import Levels
 
 
-def count_columns(matrix: Packed, levels: Levels, *, compiled: bool) -> Array:
-    """For each level and column, how many of the level's rows have that column."""
-    if not compiled:
-        entries = matrix.take(levels.indices).mask()
-        return np.add.reduceat(entries, levels.starts[:-1], dtype=np.int64)
-    from finite_robust.kernels import class_loops
-
-    return class_loops.count_columns(matrix.words, levels.indices, levels.starts)[:, : matrix.width]
-
-
 @dataclass(frozen=True, eq=False)
 class Sums:
     """The numbers `weights @ counts`, none above `total`. Their leading bits spare most work."""
@@ -32,6 +22,8 @@ class Sums:
     weights: Sequence[int]
     counts: Array
     total: int
+    terms: int
+    """At least the sum of any column of counts."""
 
     def exact(self, columns: Array | slice = slice(None)) -> Array:
         kind = np.int64 if self.total < 2**63 else object
@@ -41,7 +33,7 @@ class Sums:
         """Bounds on the sums, in units of 2^shift, and that shift."""
         shift = max(self.total.bit_length() - 61, 0)
         low = np.einsum("i,ij", np.array([w >> shift for w in self.weights]), self.counts)
-        return low, low + self.counts.sum(axis=0) if shift else low, shift
+        return low, low + (self.terms if shift else 0), shift
 
     def at_most(self, bound: int) -> Array:
         """Which sums are at most `bound`, itself at most the total."""
@@ -60,3 +52,18 @@ class Sums:
         values = sign * self.exact(close)
         place = values.argmin()
         return int(values[place]), int(close[place])
+
+
+def column_sums(parts: Sequence[tuple[Packed, Levels]], total: int, *, compiled: bool) -> Sums:
+    """For each column, the weight of the rows that have it, over some matrices of one width."""
+    weights = [weight for _, levels in parts for weight in levels.weights]
+    counts, done = np.zeros((len(weights), parts[0][0].width), np.uint32), 0
+    for matrix, (some, rows, starts) in parts:
+        out, done = counts[done : done + len(some)], done + len(some)
+        if compiled:
+            from finite_robust.kernels.class_loops import count_columns
+
+            count_columns(matrix.words, rows, starts, out)
+        else:
+            np.add.reduceat(matrix.take(rows).mask(), starts[:-1], dtype=out.dtype, out=out)
+    return Sums(weights, counts, total, sum(len(levels.indices) for _, levels in parts))

@@ -20,6 +20,8 @@ from finite_robust.kernels.sparse import loops
 
 _SLICE = 2**24
 """Words per call of the loop, so that Python sees Ctrl-C in time."""
+_FEW_WORDS = 2**12
+"""Up to here `fold` needs no numba."""
 
 
 @lru_cache(maxsize=16)
@@ -86,6 +88,8 @@ class Shifts(Relation):
         return registers[self._result]
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
+        if operation is np.bitwise_and and values.ndim == 2 and values.size > _FEW_WORDS:
+            return self._meet_words(np.ascontiguousarray(values))
         registers = [values.reshape(self.ball.shape + values.shape[1:])] * self._registers
         for out, source, extra, axis, gap in self._program:
             registers[out] = operation(registers[source], registers[extra])
@@ -93,6 +97,20 @@ class Shifts(Relation):
             operation(new[gap:], old[:-gap], out=new[gap:])
             operation(new[:-gap], old[gap:], out=new[:-gap])
         return registers[self._result].reshape(values.shape)
+
+    def _meet_words(self, words: Array) -> Array:
+        from finite_robust.kernels.class_loops import meet_shifted
+
+        registers, shape = [words] * self._registers, self.ball.shape
+        spare = np.empty_like(words)
+        for out, source, extra, axis, gap in self._program:
+            along, stride = (prod(shape[:axis]), -1), prod(shape[axis + 1 :]) * words.shape[1]
+            first, second = registers[source].reshape(along), registers[extra].reshape(along)
+            meet_shifted(first, second, gap * stride, spare.reshape(along))
+            registers[out], spare = spare, registers[out]
+            if spare is words:
+                spare = np.empty_like(words)
+        return registers[self._result]
 
     def inverse(self) -> Shifts:
         return self

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
-from operator import lshift
+from itertools import compress, count
+from operator import lshift, mul
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,6 @@ _FEW = 48
 """Up to here a Python loop beats numpy."""
 _PLANE_BITS = 128
 """The most memory to spend on the weights' binary digits, in bits per point of the support."""
-_ROWS_PER_LEVEL = 256
-"""With fewer indices to a distinct weight than about this, the layers are the binary digits."""
 
 
 class Levels(NamedTuple):
@@ -130,20 +129,57 @@ class _Many(Weights):
     def levels(self) -> Levels:
         chosen = self._chosen(self.support)
         indices, values = self._indices[chosen].astype(np.intp), self._values[chosen]
-        keys = values
-        if values.dtype == object:  # hashing long integers is faster than sorting them
-            firsts = map(dict[int, int]().setdefault, values.tolist(), count())
-            keys = np.fromiter(firsts, np.min_scalar_type(len(values)), len(values))
-        order = keys.argsort(kind="stable")
-        starts = np.flatnonzero(np.concatenate([[True], np.diff(keys[order]) != 0, [True]]))
-        weights = values[order[starts[:-1]]].tolist()
-        digits = max(weights).bit_length()
-        if len(weights) <= 2 * digits + len(values) // _ROWS_PER_LEVEL:
-            return Levels(weights, indices[order], starts)
+        digits = int(values.max()).bit_length()
+        if values.dtype != object:
+            table, codes = np.unique(values, return_inverse=True)
+            if _are_few(len(table), digits, len(values)):
+                return _grouped(indices, codes, table.tolist())
         planes = enumerate(bits.unstack(_planes(self.size, indices, values, digits), self.size))
         layers = {1 << k: bits.to_indices(plane, self.size) for k, plane in planes if plane}
         starts = np.cumsum([0, *map(len, layers.values())])
         return Levels(list(layers), np.concatenate(list(layers.values())), starts)
+
+
+class _Coded(_Many):
+    """Long weights with few distinct values, as boosting makes them."""
+
+    __slots__ = ("_codes", "_table")
+
+    def __init__(
+        self,
+        size: int,
+        support: Bits,
+        indices: Array,
+        values: Array,
+        codes: Array,
+        table: list[int],
+    ) -> None:
+        super().__init__(size, support, indices, values, None)
+        self._codes, self._table = codes, table
+
+    def of(self, inside: Bits) -> int:
+        counts = np.bincount(self._codes.compress(self._chosen(inside & self.support)))
+        return sum(map(mul, counts.tolist(), self._table))
+
+    def restrict(self, inside: Bits) -> Weights:
+        support = self.support & inside
+        return _Coded(self.size, support, self._indices, self._values, self._codes, self._table)
+
+    def levels(self) -> Levels:
+        places = np.flatnonzero(self._chosen(self.support))
+        return _grouped(self._indices[places], self._codes[places], self._table)
+
+
+def _are_few(distinct: int, digits: int, indices: int) -> bool:
+    """Whether a layer for each distinct weight is cheaper than one for each binary digit."""
+    return distinct <= 2 * digits + indices // 256
+
+
+def _grouped(indices: Array, codes: Array, table: list[int]) -> Levels:
+    sizes = np.bincount(codes)
+    order = codes.astype(np.min_scalar_type(len(table))).argsort(kind="stable")  # a radix sort
+    starts = np.append(0, sizes[sizes > 0].cumsum())
+    return Levels(list(compress(table, sizes.tolist())), indices[order].astype(np.intp), starts)
 
 
 def _planes(size: int, indices: Array, values: Array, digits: int) -> Array:
@@ -176,8 +212,19 @@ def from_arrays(size: int, indices: Array, values: Array) -> Weights:
     if largest == 1:
         return Weights(size, support)
     values = values.astype(np.int64 if largest * len(values) < 2**63 else object, copy=False)
-    # Counting bits weighs 64 points a step, but takes a step for each digit, on the whole space.
     digits = largest.bit_length()
+    if values.dtype == object:
+        places: defaultdict[int, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(places.__getitem__, values.tolist()), np.intp, len(values))
+        if _are_few(len(places), digits, len(values)):
+            return from_codes(size, indices, codes, list(places))
+    # Counting bits weighs 64 points a step, but takes a step for each digit, on the whole space.
     dense = digits * size <= _PLANE_BITS * len(values)
     planes = _planes(size, indices, values, digits) if dense else None
     return _Many(size, support, indices, values, planes)
+
+
+def from_codes(size: int, indices: Array, codes: Array, table: list[int]) -> Weights:
+    """The positive weight `table[codes[i]]` on each of the ascending `indices[i]`."""
+    values = np.array(table, object)[codes]
+    return _Coded(size, bits.from_indices(indices, size), indices, values, codes, table)

@@ -22,7 +22,7 @@ from finite_robust.exact import ratio
 from finite_robust.kernels import bit_matrix
 from finite_robust.kernels.bit_matrix import Packed
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.column_sums import Sums, count_columns
+from finite_robust.kernels.column_sums import Sums, column_sums
 from finite_robust.kernels.relation import Relation
 from finite_robust.progress import Progress
 from finite_robust.text import listing
@@ -93,11 +93,10 @@ class Scorer:
             require_one_convention(H._table.counts(), data.regions())
         data._share(0)
         levels = {y: part.levels() for y, part in data._parts.items() if part.support}
-        weights = [weight for each in levels.values() for weight in each.weights]
         large = self._entries > bit_matrix.SMALL
         for block in self.blocks():
-            counts = [count_columns(event(block, y), levels[y], compiled=large) for y in levels]
-            yield Sums(weights, np.concatenate(counts), data._total)
+            parts = [(event(block, y), layers) for y, layers in levels.items()]
+            yield column_sums(parts, data._total, compiled=large)
 
 
 def require_acts_on_class(H: HypothesisClass, U: Perturbation) -> None:
