@@ -1,0 +1,48 @@
+from typing import Annotated
+
+from hypothesis import find, settings
+
+import finite_robust as fr
+
+
+def test_the_scope_says_that_classes_come_in_one_order():
+    seen = set()
+
+    @fr.claim
+    def anything(H: fr.HypothesisClass):
+        seen.add((len(H.space), frozenset(H)))
+        return True
+
+    verdict = fr.check(anything, points=3)
+    assert (verdict.outcome, verdict.tried, len(seen)) == ("unrefuted", 276, 4 + 16 + 256)
+    assert "classes in one order each" in verdict.scope
+
+
+def test_a_smallest_counterexample_has_a_column_per_member():
+    @fr.claim
+    def closed(H: fr.HypothesisClass, k: Annotated[int, [1, 3]]):
+        return len(H.majorities(k)) == len(H)
+
+    verdict = fr.check(closed)
+    assert (verdict.points, verdict.smallest, len(verdict.counterexample["H"])) == (3, True, 3)
+    assert "H[2]" in str(verdict)
+
+
+def test_random_classes_come_with_data_that_they_fit():
+    fits = []
+
+    @fr.claim
+    def look(H: fr.HypothesisClass, P: fr.LabeledDistribution):
+        if 0 < 20 * len(H) < 2 ** len(P):  # chance alone would seldom do it
+            fits.append(fr.risk(fr.erm(H)(P), P) == 0)
+        return True
+
+    fr.check(look, engine="random", examples=200)
+    assert len(fits) / 5 < sum(fits) < len(fits)
+
+
+def test_the_strategy_reaches_unsorted_classes_that_hold_a_given_member():
+    c = fr.Classifier(fr.line(5), "0⊥120")
+    classes = fr.strategies.hypothesis_classes(c.space, 3, max_size=4, holding=c)
+    H = find(classes, lambda H: len(H) == 4 and H[0] != c, settings=settings(phases=["generate"]))
+    assert c in H
