@@ -6,11 +6,12 @@ scipy's maximum flow stops at 32 bits and cannot be interrupted, so the loops ar
 
 from collections.abc import Callable
 from functools import cache
+from itertools import count
 from typing import Any
 
 import numpy as np
 
-from finite_robust.kernels import preflow
+from finite_robust.kernels import flow_loops
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.sparse import loops
 from finite_robust.progress import Progress
@@ -26,12 +27,12 @@ def _compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
 
 class _Network:
     def __init__(self, nodes: int, tails: Array, heads: Array, *, interpreted: bool) -> None:
-        self._hold: Any = np.ndarray.tolist if interpreted else np.asarray
+        self._hold: Callable[[Array], Any] = lambda array: array.tolist() if interpreted else array
         self._loop: Callable[[Any], Any] = (lambda loop: loop) if interpreted else _compiled
         degrees = np.bincount(tails, minlength=nodes + 1) + np.bincount(heads, minlength=nodes + 1)
         slots = [np.cumsum(degrees), *np.zeros((2, 2 * len(tails)), np.int32)]
         self._slots = [*map(self._hold, slots)]
-        self._loop(preflow.fill_slots)(self._hold(tails), self._hold(heads), *self._slots)
+        self._loop(flow_loops.fill_slots)(self._hold(tails), self._hold(heads), *self._slots)
 
     def stranded(self, flow: Array, excess: Array, progress: Progress) -> Array:
         """Move all the excess that can be used, and mark the nodes that then reach no deficit.
@@ -39,11 +40,22 @@ class _Network:
         Under numba the two arrays change in place.
         """
         state = [*map(self._hold, [flow, excess, *np.zeros((2, len(excess)), np.int32)])]
-        while True:
-            self._loop(preflow.measure)(*self._slots, *state)
-            if not self._loop(preflow.discharge)(*self._slots, *state):
-                return np.equal(state[2], len(excess))  # type: ignore[no-any-return]
+        for sweep in count():
+            self._loop(flow_loops.measure)(*self._slots, *state)
+            stuck: Array = np.equal(state[2], len(excess))
+            if stuck[np.asarray(state[1], excess.dtype) > 0].all():
+                break
+            # Detours save most of the sweeps, but only shortest paths bound their number.
+            self._loop(flow_loops.augment)(*self._slots, *state[:3], 4 if sweep < 256 else 0)
             progress.advance()
+        return stuck
+
+    def reaching(self, goals: Array, two_way: Array, *, backward: bool = False) -> Array:
+        """The nodes with a path to a goal, or from one. Some arcs may be taken both ways."""
+        (starts, neighbors, arcs), scratch = self._slots, np.zeros((2, len(goals)), np.int32)
+        state = two_way.astype(np.int64), -goals.astype(np.int64), *scratch
+        self._loop(flow_loops.measure)(starts, neighbors, ~arcs if backward else arcs, *state)
+        return np.asarray(scratch[0] < len(goals))
 
 
 def heaviest_closure(weights: Array, tails: Array, heads: Array, *, interpreted: bool) -> Array:
@@ -66,6 +78,8 @@ def _by_leading_bits(
     `room` is the capacity left in the latest cut, so no more can flow, and at 0 the cut is proved
     least. Amounts above it are clipped, since no least cut crosses them. A phase leaves less than
     one unit on each node and arc, and so gains 61 bits less twice those of the network's size.
+
+    Most nodes are soon tied to one side by amounts above `room`. It then starts over on the rest.
     """
     excess, flow = weights.copy(), np.zeros(len(tails), object)
     used = np.zeros(len(tails), np.bool_)
@@ -86,7 +100,20 @@ def _by_leading_bits(
         left = excess[nodes := np.flatnonzero(excess)]
         room = abs(left[(left > 0) != inside[nodes]]).sum()
         room += flow[used & inside[heads] & ~inside[tails]].sum()
+        heavy = used.copy()
+        heavy[used] = flow[used] > room
+        taken = network.reaching(excess > room, heavy, backward=True)
+        undecided = ~taken & ~network.reaching(excess < -room, heavy)
+        if room and 2 * np.count_nonzero(undecided) < len(undecided):
+            taken[undecided] = _among(undecided, weights, tails, heads)
+            return taken
     return inside
+
+
+def _among(chosen: Array, weights: Array, tails: Array, heads: Array) -> Array:
+    numbers, within = np.cumsum(chosen, dtype=np.int32) - 1, chosen[tails] & chosen[heads]
+    ends = numbers[tails[within]], numbers[heads[within]]
+    return heaviest_closure(weights[chosen], *ends, interpreted=False)
 
 
 def _add(values: Array, change: Array, shift: int) -> None:

@@ -6,6 +6,7 @@ the relation meet. The answer is one set of indices for each label.
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -37,9 +38,9 @@ def compatible_examples(relation: Relation, parts: Sequence[Weights]) -> list[Bi
         i: p.restrict(p.support ^ kept[i]) for i, p in enumerate(parts) if p.support != kept[i]
     }
     count = sum(part.support.bit_count() for part in rivals.values())
-    winners: list[Array] | list[list[int]]
+    winners: Sequence[Any]
     if len(rivals) == 2 and count > _FEW_EXAMPLES:
-        winners = _by_a_cut(relation, bits.to_mask(contested, size), *rivals.values())
+        winners = _by_a_cut(relation, *rivals.values())
     else:
         spend(count * (count // 8 + size // 512))
         winners = _by_a_search(relation, list(rivals.values()))
@@ -48,25 +49,20 @@ def compatible_examples(relation: Relation, parts: Sequence[Weights]) -> list[Bi
     return kept
 
 
-def _by_a_cut(relation: Relation, contested: Array, left: Weights, right: Weights) -> list[Array]:
-    """Arcs lead from a left example to its perturbations, and on to the right examples of those.
+def _by_a_cut(relation: Relation, left: Weights, right: Weights) -> list[Array]:
+    """Paths lead from each left example to the right ones that it conflicts with.
 
-    A closed set holds the left examples to keep and the right ones to give up.
+    So a set that no arc leaves holds left examples to keep, and the right ones to give up.
     """
-    masks = [bits.to_mask(part.support, relation.size) for part in (left, right)]
-    (first, tails, heads), (second, *back) = (routes(relation, mask, contested) for mask in masks)
-    shared = int(np.count_nonzero(contested))
-    back = [np.where(ends < shared, ends, ends + (first - shared)) for ends in back]
-    tails, heads = np.concatenate([tails, back[1]]), np.concatenate([heads, back[0]])
-    gains, losses = ([weight for _, weight in part.items()] for part in (left, right))
-    fits = sum(gains) + sum(losses) < 2**63
-    weights = np.zeros(first + second - shared, np.int64 if fits else object)
-    lefts, rights = slice(shared, shared + len(gains)), slice(first, first + len(losses))
-    weights[lefts], weights[rights] = gains, losses
-    weights[rights] *= -1
+    sources, targets = (bits.to_mask(part.support, relation.size) for part in (left, right))
+    nodes, tails, heads = routes(relation, sources, targets)
+    gains, losses = [w for _, w in left.items()], [-w for _, w in right.items()]
+    weights = np.zeros(nodes, np.int64 if sum(gains) - sum(losses) < 2**63 else object)
+    weights[: len(gains) + len(losses)] = gains + losses
     small = relation.size <= ROW_POINTS or len(tails) <= _FEW_ARCS
     inside = heaviest_closure(weights, tails, heads, interpreted=small)
-    return [np.flatnonzero(masks[0])[inside[lefts]], np.flatnonzero(masks[1])[~inside[rights]]]
+    kept, lost = inside[: len(gains)], inside[len(gains) :][: len(losses)]
+    return [np.flatnonzero(sources)[kept], np.flatnonzero(targets)[~lost]]
 
 
 def _by_a_search(relation: Relation, parts: Sequence[Weights]) -> list[list[int]]:

@@ -1,4 +1,4 @@
-"""A relation as a layered network, which has far fewer arcs than the relation has edges.
+"""U⁻¹(U) as a layered network, which has far fewer arcs than that relation has edges.
 
 A chain keeps its middle points as nodes, and a ball keeps the shifts that make it, so a radius r on
 a square grid costs about log r arcs a point under linf, and not r².
@@ -78,7 +78,25 @@ class _Listed:
         return np.repeat(rows, np.diff(matrix.indptr))[wanted], matrix.indices[wanted]
 
 
-_Link: TypeAlias = tuple[int, _Move | _Listed, int]
+@dataclass(frozen=True)
+class _Reversed:
+    """A step taken backward, which spares listing the inverse."""
+
+    step: _Step
+
+    def image(self, sources: Array) -> Array:
+        return self.step.preimage(sources)
+
+    def preimage(self, targets: Array) -> Array:
+        return self.step.image(targets)
+
+    def edges(self, sources: Array, targets: Array) -> tuple[Array, Array]:
+        heads, tails = self.step.edges(targets, sources)
+        return tails, heads
+
+
+_Step: TypeAlias = _Move | _Listed | _Reversed
+_Link: TypeAlias = tuple[int, _Step, int]
 """A layer, a step, and the layer where it ends."""
 
 
@@ -110,6 +128,15 @@ def _ball_links(ball: GridBall, start: int, end: int, fresh: Iterator[int]) -> I
         layers[out] = layer
 
 
+def _there_and_back(relation: Relation) -> list[_Link]:
+    fresh = count(2)
+    if isinstance(relation, Shifts) and (twice := relation.ball.then(relation.ball)):
+        return list(_ball_links(twice, _FIRST, _LAST, fresh))
+    middle = next(fresh)
+    there, back = (list(_links(relation, side, middle, fresh)) for side in (_FIRST, _LAST))
+    return [*there, *((end, _Reversed(step), start) for start, step, end in reversed(back))]
+
+
 def _on_a_path(links: list[_Link], sources: Array, targets: Array) -> dict[int, Array]:
     """For each layer, the points on some path from a source to a target."""
     useful: dict[int, Array] = defaultdict(lambda: np.zeros_like(sources), {_LAST: targets})
@@ -121,17 +148,23 @@ def _on_a_path(links: list[_Link], sources: Array, targets: Array) -> dict[int, 
     return live
 
 
+def _require_room(arcs: int) -> None:
+    within("edges", 2 * arcs, "the network of conflicts, stored both ways, has about")
+
+
 def routes(relation: Relation, sources: Array, targets: Array) -> tuple[int, Array, Array]:
     """The number of nodes, and the tails and heads of arcs, for two masks.
 
-    The first nodes are the targets in order, and the next are the sources. A path leads from a
-    source to a target exactly if the relation has that edge.
+    The first nodes are the sources in order, and the next are the targets. A path leads from a
+    source to a target exactly if their rows meet.
     """
-    links = list(_links(relation, _FIRST, _LAST, count(2)))
+    links = _there_and_back(relation)
+    within("entries", len(links) * len(sources), "the layers of the network of conflicts have")
     live = _on_a_path(links, sources, targets)
     live[_LAST] = targets
-    sizes = {layer: int(np.count_nonzero(live[layer])) for layer in (_LAST, _FIRST, *live)}
-    nodes = within("edges", sum(sizes.values()), "the network of conflicts has at least")
+    sizes = {layer: int(np.count_nonzero(live[layer])) for layer in (_FIRST, _LAST, *live)}
+    nodes = sum(sizes.values())
+    _require_room(nodes)
     firsts = dict(zip(sizes, np.cumsum([0, *sizes.values()]).tolist(), strict=False))
 
     def numbered(layer: int, points: Array) -> Array:
@@ -142,7 +175,7 @@ def routes(relation: Relation, sources: Array, targets: Array) -> tuple[int, Arr
     tails, heads, arcs = [], [], 0
     for start, step, end in links:
         before, after = step.edges(live[start], live[end])
-        arcs = within("edges", arcs + len(before), "the network of conflicts has at least")
+        _require_room(arcs := arcs + len(before))
         tails.append(numbered(start, before))
         heads.append(numbered(end, after))
     return nodes, np.concatenate(tails), np.concatenate(heads)
