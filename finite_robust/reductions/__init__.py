@@ -1,0 +1,1 @@
+"""Learners of one kind, made from learners of another."""
