@@ -1,0 +1,1 @@
+"""How rich a hypothesis class is. Each dimension comes with a witness."""

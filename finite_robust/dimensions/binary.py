@@ -1,0 +1,63 @@
+"""What every dimension asks of a class, and the class as the searches read it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from finite_robust.core.answer_table import AnswerTable
+from finite_robust.core.arguments import expect
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.region import Region
+from finite_robust.errors import InvalidInputError
+from finite_robust.exact import Number
+from finite_robust.kernels import bits
+from finite_robust.kernels.searching import Search
+from finite_robust.kernels.splits import Splits, row_ints
+from finite_robust.text import listing, show
+
+
+def two_labels(H: HypothesisClass) -> tuple[Hashable, ...]:
+    """The labels of a class that has at most two. One of them may be on no point."""
+    labels = expect(H, HypothesisClass, "H")._table.named()
+    if len(labels) > 2 and len(labels := H.labels) > 2:
+        raise InvalidInputError(
+            f"this dimension is defined for two labels, and the class has {len(labels)}: "
+            f"{listing(map(show, labels), len(labels))}. H.map can merge some of them"
+        )
+    return labels
+
+
+def start(
+    H: HypothesisClass, name: str, seconds: Number | None, witness: Callable[[Sequence[int]], Any]
+) -> Search:
+    """A search for a dimension, which is at most log₂|H|. That of the empty class is over."""
+    search = Search(name, seconds, len(H).bit_length() - 1, witness)
+    search.lower = min(0, search.upper)
+    return search
+
+
+def as_region(H: HypothesisClass, places: Sequence[int]) -> Region:
+    return H._space._region(bits.from_indices(places, H._space._size))
+
+
+def witness_of(search: Search) -> Any:
+    if search.lower < 0:
+        raise InvalidInputError(
+            "the empty class has dimension −1 and no witness: it shatters no set, not even ∅"
+        )
+    return search.witness()
+
+
+def sayers(table: AnswerTable, labels: Sequence[Hashable]) -> list[list[int]]:
+    """For each label and each point, the members that give it that label."""
+    stored = {y: row_ints(matrix.transpose()) for y, matrix in table.stored.items()}
+    if table.rest is not ABSTAIN:
+        rest = [(1 << table.height) - 1] * table.width
+        for taken in stored.values():
+            rest = [*map(int.__xor__, rest, taken)]
+        stored[table.rest] = rest
+    return [stored[y] for y in labels]
+
+
+def point_splits(H: HypothesisClass, labels: Sequence[Hashable]) -> Splits:
+    return Splits(zip(*sayers(H._table, labels), strict=True) if labels[1:] else (), len(H))

@@ -1,0 +1,58 @@
+"""The deepest complete tree of splits in which the sides along every path have a row in common.
+
+A tree is its splits in preorder: the root, the subtree of its first side, and that of its second.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from finite_robust.kernels.searching import Search
+from finite_robust.kernels.splits import Allowance, Found, Splits, deepen, eligible
+
+
+class Trees:
+    """`tree_loops` for small inputs. It remembers its answers, for any sets of rows."""
+
+    def __init__(self, splits: Splits, spend: Callable[[int], None]) -> None:
+        self._sides, self._spend = splits.sides, spend
+        self._known: dict[tuple[int, int], Found] = {}
+
+    def find(self, rows: int, depth: int) -> Found:
+        """A tree of depth ≥ 1 on these rows, with the most even root that has one."""
+        if depth == 1:
+            return next(
+                ([i] for i, (a, b) in enumerate(self._sides) if a & rows and b & rows), None
+            )
+        if (rows, depth) not in self._known:
+            self._spend(2 * len(self._sides) + 20)
+            self._known[rows, depth] = self._branch(rows, depth - 1)
+        return self._known[rows, depth]
+
+    def _branch(self, rows: int, below: int) -> Found:
+        balances = [min((a & rows).bit_count(), (b & rows).bit_count()) for a, b in self._sides]
+        while (most := max(balances)) >> below:
+            rank = balances.index(most)
+            balances[rank], halves = 0, [side & rows for side in self._sides[rank]]
+            if self.find(min(halves, key=int.bit_count), below):  # the likelier to fail
+                left, right = (self.find(half, below) for half in halves)
+                if left and right:
+                    return [rank, *left, *right]
+        return None
+
+
+def grow_tree(splits: Splits, search: Search) -> None:
+    """Leave the places of the splits of a deepest tree in `search.best`."""
+    allowance = Allowance(search, splits, "tree_loops")
+    plain = partial(Trees(splits, allowance.spend).find, (1 << splits.height) - 1)
+
+    def compiled(depth: int) -> Found:
+        from finite_robust.kernels.tree_loops import tree_of_table
+
+        counts = np.array([0, *(eligible(splits.balances, d + 1) for d in range(depth))])
+        loop = partial(tree_of_table, splits.table, counts)
+        return search.first_success(loop, counts[depth], (1 << depth) - 1)
+
+    search.upper = min(len(splits.sides), max(splits.balances, default=0).bit_length())
+    deepen(search, splits.places, partial(allowance.either, plain, compiled))

@@ -1,0 +1,316 @@
+"""The numba loops that look for a shattered set. Importing this module imports numba.
+
+`table` is `Splits.table`. The k splits chosen so far cut its rows into 2^k *cells*. For `need`
+more, each side of a candidate must keep 2^(need−1) rows of every cell, and one pass over a cell
+counts that for 32 candidates at a time. `live` has both bits of each candidate that is left.
+
+A set is found from its last split down, so the answer is the first in colexicographic order.
+A *task* is a choice of that last split; see `Search.first_success` for `taken` and `control`.
+"""
+
+import numpy as np
+
+from finite_robust.kernels.bits import Array
+from finite_robust.kernels.compiled import compiled
+
+_0, _1, _3, _32 = (np.uint64(k) for k in (0, 1, 3, 32))
+_FIRST_SIDES = np.uint64(0x5555555555555555)
+_LOW_HALF = np.uint64(0xFFFFFFFF)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_WORTH_MERGING = 16
+
+
+@compiled
+def _ones(word: np.uint64) -> int:
+    count = 0
+    while word:  # LLVM turns this loop into one instruction
+        word &= word - _1
+        count += 1
+    return count
+
+
+@compiled
+def _sort(values: Array) -> None:
+    """Shell's sort. Numba's own allocates, and takes seconds to compile."""
+    gap = len(values)
+    while gap > 1:
+        gap = gap // 3 + 1 if gap > 12 else 1
+        for i in range(gap, len(values)):
+            moved = values[i]
+            while i >= gap and values[i - gap] > moved:
+                values[i] = values[i - gap]
+                i -= gap
+            values[i] = moved
+
+
+@compiled
+def _sift(
+    table: Array, rows: Array, low: int, high: int, need: int, live: Array, digits: Array
+) -> int:
+    """Drop the live splits that are too lopsided on `rows[low:high]`, and count the others."""
+    count = 0
+    for w in range(np.uint64(len(live))):
+        wanted, enough = live[w], _0
+        if not wanted:
+            continue
+        if need <= 3:
+            once = twice = thrice = enough
+            for i in range(np.uint64(low), np.uint64(high)):
+                word = table[w, rows[i]]
+                enough |= thrice & word
+                thrice |= twice & word
+                twice |= once & word
+                once |= word
+            enough = once if need == 1 else twice if need == 2 else enough
+        else:  # 64 binary counters side by side, which overflow at 2^(need−1)
+            for digit in range(need - 1):
+                digits[digit] = 0
+            for i in range(np.uint64(low), np.uint64(high)):
+                carry = table[w, rows[i]]
+                for digit in range(np.uint64(need - 1)):
+                    digits[digit], carry = digits[digit] ^ carry, digits[digit] & carry
+                enough |= carry
+                if enough & wanted == wanted:
+                    break
+        kept = wanted & enough & (enough >> _1) & _FIRST_SIDES
+        live[w] = kept * _3
+        count += _ones(kept)
+    return count
+
+
+@compiled
+def _merge(table: Array, rows: Array, low: int, high: int, live: Array, slots: Array) -> int:
+    """Keep one of the rows that agree on the live splits. Returns the new end of the cell."""
+    bits = 2
+    while 1 << bits < 2 * (high - low):
+        bits += 1
+    slots[: 1 << bits] = len(rows)
+    end = low
+    for i in range(np.uint64(low), np.uint64(high)):
+        row, mixed = rows[i], _0
+        for w in range(np.uint64(len(live))):
+            if live[w]:
+                mixed = (mixed ^ mixed >> _32 ^ table[w, row] & live[w]) * _MIXER
+        # A collision evicts the older row. That may keep a repeat, which is harmless.
+        slot = mixed >> np.uint64(64 - bits)
+        other, slots[slot] = slots[slot], row
+        same = other != len(rows)
+        for w in range(np.uint64(len(live))):
+            if not same:
+                break
+            same = not (table[w, row] ^ table[w, other]) & live[w]
+        rows[end] = row
+        end += not same
+    return end
+
+
+@compiled
+def _descend(
+    table: Array,
+    split: int,
+    need: int,
+    cells: Array,
+    rows: Array,
+    out: Array,
+    live: Array,
+    digits: Array,
+) -> bool:
+    """Cut each cell by the split, for as long as enough candidates survive.
+
+    A cell is its size and its start in `rows`, in one word. `cells` is the parents, followed by
+    room for the halves, whose rows go to `out`.
+    """
+    w, shift, count = np.uint64(split >> 5), np.uint64(2 * (split & 31)), len(cells) // 3
+    for cell in range(count):
+        low = cells[cell] & _LOW_HALF
+        high = low + (cells[cell] >> _32)
+        left, right = low, high
+        for i in range(low, high):
+            row = rows[i]
+            sides = table[w, row] >> shift
+            out[left] = out[right - _1] = row
+            left += sides & _1
+            right -= sides >> _1 & _1
+        first, second = (left - low) << _32 | low, (high - right) << _32 | right
+        cells[count + 2 * cell], cells[count + 2 * cell + 1] = first, second
+        for half in (min(first, second), max(first, second)):
+            start = np.int64(half & _LOW_HALF)
+            if _sift(table, out, start, start + np.int64(half >> _32), need, live, digits) < need:
+                return False
+    return True
+
+
+@compiled
+def _tidy(
+    table: Array, need: int, cells: Array, rows: Array, live: Array, digits: Array, slots: Array
+) -> bool:
+    """Merge repeated rows while that pays, and put the smallest cells first. False if too few
+    candidates survive the merging.
+    """
+    for cell in range(len(cells)):
+        low, size = np.int64(cells[cell] & _LOW_HALF), np.int64(cells[cell] >> _32)
+        if size >= _WORTH_MERGING:
+            high = _merge(table, rows, low, low + size, live, slots)
+            cells[cell] = (high - low) << 32 | low
+            if 8 * (high - low) > 7 * size:
+                break
+            if _sift(table, rows, low, high, need, live, digits) < need:
+                return False
+    _sort(cells)
+    return True
+
+
+@compiled
+def _explore(table: Array, begin: int, end: int, task: int, control: Array, chosen: Array) -> bool:
+    """Fill `chosen` with a shattered set whose last split is in range(begin, end), if any."""
+    size, (words, height) = len(chosen), table.shape
+    if height < 1 << size:
+        return False
+    rows, slots = np.empty((size, height), np.uint32), np.empty(4 * height, np.uint32)
+    cells, digits = np.empty(1 << size, np.uint64), np.empty(size, np.uint64)
+    live = np.empty((size, words), np.uint64)
+    for row in range(height):
+        rows[0, row] = row
+    live[0], cells[1], chosen[0], depth = ~_0, height << 32, begin - 1, 0
+    while depth >= 0 and task < min(control[0], control[1]):
+        split, stop = chosen[depth] + 1, chosen[depth - 1] if depth else end
+        while split < stop:
+            rest = live[depth, split >> 5] >> np.uint64(2 * (split & 31))
+            if rest:
+                split += _ones((rest - _1) & ~rest) >> 1
+                break
+            split = (split | 31) + 1
+        if split >= stop:
+            depth -= 1
+            continue
+        chosen[depth], need = split, size - depth - 1
+        if not need:
+            return True
+        below, count = live[depth + 1, : (split >> 5) + 1], 0
+        for w in range(len(below)):
+            below[w] = live[depth, w]
+            if w == split >> 5:
+                below[w] &= (_1 << np.uint64(2 * (split & 31))) - _1
+            count += _ones(below[w])
+        family, halves = cells[1 << depth : 4 << depth], cells[2 << depth : 4 << depth]
+        if (
+            count >= 2 * need
+            and _descend(table, split, need, family, rows[depth], rows[depth + 1], below, digits)
+            and (need == 1 or _tidy(table, need, halves, rows[depth + 1], below, digits, slots))
+        ):
+            depth += 1
+            chosen[depth] = -1
+    return False
+
+
+@compiled
+def shatter_table(table: Array, taken: Array, control: Array, chosen: Array) -> int:
+    """The first of this thread's tasks that succeeds, or −1."""
+    for task in range(len(taken)):
+        if task < min(control[0], control[1]) and not taken[task]:
+            taken[task] = True
+            if _explore(table, task, task + 1, task, control, chosen):
+                return task
+    return -1
+
+
+@compiled
+def _local_table(starts: Array, members: Array, splits: Array, height: int, places: Array) -> Array:
+    """The table of some columns of a sparse matrix. One row stands for all that they miss."""
+    count = 0
+    for split in splits:
+        for row in members[starts[split] : starts[split + 1]]:
+            if places[row] < 0:
+                places[row] = count
+                count += 1
+    table = np.full(((len(splits) + 31) >> 5, min(count + 1, height)), _FIRST_SIDES << _1)
+    for j, split in enumerate(splits):
+        for row in members[starts[split] : starts[split + 1]]:
+            table[j >> 5, places[row]] ^= _3 << np.uint64(2 * (j & 31))
+    for split in splits:
+        for row in members[starts[split] : starts[split + 1]]:
+            places[row] = -1
+    return table
+
+
+@compiled
+def _partners(
+    mine: Array, starts: Array, entries: Array, task: int, least: int, shared: Array, out: Array
+) -> int:
+    """List the earlier columns that hold at least `least` of the rows `mine`, and miss as many."""
+    met = count = 0
+    for row in mine:
+        for edge in range(starts[row], starts[row + _1]):
+            column = entries[edge]
+            if column >= task:
+                break
+            out[met] = column
+            met += not shared[column]
+            shared[column] += 1
+    for column in out[:met]:
+        out[count] = column
+        count += least <= shared[column] <= len(mine) - least
+        shared[column] = 0
+    _sort(out[:count])
+    return count
+
+
+@compiled
+def _inside_table(
+    mine: Array, starts: Array, entries: Array, splits: Array, numbers: Array
+) -> Array:
+    """The table of some columns on the rows `mine`. `numbers` is zeros, and is left so."""
+    table = np.full(((len(splits) + 31) >> 5, len(mine)), _FIRST_SIDES << _1)
+    for j, split in enumerate(splits):
+        numbers[split] = j + 1
+    for i, row in enumerate(mine):
+        for edge in range(starts[row], starts[row + _1]):
+            if entries[edge] > splits[-1]:
+                break
+            j = numbers[entries[edge]] - 1
+            if j >= 0:
+                table[j >> 5, i] ^= _3 << np.uint64(2 * (j & 31))
+    for split in splits:
+        numbers[split] = 0
+    return table
+
+
+@compiled
+def shatter_sparse(
+    row_starts: Array,
+    starts: Array,
+    entries: Array,
+    members: Array,
+    taken: Array,
+    control: Array,
+    chosen: Array,
+) -> int:
+    """`shatter_table` for two or more columns of a matrix, given as sorted CSR and as CSC.
+
+    The rows that hold the last column must shatter the others. They are few, so they are searched
+    alone first, and the rest of the rows are read only if that succeeds.
+    """
+    size, height = len(chosen), len(row_starts) - 1
+    shared, partners = np.zeros(len(taken), np.int64), np.empty(len(taken), np.int64)
+    places, guess = np.full(height, -1), np.empty(size, np.int64)
+    for task in range(len(taken)):
+        if task >= min(control[0], control[1]) or taken[task]:
+            continue
+        taken[task] = True
+        mine = members[starts[task] : starts[task + 1]]
+        count = _partners(mine, row_starts, entries, task, 1 << size - 2, shared, partners)
+        if count < size - 1:
+            continue
+        table = _inside_table(mine, row_starts, entries, partners[:count], shared)
+        if not _explore(table, size - 2, count, task, control, chosen[1:]):
+            continue
+        partners[count], chosen[0] = task, count
+        for i in range(size):
+            guess[i] = partners[chosen[size - 1 - i]]
+        for splits in (guess, partners[: count + 1]):
+            table = _local_table(starts, members, splits, height, places)
+            if _explore(table, len(splits) - 1, len(splits), task, control, chosen):
+                for i in range(size):
+                    chosen[i] = splits[chosen[i]]
+                return task
+    return -1

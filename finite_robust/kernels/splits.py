@@ -1,0 +1,103 @@
+"""Splits, which all the dimensions are about, and the choice between Python and compiled loops.
+
+A *split* is a pair of disjoint sets of rows, each an int. For a point, they are the members of a
+class that give it the one label and the other. A member that abstains there is on neither side.
+"""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from operator import neg
+
+import numpy as np
+
+from finite_robust.kernels import bits
+from finite_robust.kernels.bit_matrix import SMALL, BitMatrix, Packed
+from finite_robust.kernels.bits import Array
+from finite_robust.kernels.searching import Search
+
+Split = tuple[int, int]
+Found = Sequence[int] | None
+_GLANCE, _LECTURE = 1_000, 2_000_000
+"""Steps in plain Python: as long as starting a thread takes, and as long as loading numba."""
+
+
+def row_ints(matrix: BitMatrix) -> list[int]:
+    return [int.from_bytes(row, "little") for row in matrix.packed().keys()]  # noqa: SIM118
+
+
+class Splits:
+    """The distinct splits with a row on each side, the most even first.
+
+    `places` says where each stood in the input, and `balances` is the size of its smaller side.
+    """
+
+    def __init__(self, given: Iterable[Split], height: int) -> None:
+        distinct: dict[Split, tuple[int, int, int, int]] = {}
+        for place, (a, b) in enumerate(given):
+            if a and b:
+                entry = -min(a.bit_count(), b.bit_count()), place, a, b
+                distinct.setdefault((a, b) if a < b else (b, a), entry)
+        ranked = sorted(distinct.values())
+        self.height = height
+        self.balances = [-entry[0] for entry in ranked]
+        self.places = [entry[1] for entry in ranked]
+        self.sides = [entry[2:] for entry in ranked]
+
+    @cached_property
+    def table(self) -> Array:
+        """Bit b of `table[w, r]` is set if the row r is on side b % 2 of split 32w + b // 2."""
+        length = 8 * bits.word_count(self.height)
+        octets = bytearray()
+        for one, other in self.sides:
+            octets += one.to_bytes(length, "little") + other.to_bytes(length, "little")
+        words = np.frombuffer(octets, np.uint64).reshape(2 * len(self.sides), -1)
+        return np.ascontiguousarray(Packed(words, self.height).transpose().words.T)
+
+
+def eligible(balances: Sequence[int], size: int) -> int:
+    """How many splits have the 2^(size−1) rows on each side that a witness of this size needs."""
+    return bisect_right(balances, -(1 << size - 1), key=neg)
+
+
+def deepen(search: Search, places: Sequence[int], attempt: Callable[[int], Found]) -> None:
+    """Raise the lower bound by one at a time, until an attempt finds no ranks of splits."""
+    while search.lower < search.upper:
+        found = attempt(search.lower + 1)
+        if found is None:
+            search.upper = search.lower
+        else:
+            search.best, search.lower = [places[rank] for rank in found], search.lower + 1
+
+
+class _TooSlowError(Exception):
+    """Plain Python has used up its steps."""
+
+
+class Allowance:
+    """The steps that plain Python may take before the loops of `module` take over.
+
+    Both forms of a search give the same witness, so only the time depends on this.
+    """
+
+    def __init__(self, search: Search, splits: Splits, module: str) -> None:
+        small = splits.height * len(splits.sides) <= SMALL // 4
+        loaded = f"{__package__}.{module}" in sys.modules
+        self._left = _LECTURE if small and not loaded else _GLANCE // (1 + (splits.height >> 10))
+        self._search = search
+
+    def spend(self, steps: int) -> None:
+        self._search.check()
+        self._left -= steps
+        if self._left < 0:
+            raise _TooSlowError
+
+    def either(
+        self, plain: Callable[[int], Found], compiled: Callable[[int], Found], size: int
+    ) -> Found:
+        try:
+            return plain(size)
+        except _TooSlowError:
+            pass
+        return compiled(size)
