@@ -6,12 +6,11 @@ the relation meet. The answer is one set of indices for each label.
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
 from finite_robust.kernels import bits
-from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.bits import Bits
 from finite_robust.kernels.closure import heaviest_closure
 from finite_robust.kernels.combined import then
 from finite_robust.kernels.independent import heaviest_independent_set, spend
@@ -38,18 +37,17 @@ def compatible_examples(relation: Relation, parts: Sequence[Weights]) -> list[Bi
         i: p.restrict(p.support ^ kept[i]) for i, p in enumerate(parts) if p.support != kept[i]
     }
     count = sum(part.support.bit_count() for part in rivals.values())
-    winners: Sequence[Any]
     if len(rivals) == 2 and count > _FEW_EXAMPLES:
         winners = _by_a_cut(relation, *rivals.values())
     else:
         spend(count * (count // 8 + size // 512))
         winners = _by_a_search(relation, list(rivals.values()))
-    for i, indices in zip(rivals, winners, strict=True):
-        kept[i] = kept[i] | bits.from_indices(indices, size)
+    for i, winning in zip(rivals, winners, strict=True):
+        kept[i] = kept[i] | winning
     return kept
 
 
-def _by_a_cut(relation: Relation, left: Weights, right: Weights) -> list[Array]:
+def _by_a_cut(relation: Relation, left: Weights, right: Weights) -> list[Bits]:
     """Paths lead from each left example to the right ones that it conflicts with.
 
     So a set that no arc leaves holds left examples to keep, and the right ones to give up.
@@ -62,10 +60,11 @@ def _by_a_cut(relation: Relation, left: Weights, right: Weights) -> list[Array]:
     small = relation.size <= ROW_POINTS or len(tails) <= _FEW_ARCS
     inside = heaviest_closure(weights, tails, heads, interpreted=small)
     kept, lost = inside[: len(gains)], inside[len(gains) :][: len(losses)]
-    return [np.flatnonzero(sources)[kept], np.flatnonzero(targets)[~lost]]
+    winners = np.flatnonzero(sources)[kept], np.flatnonzero(targets)[~lost]
+    return [bits.from_indices(indices, relation.size) for indices in winners]
 
 
-def _by_a_search(relation: Relation, parts: Sequence[Weights]) -> list[list[int]]:
+def _by_a_search(relation: Relation, parts: Sequence[Weights]) -> list[Bits]:
     examples = [(x, y, weight) for y, part in enumerate(parts) for x, weight in part.items()]
     neighbors = _conflict_graph(relation, [x for x, _, _ in examples], [y for _, y, _ in examples])
     chosen = heaviest_independent_set(neighbors, [weight for *_, weight in examples])
@@ -73,7 +72,7 @@ def _by_a_search(relation: Relation, parts: Sequence[Weights]) -> list[list[int]
     for v, (x, y, _) in enumerate(examples):
         if chosen >> v & 1:
             winners[y].append(x)
-    return winners
+    return [bits.from_indices(indices, relation.size) for indices in winners]
 
 
 def _conflict_graph(relation: Relation, points: list[int], labels: list[int]) -> list[int]:
