@@ -2,73 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
-from finite_robust.bounds import roboost_rounds
-from finite_robust.ceilings import within
+from finite_robust.boosting.runs import (
+    RoBoostRound as RoBoostRound,
+    RoBoostRun as RoBoostRun,
+    StopReason,
+)
+from finite_robust.boosting.schedule import Budget, Schedule, read_schedule
+from finite_robust.chance.choices import Chance, Rng, chance_from
+from finite_robust.chance.details import Detail
 from finite_robust.core.arguments import expect
-from finite_robust.core.classifier import Classifier
+from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.vote import first_answer
-from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, rate, whole
-from finite_robust.learning.learners import BlackBox, Learner
-from finite_robust.progress import Progress
+from finite_robust.exact import Number
+from finite_robust.learning.learners import BlackBox, Learner, Trainer
 from finite_robust.robustness.abstention import selective
 from finite_robust.robustness.regions import robust_region
 from finite_robust.robustness.risks import risk
-from finite_robust.tables import text_table
-from finite_robust.text import plural
-
-
-@dataclass(frozen=True)
-class RoBoostRound:
-    """Round t of RoBoost. V is U⁻¹(U)."""
-
-    data: Data
-    """Dₜ: the data, conditioned on what the earlier rounds left uncovered."""
-    hypothesis: Classifier
-    """hₜ, the learner's answer."""
-    selective: Classifier
-    """G_hₜ, this round's stage of the cascade."""
-    robust_region: Region
-    """Rₜ = Rob_V(hₜ)."""
-    robust_mass: Fraction
-    """Dₜ(Rₜ). Eq. 5 asks for at least β."""
-    error: Fraction
-    """The natural risk of hₜ under Dₜ. Theorem 1 asks for at most βε/2."""
-    uncovered: Region
-    """R̄₁:ₜ, the points where none of h₁..hₜ is robust to V."""
-    uncovered_mass: Fraction
-    """The mass of that region under the original data."""
-
-
-@dataclass(frozen=True, repr=False)
-class RoBoostRun:
-    """A run of RoBoost. It prints as a table of its rounds."""
-
-    predictor: Classifier
-    """CAS(h₁, …, h_T)."""
-    rounds: tuple[RoBoostRound, ...]
-    stop_reason: Literal["covered", "rounds"]
-    """It is "covered" if no mass was left uncovered, else "rounds": they ran out."""
-
-    @property
-    def learner_calls(self) -> int:
-        return len(self.rounds)
-
-    def __repr__(self) -> str:
-        ending = "nothing" if self.stop_reason == "covered" else self.rounds[-1].uncovered_mass
-        table = text_table(
-            ["round", "robust mass", "error", "uncovered mass"],
-            ([t, r.robust_mass, r.error, r.uncovered_mass] for t, r in enumerate(self.rounds)),
-            len(self.rounds),
-        )
-        return f"RoBoost: {plural(len(self.rounds), 'round')}, {ending} left uncovered\n{table}"
 
 
 def roboost(
@@ -79,14 +35,24 @@ def roboost(
     beta: Number | None = None,
     epsilon: Number | None = None,
     rounds: int | None = None,
+    m: int | None = None,
+    delta: Number | None = None,
+    budget: Budget = "pooled",
+    rng: Rng = None,
 ) -> RoBoostRun:
     """Train each round on the points where no earlier hypothesis is robust to U⁻¹(U).
 
-    This is Algorithm 1 of BMSZ22, with the learner handed each conditional distribution exactly in
-    place of a sample from it. It runs T = ⌈ln(2/ε)/β⌉ rounds, or `rounds` if that is given, and
-    stops early once no mass is uncovered. If every round has a robust mass of at least β and an
-    error of at most βε/2, the predictor has robust risk at most ε (Eq. 11). A round that falls
-    short is recorded, and the run goes on. A round costs three passes over U, and the learner.
+    This is Algorithm 1 of BMSZ22, for any number of labels. It runs T = ⌈ln(2/ε)/β⌉ rounds, or
+    `rounds` if that is given, and stops early once no mass is uncovered. If every round has a
+    robust mass of at least β and an error of at most βε/2, the predictor has robust risk at most ε
+    (Eq. 11). A round that falls short is recorded, and the run goes on. A round costs three passes
+    over U, and the learner.
+
+    With no `m` the learner gets each conditional distribution exactly. With `m` it gets m examples
+    found by rejection sampling, and `delta` raises m to ⌈4 ln(2T/δ)⌉ as Theorem 1 does. The run
+    ends at the first round whose draws pass the budget. "pooled" is the ⌈4m/ε⌉ a round that the
+    proof analyzes, or no end without `epsilon`; a number replaces it. "per-example" is the printed
+    4/ε for each example, which aborts too early for the theorem.
 
     >>> X = fr.line(8)
     >>> U, P = fr.ball(X, 1), fr.uniform(X, [0, 1, 6, 7]).labeled(fr.Classifier(X, "----++++"))
@@ -97,47 +63,68 @@ def roboost(
     -------  -------------  -------  ----------------
     0        1/2            0        1/2
     1        1              0        0
+    >>> run = fr.roboost(learner, U, P, beta="1/2", epsilon="1/10", delta="1/100", rng=0)
+    >>> run.m, len(run.rounds[1].sample), run.rounds[0].draws
+    (29, 29, 29)
     """
-    learn = BlackBox(learner)
-    V = expect(U, Perturbation, "U").overlap()
-    uncovered = U.space.everything()
-    expect(data, Data, "the data").mass(uncovered)  # refuses another space, and an empty sample
-    history: list[RoBoostRound] = []
-    count = within("rounds", _round_count(beta, epsilon, rounds), "this run may take")
-    with Progress("RoBoost", count, "rounds") as progress:
-        for t in range(count):
-            focus = data.given(uncovered)
-            h = learn(focus, round=t)
-            robust = robust_region(h, V)
-            uncovered -= robust
-            history.append(
-                RoBoostRound(
-                    data=focus,
-                    hypothesis=h,
-                    selective=selective(h, U),
-                    robust_region=robust,
-                    robust_mass=focus.mass(robust),
-                    error=risk(h, focus),
-                    uncovered=uncovered,
-                    uncovered_mass=data.mass(uncovered),
-                )
-            )
-            progress.advance()
-            if not history[-1].uncovered_mass:
-                break
-    predictor = first_answer([r.selective for r in history])
-    return RoBoostRun(
-        predictor, tuple(history), "rounds" if history[-1].uncovered_mass else "covered"
+    learn, chance = BlackBox(learner), chance_from(rng)
+    require_data_for(U, data)
+    plan = read_schedule(beta=beta, epsilon=epsilon, rounds=rounds, m=m, delta=delta, budget=budget)
+    return cover(learn.trainer(chance, plan.m), lambda _: U, data, plan, chance)
+
+
+def require_data_for(U: Perturbation, data: Data) -> None:
+    """Refuse data on another space, and an empty sample."""
+    everything = expect(U, Perturbation, "U").space.everything()
+    expect(data, Data, "the data").mass(everything)
+
+
+class _State(NamedTuple):
+    """All that later rounds depend on, so that `law` can merge the runs that agree on it."""
+
+    uncovered: Region
+    cascade: Classifier
+    calls: int = 0
+    reason: StopReason = "rounds"
+    wasted: Detail[int] | None = None
+
+
+def cover(
+    train: Trainer, U_of: Callable[[int], Perturbation], data: Data, plan: Schedule, chance: Chance
+) -> RoBoostRun:
+    """The loop of every form of RoBoost. Round t defends against `U_of(t)`."""
+    assess = chance.reusable(lambda _, h, U, uncovered: _assess(h, U, uncovered, data))
+
+    def step(rng: Chance, state: _State, t: int) -> tuple[_State, RoBoostRound | None]:
+        draws = None
+        if plan.m is not None:
+            # Which examples pass the rejection test is independent of how long they take to come.
+            p = data.mass(state.uncovered)
+            enough, draws = rng.trials(plan.m, p, budget=plan.budget, each=plan.each)
+            if not enough:
+                return state._replace(reason="budget", wasted=draws), None
+        h, sample = train(data.given(state.uncovered), t)
+        latest = replace(assess(h, U_of(t), state.uncovered), _sample=sample, _draws=draws)
+        cascade = first_answer([state.cascade, latest.selective])
+        reason: StopReason = "rounds" if latest.uncovered_mass else "covered"
+        return _State(latest.uncovered, cascade, t + 1, reason), latest
+
+    start = _State(data.space.everything(), from_disjoint(data.space, {}))
+    end, trace = chance.iterate(step, start, plan.rounds, lambda state: state.reason != "rounds")
+    return RoBoostRun(end.cascade, end.calls, end.reason, plan.m, trace, end.wasted)
+
+
+def _assess(h: Classifier, U: Perturbation, uncovered: Region, data: Data) -> RoBoostRound:
+    focus, robust = data.given(uncovered), robust_region(h, U.overlap())
+    left = uncovered - robust
+    return RoBoostRound(
+        data=focus,
+        hypothesis=h,
+        selective=selective(h, U),
+        robust_region=robust,
+        robust_mass=focus.mass(robust),
+        error=risk(h, focus),
+        uncovered=left,
+        uncovered_mass=data.mass(left),
+        perturbation=U,
     )
-
-
-def _round_count(beta: Number | None, epsilon: Number | None, rounds: int | None) -> int:
-    if beta is not None:
-        rate(beta, "beta", one=True)
-    if epsilon is not None:
-        rate(epsilon, "epsilon")
-    if rounds is not None:
-        return whole(rounds, "rounds", least=1)
-    if beta is None or epsilon is None:
-        raise InvalidInputError("give both beta= and epsilon=, or the number of rounds=")
-    return roboost_rounds(beta=beta, epsilon=epsilon)

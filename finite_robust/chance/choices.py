@@ -2,61 +2,33 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, compress, repeat
 from numbers import Integral
-from typing import Any, Concatenate, Generic, NoReturn, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Concatenate, NoReturn, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
 from finite_robust.ceilings import within
 from finite_robust.chance import forks
+from finite_robust.chance.chains import Trace
+from finite_robust.chance.details import Detail, walking
 from finite_robust.chance.options import read_options, read_weights
 from finite_robust.chance.urns import Source, Urn
-from finite_robust.errors import FiniteRobustError, InvalidInputError
+from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, rate, whole
+from finite_robust.progress import Progress
 from finite_robust.text import brief, plural
 
 T = TypeVar("T")
+R = TypeVar("R")
 P = ParamSpec("P")
+Step: TypeAlias = Callable[["Chance", T, int], tuple[T, R]]
 Rng: TypeAlias = "int | np.integer[Any] | np.random.Generator | Chance | None"
 """What `rng=` takes. `chance_from` reads it."""
-
-walking: ContextVar[Any] = ContextVar("walking", default=None)
-"""The `rng` of the `law` that is being computed, if any."""
-
-
-def refuse(error: FiniteRobustError) -> NoReturn:
-    """Raise an error that also ends the law being computed, even if the function catches it."""
-    if (walker := walking.get()) is not None:
-        walker.fault = walker.fault or error
-    raise error
-
-
-@dataclass(frozen=True, repr=False)
-class Detail(Generic[T]):
-    """A value that a seeded run keeps and `law` drops. `rng.detail` makes one."""
-
-    _name: str
-    _kept: tuple[T, ...]
-
-    @property
-    def value(self) -> T:
-        if not self._kept:
-            refuse(
-                InvalidInputError(
-                    f"{self._name} was collapsed away: fr.law merges the runs that differ only in "
-                    "it. A seeded run keeps it"
-                )
-            )
-        return self._kept[0]
-
-    def __repr__(self) -> str:
-        return brief(self._kept[0]) if self._kept else "<collapsed>"
 
 
 class Chance(ABC):
@@ -99,6 +71,26 @@ class Chance(ABC):
         >>> print(fr.law(walk)[2])
         1/16
         """
+
+    def iterate(
+        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object] = lambda _: False
+    ) -> tuple[T, Trace[R]]:
+        """Repeat `state, record = step(rng, state, t)` for t < `times`, or `until(state)`.
+
+        It returns the last state and the records. Under `law` the runs that reach the same state
+        go on as one. Reading the records' `.value` tells them apart again, at the full cost.
+
+        >>> def walk(rng):
+        ...     return rng.iterate(lambda rng, x, t: (x + rng.coin(), x), 0, 50)[0]
+        >>> print(fr.law(walk).mean())
+        25
+        """
+        return self._iterate(step, state, within("rounds", whole(times, "times"), "this is"), until)
+
+    @abstractmethod
+    def _iterate(
+        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
+    ) -> tuple[T, Trace[R]]: ...
 
     @abstractmethod
     def detail(self, value: T, name: str = "this value") -> Detail[T]:
@@ -160,18 +152,21 @@ class Chance(ABC):
         return tuple(chain(*map(repeat, (option(fork.values[i]) for i in places), counts)))
 
     def trials(
-        self, successes: int, p: Number, *, budget: int, each: bool = False
+        self, successes: int, p: Number, *, budget: int | None, each: bool = False
     ) -> tuple[bool, Detail[int]]:
         """Whether `budget` trials at rate p give that many successes, and the number of trials.
 
-        With `each`, every success has a budget of its own. Under `law` this is one exact coin, as
-        rejection sampling and streaks need, and the number of trials is collapsed away.
+        With `each`, every success has a budget of its own; None is no budget. Under `law` this is
+        one exact coin, as rejection sampling and streaks need, and the number is collapsed away.
 
         >>> print(fr.law(lambda rng: rng.trials(2, "1/2", budget=3)[0])[True])
         1/2
         """
         p = rate(p, "p", zero=True, one=True)
-        shape = whole(successes, "successes"), p, whole(budget, "budget"), bool(each)
+        if budget is None and not p:
+            raise InvalidInputError("trials at the rate 0 never succeed, so they need a budget")
+        most = math.inf if budget is None else whole(budget, "the budget")
+        shape = whole(successes, "the number of successes"), p, most, bool(each)
         enough, made = self._take(shape, partial(forks.Waiting, *shape))
         return enough, self.detail(made, "the number of draws")
 
@@ -234,6 +229,19 @@ class _Seeded(Chance):
 
     def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
         return partial(step, self)
+
+    def _iterate(
+        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
+    ) -> tuple[T, Trace[R]]:
+        records = []
+        with Progress("Rounds", times, "rounds") as progress:
+            for t in range(times):
+                if until(state):
+                    break
+                state, record = step(self, state, t)
+                records.append(record)
+                progress.advance()
+        return state, Trace(partial(tuple, records))
 
     def detail(self, value: T, name: str = "this value") -> Detail[T]:
         return Detail(name, (value,))

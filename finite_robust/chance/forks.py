@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, repeat
 from typing import Any
 
@@ -183,46 +184,35 @@ class Waiting(Fork):
 
     successes: int
     p: Fraction
-    budget: int
+    budget: Any  # a whole number, or math.inf
     each: bool
 
+    def _outcomes(self) -> list[bool]:
+        if self.successes and (not self.p or self.budget < (1 if self.each else self.successes)):
+            return [False]
+        certain = not self.successes or self.p == 1 or self.budget == math.inf
+        return [True] if certain else [True, False]
+
     def count(self) -> int:
-        possible = self.p > 0 and self.budget >= (1 if self.each else self.successes)
-        return 2 if self.successes and possible and self.p < 1 else 1
+        return len(self._outcomes())
 
     def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
         if self.count() == 1:
-            return [((self._certain()[0], None), 1)], 1
-        hit, whole = self.p.as_integer_ratio()
-        miss, n, m = whole - hit, self.budget, self.successes
-        total = _power(whole, n * m if self.each else n)
-        if self.each:
-            enough = (whole**n - miss**n) ** m
-        else:
-            # Σ_{k<m} C(n,k)·hit^k·miss^(n−k), with the large common power taken out.
-            term, short = 1, 0
-            for k in range(m):
-                short = short * miss + term
-                term = term * (n - k) * hit // (k + 1)
-            enough = total - short * miss ** (n - m + 1)
-        return [((True, None), enough), ((False, None), total - enough)], total
-
-    def _certain(self) -> tuple[bool, int]:
-        needed = min(1, self.successes) if self.each else self.successes
-        if not needed or (self.p == 1 and self.budget >= needed):
-            return True, self.successes
-        return False, self.budget
+            return [((self._outcomes()[0], None), 1)], 1
+        total = _power(self.p.denominator, self.budget * (self.successes if self.each else 1))
+        short = _too_few(self.successes, self.p, self.budget, self.each, total)
+        return [((True, None), total - short), ((False, None), short)], total
 
     def draw(self, source: Source) -> tuple[bool, int]:
         if self.p in (0, 1) or not self.successes:
-            return self._certain()
+            return (True, self.successes) if self._outcomes()[0] else (False, self.budget)
         urn = Urn([self.p.denominator - self.p.numerator, self.p.numerator])
         missing, made, deadline = self.successes, 0, self.budget
-        expected = math.ceil(missing / self.p)
-        within("entries", min(expected, deadline * (missing if self.each else 1)), "this wait has")
-        with Progress("Waiting", None, "trials") as progress:
+        longest = deadline * (missing if self.each else 1)
+        within("entries", min(math.ceil(missing / self.p), longest), "this wait draws about")
+        with Progress("Waiting", None, "draws") as progress:
             while made < deadline:
-                block = min(BLOCK, math.ceil(missing / self.p) + 16)
+                block = min(BLOCK, math.ceil(missing / self.p) + 16, longest)
                 for time in (urn.places(block, source).nonzero()[0] + made + 1).tolist():
                     if time > deadline:
                         break
@@ -236,7 +226,21 @@ class Waiting(Fork):
         return False, deadline
 
     def any_branch(self, source: Source) -> tuple[bool, None]:
-        return (self._certain()[0] if self.count() == 1 else bool(below(2, source))), None
+        return self._outcomes()[below(self.count(), source)], None
+
+
+@lru_cache(maxsize=256)  # many paths of a law toss the same coin
+def _too_few(m: int, p: Fraction, n: int, each: bool, total: int) -> int:
+    """The share of `total` on which n trials, or n for each success, give fewer than m."""
+    hit, miss = p.numerator, p.denominator - p.numerator
+    if each:
+        return total - int((p.denominator**n - miss**n) ** m)
+    # Σ_{k<m} C(n,k)·hit^k·miss^(n−k), with the large common power taken out.
+    term, short = 1, 0
+    for k in range(m):
+        short = short * miss + term
+        term = term * (n - k) * hit // (k + 1)
+    return short * int(miss ** (n - m + 1))
 
 
 def _choose(n: int, k: int) -> int:

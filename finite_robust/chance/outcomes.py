@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from finite_robust.chance.details import refuse
 from finite_robust.errors import InvalidInputError
 from finite_robust.text import brief
 
@@ -16,7 +17,7 @@ _PLAIN = frozenset({bool, int, str, type(None)})
 
 def identity(value: Any) -> Hashable:
     """A key under which results can stand in for each other: 1, 1.0 and True have three."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _PLAIN:
         return kind, value
     if kind is Fraction:
@@ -34,10 +35,11 @@ def identity(value: Any) -> Hashable:
     if hasattr(kind, "__dataclass_fields__"):
         return kind, identity(_fields(value))
     if not is_hashable(value):
-        raise InvalidInputError(
+        error = InvalidInputError(
             f"results are compared by value, and the {kind.__name__} {brief(value)} cannot be "
             "hashed: return a hashable value, or a list, set, dict, array or dataclass of such"
         )
+        refuse(error)
     # Sets of points are equal whatever space they lie in, and their complements are not.
     return kind, value, getattr(value, "_space", None)
 
@@ -57,7 +59,7 @@ def equality(value: Any) -> Hashable:
     if isinstance(value, list):
         return list, tuple(map(equality, value))
     if hasattr(type(value), "__dataclass_fields__"):
-        return type(value), equality(_fields(value))
+        return value.__class__, equality(_fields(value))
     return identity(value)
 
 

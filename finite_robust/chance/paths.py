@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable
 from itertools import cycle, islice
 from typing import Any
 
@@ -18,8 +18,8 @@ ADVICE = (
 _DESCENTS = 8
 _MARGIN = 100
 """An unbiased estimate is this many times too large with probability at most 1/_MARGIN."""
-_PERIOD = 60
-"""A multiple of the short periods that a loop may have."""
+_PERIODS = (6, 12, 60, 420)
+"""Multiples of the short periods that a loop may have."""
 
 Steer = Callable[[Fork], Any]
 
@@ -65,7 +65,7 @@ class Lookout:
         self._descend = descend
         self._limit = ceiling("branches")
         self._leaves, self._next_if_wide, self._next_anyway = 0, 1, 1024
-        self._deep = 2 * _PERIOD + 8
+        self._periods = list(_PERIODS)
 
     def see(self, path: list[Turn]) -> None:
         """Take note of the path to a leaf."""
@@ -79,9 +79,8 @@ class Lookout:
             vast = [turn for turn in path if path[-1].width // turn.width > _MARGIN * self._limit]
             if vast:
                 self._estimate(path[: len(vast)])
-        if path[-1].depth >= self._deep:
-            self._deep *= 2
-            self._keep_going(path)
+        if self._periods and path[-1].depth >= 2 * self._periods[0]:
+            self._keep_going(path, self._periods.pop(0))
 
     def _estimate(self, start: list[Turn]) -> None:
         source = np.random.default_rng(self._leaves)
@@ -93,10 +92,10 @@ class Lookout:
         if min(sizes) > self._limit or sum(sizes) > _DESCENTS * _MARGIN * self._limit:
             within("branches", sum(sizes) // len(sizes), "this law has about", ADVICE)
 
-    def _keep_going(self, path: Sequence[Turn]) -> None:
+    def _keep_going(self, path: list[Turn], period: int) -> None:
         """Repeat a stretch of a long path. An endless loop then shows at once, not leaf by leaf."""
-        start = [turn for turn in path if turn.depth <= path[-1].depth - 8]
-        stretch: Iterator[int] = cycle([t.index for t in start if t.count > 1][-_PERIOD:])
+        start = [turn for turn in path if turn.depth <= 3 * period // 2]
+        stretch = cycle([t.index for t in start if t.count > 1][-period:])
 
         def steer(fork: Fork) -> Any:
             index = next(stretch) % fork.count() if fork.count() > 1 else 0

@@ -10,7 +10,9 @@ from functools import partial
 from typing import Any, Concatenate, NoReturn
 
 from finite_robust.ceilings import ceiling, within
-from finite_robust.chance.choices import Chance, Detail, P, T, call_with_rng, refuse, walking
+from finite_robust.chance.chains import Moves, Node, Trace, last_nodes
+from finite_robust.chance.choices import Chance, P, R, Step, T, call_with_rng
+from finite_robust.chance.details import Detail, refuse, walking
 from finite_robust.chance.forks import Fork, Weighted
 from finite_robust.chance.outcomes import identity, is_hashable, unshared
 from finite_robust.chance.paths import ADVICE, Lookout, Steer, Turn
@@ -36,6 +38,7 @@ class _Run:
     steer: Steer | None = None
     first: _Run | None = None
     position: int = 0
+    choosing: bool = False
     sources: list[object] = field(default_factory=list)
 
 
@@ -99,10 +102,9 @@ class _Walker(Chance):
                 within("branches", self._leaves + 1, "this law has at least", ADVICE)
 
     def _leaf(self, function: Callable[[Chance], Any], path: list[Turn]) -> tuple[Any, Hashable]:
-        result = self._call(function, run := _Run(path))
-        key = identity(result)
-        again = self._call(function, _Run(path, first=run))
-        if identity(again) != key:
+        result, key = self._call(function, run := _Run(path))
+        again, same = self._call(function, _Run(path, first=run))
+        if same != key:
             _impure(f"gave {brief(result)} and then {brief(again)}")
         return result, key
 
@@ -114,10 +116,11 @@ class _Walker(Chance):
         self._leaves = leaves
         return start
 
-    def _call(self, function: Callable[[Chance], Any], run: _Run) -> Any:
+    def _call(self, function: Callable[[Chance], Any], run: _Run) -> tuple[Any, Hashable]:
         self._runs.append(run)
         try:
             result = call_with_rng(function, self)
+            key = identity(result)  # within the run, since it reads any trace in the result
         except RecursionError as error:
             if sum(1 + outer.position for outer in self._runs) < 32:
                 raise
@@ -126,14 +129,14 @@ class _Walker(Chance):
         except Exception as error:
             if len(self._runs) == 1 and self.fault in (None, error):
                 raise
-            result = _Raised(error)
+            result = key = _Raised(error)
         finally:
             self._runs.pop()
         if self.fault is not None:
             raise self.fault
         if run.position < len(run.path):
             _impure("made fewer choices the second time")
-        return result
+        return result, key
 
     def _take(self, shape: Hashable, fork: Callable[[], Fork]) -> Any:
         if walking.get() is not self:
@@ -145,20 +148,23 @@ class _Walker(Chance):
             )
         run = self._runs[-1]
         if run.position == len(run.path):
-            self._extend(run, shape, fork())
+            self._extend(run, shape, fork)
         turn = run.path[run.position]
         if turn.shape != shape:
             _impure("made another choice the second time")
         run.position += 1
         return turn.value
 
-    def _extend(self, run: _Run, shape: Hashable, fork: Fork) -> None:
+    def _extend(self, run: _Run, shape: Hashable, fork: Callable[[], Fork]) -> None:
         if run.first is not None:
             _impure("made more choices the second time")
+        run.choosing = True
         try:
-            turn = Turn(shape, fork, run.path[-1] if run.path else None, run.steer)
+            turn = Turn(shape, fork(), run.path[-1] if run.path else None, run.steer)
         except TooLargeError as error:
             refuse(error)
+        finally:
+            run.choosing = False
         if turn.depth > self._deepest or len(run.path) > 32 * self._deepest:
             refuse(_endless(f"made over {magnitude(int(self._deepest))} choices"))
         run.path.append(turn)
@@ -179,17 +185,13 @@ class _Walker(Chance):
 
     def _merged(self, step: Callable[[Chance], Any]) -> Weighted:
         before = self._leaves
-        try:
-            results, weights = self.explore(step)
-        except FiniteRobustError as error:  # the step's own errors are among its results
-            refuse(error)
+        results, weights = self.explore(step)
         values = [(result, is_hashable(result)) for result in results]
         return Weighted(values, Urn(weights), cost=self._leaves - before)
 
     def _result(self, fork: Callable[[], Fork]) -> Any:
         result, immutable = self._take("collapse", fork)
-        if isinstance(result, _Raised):
-            raise result.error.with_traceback(result.traceback)
+        _raise_again(result)
         return result if immutable else deepcopy(result)
 
     def collapse(self, step: Callable[[Chance], T]) -> T:
@@ -208,11 +210,44 @@ class _Walker(Chance):
 
         return lambda *args, **named: self._result(partial(fork, *args, **named))
 
+    def _iterate(
+        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
+    ) -> tuple[T, Trace[R]]:
+        def moves(state: T, t: int) -> Moves:
+            results, weights = self.explore(lambda rng: step(rng, unshared(state), t))
+            return [(r, None) if isinstance(r, _Raised) else r for r in results], weights
+
+        def done(state: T) -> object:
+            return isinstance(state, _Raised) or until(state)
+
+        end = self._take("iterate", partial(last_nodes, moves, state, times, done))
+        _raise_again(end.state)
+        return unshared(end.state), Trace(partial(self._retrace, self._runs[-1], end))
+
+    def _retrace(self, owner: _Run, node: Node) -> tuple[Any, ...]:
+        if not self._runs or self._runs[-1] is not owner or owner.choosing:
+            refuse(
+                InvalidInputError(
+                    "the rounds of this run were collapsed away: read them in the function or "
+                    "step that made the run, before it goes elsewhere"
+                )
+            )
+        records = []
+        while node.ways:
+            node, record = self._take("retrace", node.way_in)
+            records.append(unshared(record))
+        return tuple(reversed(records))
+
     def detail(self, value: T, name: str = "this value") -> Detail[T]:
         return Detail(name, ())
 
     def __repr__(self) -> str:
         return "<the rng of fr.law>"
+
+
+def _raise_again(result: object) -> None:
+    if isinstance(result, _Raised):
+        raise result.error.with_traceback(result.traceback)
 
 
 def _over_one_total(by_total: dict[int, dict[int, int]], count: int) -> list[int]:

@@ -7,15 +7,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from finite_robust.chance.choices import Chance
+from finite_robust.chance.details import Detail
 from finite_robust.core.arguments import expect, read_sequence, require_arguments
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data
+from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import whole
 from finite_robust.text import brief
 
 Learner: TypeAlias = Callable[..., Classifier]
-"""A pure function from data to a classifier. A parameter named `round` is handed the round."""
+"""A pure function from data to a classifier. A parameter named `round` or `rng` is handed it."""
+Trainer: TypeAlias = Callable[[Data, int], tuple[Classifier, Detail[Sample] | None]]
+"""From the data and the round to the learner's answer, and the sample that it saw, if any."""
 
 
 class BlackBox:
@@ -46,6 +50,22 @@ class BlackBox:
                 f"and returned {brief(h)}"
             )
         return h
+
+    def trainer(self, chance: Chance, m: int | None) -> Trainer:
+        """The step "draw m examples, then call the learner". With no m it sees the data itself.
+
+        Under `law` the step is collapsed to the learner's distinct answers, and is explored once
+        for all the rounds that have the same data, unless the learner asks for the round.
+        """
+
+        def step(rng: Chance, data: Data, round: int) -> tuple[Classifier, Detail[Sample] | None]:
+            if m is None:
+                return self(data, round=round, rng=rng), None
+            S = data.sample(m, rng)
+            return self(S, round=round, rng=rng), rng.detail(S, "the sample of a round")
+
+        train = chance.reusable(step)
+        return train if "round" in self._parameters else lambda data, _: train(data, 0)
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,0 +1,89 @@
+"""The law of a loop: runs in the same state go on together, and part again only if asked."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from finite_robust.chance.forks import Weighted
+from finite_robust.chance.outcomes import identity
+from finite_robust.chance.urns import Urn
+
+T = TypeVar("T")
+
+
+class Trace(Generic[T]):
+    """The records of the steps of `rng.iterate`. Under `law`, reading `.value` is a choice."""
+
+    def __init__(self, read: Callable[[], tuple[T, ...]]) -> None:
+        self._read = read
+
+    @cached_property
+    def value(self) -> tuple[T, ...]:
+        return self._read()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Trace) and self.value == other.value
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"value": self.value}
+
+    def __repr__(self) -> str:
+        return f"Trace{self.value!r}"
+
+
+@dataclass(eq=False)
+class Node:
+    """A state after some number of steps, and each way into it: (node, record) with its weight."""
+
+    state: Any
+    weight: int
+    ways: list[tuple[Node, Any]] = field(default_factory=list)
+    weights: list[int] = field(default_factory=list)
+
+    def way_in(self) -> Weighted:
+        """The last step, given that the run came here."""
+        return Weighted(self.ways, Urn(self.weights))
+
+
+Moves = tuple[list[tuple[Any, Any]], list[int]]
+"""Each (state, record) that a step can give, and their weights."""
+
+
+def last_nodes(
+    moves: Callable[[Any, int], Moves], start: Any, times: int, done: Callable[[Any], object]
+) -> Weighted:
+    """Where a loop ends. Each layer's weights are whole numbers over one total."""
+    layer, total = [Node(start, 1)], 1
+    ends: list[tuple[Node, int]] = []
+    for t in range(times + 1):
+        going = []
+        for node in layer:
+            if t == times or done(node.state):
+                ends.append((node, total))
+            else:
+                going.append(node)
+        if not going:
+            break
+        steps = [moves(node.state, t) for node in going]
+        common = math.lcm(*{sum(weights) for _, weights in steps})
+        layer, total = list(_arrivals(going, steps, common)), total * common
+    return Weighted([node for node, _ in ends], Urn([n.weight * (total // at) for n, at in ends]))
+
+
+def _arrivals(nodes: list[Node], steps: list[Moves], common: int) -> Iterator[Node]:
+    arrivals: dict[Hashable, Node] = {}
+    for node, (results, weights) in zip(nodes, steps, strict=True):
+        scale = node.weight * (common // sum(weights))
+        for (state, record), weight in zip(results, weights, strict=True):
+            arrival = arrivals.setdefault(identity(state), Node(state, 0))
+            arrival.ways.append((node, record))
+            arrival.weights.append(scale * weight)
+            arrival.weight += arrival.weights[-1]
+    return iter(arrivals.values())

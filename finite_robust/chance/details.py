@@ -1,0 +1,44 @@
+"""What a seeded run keeps and `law` drops; and the errors that a law must not outlive."""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, Generic, NoReturn, TypeVar
+
+from finite_robust.errors import FiniteRobustError, InvalidInputError
+from finite_robust.text import brief
+
+T = TypeVar("T")
+
+walking: ContextVar[Any] = ContextVar("walking", default=None)
+"""The `rng` of the `law` that is being computed, if any."""
+
+
+def refuse(error: FiniteRobustError) -> NoReturn:
+    """Raise an error that also ends the law being computed, even if the function catches it."""
+    if (walker := walking.get()) is not None:
+        walker.fault = walker.fault or error
+    raise error
+
+
+@dataclass(frozen=True, repr=False)
+class Detail(Generic[T]):
+    """A value that a seeded run keeps and `law` drops. `rng.detail` makes one."""
+
+    _name: str
+    _kept: tuple[T, ...]
+
+    @property
+    def value(self) -> T:
+        if not self._kept:
+            refuse(
+                InvalidInputError(
+                    f"{self._name} was collapsed away: fr.law merges the runs that differ only in "
+                    "it. A seeded run keeps it"
+                )
+            )
+        return self._kept[0]
+
+    def __repr__(self) -> str:
+        return brief(self._kept[0]) if self._kept else "<collapsed>"
