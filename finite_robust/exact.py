@@ -56,6 +56,8 @@ for _name in "add radd sub rsub mul rmul truediv rtruediv mod pow neg pos abs".s
 
 def ratio(part: int, total: int) -> Fraction:
     """The probability `part / total`."""
+    if type(part) is not int or type(total) is not int:  # the solver's weights are symbolic
+        return Fraction(1) * part / total
     return Fraction(part, total) if total < _LONG else printable(Fraction(part, total))
 
 

@@ -1,4 +1,4 @@
 """The objects: spaces, regions, perturbations, classifiers and data.
 
-The modules of this package share each other's underscored names. Nothing above them uses those.
+Their underscored names are for the rest of the library, and never for users.
 """

@@ -30,8 +30,7 @@ def identity(space: Space) -> Perturbation:
     >>> fr.identity(fr.line(3))(1)
     {1}
     """
-    size = expect(space, Space, "the argument")._dense_size()
-    return from_relation(space, grid_ball(GridBall((size,), "l1", 0)))
+    return from_relation(expect(space, Space, "the argument"), space._identity())
 
 
 def ball(

@@ -25,6 +25,7 @@ from finite_robust.kernels.bits import Array, Bits
 from finite_robust.text import SHOWN, brief, listing, magnitude, plural, show
 
 _FEW_LABELS = 4
+_UNCOUNTED_LABELS = 64
 _SHOWN_CHARACTERS = 100
 
 
@@ -46,6 +47,8 @@ class Classifier:
     _described = "a Classifier, such as fr.Classifier(U.space, labels)"
     _lookup: tuple[list[Hashable], Array]
     _regions: dict[Hashable, Region]
+    """It may list labels that no point has. The definitions read it as it is, since asking which
+    regions are empty would fork the solver's trace."""
     _space: Space
 
     def __init__(self, space: Space, labels: Any) -> None:
@@ -103,12 +106,12 @@ class Classifier:
         return self._space.nothing()
 
     def regions(self) -> dict[Any, Region]:
-        """Each label with its region. Some of them may be empty."""
-        return self._regions.copy()
+        """Each label that some point has, with its region."""
+        return {label: self._regions[label] for label in self.labels}
 
     def parts(self) -> tuple[Region, ...]:
-        """The regions of the labels. Some of them may be empty."""
-        return tuple(self._regions.values())
+        """The regions of the labels that some point has."""
+        return tuple(self.regions().values())
 
     def to_array(self) -> Array:
         """The answers in the order of the space: integers if they all are, else objects."""
@@ -216,9 +219,11 @@ def _split(values: Any) -> dict[Hashable, Bits]:
 def _split_numbers(values: Array) -> dict[Hashable, Bits]:
     """The same for an array, with one comparison of the whole array per label."""
     parts: dict[Hashable, Bits] = {}
+    if values.dtype.kind in "iu" and values.min() >= -128 and values.max() < 128:
+        values = values.astype(np.int8)  # an eighth of the bytes to compare
     unseen = np.ones(len(values), np.bool_)
     while unseen[first := unseen.argmax()]:
-        if len(parts) == _FEW_LABELS:
+        if len(parts) == _UNCOUNTED_LABELS:
             _check_entries(len(values), len(np.unique(values)))
         label, mask = read_answer(values[first]), values == values[first]
         parts[label] = bits.from_mask(mask)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from finite_robust.core.geometry import Cloud
-from finite_robust.core.space import Space, as_space
+from finite_robust.core.space import FLAGS, Space, as_space
 from finite_robust.errors import InvalidInputError
 from finite_robust.kernels.combined import from_lists
 from finite_robust.kernels.relation import Relation
@@ -23,6 +23,8 @@ def read_graph(
     G: nx.Graph[Any], reflexive: bool, points: Iterable[Hashable] | None
 ) -> tuple[Space, Relation]:
     _require_graph(G)
+    if type(reflexive) not in FLAGS:
+        raise InvalidInputError(f"reflexive must be True or False, not {brief(reflexive)}")
     space = _space_of(G, list(G), points)
     index = dict(zip(space, range(space._size), strict=True))
     rows: list[list[int]] = [[]] * space._size

@@ -6,12 +6,11 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from finite_robust.core import graphs, matrices
-from finite_robust.core.arguments import expect
+from finite_robust.core.arguments import expect, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.target_lists import read_targets
-from finite_robust.kernels import combined
 from finite_robust.kernels.escapes import first_escapes
 from finite_robust.kernels.relation import Matrix, Relation
 from finite_robust.text import SHOWN, brief, plural, show
@@ -107,6 +106,8 @@ class Perturbation:
     def boxes(self, regions: Iterable[Iterable[Hashable]]) -> list[Region]:
         """The box of each region. On a large graph, up to eight share one pass over the edges."""
         space = self._space
+        if not hasattr(regions, "__iter__"):
+            read_collection(regions, "the regions")
         return [*map(space._region, self._relation.boxes([*map(space._bits_of, regions)]))]
 
     def diamond(self, region: Iterable[Hashable]) -> Region:
@@ -155,13 +156,19 @@ class Perturbation:
 
     def __matmul__(self, other: Perturbation) -> Perturbation:
         """(A @ B)(x) is A(B(x))."""
-        return from_relation(self._space, combined.then(self._beside(other), self._relation))
+        return from_relation(
+            self._space, self._space._relations.then(self._beside(other), self._relation)
+        )
 
     def __or__(self, other: Perturbation) -> Perturbation:
-        return from_relation(self._space, combined.either(self._relation, self._beside(other)))
+        return from_relation(
+            self._space, self._space._relations.either(self._relation, self._beside(other))
+        )
 
     def __and__(self, other: Perturbation) -> Perturbation:
-        return from_relation(self._space, combined.both(self._relation, self._beside(other)))
+        return from_relation(
+            self._space, self._space._relations.both(self._relation, self._beside(other))
+        )
 
     def __le__(self, other: Perturbation) -> bool:
         return self._relation.within(self._beside(other))

@@ -27,6 +27,7 @@ class Region(Set[Any]):
     """
 
     __slots__ = ("_bits", "_hashed", "_space")
+    __array_ufunc__ = None  # so that `mask & region` comes to us, not to numpy
     _bits: Bits
     _hashed: int
     _space: Space
@@ -75,7 +76,7 @@ class Region(Set[Any]):
     __rxor__ = __xor__
 
     def isdisjoint(self, other: Iterable[Hashable]) -> bool:
-        return not self & other if isinstance(other, Region) else super().isdisjoint(other)
+        return not self & other
 
     def __eq__(self, other: object) -> bool:
         if type(other) is Region and (other._space is self._space or other._space == self._space):

@@ -14,8 +14,11 @@ from finite_robust.ceilings import within
 from finite_robust.core.arguments import at_each, named_items, plain, read_collection, read_sequence
 from finite_robust.core.region import Region, new_region
 from finite_robust.errors import InvalidInputError
-from finite_robust.kernels import bits
+from finite_robust.kernels import bits, combined
 from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.relation import Relation
+from finite_robust.kernels.shift_program import GridBall
+from finite_robust.kernels.shifts import grid_ball
 from finite_robust.text import brief, listing, magnitude, plural, show
 
 FLAGS = frozenset({bool, np.bool_})
@@ -32,6 +35,8 @@ class Space:
     """
 
     _described = "a Space, such as fr.Space([...]), fr.line(n) or U.space"
+    _relations: Any = combined
+    """Makes and combines the relations on this space. The solver's space brings its own."""
     _size: int
     _region: Callable[[Bits], Region]
 
@@ -146,6 +151,9 @@ class Space:
     @cached_property
     def _empty(self) -> Bits:
         return bits.empty(self._dense_size())
+
+    def _identity(self) -> Relation:
+        return grid_ball(GridBall((self._dense_size(),), "l1", 0))
 
     def _require(self, other: Space) -> None:
         """Refuse an object on any other space: nothing is ever matched by position."""

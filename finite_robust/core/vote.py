@@ -21,10 +21,11 @@ def read_classifiers(given: Iterable[Classifier], name: str, *, ordered: bool) -
         space = expect(h, Classifier, f"each of {name}")._space
         classifiers[0]._space._require(space)
     zeros = [h._regions for h in classifiers if 0 in h._regions]
-    if zeros and not any(-1 in regions for regions in zeros):
+    signs = [h._regions for h in classifiers if -1 in h._regions]
+    if zeros and signs and not any(-1 in regions for regions in zeros):
         witness = next((regions for regions in zeros if regions[0]), zeros[0])
-        for h in classifiers:
-            require_one_convention(witness, h._regions)
+        for regions in signs:
+            require_one_convention(witness, regions)
     return classifiers
 
 
@@ -71,7 +72,7 @@ def _at_least(needed: int, regions: Sequence[Region], space: Space) -> Region:
 def first_answer(classifiers: Sequence[Classifier]) -> Classifier:
     """At each point, the answer of the first classifier that does not abstain."""
     first, *later = classifiers
-    regions, silent = first.regions(), first.region(ABSTAIN)
+    regions, silent = first._regions.copy(), first.region(ABSTAIN)
     for h in later:
         for label, part in h._regions.items():
             regions[label] = regions[label] | silent & part if label in regions else silent & part

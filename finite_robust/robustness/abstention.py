@@ -17,7 +17,7 @@ def selective(h: Classifier, U: Perturbation) -> Classifier:
     --⊥⊥++
     """
     space = require_acts_on(h, U)
-    regions = h.regions()
+    regions = h._regions
     *agreed, unreached = U.inverse().boxes([*regions.values(), space.nothing()])
     return from_disjoint(
         space, {y: box - unreached for y, box in zip(regions, agreed, strict=True)}

@@ -18,5 +18,5 @@ def robust_region(h: Classifier, U: Perturbation) -> Region:
     {0, 3}
     """
     space = require_acts_on(h, U)
-    parts = h.parts()
+    parts = h._regions.values()
     return union(map(and_, parts, U.boxes(parts)), space)

@@ -25,7 +25,7 @@ def risk(h: Classifier, data: Data) -> Fraction:
     1/4
     """
     require_comparable(h, data)
-    return data.probability({y: ~h.region(y) for y in data.regions()})
+    return data.probability({y: ~h.region(y) for y in data._parts})
 
 
 def robust_risk(h: Classifier, U: Perturbation, data: Data) -> Fraction:
@@ -46,7 +46,7 @@ def _attacked(h: Classifier, U: Perturbation, data: Data) -> dict[Hashable, Regi
     """For each label y of the data, the points from which h can be made to say something else."""
     require_acts_on(h, U)
     require_comparable(h, data)
-    labels = data.regions()
+    labels = data._parts
     return {y: ~safe for y, safe in zip(labels, U.boxes(map(h.region, labels)), strict=True)}
 
 
