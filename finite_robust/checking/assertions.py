@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
 
 from finite_robust.bounds.reals import Exact, exact
 from finite_robust.errors import InvalidInputError, UnmetPremiseError
@@ -11,16 +15,28 @@ from finite_robust.exact import Number
 from finite_robust.text import brief
 
 
-def assume(condition: object, name: str = "a premise") -> None:
-    """Inside a claim: skip the instances where the condition is false. `name` labels the premise.
+class Premises(NamedTuple):
+    """While this is set, `assume` notes each name, and lets the dropped premise pass."""
 
-    A claim that is called by hand on such an instance raises `UnmetPremiseError`.
+    seen: dict[str, None]
+    dropped: str | None
+
+
+PREMISES: ContextVar[Premises | None] = ContextVar("premises", default=None)
+
+
+def assume(condition: object, name: str | None = None) -> None:
+    """Inside a claim: skip the instances where the condition is false.
+
+    `name` labels the premise, which is otherwise known by its line. A claim that is called by hand
+    on such an instance raises `UnmetPremiseError`.
 
     >>> fr.assume(1 < 2, "order")
     """
-    if condition is True:
+    premises = PREMISES.get()
+    if condition is True and premises is None:
         return
-    if condition is not False and (
+    if type(condition) is not bool and (
         condition is None or callable(condition) or isinstance(condition, str | Iterator)
     ):
         # Each of these has a truth value that says nothing about the instance.
@@ -28,6 +44,11 @@ def assume(condition: object, name: str = "a premise") -> None:
             f"assume needs a condition and then its name, not {brief(condition)}: "
             "is a call (), or an all(...) missing?"
         )
+    name = f"line {sys._getframe(1).f_lineno}" if name is None else str(name)
+    if premises is not None:
+        premises.seen[name] = None
+        if name == premises.dropped:
+            return
     if not condition:
         raise UnmetPremiseError(name)
 
@@ -57,7 +78,9 @@ def at_most(lhs: Number, rhs: Number) -> AtMost:
     >>> fr.at_most("1/3", 0.25), bool(fr.at_most(1, 1)), fr.at_most("1/3", fr.bounds.exp(-1))
     (<1/3 ≰ 1/4>, True, <1/3 ≤ exp(-1) ≈ 0.367879>)
     """
-    return AtMost(
-        lhs if type(lhs) is int else exact(lhs, "the left side of at_most"),
-        rhs if type(rhs) is int else exact(rhs, "the right side of at_most"),
-    )
+    return AtMost(_side(lhs, "the left side of at_most"), _side(rhs, "the right side of at_most"))
+
+
+def _side(value: Number, name: str) -> Exact | int:
+    # A symbolic mass is a Fraction too, and must not be read.
+    return value if type(value) is int or isinstance(value, Fraction) else exact(value, name)

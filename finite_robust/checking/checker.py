@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from math import inf
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from finite_robust.checking.claims import Claim, callers_locals
-from finite_robust.checking.judgment import judge
-from finite_robust.checking.search import Search
+from finite_robust.checking.claims import as_claim, callers_locals
+from finite_robust.checking.judgment import INTERRUPTED, judge
+from finite_robust.checking.search import Options, Search
 from finite_robust.checking.tally import Tally
 from finite_robust.checking.verdict import Verdict
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, fraction, whole
 from finite_robust.text import brief
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 _ENGINES = {
     "auto": Search.automatically,
+    "solver": Search.symbolically,
     "exhaustive": Search.exhaustively,
     "random": Search.randomly,
 }
@@ -30,18 +34,22 @@ def check(
     over: Mapping[str, Any] | None = None,
     points: int | None = None,
     seconds: Number | None = None,
-    engine: Literal["auto", "exhaustive", "random"] = "auto",
+    engine: Literal["auto", "solver", "exhaustive", "random"] = "auto",
     examples: int | None = None,
     rng: int | np.random.Generator | None = None,
+    executor: Executor | None = None,
 ) -> Verdict:
-    """Search for a counterexample, and say how far the search went.
+    """Prove a claim or search for a counterexample, and say how far the search went.
 
-    By default it tries every small instance, smallest first, and then random ones of up to 12
-    points. `points` asks for all instances of up to that size; if they pass the limit `instances`
-    and no `seconds` are given, the larger ones are sampled. `over` lists the values of some
-    arguments, and the others range over everything on those values' space. `seconds` is a
-    deadline, and without `points` the search goes on until then. `examples` is the number of
-    random instances (200), and `rng` their seed (0). Ctrl-C returns what is known so far.
+    The solver goes first, if the claim stays inside the algebra of regions and masses. Otherwise
+    every small instance is tried, smallest first, and then random ones of up to 12 points.
+
+    `points` asks for all instances of up to that size; if they pass the limit `instances` and no
+    `seconds` are given, the larger ones are sampled. `over` lists the values of some arguments,
+    and the others range over everything on those values' space. `seconds` is a deadline, and
+    without `points` an undecided search goes on until then. `examples` is the number of random
+    instances (200), and `rng` their seed (0). `executor` spreads the exhaustive search over its
+    workers. Ctrl-C returns what is known so far.
 
     An exception in the claim is no refutation. It propagates, with the arguments in `.instance`.
 
@@ -55,21 +63,21 @@ def check(
     0        {1}
     1        ∅
     """
-    if not isinstance(claim, Claim):
-        claim = Claim(claim, labels=2, length=3, scope=callers_locals())
+    claim = as_claim(claim, callers_locals())
     if not isinstance(engine, str) or engine not in _ENGINES:
         raise InvalidInputError(f"there is no engine {brief(engine)}: use {', '.join(_ENGINES)}")
-    search = Search(
-        Tally(claim, claim.domains(over)),
+    options = Options(
         points=None if points is None else whole(points, "points", least=1),
         seconds=_seconds(seconds),
         examples=None if examples is None else whole(examples, "examples", least=1),
         seed=_seed(rng),
+        executor=executor,
     )
+    search = Search(Tally(claim, claim.domains(over)), options)
     try:
         _ENGINES[engine](search)
     except KeyboardInterrupt:
-        search.interrupted = True
+        search.cut_short = INTERRUPTED
     return judge(search)
 
 

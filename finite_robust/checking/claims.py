@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import partial, update_wrapper
 from typing import Any, overload
 
@@ -28,9 +29,12 @@ class Claim:
     ) -> None:
         if not callable(function) or hasattr(function, "space"):
             raise InvalidInputError(f"a claim is a function, not {brief(function)}")
-        function = function.function if isinstance(function, Claim) else function
+        function = function.original if isinstance(function, Claim) else function
         update_wrapper(self, function)
         self.function: Callable[..., Any] = function
+        self.original: Callable[..., Any] = function
+        self.is_objective = False
+        """If so, it returns `at_most(value, 0)` only to have its largest value noted."""
         self.name: str = getattr(function, "__name__", "the claim")
         self.labels = standard_labels(labels)
         self.length = whole(length, "length", least=1)
@@ -90,6 +94,12 @@ class Claim:
 
         return by_name
 
+    def through(self, wrapper: Callable[..., Any]) -> Claim:
+        """The claim that calls `wrapper(function, *arguments)`, with the same quantifiers."""
+        variant = copy(self)
+        variant.function = partial(wrapper, self.function)
+        return variant
+
     def conclusion(self, result: object) -> bool | AtMost:
         """What the function returned, which must be a truth value."""
         if isinstance(result, bool | AtMost):
@@ -134,6 +144,11 @@ def claim(
     """
     make = partial(Claim, labels=labels, length=length, scope=callers_locals())
     return make if function is None else make(function)
+
+
+def as_claim(function: Callable[..., Any], scope: Mapping[str, Any]) -> Claim:
+    """A plain function counts as a claim with the defaults."""
+    return function if isinstance(function, Claim) else Claim(function, 2, 3, scope)
 
 
 def callers_locals() -> dict[str, Any]:

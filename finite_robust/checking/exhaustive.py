@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from math import prod
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from finite_robust.checking.domains import Domain, Free, Listed, every_combination, space_of
 from finite_robust.checking.tally import Tally, Values
@@ -16,6 +16,9 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.progress import Progress
 from finite_robust.text import brief
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _TICK = 0.1
 
@@ -81,11 +84,16 @@ def stages_by_size(domains: Mapping[str, Domain], points: int | None) -> Iterato
 class Enumeration:
     """A walk through the stages that can be paused and taken up again."""
 
-    def __init__(self, stages: Iterator[Stage], tally: Tally) -> None:
+    def __init__(self, stages: Iterator[Stage], tally: Tally, executor: Executor | None) -> None:
         self._stages = stages
         self._tally = tally
         self._instances: Iterator[Values] | None = None
         self._partly_met = 0
+        self._spread = None
+        if executor is not None:
+            from finite_robust.checking.spreading import Spread
+
+            self._spread = Spread(executor, tally)
         self.stage = next(stages, None)
         """The first stage that is not finished."""
         self.finished: list[Stage] = []
@@ -93,10 +101,15 @@ class Enumeration:
         """How many instances of the finished stages met the premises."""
         self.tried = 0
 
+    @property
+    def failure(self) -> str:
+        """Why the executor could not go on, if it could not."""
+        return self._spread.failure if self._spread else ""
+
     def run(self, deadline: float, budget: float, below: float) -> None:
         """Go on through the stages of under `below` points that fit into `budget` instances."""
         while (stage := self.stage) is not None and stage.points < below:
-            budget -= stage.count
+            budget -= min(stage.count, 2**1000)  # a float can hold no more
             if budget < 0 or monotonic() > deadline or not self._finish(stage, deadline):
                 return
             self.finished.append(stage)
@@ -105,22 +118,27 @@ class Enumeration:
 
     def _finish(self, stage: Stage, deadline: float) -> bool:
         """Whether the stage came to its end with no counterexample."""
-        tally, refutes = self._tally, self._tally.refutes
+        tally = self._tally
         if self._instances is None:
             self._instances = every_combination(stage.domains, stage.space)
         met, tried = tally.met, tally.tried
-        shown, tick = tried, min(deadline, monotonic() + _TICK)
+        try_all = self._spread.try_all if self._spread else self._try_all
         try:
             with Progress(f"{tally.claim.name}, all instances", stage.count, "instances") as bar:
-                for values in self._instances:
-                    if refutes(values):
-                        return False
-                    if (now := monotonic()) > tick:
-                        if now > deadline:
-                            return False
-                        bar.advance(tally.tried - shown)
-                        shown, tick = tally.tried, min(deadline, now + _TICK)
-            return True
+                return try_all(self._instances, deadline, bar)
         finally:
             self._partly_met += tally.met - met
             self.tried += tally.tried - tried
+
+    def _try_all(self, instances: Iterator[Values], deadline: float, bar: Progress) -> bool:
+        tally, refutes = self._tally, self._tally.refutes
+        shown, tick = tally.tried, min(deadline, monotonic() + _TICK)
+        for values in instances:
+            if refutes(values):
+                return False
+            if (now := monotonic()) > tick:
+                if now > deadline:
+                    return False
+                bar.advance(tally.tried - shown)
+                shown, tick = tally.tried, min(deadline, now + _TICK)
+        return True

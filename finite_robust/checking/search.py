@@ -1,7 +1,9 @@
-"""One check of one claim: which engine runs when, and what the result then means."""
+"""One check of one claim: which engine runs when."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
 from time import monotonic
@@ -15,48 +17,57 @@ from finite_robust.errors import InvalidInputError
 from finite_robust.text import plural
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from concurrent.futures import Executor
 
     from finite_robust.checking.sampling import Sampling
+    from finite_robust.checking.solver.engine import Solving
 
 QUICK_INSTANCES = 10**5
 QUICK_SECONDS = 10.0
 """What an engine spends on a search that nobody asked for by its size."""
-RANDOM_POINTS = 12
+SOLVER_SECONDS = 30.0
+OPEN_POINTS = 12
+"""How far a search goes if nobody says."""
 RANDOM_EXAMPLES = 200
 
 
+@dataclass(frozen=True)
+class Options:
+    points: int | None
+    seconds: float
+    examples: int | None
+    seed: int
+    executor: Executor | None
+
+
 class Search:
-    def __init__(
-        self, tally: Tally, points: int | None, seconds: float, examples: int | None, seed: int
-    ) -> None:
-        self.tally = tally
+    def __init__(self, tally: Tally, options: Options) -> None:
+        self.tally, self.options = tally, options
         self.start = monotonic()
+        self._deadline, self._timed = self.start + options.seconds, options.seconds < inf
         self.listed = listed_stages(tally.domains)
         """The stages, if the listed values fix the spaces. None if the claim is about all."""
-        self.bounded = points is not None or self.listed is not None
+        self.bounded = options.points is not None or self.listed is not None
         """Whether the user said which instances to cover."""
-        self.drawn = [name for name, d in tally.domains.items() if isinstance(d, Drawn)]
-        self.restrictions = list(
-            dict.fromkeys(
-                d.kind.only for d in tally.domains.values() if isinstance(d, Free) and d.kind.only
-            )
-        )
+        self._drawn = [name for name, d in tally.domains.items() if isinstance(d, Drawn)]
+        kinds = [d.kind for d in tally.domains.values() if isinstance(d, Free)]
+        self.restrictions = list(dict.fromkeys(kind.only for kind in kinds if kind.only))
+        self.enumeration = Enumeration(self._stages(), tally, options.executor)
         self.sampling: Sampling | None = None
-        self.fell_short = False
-        self.interrupted = False
-        self._points, self._examples, self._seed = points, examples, seed
-        self._deadline = self.start + seconds
-        self.enumeration = Enumeration(self._stages(), tally)
-        if self.listed and points is not None and self.listed[-1].points > points:
+        self.solving: Solving | None = None
+        self.engine = "exhaustive"
+        """The engine whose work the outcome rests on."""
+        self.cut_short = ""
+        """Why the scope that was asked for was not covered, if it was not."""
+        if self.listed and options.points is not None and self.listed[-1].points > options.points:
             raise InvalidInputError(
                 f"a listed value has {plural(self.listed[-1].points, 'point')}, more than "
-                f"points={points}: leave points= out"
+                f"points={options.points}: leave points= out"
             )
 
     def _stages(self) -> Iterator[Stage]:
         if self.listed is None:
-            return stages_by_size(self.tally.domains, self._points)
+            return stages_by_size(self.tally.domains, self.options.points)
         return iter(self.listed)
 
     def _total(self) -> int:
@@ -67,29 +78,38 @@ class Search:
                 break
         return total
 
-    def _soon(self, share: float) -> float:
+    def _soon(self, share: float, seconds: float = QUICK_SECONDS) -> float:
         """The deadline of a part of the search that must leave time for the rest."""
         now = monotonic()
-        return now + min(QUICK_SECONDS, (self._deadline - now) * share)
+        return now + min(seconds, (self._deadline - now) * share)
+
+    def _enumerate(self, deadline: float, budget: float = inf, below: float = inf) -> None:
+        found = self.tally.counterexample
+        self.enumeration.run(deadline, budget, below)
+        if self.tally.counterexample is not found:
+            self.engine = "exhaustive"
+        self.cut_short = self.cut_short or self.enumeration.failure
 
     def _quickly(self, deadline: float) -> None:
         budget = min(QUICK_INSTANCES, ceiling("instances"))
-        self.enumeration.run(deadline, budget, inf if self.bounded else RANDOM_POINTS + 1)
+        self._enumerate(deadline, budget, inf if self.bounded else OPEN_POINTS + 1)
+
+    def _to_the_end(self) -> None:
+        self._enumerate(self._deadline)
+        if self.bounded and self.enumeration.stage is not None:
+            self.cut_short = self.cut_short or "time ran out"
 
     def exhaustively(self) -> None:
-        if self.drawn:
+        if self._drawn:
             raise InvalidInputError(
-                f"{self.drawn[0]} comes from a strategy, which cannot be listed: "
+                f"{self._drawn[0]} comes from a strategy, which cannot be listed: "
                 'give a list, or use engine="random"'
             )
-        timed = self._deadline < inf
-        if timed or (self.bounded and self._total() <= ceiling("instances")):
-            self.enumeration.run(self._deadline, inf, inf)
-            self.fell_short = self.bounded and self.enumeration.stage is not None
+        if self._timed or (self.bounded and self._total() <= ceiling("instances")):
+            self._to_the_end()
             return
         # A refusal must be quick, but a small counterexample is a better answer.
-        deadline = monotonic() + 0.5 if self.bounded else self._soon(1)
-        self._quickly(deadline)
+        self._quickly(monotonic() + 0.5 if self.bounded else self._soon(1))
         if self.bounded and self.tally.counterexample is None:
             advice = 'Ask for fewer points, or give seconds= or engine="random".'
             within("instances", self._total(), "this check has at least", advice)
@@ -98,39 +118,81 @@ class Search:
         """With no `deadline` of its own, this is the whole search."""
         from finite_robust.checking.sampling import Sampling
 
-        examples = self._examples or RANDOM_EXAMPLES
-        if deadline is None and self._examples is None and self._deadline < inf:
-            examples = 10**9
-        self.sampling = Sampling(self.tally, self._seed)
+        asked = self.options.examples
+        examples = asked or (10**9 if deadline is None and self._timed else RANDOM_EXAMPLES)
+        self.sampling = Sampling(self.tally, self.options.seed)
         stages = self.listed or [Stage(None, tuple(self.tally.domains.values()))]
-        points, until = self._points or RANDOM_POINTS, deadline or self._deadline
+        points, until = self.options.points or OPEN_POINTS, deadline or self._deadline
         found = self.sampling.run(stages, points, examples, until)
-        self.fell_short = self.sampling.out_of_time and self._examples is not None
+        if found or deadline is None:
+            self.engine = "random"
+        if self.sampling.out_of_time and asked:
+            self.cut_short = "time ran out"
         # Hypothesis seldom shrinks the space itself, so look again on fewer points.
         while found and self.listed is None and self.tally.counterexample is not None:
             points = min(points, points_of(self.tally.counterexample)) - 1
-            found = points > len(self.enumeration.finished) and self.sampling.run(
+            found = points > self.ruled_out and self.sampling.run(
                 stages, points, min(examples, 5 * RANDOM_EXAMPLES), until
             )
 
+    @property
+    def ruled_out(self) -> int:
+        """The number of points up to which there is certainly no counterexample."""
+        if self.listed is not None:
+            return 0
+        listed = sum(stage.leaves_out_nothing for stage in self.enumeration.finished)
+        return max(listed, self.solving.covered if self.solving else 0)
+
+    def _solve(self, share: float) -> bool:
+        """Whether the solver did all that was asked. It counts its instances apart."""
+        from finite_robust.checking.solver.engine import Solving
+
+        solving = self.solving = Solving(Tally(self.tally.claim, self.tally.domains))
+        if self.tally.claim.is_objective:
+            return False
+        if self.listed is not None:
+            solving.obstacle = "the listed values leave no space to vary"
+            return False
+        points = self.options.points or OPEN_POINTS
+        solving.run(points, self._soon(share, inf if self._timed else SOLVER_SECONDS))
+        refuted = solving.tally.counterexample is not None and not solving.obstacle
+        return refuted or solving.proof is not None or solving.covered == points
+
+    def _adopt_the_solver(self) -> None:
+        assert self.solving is not None
+        self.tally, self.engine = self.solving.tally, "solver"
+
+    def symbolically(self) -> None:
+        done = self._solve(1)
+        self._adopt_the_solver()
+        if not done and (self.bounded or not self.ruled_out):
+            self.cut_short = "the solver did not finish"
+
     def automatically(self) -> None:
-        """All small instances, then random larger ones, then more of all as far as was asked."""
-        if self.drawn:
-            self.randomly()
+        """The solver if it can; else all small instances, random larger ones, and then more."""
+        if self._solve(3 / 4):
+            self._adopt_the_solver()
             return
-        timed, limit = self._deadline < inf, ceiling("instances")
+        if self._drawn:
+            self.randomly()
+        else:
+            self._concretely()
+        assert self.solving is not None
+        if self.tally.counterexample is None and self.solving.tally.counterexample is not None:
+            self.tally.refutes(self.solving.tally.counterexample)
+
+    def _concretely(self) -> None:
+        limit = ceiling("instances")
         feasible = self.bounded and self._total() <= limit
         if feasible:
-            self.exhaustively()
+            self._to_the_end()
         else:
             self._quickly(self._soon(1 / 2))
-        if self.tally.counterexample is not None or self.fell_short:
+        if self.tally.counterexample is not None or self.cut_short:
             return
         if self.restrictions or self.enumeration.stage is not None:
-            self.randomly(self._soon(1 / 2) if self._examples is None else self._deadline)
-        if self.tally.counterexample is not None:
-            if timed:
-                self.enumeration.run(self._deadline, limit, points_of(self.tally.counterexample))
-        elif timed and not feasible:
-            self.enumeration.run(self._deadline, inf, inf)
-            self.fell_short |= self.bounded and self.enumeration.stage is not None
+            self.randomly(self._soon(1 / 2) if self.options.examples is None else self._deadline)
+        if self._timed and self.tally.counterexample is not None:
+            self._enumerate(self._deadline, limit, points_of(self.tally.counterexample))
+        elif self._timed and not feasible:
+            self._to_the_end()

@@ -29,7 +29,7 @@ class Tally:
     def __init__(self, claim: Claim, domains: Mapping[str, Domain]) -> None:
         self.claim = claim
         self.domains = domains
-        self._function = claim.positional(domains)
+        self.function = claim.positional(domains)
         self.met = 0
         self.unmet: Counter[str] = Counter()
         self.counterexample: Values | None = None
@@ -56,7 +56,7 @@ class Tally:
     def refutes(self, values: Values) -> bool:
         """Try one instance. An exception of the claim propagates, with the instance attached."""
         try:
-            result = self._function(*values)
+            result = self.function(*values)
             if result is not True and type(result) is not AtMost:
                 result = self.claim.conclusion(result)
         except UnmetPremiseError as premise:
@@ -93,11 +93,11 @@ class Tally:
             and getattr(self.tightest[0].lhs, "denominator", 0) == 1
         ):
             self._least_gap, self.tightest = (gap, under_gap), (inequality, values)
-        return gap >= 0
+        return gap >= 0 or self.claim.is_objective
 
     def _confirm(self, values: Values) -> None:
         try:
-            if not self._function(*values):
+            if not self.function(*values):
                 return
         except UnmetPremiseError:
             pass

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from finite_robust.checking.assertions import AtMost
-from finite_robust.errors import UndecidedError
+from finite_robust.errors import InvalidInputError, UndecidedError
 from finite_robust.tables import instance_table
 
-Outcome: TypeAlias = Literal["unrefuted", "sampled", "refuted", "vacuous", "inconclusive"]
+Outcome: TypeAlias = Literal["proved", "unrefuted", "sampled", "refuted", "vacuous", "inconclusive"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,6 +19,7 @@ class Verdict:
 
     `outcome` is one of:
 
+    - "proved": true on every finite space, for the claim's number of labels and listed values;
     - "unrefuted": true on every instance of up to `points` points, or on all that were listed;
     - "sampled": true on the instances tried (a grid of masses is a sample);
     - "refuted": false on `counterexample`;
@@ -33,6 +34,8 @@ class Verdict:
     outcome: Outcome
     scope: str
     """What was searched, in words."""
+    engine: str
+    """The engine that answered: "solver", "exhaustive" or "random"."""
     points: int
     """The size of the counterexample, or of the largest instance if sampled. Otherwise, the size
     up to which every instance was tried."""
@@ -53,6 +56,26 @@ class Verdict:
     """The least rhs among those inequalities."""
     interrupted: bool = False
     """Whether Ctrl-C ended the search."""
+    no_proof_because: str = ""
+    """Why the solver gave no proof, where it was asked."""
+    _whole: bool = False
+    """Whether the instances asked for were finitely many, and all were covered."""
+    _proof: tuple[str, ...] = field(default=(), compare=False)
+
+    def to_python(self) -> str:
+        """Source code that rebuilds the counterexample, with a variable for each argument."""
+        from finite_robust.storage import assignments
+
+        if self.counterexample is None:
+            raise InvalidInputError(f"{self.claim} is {self.outcome}, and has no counterexample")
+        return assignments(self.counterexample)
+
+    def to_smtlib(self) -> str:
+        """The proof as SMT-LIB problems, each of which any solver should find unsatisfiable."""
+        if self.outcome != "proved":
+            raise InvalidInputError(f"{self.claim} is {self.outcome}, and has no proof")
+        steps = self._proof or ("; Boolean algebra alone shows it.\n(assert false)\n(check-sat)",)
+        return "\n(reset)\n".join(f"(set-logic ALL)\n{step}" for step in steps) + "\n"
 
     def __bool__(self) -> bool:
         if self.outcome in ("vacuous", "inconclusive"):

@@ -14,7 +14,7 @@ from finite_robust.checking import domains, enumeration, exhaustive, sampling, s
 
 
 def true(U: fr.Perturbation, h: fr.Classifier):
-    return True
+    return len(U.space) > 0  # counting keeps the solver out
 
 
 def at_most_points(n):
@@ -191,7 +191,7 @@ def test_a_claim_that_changes_its_answer_is_no_refutation():
         return next(answers)
 
     with pytest.raises(fr.BrokenPromiseError, match="two answers"):
-        fr.check(f)
+        fr.check(f, engine="exhaustive")
 
 
 def test_tightest_is_the_least_slack():

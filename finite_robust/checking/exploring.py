@@ -1,0 +1,171 @@
+"""Questions other than "is it true?": an example, the extreme case, the premises that matter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal
+
+from finite_robust.bounds.reals import Exact, exact
+from finite_robust.checking.assertions import PREMISES, AtMost, Premises
+from finite_robust.checking.checker import check
+from finite_robust.checking.claims import Claim, as_claim, callers_locals
+from finite_robust.checking.verdict import Verdict
+from finite_robust.errors import InvalidInputError, OutOfTimeError, UndecidedError
+from finite_robust.tables import instance_table, text_table
+
+
+class Instance(dict[str, Any]):
+    """Arguments by name. It prints as a table."""
+
+    def __repr__(self) -> str:
+        return instance_table(self)
+
+
+def find(condition: Callable[..., Any], **options: Any) -> dict[str, Any] | None:
+    """A smallest instance that meets the premises and the condition. The options are `check`'s.
+
+    None means that the search met none, which is a proof only where `check` would give one.
+
+    >>> def asymmetric_overlap(U: fr.Perturbation):
+    ...     return not U.overlap().is_symmetric()
+    >>> def only_one_way(U: fr.Perturbation):
+    ...     return not U.is_symmetric()
+    >>> fr.find(asymmetric_overlap), fr.find(only_one_way)["U"].is_symmetric()
+    (None, False)
+    """
+    claim = as_claim(condition, callers_locals())
+    verdict = check(claim.through(partial(_negated, claim)), **options)
+    if verdict.outcome == "inconclusive":
+        raise _stopped(verdict, "no instance so far")
+    return None if verdict.counterexample is None else Instance(verdict.counterexample)
+
+
+def _negated(claim: Claim, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> bool:
+    return not claim.conclusion(function(*args, **kwargs))
+
+
+def _stopped(verdict: Verdict, known: str) -> BaseException:
+    message = f"{verdict.claim}: {known}; {verdict.scope}"
+    return KeyboardInterrupt(message) if verdict.interrupted else OutOfTimeError(message)
+
+
+@dataclass(frozen=True, repr=False)
+class Maximum:
+    """The largest value that a search met."""
+
+    value: Exact | int
+    instance: dict[str, Any] = field(hash=False)
+    """The first arguments that give it."""
+    exhaustive: bool
+    """Whether every instance that was asked for was tried, so that this is their true maximum."""
+    scope: str
+
+    def __repr__(self) -> str:
+        words = "the maximum is" if self.exhaustive else "the largest value found is"
+        return f"{words} {self.value}\n{self.scope}\n{instance_table(self.instance)}"
+
+
+def maximize(objective: Callable[..., Any], **options: Any) -> Maximum:
+    """The largest number that a function returns, with annotations and premises as in a claim.
+
+    The options are `check`'s. With neither `points` nor `over` there is no end to the instances, so
+    the result is not `exhaustive`. After Ctrl-C or `seconds`, it is the best so far.
+
+    >>> def growth(U: fr.Perturbation):
+    ...     return max(len(U.overlap()(x)) - len(U(x)) for x in U.space)
+    >>> best = fr.maximize(growth, points=3)
+    >>> best.value, best.exhaustive
+    (2, True)
+    """
+    claim = as_claim(objective, callers_locals()).through(_scored)
+    claim.is_objective = True
+    if options.get("engine") == "solver":
+        raise InvalidInputError('the solver does not maximize: use engine="exhaustive" or "random"')
+    verdict = check(claim, **options)
+    if verdict.tightest is None or verdict.tightest_instance is None:
+        if verdict.outcome == "vacuous":
+            raise UndecidedError(f"{verdict.claim} has no value to maximize: {verdict.scope}")
+        raise _stopped(verdict, "no value so far")
+    instance = Instance(verdict.tightest_instance)
+    return Maximum(verdict.tightest.lhs, instance, verdict._whole, verdict.scope)
+
+
+def _scored(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> AtMost:
+    value = function(*args, **kwargs)
+    return AtMost(value if type(value) is int else exact(value, "the value to maximize"), 0)
+
+
+@dataclass(frozen=True, repr=False)
+class Premise:
+    """What becomes of a claim without one of its premises."""
+
+    status: Literal["needed", "redundant", "undecided"]
+    """It is "needed" if the claim is then refuted or raises an error, and "redundant" if it is
+    proved, or true on all that was asked for. It is "undecided" if it merely survived a search."""
+    verdict: Verdict | None
+    """That of the claim without the premise. None if it raised."""
+    counterexample: dict[str, Any] | None = field(hash=False)
+
+    def __repr__(self) -> str:
+        why = "without it the claim raises an error" if self.verdict is None else self.verdict.scope
+        return f"<{self.status}: {why}>"
+
+
+class PremiseTable(dict[str, Premise]):
+    def __repr__(self) -> str:
+        rows = ([name, premise.status] for name, premise in self.items())
+        return text_table(["premise", "status"], rows, len(self))
+
+
+def check_premises(claim: Callable[..., Any], **options: Any) -> Mapping[str, Premise]:
+    """Check the claim again without each premise in turn. The options are `check`'s.
+
+    Two premises may each be redundant, and yet not both.
+
+    >>> def grows(U: fr.Perturbation, R: fr.Region):
+    ...     fr.assume(U.is_reflexive(), "reflexive")
+    ...     fr.assume(U.is_symmetric(), "symmetric")
+    ...     return R <= U.image(R)
+    >>> fr.check_premises(grows)
+    premise    status
+    ---------  ---------
+    reflexive  needed
+    symmetric  redundant
+    """
+    claim = as_claim(claim, callers_locals())
+    names: dict[str, None] = {}
+    # The names are noted in this process, so this first check uses no executor.
+    here: dict[str, Any] = {**options, "executor": None}
+    whole = check(claim.through(partial(_with, Premises(names, None))), **here)
+    if whole.interrupted:
+        raise _stopped(whole, "no premise was dropped yet")
+    if whole.outcome == "refuted":
+        raise InvalidInputError(f"the claim is false even with all its premises:\n{whole}")
+    return PremiseTable({name: _without(name, claim, options) for name in names})
+
+
+def _with(premises: Premises, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    token = PREMISES.set(premises)
+    try:
+        return function(*args, **kwargs)
+    finally:
+        PREMISES.reset(token)
+
+
+def _without(name: str, claim: Claim, options: Mapping[str, Any]) -> Premise:
+    try:
+        verdict = check(claim.through(partial(_with, Premises({}, name))), **options)
+    except Exception as error:
+        if "instance" not in vars(error):
+            raise
+        return Premise("needed", None, Instance(vars(error)["instance"]))
+    if verdict.interrupted:
+        raise _stopped(verdict, f"dropping {name!r}")
+    if verdict.counterexample is not None:
+        return Premise("needed", verdict, Instance(verdict.counterexample))
+    listed = verdict._whole and options.get("points") is None
+    return Premise(
+        "redundant" if verdict.outcome == "proved" or listed else "undecided", verdict, None
+    )

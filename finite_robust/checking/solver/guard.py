@@ -1,0 +1,95 @@
+"""Watches a traced claim for code that could tell symbolic objects from concrete ones.
+
+A symbolic object sees each operation on it, and stops the trace if it cannot follow. It does not
+see `is`, `type`, a handler for an error that only it would raise, or state kept between calls. So
+each function outside this library that runs during a trace is read for those.
+"""
+
+from __future__ import annotations
+
+import builtins
+import dis
+import gc
+import operator
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import pairwise
+from types import CodeType, FrameType, ModuleType
+
+from finite_robust.checking.solver.trace import Trace
+
+_TRUSTED = {"finite_robust", "fractions", "numbers", "abc", "collections", "_collections_abc"}
+_TRUSTED |= {"functools", "contextlib", "enum", "typing", "importlib", "_frozen_importlib"}
+_PRYING = [type, id, hasattr, getattr, setattr, vars, dir, eval, exec, globals, locals]
+_PRYING += [operator.is_, operator.is_not, operator.attrgetter, operator.methodcaller]
+_PRYING_MODULES = {"builtins", "gc", "inspect", "os", "random", "secrets", "sys", "time", "weakref"}
+_PRYING_ATTRIBUTES = {"attrgetter", "is_", "is_not", "methodcaller", "random"}
+
+
+@contextmanager
+def watching(trace: Trace) -> Iterator[None]:
+    def on_call(frame: FrameType, event: str, arg: object) -> None:
+        if not trace.obstacle and not _is_trusted(frame):
+            trace.obstacle = _read(frame.f_code) or _read_names(frame)
+
+    before, collecting = sys.gettrace(), gc.isenabled()
+    gc.disable()  # a collection would run other people's callbacks in the midst of the claim
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        # Python drops a trace function that raises, as this one does past the recursion limit.
+        if sys.gettrace() is not on_call:
+            trace.obstacle = trace.obstacle or "it could not be watched to its end"
+        sys.settrace(before)
+        if collecting:
+            gc.enable()
+
+
+def _is_trusted(frame: FrameType) -> bool:
+    """Whether the code is ours or plain plumbing, or runs while one of our names is loaded."""
+    if str(frame.f_globals.get("__name__")).partition(".")[0] in _TRUSTED:
+        return True
+    caller: FrameType | None = frame
+    while caller is not None and caller.f_globals.get("__name__") != "lazy_loader":
+        if caller.f_globals.get("__name__") == "finite_robust.checking.solver.paths":
+            return False
+        caller = caller.f_back
+    return caller is not None
+
+
+@lru_cache(maxsize=1024)
+def _read(code: CodeType) -> str:
+    """What the instructions do that a trace cannot follow."""
+    for previous, step in pairwise(dis.get_instructions(code)):
+        name, argument = step.opname, step.argval
+        if name == "PUSH_EXC_INFO":
+            return f"{code.co_name} uses try or with"
+        if name == "IS_OP" and previous.opname != "LOAD_CONST" and previous.argval != "ABSTAIN":
+            return f"{code.co_name} compares with `is`"
+        if name == "STORE_GLOBAL" or (name == "STORE_DEREF" and argument in code.co_freevars):
+            return f"{code.co_name} keeps state in {argument}"
+        reads = name in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+        if reads and (argument.startswith("_") or argument in _PRYING_ATTRIBUTES):
+            return f"{code.co_name} uses .{argument}"
+        if name == "IMPORT_NAME" and argument.partition(".")[0] in _PRYING_MODULES:
+            return f"{code.co_name} uses {argument}"
+    return ""
+
+
+def _read_names(frame: FrameType) -> str:
+    """The same for the values that the code names, so that an alias hides nothing."""
+    code = frame.f_code
+    named = {n: frame.f_globals.get(n, vars(builtins).get(n)) for n in _global_names(code)}
+    for name, value in (named | dict(frame.f_locals)).items():
+        module = type(value) is ModuleType and value.__name__ in _PRYING_MODULES
+        if module or any(value is prying for prying in _PRYING):
+            return f"{code.co_name} uses {name}"
+    return ""
+
+
+@lru_cache(maxsize=1024)
+def _global_names(code: CodeType) -> list[str]:
+    return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]

@@ -1,0 +1,146 @@
+"""The symbolic representation of bits, relations and weights.
+
+Regions, classifiers, perturbations and distributions are the library's own classes around these, so
+a claim runs the very definitions that it runs on concrete objects.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from finite_robust.checking.solver.numbers import SymbolicNumber
+from finite_robust.checking.solver.terms import Term
+from finite_robust.checking.solver.trace import Opaque, Trace
+from finite_robust.core.region import new_region
+from finite_robust.core.space import Space
+
+
+class _Wrapped(Opaque):
+    __slots__ = ("_term", "_trace")
+
+    def __init__(self, trace: Trace, term: Term) -> None:
+        self._trace, self._term = trace, term
+
+    def _term_of(self, other: object) -> Term:
+        if not isinstance(other, _Wrapped) or other._trace is not self._trace:
+            self._trace.refuse("it mixes its arguments with objects on a fixed space")
+        return other._term
+
+
+class SymbolicBits(_Wrapped):
+    __slots__ = ()
+
+    def __and__(self, other: object) -> SymbolicBits:
+        return SymbolicBits(self._trace, self._trace.terms.meet(self._term, self._term_of(other)))
+
+    def __or__(self, other: object) -> SymbolicBits:
+        return SymbolicBits(self._trace, self._trace.terms.join(self._term, self._term_of(other)))
+
+    def __xor__(self, other: object) -> SymbolicBits:
+        terms = self._trace.terms
+        differing = terms.differ(self._term, self._term_of(other))
+        # This is how "where a quantified classifier abstains" comes out as nothing.
+        return SymbolicBits(
+            self._trace, terms.empty if terms.is_surely_empty(differing) else differing
+        )
+
+    def __bool__(self) -> bool:
+        terms = self._trace.terms
+        if terms.is_surely_empty(self._term):
+            return False
+        return self._term is terms.full or self._trace.ask("some", self._term)
+
+    def __eq__(self, other: object) -> bool:
+        return not self ^ other
+
+    __hash__ = Opaque._refuse
+
+
+class SymbolicRelation(_Wrapped):
+    __slots__ = ()
+
+    def boxes(self, sets: Sequence[SymbolicBits]) -> list[SymbolicBits]:
+        box = partial(self._trace.terms.box, self._term)
+        return [SymbolicBits(self._trace, box(self._term_of(inside))) for inside in sets]
+
+    def image(self, sources: SymbolicBits) -> SymbolicBits:
+        terms = self._trace.terms
+        unreached = terms.box(terms.inverse(self._term), terms.complement(self._term_of(sources)))
+        return SymbolicBits(self._trace, terms.complement(unreached))
+
+    def inverse(self) -> SymbolicRelation:
+        return SymbolicRelation(self._trace, self._trace.terms.inverse(self._term))
+
+    def _with(self, op: str, other: object) -> SymbolicRelation:
+        term = self._trace.terms.make(op, self._term, self._term_of(other))
+        return SymbolicRelation(self._trace, term)
+
+    def then(self, other: object) -> SymbolicRelation:
+        return self._with("then", other)
+
+    def either(self, other: object) -> SymbolicRelation:
+        return self._with("either", other)
+
+    def both(self, other: object) -> SymbolicRelation:
+        return self._with("both", other)
+
+    def is_reflexive(self) -> bool:
+        return self._trace.ask("reflexive", self._term)
+
+    def within(self, other: object) -> bool:
+        theirs = self._term_of(other)
+        return theirs is self._term or self._trace.ask("within", self._term, theirs)
+
+    def equals(self, other: SymbolicRelation) -> bool:
+        return self.within(other) and other.within(self)
+
+
+class SymbolicWeights(_Wrapped):
+    """The masses of the measure with this name, on the set that it is restricted to."""
+
+    __slots__ = ("_name",)
+
+    def __init__(self, trace: Trace, name: str, restriction: Term) -> None:
+        super().__init__(trace, restriction)
+        self._name = name
+
+    @property
+    def support(self) -> SymbolicBits:
+        return SymbolicBits(self._trace, self._trace.terms.make("support", self._name)) & self
+
+    def restrict(self, inside: SymbolicBits) -> SymbolicWeights:
+        return SymbolicWeights(self._trace, self._name, (inside & self)._term)
+
+    def of(self, inside: SymbolicBits) -> SymbolicNumber:
+        terms, region = self._trace.terms, (inside & self)._term
+        if terms.is_surely_empty(region):
+            return SymbolicNumber(self._trace, {})
+        return SymbolicNumber(self._trace, {(terms.make("mass", self._name, region),): Fraction(1)})
+
+
+class SymbolicSpace(Opaque, Space):
+    """A space of unknown size. It has no `_size` and no `_points`, so all that needs them stops."""
+
+    _relations = SymbolicRelation
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._region = partial(new_region, self)
+        self._full = SymbolicBits(trace, trace.terms.full)
+        self._empty = SymbolicBits(trace, trace.terms.empty)
+
+    def _identity(self) -> Any:
+        return SymbolicRelation(self._trace, self._trace.terms.make("identity"))
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        if other is not self:
+            self._trace.refuse("it mixes its arguments with objects on a fixed space")
+        return True
+
+    __hash__ = Opaque._refuse

@@ -1,0 +1,157 @@
+"""Claims that are false from 3 points on, and that try to look true on symbolic objects."""
+
+import contextlib
+import functools
+import operator
+import pickle
+from fractions import Fraction
+from typing import Annotated
+
+import numpy as np
+import pytest
+
+import finite_robust as fr
+
+kind_of = type
+CONCRETE = fr.Region(fr.line(3), [0])
+calls = 0
+
+
+def swallowing(error):
+    def sees_a_point(R, m):
+        try:
+            return len(R) >= 0
+        except error:
+            return False
+
+    return sees_a_point
+
+
+def suppressing(R, m):
+    with contextlib.suppress(BaseException):
+        return len(R) >= 0
+    return False
+
+
+def returning_finally(R, m):
+    seen = False
+    try:
+        seen = len(R) >= 0
+    finally:
+        return seen  # noqa: B012
+
+
+def counting(R, m):
+    global calls
+    calls += 1
+    return calls > 0
+
+
+def matching(R, m):
+    match m:
+        case Fraction():
+            return True
+    return False
+
+
+@functools.cache
+def cached(value):
+    return True
+
+
+@functools.singledispatch
+def dispatched(value):
+    return False
+
+
+dispatched.register(Fraction, lambda value: True)
+
+# Each is true of every concrete region R and mass m.
+TELLS = {
+    "except Exception": swallowing(Exception),
+    "except BaseException": swallowing(BaseException),
+    "suppress": suppressing,
+    "finally": returning_finally,
+    "is": lambda R, m: (R & R) is (R | R) or len(R.space) > 12,
+    "is, and nothing else": lambda R, m: (R & R) is (R | R),
+    "is_": lambda R, m: operator.is_(R & R, R | R),
+    "id": lambda R, m: len({id(x) for x in [R & R, R | R]}) == 1,
+    "isinstance": lambda R, m: isinstance(m, Fraction) and isinstance(R, fr.Region),
+    "isinstance of the space": lambda R, m: isinstance(R.space, CONCRETE.space.__class__),
+    "match": matching,
+    "singledispatch": lambda R, m: dispatched(m),
+    "type": lambda R, m: type(m) == Fraction,  # noqa: E721
+    "an alias of type": lambda R, m: kind_of(m) == Fraction,
+    "a default that is type": lambda R, m, f=type: f(m) == Fraction,
+    "hasattr": lambda R, m: hasattr(m, "numerator"),
+    "a private name": lambda R, m: isinstance(R._bits, int),
+    "a captured region": lambda R, m: R.space != fr.line(99) and (R != CONCRETE or R == CONCRETE),
+    "a captured space": lambda R, m: R.space in [fr.line(n) for n in range(1, 13)],
+    "a set": lambda R, m: set(R) == R,
+    "a float": lambda R, m: m < 1.5,
+    "float()": lambda R, m: float(m) < 2,
+    "numpy": lambda R, m: bool(np.array([m]).astype(float)[0] < 2),
+    "a denominator": lambda R, m: m.denominator > 0,
+    "rounding": lambda R, m: round(m) in (0, 1) and m // 1 in (0, 1),
+    "text": lambda R, m: "ymbolic" not in f"{m} {R!r} {R.space}",
+    "a cache": lambda R, m: cached(R) and cached(m),
+    "a pickle": lambda R, m: b"olver" not in pickle.dumps(R),
+    "a counter": counting,
+    "an empty part": lambda R, m: not fr.Classifier.from_regions({1: R - R}).parts(),
+    "an empty label": lambda R, m: not fr.Classifier.from_regions({1: R - R}).regions(),
+}
+
+
+@pytest.mark.parametrize("tell", TELLS)
+@pytest.mark.parametrize("engine", ["auto", "solver"])
+def test_no_false_proof(tell, engine):
+    is_concrete = TELLS[tell]
+
+    def f(R: fr.Region, S: fr.Region, D: fr.Distribution):
+        if not (R - S and S - R and R & S):
+            return True
+        return not is_concrete(R, D.mass(R))
+
+    verdict = fr.check(f, engine=engine)
+    assert verdict.outcome == "refuted" or (engine, verdict.outcome) == ("solver", "inconclusive")
+
+
+def test_a_label_of_no_mass_is_not_shown_to_a_claim():
+    def f(P: fr.LabeledDistribution, R: fr.Region, S: fr.Region):
+        return not (R - S and S - R and R & S) or len(P.regions()) == 2
+
+    assert fr.check(f).outcome == "refuted"
+
+
+def test_the_verdict_says_why_there_is_no_proof():
+    def counts(R: fr.Region):
+        return len(R) >= 0
+
+    def rounds(D: fr.Distribution, R: fr.Region):
+        return D.mass(R) <= 1.0
+
+    def endless(U: fr.Perturbation, R: fr.Region):
+        while not U.image(R) <= R:
+            R |= U.image(R)
+        return True
+
+    def samples(S: fr.Sample, k: Annotated[int, [1]]):
+        return True
+
+    for f, reason in {counts: "counts", rounds: "float", samples: "Sample"}.items():
+        verdict = fr.check(f, points=2, examples=5)
+        assert reason in verdict.no_proof_because
+        assert reason in verdict.scope
+    assert fr.check(endless, seconds=1).outcome != "proved"
+
+
+def test_a_symbolic_object_that_was_kept_is_an_ordinary_error():
+    kept = []
+
+    def f(R: fr.Region):
+        kept.append(R)
+        return True
+
+    fr.check(f)
+    with pytest.raises(fr.BrokenPromiseError, match="must not store"):
+        len(kept[0])
