@@ -3,14 +3,25 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from proofs_check.bmsz22 import cascade_risk, overlap, selective_classifier, weak_learner
+from proofs_check.bmsz22 import (
+    cascade_risk,
+    expansion,
+    necessity,
+    overlap,
+    selective_classifier,
+    weak_learner,
+)
+from proofs_check.classic import optimum
 from proofs_check.statement import Statement
 
 STATEMENTS: tuple[Statement, ...] = (
     *overlap.STATEMENTS,
     *selective_classifier.STATEMENTS,
     *cascade_risk.STATEMENTS,
+    *expansion.STATEMENTS,
+    *necessity.STATEMENTS,
     *weak_learner.STATEMENTS,
+    *optimum.STATEMENTS,
 )
 
 

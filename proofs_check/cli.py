@@ -2,14 +2,17 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 
 from tqdm import tqdm
 
 from proofs_check.catalog import select
 from proofs_check.report import as_json, as_text
-from proofs_check.running import Result, run
+from proofs_check.running import Result
+from proofs_check.workers import CannotConnectError, run_all
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -23,6 +26,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     parser.add_argument("--deep", action="store_true", help="search longer, on larger instances")
+    cores = os.cpu_count() or 1
+    parser.add_argument("--jobs", type=int, default=cores, metavar="N", help="processes to use")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     return parser
 
 
@@ -33,14 +39,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         statements = select(options.ids)
     except LookupError as error:
         parser.error(str(error))
+    if options.jobs < 1:
+        parser.error(f"--jobs must be at least 1, not {options.jobs}")
     results: list[Result] = []
     try:
-        with tqdm(statements, unit="statement", leave=False, disable=None) as bar:
-            for statement in bar:
-                bar.set_description(statement.id)
-                results.append(run(statement, deep=options.deep))
+        finished = run_all(statements, options.deep, options.jobs, options.scheduler)
+        with closing(finished):
+            for result in tqdm(finished, total=len(statements), leave=False, disable=None):
+                results.append(result)
+    except CannotConnectError as error:
+        parser.error(str(error))
     except KeyboardInterrupt:
         print(f"Interrupted after {len(results)} of {len(statements)} statements.", file=sys.stderr)
+    results.sort(key=lambda result: statements.index(result.statement))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has ⊥
     if results or options.json:

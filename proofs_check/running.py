@@ -1,6 +1,8 @@
 """Running the searches of one statement."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from time import monotonic
 
 import finite_robust as fr
 from proofs_check.statement import Part, Statement
@@ -8,7 +10,17 @@ from proofs_check.statement import Part, Statement
 _INSTANCES = 40_000
 _EXAMPLES, _DEEP_EXAMPLES = 200, 2000
 _DEEP_SECONDS = 30
-_WEAKEST_FIRST = ("refuted", "inconclusive", "vacuous", "numerically empty", "sampled", "unrefuted")
+_WEAKEST_FIRST = (
+    "refuted",
+    "inconclusive",
+    "vacuous",
+    "numerically empty",
+    "sampled",
+    "unrefuted",
+    "proved",
+)
+
+_PREMISE_WORDS = {"needed": "needs", "redundant": "does not need", "undecided": "may need"}
 
 
 @dataclass(frozen=True)
@@ -16,12 +28,21 @@ class Result:
     statement: Statement
     verdicts: tuple[fr.Verdict, ...]
     twins: tuple[fr.Verdict, ...]
+    premises: Mapping[str, str] = field(default_factory=dict)
+    """The status of each premise of the proved parts."""
+    seconds: float = 0
+    failure: str = ""
+    """Why there are no verdicts, if a worker was lost."""
 
     @property
     def outcome(self) -> str:
         """That of the weakest part."""
-        outcomes: list[str] = [verdict.outcome for verdict in self.verdicts]
+        if self.failure:
+            return "inconclusive"
+        outcomes: list[str] = []
         for part, verdict in zip(self.statement.parts, self.verdicts, strict=True):
+            if not (part.illustrates and verdict.outcome == "unrefuted"):
+                outcomes.append(verdict.outcome)
             if part.probability and (verdict.least_bound is None or verdict.least_bound >= 1):
                 outcomes.append("numerically empty")
         return min(outcomes, key=_WEAKEST_FIRST.index)
@@ -34,12 +55,16 @@ class Result:
     def as_expected(self) -> bool:
         if self.statement.expect == "refuted":
             return self.outcome == "refuted"
-        return self.outcome in ("sampled", "unrefuted") and not self.surviving_twins
+        return self.outcome in ("sampled", "unrefuted", "proved") and not self.surviving_twins
 
     @property
     def scopes(self) -> list[str]:
         named = len(self.verdicts) > 1
         scopes = [f"{v.claim}: {v.scope}" if named else v.scope for v in self.verdicts]
+        for status, words in _PREMISE_WORDS.items():
+            if names := [name for name, found in self.premises.items() if found == status]:
+                scopes.append(f"{words}: {'; '.join(names)}")
+        scopes += filter(None, [self.failure])
         return scopes + [f"the broken twin {name} was NOT refuted" for name in self.surviving_twins]
 
     @property
@@ -48,18 +73,17 @@ class Result:
         found = [v.tightest for v in reversed(self.verdicts) if v.tightest is not None]
         return min(found, key=lambda inequality: inequality.rhs - inequality.lhs, default=None)
 
-    @property
-    def seconds(self) -> float:
-        return sum(verdict.seconds for verdict in self.verdicts + self.twins)
-
 
 def run(statement: Statement, *, deep: bool = False) -> Result:
-    parts = statement.parts
-    return Result(
-        statement,
-        tuple(_search(part.claim, part, deep) for part in parts),
-        tuple(_search(part.broken, part, deep) for part in parts if part.broken is not None),
-    )
+    start, parts = monotonic(), statement.parts
+    verdicts = tuple(_search(part.claim, part, deep) for part in parts)
+    twins = tuple(_search(part.broken, part, deep) for part in parts if part.broken is not None)
+    premises: dict[str, str] = {}
+    for part, verdict in zip(parts, verdicts, strict=True):
+        if verdict.outcome == "proved" and verdict.met < verdict.tried:
+            found = fr.check_premises(part.claim, over=None if part.over is None else part.over())
+            premises |= {name: premise.status for name, premise in found.items()}
+    return Result(statement, verdicts, twins, premises, monotonic() - start)
 
 
 def _search(claim: fr.Claim, part: Part, deep: bool) -> fr.Verdict:

@@ -18,6 +18,8 @@ class Part:
     """Makes the values of some arguments, for `fr.check`."""
     points: int | None = None
     """Try every instance of up to this size, and no larger one."""
+    illustrates: bool = False
+    """Whether this is only a known tight case. It must hold, but does not weaken a proof."""
     probability: bool = False
     """Whether the claim returns `at_most(a probability, its bound)`. A bound of 1 or more says
     nothing, so such a part counts as checked only if some instance has a smaller one."""

@@ -1,40 +1,42 @@
 """Eq. 10 and 11: the uncovered mass shrinks each round, which bounds the cascade's robust risk."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any
 
 import finite_robust as fr
 from proofs_check.bmsz22.events import attacked, misled, rounds, uncovered
 from proofs_check.statement import Part, holds, refuted
 
 Hypotheses = list[fr.Classifier]
-Rounds = list[tuple[fr.Classifier, fr.Distribution]]
+# With these constants fixed, every premise and bound is linear in the masses.
+Beta = Annotated[Fraction, [Fraction(1, 4), Fraction(1, 2)]]
+Error = Annotated[Fraction, [Fraction(1, 8)]]
 
 
-def _best_beta(U: fr.Perturbation, played: Rounds) -> Fraction:
-    """The largest β that meets Eq. 5. Both bounds fall as β grows, so this one is the hardest."""
-    beta = min(D_t.mass(fr.robust_region(h, U.overlap())) for h, D_t in played)
-    fr.assume(beta > 0, "each round is robust on some mass")
-    return beta
+def _assume_robust(U: fr.Perturbation, hs: Hypotheses, D: fr.Distribution, beta: Fraction) -> None:
+    for h, D_t in rounds(hs, U, D):
+        fr.assume(D_t.mass(fr.robust_region(h, U.overlap())) >= beta, "each round is β-robust")
 
 
-def _best_constants(
-    U: fr.Perturbation, c: fr.Classifier, played: Rounds
-) -> tuple[Fraction, Fraction]:
-    """That β, and the least ε′ that meets Eq. 5."""
-    return _best_beta(U, played), max(fr.risk(h, D_t.labeled(c)) for h, D_t in played)
+def _assume_accurate(
+    U: fr.Perturbation, c: fr.Classifier, hs: Hypotheses, D: fr.Distribution, error: Fraction
+) -> None:
+    for h, D_t in rounds(hs, U, D):
+        fr.assume(fr.risk(h, D_t.labeled(c)) <= error, "each round has error at most ε′")
 
 
 @fr.claim
-def eq_10(U: fr.Perturbation, hs: Hypotheses, D: fr.Distribution) -> fr.AtMost:
-    beta = _best_beta(U, rounds(hs, U, D))
+def eq_10(U: fr.Perturbation, hs: Hypotheses, D: fr.Distribution, beta: Beta) -> fr.AtMost:
+    _assume_robust(U, hs, D, beta)
     return fr.at_most(D.mass(uncovered(hs, U)[-1]), (1 - beta) ** len(hs))
 
 
 @fr.claim
-def eq_10_a_round_ahead(U: fr.Perturbation, hs: Hypotheses, D: fr.Distribution) -> fr.AtMost:
-    beta = _best_beta(U, rounds(hs, U, D))
-    return fr.at_most(D.mass(uncovered(hs, U)[-1]), (1 - beta) ** (len(hs) + 1))
+def eq_10_a_round_ahead(
+    U: fr.Perturbation, hs: Hypotheses, D: fr.Distribution, beta: Beta
+) -> fr.AtMost:
+    bound = eq_10.function(U, hs, D, beta)
+    return fr.at_most(bound.lhs, bound.rhs * (1 - beta))
 
 
 @fr.claim
@@ -54,8 +56,16 @@ def only_robust_stages_err(U: fr.Perturbation, c: fr.Classifier, hs: Hypotheses)
 
 
 @fr.claim
-def eq_11(U: fr.Perturbation, c: fr.Classifier, hs: Hypotheses, D: fr.Distribution) -> fr.AtMost:
-    beta, error = _best_constants(U, c, rounds(hs, U, D))
+def eq_11(
+    U: fr.Perturbation,
+    c: fr.Classifier,
+    hs: Hypotheses,
+    D: fr.Distribution,
+    beta: Beta,
+    error: Error,
+) -> fr.AtMost:
+    _assume_robust(U, hs, D, beta)
+    _assume_accurate(U, c, hs, D, error)
     q = (1 - beta) ** len(hs)
     return fr.at_most(
         fr.robust_risk(fr.cascade(hs, U), U, D.labeled(c)), error * (1 - q) / beta + q
@@ -63,12 +73,16 @@ def eq_11(U: fr.Perturbation, c: fr.Classifier, hs: Hypotheses, D: fr.Distributi
 
 
 @fr.claim
-def eq_11_without_beta(
-    U: fr.Perturbation, c: fr.Classifier, hs: Hypotheses, D: fr.Distribution
+def eq_11_less_a_hundredth(
+    U: fr.Perturbation,
+    c: fr.Classifier,
+    hs: Hypotheses,
+    D: fr.Distribution,
+    beta: Beta,
+    error: Error,
 ) -> fr.AtMost:
-    beta, error = _best_constants(U, c, rounds(hs, U, D))
-    q = (1 - beta) ** len(hs)
-    return fr.at_most(fr.robust_risk(fr.cascade(hs, U), U, D.labeled(c)), error * (1 - q) + q)
+    bound = eq_11.function(U, c, hs, D, beta, error)
+    return fr.at_most(bound.lhs, bound.rhs - Fraction(1, 100))
 
 
 def _tight_case() -> dict[str, Any]:
@@ -76,7 +90,7 @@ def _tight_case() -> dict[str, Any]:
     U = fr.Perturbation(dict(enumerate([[0], [1, 2], [2], [3], [4], [3, 4, 5]])))
     c, *hs = (fr.Classifier(U.space, labels) for labels in ["000000", "010001", "000011"])
     D = fr.Distribution.from_weights(U.space, [8, 2, 1, 4, 1, 0])
-    return {"U": [U], "c": [c], "hs": [hs], "D": [D]}
+    return {"U": [U], "c": [c], "hs": [hs], "D": [D], "beta": [Fraction(1, 2)]}
 
 
 def _as_in_the_proof(
@@ -86,7 +100,8 @@ def _as_in_the_proof(
     fr.assume(U.is_reflexive(), "reflexive")
     fr.assume(bool(support) and support <= fr.robust_region(c, U), "realizable")
     D = fr.uniform(U.space, support)
-    _best_beta(U, rounds(hs, U, D))
+    for h, D_t in rounds(hs, U, D):
+        fr.assume(D_t.mass(fr.robust_region(h, U.overlap())) > 0, "some β > 0 meets Eq. 5")
     return D
 
 
@@ -144,8 +159,8 @@ STATEMENTS = (
         "bmsz22/eq-11",
         "If also each hₜ has error at most ε′ on what is still uncovered, the cascade's robust "
         "risk is at most ε′(1−q)/β + q, where q = (1−β)^T.",
-        Part(eq_11, broken=eq_11_without_beta),
-        Part(eq_11, broken=eq_11_without_beta, over=_tight_case),
+        Part(eq_11, broken=eq_11_less_a_hundredth),
+        Part(eq_11, broken=eq_11_less_a_hundredth, over=_tight_case, illustrates=True),
     ),
     refuted(
         "bmsz22/eq-11-step-i/printed",

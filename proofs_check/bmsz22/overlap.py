@@ -13,19 +13,16 @@ Permutation = tuple[int, ...]
 RADII = [Fraction(1, 2), 1, Fraction(3, 2), 2]
 
 
-def _is_eq_2(V: fr.Perturbation, U: fr.Perturbation) -> bool:
-    rows = {x: set(U(x)) for x in U.space}
-    return all(V(x) == {other for other in rows if rows[x] & rows[other]} for x in rows)
+@fr.claim
+def shares_a_perturbation(U: fr.Perturbation, R: fr.Region) -> bool:
+    """With R = {x}, this reads V(x) = {x̃ : U(x̃) meets U(x)}."""
+    V = U.overlap()
+    return V.image(R) == U.diamond(U.image(R)) and V.is_symmetric()
 
 
 @fr.claim
-def shares_a_perturbation(U: fr.Perturbation) -> bool:
-    return _is_eq_2(U.overlap(), U) and U.overlap().is_symmetric()
-
-
-@fr.claim
-def composed_the_other_way(U: fr.Perturbation) -> bool:
-    return _is_eq_2(U @ U.inverse(), U)
+def composed_the_other_way(U: fr.Perturbation, R: fr.Region) -> bool:
+    return (U @ U.inverse()).image(R) == U.diamond(U.image(R))
 
 
 @fr.claim

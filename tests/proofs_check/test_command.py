@@ -50,7 +50,7 @@ def interrupted(k: bool):
 def test_the_exit_code_says_whether_all_is_as_expected(statement, code, text, monkeypatch, capsys):
     monkeypatch.setattr(catalog, "STATEMENTS", (statement,))
     monkeypatch.setenv("COLUMNS", "300")
-    assert cli.main([]) == code
+    assert cli.main(["--jobs", "1"]) == code
     assert text in "".join(capsys.readouterr())
 
 

@@ -32,7 +32,7 @@ def test_step_i_counts_a_point_twice():
 
 def test_eq_11_is_tight():
     instance = {name: value for name, [value] in cascade_risk._tight_case().items()}
-    bound = cascade_risk.eq_11(**instance)
+    bound = cascade_risk.eq_11(**instance, error=Fraction(1, 8))
     assert bound.lhs == bound.rhs == Fraction(7, 16)
 
 
