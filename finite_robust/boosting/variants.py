@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from itertools import pairwise
 
 from finite_robust.boosting.barely_robust import cover, require_data_for
@@ -69,7 +70,7 @@ def uroboost(
             f"{brief(next(iter(silent)))}"
         )
     run = cover(lambda data, t: train(data, t + 1), lambda _: U, D.labeled(labeler), plan, chance)
-    return URoBoostRun(**vars(run) | {"learner_calls": run.learner_calls + 1, "labeler": labeler})
+    return URoBoostRun(**vars(replace(run, learner_calls=run.learner_calls + 1)), labeler=labeler)
 
 
 def _read_unlabeled(space: Space, given: Distribution | Iterable[Hashable]) -> Distribution:

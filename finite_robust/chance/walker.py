@@ -140,12 +140,11 @@ class _Walker(Chance):
 
     def _take(self, shape: Hashable, fork: Callable[[], Fork]) -> Any:
         if walking.get() is not self:
-            refuse(
-                InvalidInputError(
-                    "this rng works only in the function that fr.law handed it to, and not after "
-                    "it, in another thread or inside another fr.law: make the choice beforehand"
-                )
+            self.fault = InvalidInputError(
+                "this rng works only in the function that fr.law handed it to, and not after it, "
+                "in another thread or inside another fr.law: make the choice beforehand"
             )
+            refuse(self.fault)
         run = self._runs[-1]
         if run.position == len(run.path):
             self._extend(run, shape, fork)
@@ -273,6 +272,6 @@ def _endless(what: str) -> TooLargeError:
     return TooLargeError(
         f"one run {what}, so this law has too many branches for the limit of "
         f"{magnitude(int(min(ceiling('branches'), 1e300)))}, or no last one. Bound the loop, use "
-        f"rng.trials to wait for a success, or P.sample for many draws. "
+        "rng.trials to wait for a success, or P.sample for many draws. "
         "`with fr.limits(branches=...)` raises the limit."
     )
