@@ -78,7 +78,8 @@ def _pair_splits(
     """
     size, block = H._space._size, Block(H._table, slice(None), U._relation)
     minus, plus = (row_ints(block.safe(y)) for y in labels)
-    inverse, found = U.inverse()._relation, {}
+    inverse = U.inverse()._relation
+    found: dict[Split, tuple[int, int, int]] = {}
     with search.progress(size, "points") as bar:
         for x in range(size):
             sources = bits.indices(inverse.row(x), size)

@@ -36,7 +36,7 @@ class Search:
         if seconds is not None and seconds != inf:
             if (limit := fraction(seconds, "seconds")) < 0:
                 raise InvalidInputError(f"a search cannot be given {limit} seconds: give 0 or more")
-            self._deadline = monotonic() + min(limit, 10**15)
+            self._deadline = monotonic() + float(limit) if limit < 10**15 else inf
         self.lower, self.upper = 0, upper
         self.best: Sequence[int] = ()
 

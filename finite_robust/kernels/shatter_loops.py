@@ -8,6 +8,8 @@ A set is found from its last split down, so the answer is the first in colexicog
 A *task* is a choice of that last split; see `Search.first_success` for `taken` and `control`.
 """
 
+from typing import Any
+
 import numpy as np
 
 from finite_robust.kernels.bits import Array
@@ -18,6 +20,7 @@ _FIRST_SIDES = np.uint64(0x5555555555555555)
 _LOW_HALF = np.uint64(0xFFFFFFFF)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _WORTH_MERGING = 16
+_signed: Any = np.int64  # numba makes a float of a signed plus an unsigned integer
 
 
 @compiled
@@ -47,7 +50,10 @@ def _sort(values: Array) -> None:
 def _sift(
     table: Array, rows: Array, low: int, high: int, need: int, live: Array, digits: Array
 ) -> int:
-    """Drop the live splits that are too lopsided on `rows[low:high]`, and count the others."""
+    """Drop the live splits that are too lopsided on `rows[low:high]`, and count the others.
+
+    `need` is 2 or more.
+    """
     count = 0
     for w in range(np.uint64(len(live))):
         wanted, enough = live[w], _0
@@ -61,7 +67,9 @@ def _sift(
                 thrice |= twice & word
                 twice |= once & word
                 once |= word
-            enough = once if need == 1 else twice if need == 2 else enough
+                if enough & wanted == wanted:
+                    break
+            enough = twice if need == 2 else enough
         else:  # 64 binary counters side by side, which overflow at 2^(need−1)
             for digit in range(need - 1):
                 digits[digit] = 0
@@ -105,6 +113,30 @@ def _merge(table: Array, rows: Array, low: int, high: int, live: Array, slots: A
 
 
 @compiled
+def _finish(table: Array, split: int, cells: Array, rows: Array, live: Array) -> bool:
+    """`_descend` where one more split is needed. Then the halves need not be written out."""
+    at, shift = np.uint64(split >> 5), np.uint64(2 * (split & 31))
+    for cell in cells:
+        low, left = cell & _LOW_HALF, _0
+        for w in range(np.uint64(len(live))):
+            wanted, first, second = live[w], _0, _0
+            if not wanted:
+                continue
+            for i in range(low, low + (cell >> _32)):
+                word, sides = table[w, rows[i]], table[at, rows[i]] >> shift
+                first |= word * (sides & _1)
+                second |= word * (sides >> _1 & _1)
+                if first & second & wanted == wanted:
+                    break
+            both = wanted & first & second
+            live[w] = (both & both >> _1 & _FIRST_SIDES) * _3
+            left |= live[w]
+        if not left:
+            return False
+    return True
+
+
+@compiled
 def _descend(
     table: Array,
     split: int,
@@ -134,8 +166,8 @@ def _descend(
         first, second = (left - low) << _32 | low, (high - right) << _32 | right
         cells[count + 2 * cell], cells[count + 2 * cell + 1] = first, second
         for half in (min(first, second), max(first, second)):
-            start = np.int64(half & _LOW_HALF)
-            if _sift(table, out, start, start + np.int64(half >> _32), need, live, digits) < need:
+            start = _signed(half & _LOW_HALF)
+            if _sift(table, out, start, start + _signed(half >> _32), need, live, digits) < need:
                 return False
     return True
 
@@ -144,20 +176,17 @@ def _descend(
 def _tidy(
     table: Array, need: int, cells: Array, rows: Array, live: Array, digits: Array, slots: Array
 ) -> bool:
-    """Merge repeated rows while that pays, and put the smallest cells first. False if too few
-    candidates survive the merging.
+    """Put the smallest cells first, and say whether enough candidates survive merging the first.
+
+    Most branches end in that cell. Merging the others too costs more than it saves.
     """
-    for cell in range(len(cells)):
-        low, size = np.int64(cells[cell] & _LOW_HALF), np.int64(cells[cell] >> _32)
-        if size >= _WORTH_MERGING:
-            high = _merge(table, rows, low, low + size, live, slots)
-            cells[cell] = (high - low) << 32 | low
-            if 8 * (high - low) > 7 * size:
-                break
-            if _sift(table, rows, low, high, need, live, digits) < need:
-                return False
     _sort(cells)
-    return True
+    low, size = _signed(cells[0] & _LOW_HALF), _signed(cells[0] >> _32)
+    if size < _WORTH_MERGING:
+        return True
+    high = _merge(table, rows, low, low + size, live, slots)
+    cells[0] = (high - low) << 32 | low
+    return _sift(table, rows, low, high, need, live, digits) >= need
 
 
 @compiled
@@ -192,12 +221,16 @@ def _explore(table: Array, begin: int, end: int, task: int, control: Array, chos
             if w == split >> 5:
                 below[w] &= (_1 << np.uint64(2 * (split & 31))) - _1
             count += _ones(below[w])
+        if count < 2 * need:
+            continue
         family, halves = cells[1 << depth : 4 << depth], cells[2 << depth : 4 << depth]
-        if (
-            count >= 2 * need
-            and _descend(table, split, need, family, rows[depth], rows[depth + 1], below, digits)
-            and (need == 1 or _tidy(table, need, halves, rows[depth + 1], below, digits, slots))
-        ):
+        if need == 1:
+            alive = _finish(table, split, family[: 1 << depth], rows[depth], below)
+        else:
+            alive = _descend(
+                table, split, need, family, rows[depth], rows[depth + 1], below, digits
+            ) and _tidy(table, need, halves, rows[depth + 1], below, digits, slots)
+        if alive:
             depth += 1
             chosen[depth] = -1
     return False

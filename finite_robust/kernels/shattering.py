@@ -7,7 +7,15 @@ import numpy as np
 
 from finite_robust.kernels.relation import Matrix
 from finite_robust.kernels.searching import Search
-from finite_robust.kernels.splits import Allowance, Found, Split, Splits, deepen, eligible
+from finite_robust.kernels.splits import (
+    Allowance,
+    Found,
+    Split,
+    Splits,
+    deepen,
+    eligible,
+    tie_break,
+)
 
 
 def shatter(splits: Splits, search: Search) -> None:
@@ -36,7 +44,7 @@ def shatter_columns(matrix: Matrix, search: Search) -> None:
     by_column = matrix.tocsc()
     counts = np.diff(by_column.indptr)
     balances = np.minimum(counts, height - counts)
-    places = np.argsort(-balances, kind="stable")
+    places = np.lexsort((tie_break(np.arange(len(counts))), -balances))
     balances = balances[places]
     by_column = by_column[:, places]
     by_row = by_column.tocsr()

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from operator import neg
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,14 @@ def row_ints(matrix: BitMatrix) -> list[int]:
     return [int.from_bytes(row, "little") for row in matrix.packed().keys()]  # noqa: SIM118
 
 
+def tie_break(place: Any) -> Any:
+    """An order for equally even splits: the first 64 places, and then the others shuffled.
+
+    Neighbors in a structured class are alike, so a shattered set would come late in their order.
+    """
+    return place + (place >= 64) * (place * 0x9E3779B1 % 2**32 << 6)
+
+
 class Splits:
     """The distinct splits with a row on each side, the most even first.
 
@@ -34,16 +43,17 @@ class Splits:
     """
 
     def __init__(self, given: Iterable[Split], height: int) -> None:
-        distinct: dict[Split, tuple[int, int, int, int]] = {}
+        distinct: dict[Split, tuple[int, int, int, Split]] = {}
         for place, (a, b) in enumerate(given):
             if a and b:
-                entry = -min(a.bit_count(), b.bit_count()), place, a, b
-                distinct.setdefault((a, b) if a < b else (b, a), entry)
+                entry = -min(a.bit_count(), b.bit_count()), tie_break(place), place, (a, b)
+                key = (a, b) if a < b else (b, a)
+                distinct[key] = min(entry, distinct.get(key, entry))
         ranked = sorted(distinct.values())
         self.height = height
         self.balances = [-entry[0] for entry in ranked]
-        self.places = [entry[1] for entry in ranked]
-        self.sides = [entry[2:] for entry in ranked]
+        self.places = [entry[2] for entry in ranked]
+        self.sides = [entry[3] for entry in ranked]
 
     @cached_property
     def table(self) -> Array:

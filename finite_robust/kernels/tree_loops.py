@@ -5,6 +5,8 @@ d. Each node tries its most even split first. A *task* is a choice of the root; 
 `Search.first_success` for `taken` and `control`.
 """
 
+from typing import Any
+
 import numpy as np
 
 from finite_robust.kernels.bits import Array
@@ -16,16 +18,33 @@ _SLOT_BITS = 20
 _REMEMBERED = 2**24
 """The entries of a thread's memory. When they are used up it forgets everything."""
 _FAILED = -1
+_LOW_BITS = np.uint64(0x0101010101010101)
+_signed: Any = np.int64  # numba makes a float of a signed plus an unsigned integer
 
 
 @compiled
-def _select(table: Array, rows: Array, side: int, out: Array) -> int:
+def _select(table: Array, rows: Array, side: int, out: Array) -> Any:
     """Copy the rows that are on this side, in order, and count them."""
     words, shift, count = table[side >> 6], np.uint64(side & 63), np.uint64(0)
     for row in rows:
         out[count] = row
         count += words[row] >> shift & _1
-    return np.int64(count)
+    return _signed(count)
+
+
+@compiled
+def _count_sides(words: Array, rows: Array, sizes: Array) -> None:
+    """Count the rows on each of 64 sides, in bytes at first. `sizes[64:]` is room for those."""
+    sizes[:] = 0
+    for low in range(0, len(rows), 255):
+        for i in range(np.uint64(low), np.uint64(min(low + 255, len(rows)))):
+            word = words[rows[i]]
+            for bit in range(8):
+                sizes[64 + bit] += word >> np.uint64(bit) & _LOW_BITS
+        for byte in range(8):
+            for bit in range(8):
+                sizes[8 * byte + bit] += sizes[64 + bit] >> np.uint64(8 * byte) & np.uint64(255)
+        sizes[64:] = 0
 
 
 @compiled
@@ -35,20 +54,16 @@ def _list_options(
     """List the splits that are even enough. The larger an entry, the sooner it is to be tried."""
     count = 0
     for w in range((splits + 31) >> 5):
-        sizes[:] = 0
-        for row in rows:
-            word = table[w, row]
-            for side in range(np.uint64(64)):
-                sizes[side] += word >> side & _1
+        _count_sides(table[w], rows, sizes)
         for j in range(32):
-            balance = np.int64(min(sizes[2 * j], sizes[2 * j + 1]))
+            balance = _signed(min(sizes[2 * j], sizes[2 * j + 1]))
             out[count] = balance << 32 | 0xFFFFFFFF - (32 * w + j)
             count += balance >= 1 << depth - 1
     return count
 
 
 @compiled
-def _take_best(options: Array) -> int:
+def _take_best(options: Array) -> Any:
     """The split of the largest entry, whose place the last entry takes."""
     best = options.argmax()
     split, options[best] = 0xFFFFFFFF - (options[best] & 0xFFFFFFFF), options[-1]
@@ -72,11 +87,11 @@ def _first_split(table: Array, rows: Array) -> int:
 
 
 @compiled
-def _slot(rows: Array, depth: int, slots: Array) -> int:
+def _slot(rows: Array, depth: int, slots: Array) -> Any:
     mixed = np.uint64(depth)
     for row in rows:
         mixed = (mixed + row) * _MIXER
-    return np.int64(mixed >> np.uint64(32)) & len(slots) - 1
+    return _signed(mixed >> np.uint64(32)) & len(slots) - 1
 
 
 @compiled
@@ -114,7 +129,7 @@ def _complete(
     table: Array, counts: Array, task: int, control: Array, tree: Array, slots: Array, memory: Array
 ) -> bool:
     """Fill `tree` below the root `task`, if it can be done. One node of each depth is open."""
-    top, sizes = len(counts) - 1, np.empty(64, np.uint64)
+    top, sizes = len(counts) - 1, np.empty(72, np.uint64)
     rows = np.empty((top + 1, table.shape[1]), np.uint32)
     options = np.empty((top, 32 * len(table) + 1), np.int64)
     # Of each open node: how many rows it has, its place in the tree, how many options are left, how

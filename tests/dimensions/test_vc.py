@@ -47,7 +47,7 @@ def test_both_forms_agree_past_brute_force(in_both_forms, points, gaps):
 def test_a_sparse_class_has_the_witness_of_its_packed_twin():
     rng = np.random.default_rng(0)
     for _ in range(150):
-        height, width = rng.integers(1, 150), int(rng.integers(1, 70))
+        height, width = rng.integers(1, 150), int(rng.integers(1, 100))
         shares = rng.random(width) ** rng.integers(1, 6) * rng.choice([0.3, 1])
         matrix = rng.random((height, width)) < shares
         # Points that go together make sets that are shattered inside one member's rows alone.
@@ -88,6 +88,10 @@ def test_textbook_values(in_both_forms, H, expected):
     points = in_both_forms(fr.largest_shattered_set, H)
     assert len(points) == expected
     assert literal.is_shattered([*map(answers_of, H)], points)
+
+
+def test_a_wide_structured_class_is_not_searched_in_its_own_order():
+    assert fr.dual_vc_dimension(fr.all_classifiers(fr.line(16))) == 4
 
 
 def test_abstaining_is_not_a_second_label():
