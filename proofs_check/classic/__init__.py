@@ -1,0 +1,1 @@
+"""Classic results that the two papers lean on."""
