@@ -51,7 +51,7 @@ def two_layer_boost(
     >>> learner = fr.worst_barely_robust_learner(fr.thresholds(X), U, beta="1/2", epsilon=0)
     >>> run = fr.two_layer_boost(learner, U, S, beta="1/2")
     >>> print(fr.robust_risk(run.predictor, U, S), len(run.rounds[0].inner.rounds))
-    0 2
+    0 3
     """
     learn, chance = BlackBox(learner), chance_from(rng)
     require_data_for(U, data)
