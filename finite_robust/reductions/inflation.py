@@ -1,0 +1,54 @@
+"""From examples to all their perturbations, and back (MHS20, Steps 1 and 5 of Algorithm 1)."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from finite_robust.core.arguments import expect
+from finite_robust.core.data import Data, Sample
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.errors import InvalidInputError
+from finite_robust.kernels.weights import Weights, from_pairs
+from finite_robust.text import brief
+
+
+def inflate(U: Perturbation, data: Data) -> Sample:
+    """S_U: each (z, y) with z in U(x) for some example (x, y), once.
+
+    A classifier has no robust loss on S exactly if it has no loss on S_U. A point gets two labels
+    if S is not robustly realizable. Costs one pass over U, and one bit a point, per label.
+
+    >>> X = fr.line(5)
+    >>> list(fr.inflate(fr.ball(X, 1), fr.Sample(X, [(0, "-"), (1, "-"), (4, "+")])))
+    [(0, -1), (1, -1), (2, -1), (3, 1), (4, 1)]
+    """
+    space = expect(U, Perturbation, "U").space
+    carriers = expect(data, Data, "the data").regions()
+    space._require(data.space)
+    parts = {y: Weights(space._size, U.image(carriers[y])._bits) for y in data.labels}
+    return Sample._of(space, parts)
+
+
+def project(U: Perturbation, data: Data, perturbed: Sample) -> Sample:
+    """Each (z, y) of `perturbed`, replaced by the first example (x, y) of `data` with z in U(x).
+
+    The result has the size of `perturbed`, and a classifier with no robust loss on it is right on
+    all of `perturbed`. Costs at most two passes over U per label.
+
+    >>> X = fr.line(5)
+    >>> S = fr.Sample(X, [(0, "-"), (1, "-"), (4, "+")])
+    >>> list(fr.project(fr.ball(X, 1), S, fr.Sample(X, [(1, "-"), (3, "+"), (3, "+")])))
+    [(0, -1), (4, 1), (4, 1)]
+    """
+    space = expect(U, Perturbation, "U").space
+    space._require(expect(data, Data, "the data").space)
+    space._require(expect(perturbed, Sample, "the perturbed examples").space)
+    carriers, parts = data.regions(), dict[Hashable, Weights]()
+    for y, points in perturbed.regions().items():
+        origin = U.inverse().first_in(carriers.get(y, ()), points)
+        if stray := points - origin.keys():
+            example = brief((next(iter(stray)), y))
+            raise InvalidInputError(f"{example} is not a perturbation of any example of the data")
+        pairs = ((space._index(origin[z]), perturbed.count((z, y))) for z in points)
+        parts[y] = from_pairs(space._size, pairs)
+    return Sample._of(space, parts)
