@@ -39,7 +39,8 @@ def rows(graphs: Sequence[Path]) -> Iterator[Row]:
         **_random("random", (20000, 60, 0.5), (5000, 100, 0.1), (30000, 26, 0.15)),
     }.items():
         race = partial(_on_class, fr.littlestone_dimension, littlestone_bigint, make)
-        yield Row(f"littlestone/{name}", race, 2)
+        # The target is for inputs on which the rival takes 0.1 s or more.
+        yield Row(f"littlestone/{name}", race, None if name == "rectangles/12x12" else 2)
 
 
 def _intervals(*sizes: int) -> dict[str, Maker]:
