@@ -129,6 +129,15 @@ def rate(value: object, name: str, *, zero: bool = False, one: bool = False) -> 
     return number
 
 
+def duration(seconds: object) -> float:
+    """A `seconds=` argument. None means no deadline."""
+    if seconds is None or (isinstance(seconds, float) and seconds == math.inf):
+        return math.inf
+    if (value := fraction(seconds, "seconds")) < 0:
+        raise InvalidInputError(f"seconds must be at least 0, not {value}")
+    return float(min(value, 10**12))
+
+
 def over_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
     """The numerators, and the least denominator that they can share."""
     pairs = [value.as_integer_ratio() for value in values]

@@ -37,7 +37,13 @@ class Data(Measure):
         return in_order(self._supports())
 
     def regions(self) -> dict[Any, Region]:
-        """Each label with the points that carry it. Some of them may be empty."""
+        """Each label of positive mass, with the points that carry it."""
+        regions = self._regions
+        return {label: regions[label] for label in self.labels}
+
+    @property
+    def _regions(self) -> dict[Any, Region]:
+        """The same with the labels that conditioning has left with no mass."""
         return {label: self._space._region(part.support) for label, part in self._parts.items()}
 
     def probability(self, event: Mapping[Any, Iterable[Hashable]]) -> Fraction:
@@ -184,7 +190,7 @@ def require_comparable(h: Classifier, data: Data) -> None:
     """Refuse a classifier and data on different spaces, or with {0, 1} against {−1, +1}."""
     expect(h, Classifier, "h")._space._require(expect(data, Data, "the data")._space)
     if 0 in h._regions or 0 in data._parts:
-        require_one_convention(h._regions, data.regions())
+        require_one_convention(h._regions, data._regions)
 
 
 def _read_example(space: Space, example: Any) -> tuple[int, Hashable]:

@@ -36,7 +36,7 @@ def expand_label(h: Classifier, U: Perturbation, y: Hashable) -> Classifier:
     space, label = require_acts_on(h, U), read_answer(y)
     if label is ABSTAIN or hasattr(label, "space"):
         raise InvalidInputError(f"y must be the label to expand, such as +1, not {brief(y)}")
-    require_one_convention(h.regions(), {label: space.everything()})
+    require_one_convention(h._regions, {label: space.everything()})
     return _expanded(h, U, _decided(h, U), label)
 
 

@@ -90,7 +90,7 @@ class Scorer:
         H._space._require(expect(data, Data, "the data")._space)
         named = {*H._table.named(), *data._parts}
         if 0 in named and -1 in named:
-            require_one_convention(H._table.counts(), data.regions())
+            require_one_convention(H._table.counts(), data._regions)
         data._share(0)
         levels = {y: part.levels() for y, part in data._parts.items() if part.support}
         large = self._entries > bit_matrix.SMALL
