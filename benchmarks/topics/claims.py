@@ -6,14 +6,13 @@ The rival tests the same statement on plain sets and lists, on the largest of ou
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
-from hypothesis.configuration import set_hypothesis_home_dir
 
 import finite_robust as fr
 from benchmarks import rivals
 from benchmarks.race import Race, Row
+from finite_robust.checking.sampling import _temporary_home as temporary_home
 
 _EXAMPLES = 300
 
@@ -33,12 +32,8 @@ def _counts_points_in_sets(U: list[set[int]], h: list[bool]) -> bool:
 
 
 def _by_hypothesis(points: int) -> int:
-    with TemporaryDirectory() as folder:  # or it litters the working directory
-        set_hypothesis_home_dir(folder)
-        try:
-            return rivals.holds_by_hypothesis(_counts_points_in_sets, points, _EXAMPLES)
-        finally:
-            set_hypothesis_home_dir(None)
+    with temporary_home():
+        return rivals.holds_by_hypothesis(_counts_points_in_sets, points, _EXAMPLES)
 
 
 def _race(points: int, instances: int, **options: object) -> Race:
