@@ -135,7 +135,7 @@ def duration(seconds: object) -> float:
         return math.inf
     if (value := fraction(seconds, "seconds")) < 0:
         raise InvalidInputError(f"seconds must be at least 0, not {value}")
-    return float(min(value, 10**12))
+    return float(min(value, Fraction(10**12)))
 
 
 def over_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:

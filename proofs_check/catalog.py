@@ -8,20 +8,27 @@ from proofs_check.bmsz22 import (
     expansion,
     necessity,
     overlap,
+    sampled_boosting,
     selective_classifier,
+    variants,
     weak_learner,
 )
-from proofs_check.classic import optimum
+from proofs_check.classic import dimension_chain, optimum
+from proofs_check.mhs20 import counting
 from proofs_check.statement import Statement
 
 STATEMENTS: tuple[Statement, ...] = (
     *overlap.STATEMENTS,
     *selective_classifier.STATEMENTS,
     *cascade_risk.STATEMENTS,
+    *sampled_boosting.STATEMENTS,
+    *variants.STATEMENTS,
     *expansion.STATEMENTS,
     *necessity.STATEMENTS,
     *weak_learner.STATEMENTS,
+    *counting.STATEMENTS,
     *optimum.STATEMENTS,
+    *dimension_chain.STATEMENTS,
 )
 
 

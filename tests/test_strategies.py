@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import find, given, settings
-from hypothesis import strategies as st
+from hypothesis import find, given, settings, strategies as st
 
 import finite_robust as fr
 from finite_robust import strategies

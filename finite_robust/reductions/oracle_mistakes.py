@@ -145,7 +145,7 @@ class _Pupil:
             )
         return _Pupil(learner, self._data, (*self._seen, (z, y)))
 
-    def _key(self) -> Hashable:
+    def _key(self) -> tuple[object, object]:
         learner = self._learner
         by_value = type(learner).__eq__ is not object.__eq__ and is_hashable(learner)
         return self.h, learner if by_value else self._seen

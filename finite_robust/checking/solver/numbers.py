@@ -140,5 +140,5 @@ class SymbolicNumber(Opaque, Fraction):
     def __ge__(self, other: Any) -> bool:
         return not self < other
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return int(self._refuse())

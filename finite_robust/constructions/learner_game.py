@@ -1,0 +1,213 @@
+"""MHS20, Theorem 3.5: a PAC learner that gives up its mistakes a fraction at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from math import ceil, floor
+from typing import TypeAlias
+
+import numpy as np
+
+from finite_robust.chance.choices import Rng, chance_from
+from finite_robust.constructions.referee import (
+    Play,
+    Reduction,
+    hidden_chance,
+    predictor_of,
+    recorded,
+)
+from finite_robust.constructions.sizes import fitting
+from finite_robust.constructions.subsets import NAMES, SubsetAdversary, first_label
+from finite_robust.core.arguments import expect
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import LabeledDistribution, Sample, _by_label
+from finite_robust.core.distribution import uniform
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.measure import Measure
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.space import Space
+from finite_robust.core.vote import disagreement
+from finite_robust.errors import BrokenPromiseError, InvalidInputError
+from finite_robust.exact import Number, rate
+from finite_robust.progress import Progress
+from finite_robust.robustness.risks import robust_risk
+from finite_robust.text import brief, magnitude, plural
+
+Mistakes: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True, repr=False)
+class LearnerGame:
+    """One draw of `many_learner_calls`. Its attributes show the target; `play` hides it.
+
+    Z is 0..2·pairs·u − 1, cut into groups of u points, the positive ones first. `U` and `P` list Z
+    and the support alone, whose points are ("x+", i) and ("x-", i) for pair i.
+    """
+
+    epsilon: Fraction
+    T: int
+    pairs: int
+    _mistakes: tuple[Mistakes, ...]
+
+    @cached_property
+    def u(self) -> int:
+        """|U| = (2/ε)ᵀ."""
+        return int((2 / self.epsilon) ** self.T)
+
+    @property
+    def _Z(self) -> range:
+        return range(2 * self.pairs * self.u)
+
+    @cached_property
+    def _depths(self) -> dict[Hashable, int]:
+        """For each flipped point, how many of the hypotheses are wrong on it."""
+        return {
+            group * self.u + place: t
+            for group, nested in enumerate(self._mistakes)
+            for t, places in enumerate(nested, 1)
+            for place in places
+        }
+
+    @cached_property
+    def U(self) -> Perturbation:
+        targets: dict[Hashable, list[int]] = {
+            (name, i): [] for i in range(self.pairs) for name in NAMES.values()
+        }
+        for z in self._Z:
+            sign = first_label(z, len(self._Z)) * (-1 if z in self._depths else +1)
+            targets[NAMES[sign], z // self.u % self.pairs].append(z)
+        return Perturbation(targets, space=[*self._Z, *targets], missing="empty")
+
+    @cached_property
+    def hypotheses(self) -> HypothesisClass:
+        """h₁, ..., h_T and h*."""
+        return HypothesisClass(self.U.space, self._chain_on(self.U.space))
+
+    @property
+    def target(self) -> Classifier:
+        return self.hypotheses[-1]
+
+    @cached_property
+    def P(self) -> LabeledDistribution:
+        space = self.U.space
+        return uniform(space, list(space)[len(self._Z) :]).labeled(self.target)
+
+    def _chain_on(self, space: Space) -> list[Classifier]:
+        """The hypotheses on any points of the game, where some of them may coincide."""
+        size = len(self._Z)
+        first = np.array([first_label(point, size) for point in space], np.int8)
+        depths = np.array([self._depths.get(point, 0) for point in space])
+        members = (np.where((depths > 0) & (depths <= t), -first, first) for t in range(self.T + 1))
+        return [Classifier(space, labels) for labels in members]
+
+    def _first_good(self, H: Sequence[Classifier], data: Measure) -> tuple[int, Classifier]:
+        errors = (data.mass(disagreement(h, H[-1])) for h in H)
+        return next((t, H[t]) for t, error in enumerate(errors) if error <= self.epsilon)
+
+    def learner(self, data: Measure) -> Classifier:
+        """Algorithm 2: the first hypothesis that differs from h* on at most ε of the data's mass.
+
+        Like the printed one, it knows the target and ignores the labels.
+        """
+        self.U.space._require(expect(data, Measure, "the data").space)
+        return self._first_good(self.hypotheses, data)[1]
+
+    def play(self, reduction: Reduction, *, m: int = 1, rng: Rng = None) -> Play:
+        """Run `reduction(learner, U, S)` on m examples, count its calls, and score its predictor.
+
+        U is a `SubsetAdversary` that lists only the sampled points, and the learner is Algorithm 2
+        on any space of the game's points. A parameter named `rng` is handed it. The reduction
+        returns a classifier whose space holds Z, or a run with such a `.predictor`.
+
+        >>> game = fr.constructions.many_learner_calls(epsilon="1/2", T=3, pairs=2, rng=0)
+        >>> game.play(lambda learner, U, S: learner(S), m=10, rng=0)
+        <Play with robust risk 1: 1 learner call, 0 oracle calls>
+        """
+        chance, chain_on = chance_from(rng), cache(self._chain_on)
+        U, S = self._shown(self.P.sample(m, chance))
+
+        def answer(data: Measure) -> tuple[int, Classifier]:
+            return self._first_good(chain_on(expect(data, Measure, "the data").space), data)
+
+        places: list[int] = []
+        h = predictor_of(reduction, chance, learner=recorded(answer, places), U=U, S=S)
+        return Play(h, self._score(h), S, tuple(places))
+
+    def _shown(self, S: Sample) -> tuple[SubsetAdversary, Sample]:
+        """The sample with each point named by its set, and an adversary that lists no others."""
+        counts = dict(S._counts())
+        points = [(x[0], self.U(x)) for x, _ in counts]
+        U = SubsetAdversary(len(self._Z), self.u, points)
+        examples = [(x, y) for x, (_, y) in zip(U._listed, counts, strict=True)]
+        return U, Sample._of(U.space, _by_label(U.space, examples, counts.values()))
+
+    def _score(self, h: Classifier) -> Fraction:
+        if (absent := next((z for z in self._Z if z not in h.space), None)) is not None:
+            raise BrokenPromiseError(
+                f"the predictor must label all of Z, and its space lacks {absent}: use U.space"
+            )
+        labels = [*map(h, self._Z), *[ABSTAIN] * (2 * self.pairs)]
+        return robust_risk(Classifier(self.U.space, labels), self.U, self.P)
+
+    def __repr__(self) -> str:
+        sizes = f"|U|={magnitude(self.u)}, {plural(self.pairs, 'pair')} of groups"
+        return f"<LearnerGame with ε={self.epsilon}, T={self.T}, {sizes}>"
+
+
+def read_scale(epsilon: Number, T: int) -> tuple[int, int]:
+    """b = 2/ε, which must be whole, and a T at which one pair of groups fits."""
+    b = 2 / rate(epsilon, "ε")
+    if b.denominator != 1:
+        nearest = (brief(str(Fraction(2, n))) for n in (ceil(b), floor(b)) if n > 2)
+        raise InvalidInputError(
+            f"2/ε must be a whole number, and is {b}: take epsilon={' or '.join(nearest)}"
+        )
+    what = "one pair of groups has"
+    return int(b), fitting(T, "T", "points", lambda t: 2 * int(b) ** t + 2, what)
+
+
+def nested_mistakes(*, epsilon: Number, T: int, rng: Rng = None) -> Mistakes:
+    """DIS₁ ⊇ ... ⊇ DIS_T of one group of `many_learner_calls`, as places in 0..u−1.
+
+    Each is a uniform ε/2 of the one before. Groups are independent, so `law` can study one alone.
+
+    >>> [len(wrong) for wrong in fr.constructions.nested_mistakes(epsilon="1/2", T=3, rng=0)]
+    [16, 4, 1]
+    """
+    (b, T), chance = read_scale(epsilon, T), chance_from(rng)
+    nested = [chance.subset(range(b**T), b ** (T - 1))]
+    while len(nested) < T:
+        nested.append(chance.subset(nested[-1], len(nested[-1]) // b))
+    return tuple(nested)
+
+
+def many_learner_calls(*, epsilon: Number, T: int, pairs: int = 1, rng: Rng = None) -> LearnerGame:
+    """The adversary, the random class and Algorithm 2 of MHS20, Theorem 3.5, scaled down.
+
+    b = 2/ε is whole and |U| = u = bᵀ. h₁ is + on the first half of Z. The target h* flips a uniform
+    1/b of each group, and h_{t+1} keeps a uniform 1/b of the mistakes of hₜ. So the class has VC
+    dimension 1, and each of h₁..h_T has robust risk 1.
+
+    The paper takes u a power of 2 and u⁹/2 pairs of groups. Here `pairs` is free, and the points
+    x_L^± are made on demand. The game shows that h₁..h_T do not determine h* on an unseen pair. It
+    does not show that T calls are too few: at u = bᵀ, `chase_mistakes` finds h* within T calls,
+    which refutes steps of the printed proof and not its Ω(log |U|). It lists 2·pairs·u points.
+
+    >>> game = fr.constructions.many_learner_calls(epsilon="1/2", T=2, rng=0)
+    >>> game
+    <LearnerGame with ε=1/2, T=2, |U|=16, 1 pair of groups>
+    >>> fr.robust_risks(game.hypotheses, game.U, game.P)
+    [1, 1, 0]
+    """
+    (b, T), chance = read_scale(epsilon, T), hidden_chance(rng)
+    pairs = fitting(pairs, "pairs", "points", lambda n: 2 * n * (b**T + 1), "the game has")
+    mistakes = []
+    with Progress("Groups", 2 * pairs, "groups") as progress:
+        for _ in range(2 * pairs):
+            mistakes.append(nested_mistakes(epsilon=epsilon, T=T, rng=chance))
+            progress.advance()
+    return LearnerGame(Fraction(2, b), T, pairs, tuple(mistakes))

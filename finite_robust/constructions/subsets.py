@@ -1,0 +1,96 @@
+"""The adversary of MHS20, Theorem 3.5, as a reduction knows it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeAlias
+
+from finite_robust.core.arguments import read_collection
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.labels import read_label
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
+from finite_robust.errors import InvalidInputError
+from finite_robust.text import brief, plural
+
+Source: TypeAlias = tuple[str, frozenset[int]]
+NAMES = {+1: "x+", -1: "x-"}
+_SIGNS = {name: sign for sign, name in NAMES.items()}
+
+
+def first_label(point: Hashable, size: int) -> int:
+    """h₁ at any point of the construction, where Z has `size` points. It is no secret."""
+    if type(point) is int and 0 <= point < size:
+        return +1 if 2 * point < size else -1
+    if isinstance(point, tuple) and len(point) == 2 and point[0] in _SIGNS:
+        return _SIGNS[point[0]]
+    raise InvalidInputError(
+        f"{brief(point)} is no point of this game: Z is 0..{size - 1}, and the others are "
+        "U.point(L, sign)"
+    )
+
+
+class SubsetAdversary(Perturbation):
+    """U(x_L^±) = L for every set L of u points of Z, and U(z) = ∅. It knows nothing of the target.
+
+    The space lists Z and a few x_L^±. `point` names any other, U answers for it all the same, and
+    `including` lists it too. `Z` is a range, `u` is |U|, and `h1` is the first hypothesis.
+
+    >>> def look_around(learner, U, S):
+    ...     x = U.point([0, 1, 5], "+")
+    ...     print(U(x), x in U.space, x in U.including([x]).space)
+    ...     return U.h1
+    >>> fr.constructions.many_learner_calls(epsilon="2/3", T=1, rng=0).play(look_around, m=0)
+    {0, 1, 5} False True
+    <Play with robust risk 1: 0 learner calls, 0 oracle calls>
+    """
+
+    __slots__ = ("_listed", "_size", "_u")
+
+    def __init__(self, size: int, u: int, points: Iterable[Hashable]) -> None:
+        self._size, self._u = size, u
+        self._listed = tuple(dict.fromkeys(map(self._read, points)))
+        targets = {x: list(x[1]) for x in self._listed}
+        super().__init__(targets, space=[*self.Z, *targets], missing="empty")
+
+    @property
+    def Z(self) -> range:
+        return range(self._size)
+
+    @property
+    def u(self) -> int:
+        return self._u
+
+    @property
+    def h1(self) -> Classifier:
+        return Classifier(self.space, lambda point: first_label(point, self._size))
+
+    def point(self, L: Iterable[int], sign: object) -> Source:
+        """x_L^sign, which is ("x+", L) or ("x-", L) with L a frozenset."""
+        listed, label = read_collection(L, "L"), read_label(sign)
+        if not all(z in self.Z for z in listed) or len(set(listed)) != self._u:
+            raise InvalidInputError(
+                f"L must be {plural(self._u, 'different point')} of 0..{self._size - 1}, "
+                f"not {brief(listed)}"
+            )
+        if not isinstance(label, int) or label not in NAMES:
+            raise InvalidInputError(f'the sign must be "+" or "-", not {brief(sign)}')
+        # Sorted, since a frozenset can show the order in which it was filled.
+        return NAMES[label], frozenset(sorted(map(int, listed)))
+
+    def _read(self, point: Any) -> Source:
+        sign = first_label(point, self._size)
+        return self.point(point[1] if isinstance(point, tuple) else [point], sign)
+
+    def including(self, points: Iterable[Hashable]) -> SubsetAdversary:
+        """The same adversary on a space that also lists these x_L^±. The learner works there too."""
+        more = read_collection(points, "the points")
+        return SubsetAdversary(self._size, self._u, [*self._listed, *more])
+
+    def __call__(self, point: Hashable) -> Region:
+        if point in self.space:
+            return super().__call__(point)
+        return Region(self.space, self._read(point)[1])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SubsetAdversary, (self._size, self._u, self._listed)

@@ -1,0 +1,220 @@
+"""The best that any learner can do, when the truth is drawn from a list of distributions."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property, partial
+from math import gcd, lcm, prod
+from typing import Any, TypeAlias
+
+from finite_robust.ceilings import within
+from finite_robust.core.arguments import expect, named_items, read_collection
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Data, LabeledDistribution, Sample, _by_label
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.labels import require_one_convention
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.errors import InvalidInputError, NotRealizableError
+from finite_robust.exact import ratio, whole
+from finite_robust.learning.class_learners import robust_erm
+from finite_robust.learning.learners import Learner
+from finite_robust.progress import Progress
+from finite_robust.robustness.optimum import robust_bayes_classifier
+from finite_robust.robustness.risks import robust_risk
+from finite_robust.text import brief, plural
+
+Posterior: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
+"""The places of the distributions that are still possible, and their weights in lowest terms."""
+
+_STEPS_PER_BRANCH = 3
+_STEPS_PER_POSTERIOR = 20
+_BITS_PER_STEP = 256
+_ADVICE = "Take a smaller m, or fewer distributions."
+
+
+def _charge(steps: int, m: int) -> None:
+    what = f"the posteriors after {plural(m, 'example')} cost at least as much as"
+    within("branches", steps // _STEPS_PER_BRANCH, what, _ADVICE)
+
+
+def _lowest_terms(weights: Mapping[int, int]) -> tuple[Posterior, int]:
+    """The posterior with these weights, and the factor that was taken out."""
+    common = gcd(*weights.values())
+    values = weights.values() if common == 1 else [w // common for w in weights.values()]
+    return (tuple(weights), tuple(values)), common
+
+
+@dataclass(frozen=True, repr=False)
+class _Bayes:
+    U: Perturbation
+    distributions: tuple[Data, ...]
+    among: HypothesisClass | None
+
+    @cached_property
+    def _denominator(self) -> int:
+        return lcm(*(p.denominator for P in self.distributions for _, p in P.items()))
+
+    @cached_property
+    def _masses(self) -> list[dict[Any, int]]:
+        """Each distribution over the common denominator."""
+        scale = self._denominator
+        return [
+            {example: weight * scale // P._total for example, weight in P._counts()}
+            for P in self.distributions
+        ]
+
+    @cached_property
+    def _best(self) -> Callable[[Data], Classifier]:
+        if self.among is None:
+            return partial(robust_bayes_classifier, self.U)
+        return robust_erm(self.among, self.U)
+
+    def _joint(self, posterior: Posterior) -> dict[Any, dict[int, int]]:
+        """For each example that may come next, its weight together with each distribution."""
+        joint: dict[Any, dict[int, int]] = defaultdict(dict)
+        for place, weight in zip(*posterior, strict=True):
+            for example, mass in self._masses[place].items():
+                joint[example][place] = weight * mass
+        return joint
+
+    def _predictive(self, posterior: Posterior) -> Data:
+        """The law of the next example. Risks are linear, so its risk is the posterior risk."""
+        space, joint = self.U.space, self._joint(posterior)
+        weights = (sum(row.values()) for row in joint.values())
+        return LabeledDistribution._of(space, _by_label(space, list(joint), weights))
+
+    def _posteriors(self, m: int) -> dict[Posterior, int]:
+        """Each posterior with a factor: times a weight, the chance of it and that distribution.
+
+        Samples with the same posterior go on as one. The chances are over n·denominatorᵐ.
+        """
+        count, width = len(self._masses), max(map(len, self._masses))
+        factors = {(tuple(range(count)), (1,) * count): 1}
+        moves = cache(lambda p: [*map(_lowest_terms, self._joint(p).values())])
+        known: set[Posterior] = set()
+        steps = 0
+        with Progress("Posteriors", m, "examples") as progress:
+            for t in range(m):
+                words = 1 + t * self._denominator.bit_length() // _BITS_PER_STEP
+                fresh = factors.keys() - known
+                known |= fresh
+                steps += sum(_STEPS_PER_POSTERIOR + len(p[0]) * width * words for p in fresh)
+                _charge(steps, m)
+                steps += _STEPS_PER_POSTERIOR + words * sum(len(moves(p)) for p in factors)
+                following: dict[Posterior, int] = defaultdict(int)
+                for posterior, factor in factors.items():
+                    for successor, common in moves(posterior):
+                        following[successor] += factor * common
+                factors = following
+                progress.advance()
+        _charge(steps + len(factors) * (_STEPS_PER_POSTERIOR + width), m)
+        return factors
+
+    def _risk(self, m: int) -> Fraction:
+        factors, errors = self._posteriors(m), 0
+        with Progress("Best classifiers", len(factors), "posteriors") as progress:
+            for posterior, factor in factors.items():
+                P = self._predictive(posterior)
+                errors += factor * int(robust_risk(self._best(P), self.U, P) * P._total)
+                progress.advance()
+        return ratio(errors, len(self._masses) * self._denominator ** (m + 1))
+
+    def _posterior(self, S: Sample) -> Posterior:
+        counts = dict(S._counts())
+        possible = [j for j, masses in enumerate(self._masses) if counts.keys() <= masses.keys()]
+        if not possible:
+            raise NotRealizableError(f"none of the distributions can give the sample {brief(S)}")
+        # A factor that all of them share says nothing, and its power may be huge.
+        columns = [
+            (_lowest_terms({j: self._masses[j][example] for j in possible})[0][1], count)
+            for example, count in counts.items()
+        ]
+        bits = sum((max(column) - 1).bit_length() * count for column, count in columns)
+        _charge(len(possible) * (bits // _BITS_PER_STEP) ** 2 // _BITS_PER_STEP, len(S))
+        return tuple(possible), tuple(
+            prod(column[i] ** count for column, count in columns) for i in range(len(possible))
+        )
+
+    def __call__(self, data: Data) -> Classifier:
+        self.U.space._require(expect(data, Data, "the data")._space)
+        require_one_convention(_labels(self.distributions), data.regions())
+        known = self._predictive(self._posterior(data)) if isinstance(data, Sample) else data
+        return self._best(known)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Bayes, (self.U, self.distributions, self.among)
+
+    def __repr__(self) -> str:
+        among = "" if self.among is None else f", among {plural(len(self.among), 'classifier')}"
+        return f"<Bayes learner for {plural(len(self.distributions), 'distribution')}{among}>"
+
+
+def _labels(distributions: Iterable[Data]) -> dict[Hashable, bool]:
+    return {y: True for P in distributions for y, part in P._parts.items() if part.support}
+
+
+def _read(U: Perturbation, distributions: Iterable[Data], among: Any) -> _Bayes:
+    space = expect(U, Perturbation, "U").space
+    if named_items(distributions) is not None:
+        raise InvalidInputError(
+            f"give a list of labeled distributions, not {brief(distributions)}: write [P] for "
+            "one, and repeat one to give it more weight"
+        )
+    listed = tuple(read_collection(distributions, "the distributions"))
+    if not listed:
+        raise InvalidInputError("there are no distributions: give at least one")
+    for P in listed:
+        expect(P, Data, "each distribution").mass(space.everything())  # one space, and not empty
+    # One that uses both 0 and −1 shows that they are meant as two labels.
+    if not any({0, -1} <= _labels([P]).keys() for P in listed):
+        require_one_convention(*(_labels(P for P in listed if y in P.labels) for y in (0, -1)))
+    H = None if among is None else HypothesisClass(space, among)
+    if H is not None and not H:
+        raise InvalidInputError("among= needs at least one classifier; leave it out to allow all")
+    return _Bayes(U, listed, H)
+
+
+def bayes_robust_risk(
+    U: Perturbation,
+    distributions: Iterable[Data],
+    m: int,
+    *,
+    among: Iterable[Classifier] | None = None,
+) -> Fraction:
+    """The least expected robust risk of any learner that sees m examples of a uniformly drawn P.
+
+    So every learner, randomized or not, has at least this expected risk on some P of the list.
+    With `among`, the learner must answer from that class. A repeat in the list counts again, and
+    labels may be noisy. `bayes_learner` attains the value.
+
+    It goes through the samples, merging those with one posterior, and costs one
+    `robust_bayes_classifier` or one pass over `among` for each posterior. Too many posteriors are
+    a `TooLargeError`.
+
+    >>> X = fr.line(1)
+    >>> coins = [fr.LabeledDistribution(X, {(0, y): "3/4", (0, -y): "1/4"}) for y in (-1, +1)]
+    >>> print(*(fr.bayes_robust_risk(fr.identity(X), coins, m) for m in range(4)))
+    1/2 3/8 3/8 21/64
+    """
+    learner = _read(U, distributions, among)
+    return learner._risk(within("rounds", whole(m, "the sample size m"), "m examples take"))
+
+
+def bayes_learner(
+    U: Perturbation, distributions: Iterable[Data], *, among: Iterable[Classifier] | None = None
+) -> Learner:
+    """The learner that attains `bayes_robust_risk`, at every sample size.
+
+    It forms the posterior of its sample, and returns a classifier with the least posterior robust
+    risk: the first such member of `among`, if given. A sample that no listed distribution can give
+    is a `NotRealizableError`. Handed a distribution in place of a sample, it takes it as the truth.
+
+    >>> X = fr.line(2)
+    >>> truths = [fr.uniform(X).labeled(fr.Classifier(X, c)) for c in ("-+", "+-")]
+    >>> print(fr.bayes_learner(fr.identity(X), truths)(fr.Sample(X, [(0, "+")])))
+    +-
+    """
+    return _read(U, distributions, among)
