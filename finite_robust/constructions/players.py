@@ -21,6 +21,7 @@ from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, whole
 from finite_robust.learning.learners import Learner
 from finite_robust.reductions.attackers import Oracle
+from finite_robust.reductions.non_robust import robustify
 from finite_robust.tables import text_table
 from finite_robust.text import brief, magnitude
 
@@ -65,7 +66,7 @@ def ask_for_each_point(learner: Learner, oracle: Oracle, S: Sample) -> Classifie
 
 
 def read_the_thresholds(learner: Learner, oracle: Oracle, S: Sample) -> Classifier:
-    """A player of `many_oracle_calls` that wins with 2k + 2 calls to the ERM and none to the oracle.
+    """A player of `many_oracle_calls` that wins by 2k + 2 calls to the ERM and none to the oracle.
 
     The ERM on (p, 0) alone gives 0 to the points up to p in the order φ. The answer that gives it
     to half of the points is the target.
@@ -121,11 +122,8 @@ def tabulate_calls(
     """
     scales = [read_scale(epsilon, t) for t in read_collection(T, "T, the depths to try,")]
     if players is None:
-        players = {"chase_mistakes": chase_mistakes}
-        if all(b >= 6 for b, _ in scales):
-            from finite_robust.reductions.non_robust import robustify
-
-            players["robustify"] = robustify
+        boosts = all(b >= 6 for b, _ in scales)
+        players = {"chase_mistakes": chase_mistakes, **({"robustify": robustify} if boosts else {})}
     if not isinstance(players, Mapping):
         raise InvalidInputError(
             f'players maps names to reductions, as in {{"mine": f}}, not {brief(players)}'

@@ -83,7 +83,7 @@ class SubsetAdversary(Perturbation):
         return self.point(point[1] if isinstance(point, tuple) else [point], sign)
 
     def including(self, points: Iterable[Hashable]) -> SubsetAdversary:
-        """The same adversary on a space that also lists these x_L^±. The learner works there too."""
+        """The same adversary on a space that also lists these x_L^±. The learner works there."""
         more = read_collection(points, "the points")
         return SubsetAdversary(self._size, self._u, [*self._listed, *more])
 
