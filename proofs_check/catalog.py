@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from proofs_check.bmsz22 import (
     cascade_risk,
     expansion,
+    margin_loss,
     necessity,
     overlap,
     sampled_boosting,
@@ -26,10 +27,42 @@ STATEMENTS: tuple[Statement, ...] = (
     *expansion.STATEMENTS,
     *necessity.STATEMENTS,
     *weak_learner.STATEMENTS,
+    *margin_loss.STATEMENTS,
     *counting.STATEMENTS,
     *optimum.STATEMENTS,
     *dimension_chain.STATEMENTS,
 )
+
+PAPERS = {
+    "bmsz22": "Blum, Montasser, Shakhnarovich and Zhang, Boosting Barely Robust Learners (2022)",
+    "mhs20": "Montasser, Hanneke and Srebro, Reducing Adversarially Robust Learning to Non-Robust "
+    "PAC Learning (2020)",
+    "classic": "Results that the papers lean on",
+}
+
+RECONSTRUCTED = frozenset(
+    f"bmsz22/{name}"
+    for name in (
+        *("corollary-2", "theorem-4", "theorem-6", "corollary-I", "corollary-II"),
+        *("unlabeled", "granular"),
+    )
+)
+"""Their details are in appendices that we do not have, so we check our own reading of them."""
+
+NOT_CHECKABLE = (
+    "bmsz22 Theorem 7 and Lemma 8: they are in appendices that we do not have.",
+    "The O(·) sample sizes of bmsz22 Corollary 2 and mhs20 Theorem 3.1, beyond their explicit "
+    "forms here: no finite instance can refute an unnamed constant.",
+    "Both papers' remarks on the agnostic setting: they state no explicit bound.",
+)
+
+
+def repair_of(statement: Statement) -> str:
+    """The id of the statement that holds in place of a misprint. For any other, its own id."""
+    if statement.expect == "holds":
+        return statement.id
+    stems = [s.id for s in STATEMENTS if statement.id.startswith((f"{s.id}/", f"{s.id}-"))]
+    return max(stems, key=len, default=statement.id)
 
 
 def select(patterns: Sequence[str]) -> list[Statement]:
