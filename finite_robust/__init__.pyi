@@ -51,6 +51,7 @@ from .core.hypothesis_class import HypothesisClass as HypothesisClass
 from .core.labels import ABSTAIN as ABSTAIN
 from .core.perturbation import Perturbation as Perturbation
 from .core.region import Region as Region
+from .core.side_by_side import table as table
 from .core.space import Space as Space
 from .core.vote import disagreement as disagreement, majority as majority
 from .dimensions.growth import growth_function as growth_function
@@ -69,6 +70,7 @@ from .dimensions.vc import (
     largest_shattered_set as largest_shattered_set,
     vc_dimension as vc_dimension,
 )
+from .display.pictures import draw as draw, to_tikz as to_tikz
 from .errors import (
     BrokenPromiseError as BrokenPromiseError,
     FiniteRobustError as FiniteRobustError,
@@ -93,7 +95,15 @@ from .learning.failure import (
     worst_case_failure as worst_case_failure,
 )
 from .learning.learners import scripted as scripted
-from .learning.online import SOA as SOA, Elimination as Elimination, Halving as Halving
+from .learning.online import (
+    SOA as SOA,
+    Elimination as Elimination,
+    Halving as Halving,
+    OnlineLearner as OnlineLearner,
+)
+from .lessons.catalog import demo as demo, demos as demos
+from .lessons.lesson import Lesson as Lesson
+from .lessons.step import Step as Step
 from .reductions.inflation import inflate as inflate, project as project
 from .reductions.non_robust import (
     RobustifyRun as RobustifyRun,
@@ -101,6 +111,8 @@ from .reductions.non_robust import (
     zero_robust_loss as zero_robust_loss,
 )
 from .reductions.oracle_mistakes import (
+    OnlineRound as OnlineRound,
+    OnlineRun as OnlineRun,
     learn_with_mistake_oracle as learn_with_mistake_oracle,
     mistake_oracle as mistake_oracle,
 )

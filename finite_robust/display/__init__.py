@@ -1,0 +1,1 @@
+"""Pictures. Each is laid out once as a scene, which matplotlib or TikZ then renders."""

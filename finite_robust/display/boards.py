@@ -1,0 +1,107 @@
+"""The objects of one picture, and what follows from them: the robust region and the attacks."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from finite_robust.core.arguments import named_items
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Data
+from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import union
+from finite_robust.core.space import Space
+from finite_robust.display.captions import number
+from finite_robust.display.layers import Layer
+from finite_robust.display.palette import Palette
+from finite_robust.display.scene import Latex, clipped
+from finite_robust.errors import InvalidInputError, TooLargeError
+from finite_robust.robustness.regions import robust_region
+from finite_robust.robustness.risks import attacks, risk, robust_risk
+from finite_robust.text import brief, magnitude, show
+
+Row: TypeAlias = tuple[str, Layer | Perturbation]
+_MOST_POINTS = 2**22
+_MOST_ARROWS = 150
+
+
+@dataclass(frozen=True)
+class Board:
+    space: Space
+    rows: Sequence[Row]
+    title: str = ""
+    notes: Sequence[str] = ()
+    arrows: Sequence[tuple[int, int]] = ()
+    """The attacks on the first classifier, under the first perturbation, as pairs of indices."""
+
+    def __post_init__(self) -> None:
+        for _, thing in self.rows:
+            self.space._require(thing.space)
+        if self.space.size > _MOST_POINTS:
+            raise TooLargeError(
+                f"a picture holds at most {_MOST_POINTS:,} points, and {brief(self.space)} has "
+                f"{magnitude(self.space.size)}: draw a smaller instance"
+            )
+
+    def all(self, kind: type[Any]) -> list[tuple[str, Any]]:
+        """The rows of one kind."""
+        return [row for row in self.rows if isinstance(row[1], kind)]
+
+    def palette(self) -> Palette:
+        answers: set[Hashable] = {y for _, data in self.all(Data) for y in data.labels}
+        for _, h in self.all(Classifier):
+            answers.update(h.labels, [ABSTAIN] if h.region(ABSTAIN) else [])
+        return Palette(answers)
+
+    def attacked(self, h: Classifier, U: Perturbation, data: Data) -> Board:
+        """With an arrow for each attack, or a row of the attacked points if they are many."""
+        space, examples = self.space, data.regions().items()
+        victims = union((R & U.diamond(~h.region(y)) for y, R in examples), space)
+        if len(victims) > _MOST_ARROWS:
+            return replace(self, rows=[*self.rows, ("attacked", victims)])
+        moves = {(space._index(x), space._index(z)) for (x, _), z in attacks(h, U, data).items()}
+        return replace(self, arrows=sorted(moves))
+
+    def explained(self) -> Board:
+        """With the robust region, risks and attacks of the first classifier, U and data."""
+        hs, Us = self.all(Classifier), self.all(Perturbation)
+        datas = [row for row in self.all(Data) if row[1].support]
+        if not hs:
+            return self
+        board, (name, h) = self, hs[0]
+        if Us:
+            under = f" under {Us[0][0]}" if len(Us) > 1 else ""
+            robust = f"Rob({name}){under}", robust_region(h, Us[0][1])
+            board = replace(board, rows=[*board.rows, robust])
+        if not datas:
+            return board
+        on, data = datas[0]
+        note = f"{name} on {on}: risk {number(risk(h, data))}"
+        if Us:
+            note += f", robust risk {number(robust_risk(h, Us[0][1], data))}{under}"
+            board = board.attacked(h, Us[0][1], data)
+        return replace(board, notes=[*board.notes, note])
+
+
+def read_names(space: Space, names: Mapping[Any, str] | None) -> dict[int, str]:
+    """The user's LaTeX, by the index of its point."""
+    items = named_items({} if names is None else names)
+    if items is None:
+        raise InvalidInputError(
+            f'names maps points to LaTeX, as in {{0: "$x_1$"}}, unlike {brief(names)}'
+        )
+    read: dict[int, str] = {}
+    for point, name in items:
+        if not isinstance(name, str):
+            raise InvalidInputError(f"the name of {brief(point)} must be text, not {brief(name)}")
+        read[space._index(point)] = Latex(name)
+    return read
+
+
+def value_names(values: Sequence[Any]) -> list[str]:
+    """Short text for points or results. Strings lose their quotes, unless that confuses two."""
+    bare = [value if isinstance(value, str) and value.strip() else show(value) for value in values]
+    distinct = bare if len(set(bare)) == len(bare) else map(show, values)
+    return [clipped(str(name)) for name in distinct]

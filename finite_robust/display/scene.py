@@ -1,0 +1,157 @@
+"""What a picture is made of. Lengths are centimeters, y points up, and later items lie on top."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from finite_robust.kernels.bits import Array
+
+Color: TypeAlias = tuple[int, int, int]
+Place: TypeAlias = tuple[float, float]
+
+INK: Color = (25, 25, 25)
+GRAY: Color = (125, 125, 125)
+FAINT: Color = (205, 205, 205)
+WHITE: Color = (255, 255, 255)
+ALARM: Color = (190, 20, 45)
+
+NORMAL, SMALL, LARGE = 0.46, 0.39, 0.54
+"""Font sizes: 13, 11 and 15 points."""
+_LONGEST = 28
+
+
+class Latex(str):
+    """Text that is typeset as LaTeX. Any other text is shown as it is."""
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+class Path(NamedTuple):
+    """A polygon if it is filled, and else a line."""
+
+    points: Sequence[Place]
+    stroke: Color | None = INK
+    fill: Color | None = None
+    width: float = 0.025
+    dashed: bool = False
+
+
+class Disc(NamedTuple):
+    center: Place
+    radius: float
+    stroke: Color | None = INK
+    fill: Color | None = None
+    width: float = 0.025
+
+
+class Text(NamedTuple):
+    """One line, centered vertically on its place. `upright` turns it to read upward."""
+
+    place: Place
+    text: str
+    align: Literal["left", "center", "right"] = "center"
+    size: float = NORMAL
+    color: Color = INK
+    upright: bool = False
+
+
+class Raster(NamedTuple):
+    box: Box
+    pixels: Array
+    """Rows from the top × columns × RGB."""
+
+
+Item: TypeAlias = Path | Disc | Text | Raster
+Scene: TypeAlias = list[Item]
+
+
+def rectangle(box: Box, stroke: Color | None = INK, fill: Color | None = None) -> Path:
+    left, bottom, right, top = box
+    corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+    return Path(corners if fill else [*corners, corners[0]], stroke, fill)
+
+
+def around(center: Place, across: float, up: float) -> Box:
+    """The box of this width and height."""
+    x, y = center
+    return Box(x - across / 2, y - up / 2, x + across / 2, y + up / 2)
+
+
+def arrow(start: Place, end: Place, bend: float = 0, weight: float = 1) -> Scene:
+    """An attack. A white rim sets it off from any background."""
+    a, b = complex(*start), complex(*end)
+    control = (a + b) / 2 + 1j * bend * (b - a)
+    ahead = (b - control) / abs(b - control) * min(0.3 * weight, 0.6 * abs(b - a))
+    neck, t = b - 0.8 * ahead, np.linspace(0, 1, 9 if bend else 2)
+    curve = (1 - t) ** 2 * a + 2 * t * (1 - t) * control + t**2 * neck
+    shaft = [(z.real, z.imag) for z in curve.tolist()]
+    head = [(z.real, z.imag) for z in (b, b - ahead * (1 + 0.45j), b - ahead * (1 - 0.45j))]
+    return [
+        Path(shaft, WHITE, width=0.13 * weight),
+        Path(head, WHITE, WHITE, width=0.06 * weight),
+        Path(shaft, ALARM, width=0.07 * weight),
+        Path(head, None, ALARM),
+    ]
+
+
+def clipped(text: str) -> str:
+    """A long name without its middle: names tend to differ at an end."""
+    half = _LONGEST // 2
+    return text if len(text) <= _LONGEST else f"{text[:half]}…{text[1 - half :]}"
+
+
+def text_width(text: str, size: float = NORMAL) -> float:
+    """An estimate from above, since the two renderers have different fonts."""
+    if isinstance(text, Latex):
+        text = re.sub(r"[$^_{}]", "", re.sub(r"\\[A-Za-z]+", "x", text))
+    return size * sum(map(_ems, text))
+
+
+def _ems(character: str) -> float:
+    if character in " !'(),-./:;I[\\]fijlrt|" or "₀" <= character <= "ₜ":
+        return 0.42
+    if character.isascii():
+        return 1 if character in "%@MWmw" else 0.65 if character.islower() else 0.72
+    # A character that the font lacks is spelled out as its code point.
+    return 5.6 if unicodedata.east_asian_width(character) == "W" else 0.8
+
+
+def wrapped(text: str, width: float, size: float) -> list[str]:
+    """Lines of about this width."""
+    if text_width(text, size) <= width:
+        return [text]
+    return textwrap.wrap(text, max(1, int(len(text) * width / text_width(text, size))))
+
+
+def extent(scene: Scene) -> Box:
+    """The box that holds everything."""
+    xs, ys = zip(*(corner for item in scene for corner in _corners(item)), strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def _corners(item: Item) -> Sequence[Place]:
+    if isinstance(item, Path):
+        return item.points
+    if isinstance(item, Disc):
+        box = around(item.center, 2 * item.radius, 2 * item.radius)
+    elif isinstance(item, Raster):
+        box = item.box
+    else:
+        (x, y), length = item.place, text_width(item.text, item.size)
+        shift = {"left": 0.5, "center": 0, "right": -0.5}[item.align] * length
+        if item.upright:
+            box = around((x, y + shift), 1.2 * item.size, length)
+        else:
+            box = around((x + shift, y), length, 1.2 * item.size)
+    return [(box.left, box.bottom), (box.right, box.top)]
