@@ -18,6 +18,7 @@ DEFAULTS: Mapping[str, float] = MappingProxyType(
         "rounds": 10**6,
         "hypotheses": 2**22,
         "branches": 10**6,
+        "rows": 1000,
     }
 )
 _current = ContextVar("limits", default=DEFAULTS)
@@ -29,8 +30,8 @@ def limits(**values: float) -> Iterator[None]:
 
     The limits are `points` (of a space that carries regions), `edges` (of a perturbation that is
     listed), `entries` (points × labels or members), `instances` (of an exhaustive check with
-    no `seconds`), `rounds` (of a boosting run), `hypotheses` (of a class that is built) and
-    `branches` (of an exact law).
+    no `seconds`), `rounds` (of a boosting run), `hypotheses` (of a class that is built),
+    `branches` (of an exact law) and `rows` (of a table that is written out in full).
 
     >>> with fr.limits(points=2**26):
     ...     len(fr.cube(26).everything())

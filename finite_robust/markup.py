@@ -50,8 +50,10 @@ def _greek(name: str) -> str:
 
 
 _WORDS = _SYMBOLS.split()
+_MATH = dict(zip(_WORDS[::2], _WORDS[1::2], strict=True))
+_RELATIONS = "<>≤≥≈≡⊂⊆⊃⊇"
 _WRITTEN = {
-    **{c: _math(source) for c, source in zip(_WORDS[::2], _WORDS[1::2], strict=True)},
+    **{c: _math(source) for c, source in _MATH.items()},
     **{_greek(name): _math(f"\\{name}") for name in _GREEK.split()},
     **{c: f"{{\\{name}}}" for c, name in _LETTERS.items()},
     **{c: f"\\{c}" for c in "#%&_"},
@@ -93,7 +95,10 @@ def _cluster(text: str) -> str:
         return _WRITTEN[text]
     if " " <= text <= "~" and text.isascii():
         return text
-    letter, *marks = unicodedata.normalize("NFD", text)
+    parts = unicodedata.normalize("NFD", text)
+    letter, marks = parts[0], parts[1:]
+    if marks == "\N{COMBINING LONG SOLIDUS OVERLAY}" and letter in _RELATIONS:
+        return _math(rf"\not{_MATH[letter]}")
     if marks and letter.isascii() and letter.isalpha() and set(marks) <= set(_ACCENTS):
         if letter in "ij" and _ACCENTS[marks[0]] not in "dc":
             letter = f"\\{letter}"  # an accent above replaces the dot

@@ -1,13 +1,16 @@
-"""Plain-text tables."""
+"""Tables, whatever they are later written in, and named values laid out as tables."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
-from typing import Any, Protocol, TypeGuard, runtime_checkable
+from typing import Any, Protocol, TypeAlias, TypeGuard, runtime_checkable
 
-from finite_robust.text import SHOWN, brief, magnitude, show
+from finite_robust.text import SHOWN, brief, clipped, magnitude, name_of, readable, room, show
 
 _MEMBERS = 12
-"""A class of up to this many members gets a column for each."""
+"""At a glance, a class or list of up to this many members gets a column for each."""
+_CELL = 160
 
 
 @runtime_checkable
@@ -20,46 +23,98 @@ class Column(Protocol):
     def _cell(self, point: Hashable) -> str: ...
 
 
-def text_table(headers: Sequence[str], rows: Iterable[Sequence[object]], count: int) -> str:
-    """A table of `count` rows. Of a long one, only the first rows are read."""
-    from tabulate import tabulate
+@dataclass(frozen=True)
+class Table:
+    """A table of `count` rows, good for one reading. Of a long one, only the first are read."""
 
-    shown = [[str(cell) for cell in row] for row in islice(rows, SHOWN)]
-    table = tabulate(shown, headers, disable_numparse=True)
-    return table if count <= SHOWN else f"{table}\n... {magnitude(count - SHOWN)} more"
+    headers: Sequence[str]
+    rows: Iterable[Sequence[object]]
+    count: int
+
+    def cells(self) -> list[list[str]]:
+        """The headers, and then the rows that there is room for."""
+        rows = self.rows if self.count <= room() else islice(self.rows, SHOWN)
+        return [list(map(_cell_text, row)) for row in (self.headers, *rows)]
+
+    def written(self, style: str) -> list[str]:
+        """The table in one of tabulate's formats, and a line for the rows left out, if any."""
+        from tabulate import tabulate
+
+        headers, *rows = self.cells()
+        table = tabulate(rows or [[""] * len(headers)], headers, style, disable_numparse=True)
+        left = self.count - len(rows)
+        return [table.rstrip(), *([f"... {magnitude(left)} more"] if left else [])]
+
+
+Block: TypeAlias = str | Table
+"""A line of text, or a table."""
+
+
+def _cell_text(cell: object) -> str:
+    text = readable(cell) if isinstance(cell, Fraction) else clipped(str(cell), _CELL)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    """For a terminal."""
+    return "\n".join(b if isinstance(b, str) else "\n".join(b.written("simple")) for b in blocks)
+
+
+def text_table(headers: Sequence[str], rows: Iterable[Sequence[object]], count: int) -> str:
+    """One table, for a terminal."""
+    return as_text([Table(headers, rows, count)])
 
 
 def instance_table(values: Mapping[str, object]) -> str:
+    """Named values, for a terminal."""
+    return as_text(instance_blocks(values))
+
+
+def point_table(
+    columns: Mapping[str, Callable[[Any], object]],
+    points: Iterable[Hashable],
+    count: int,
+    corner: str = "point",
+) -> Table:
+    """A row for each of `count` points, and a column for each function of a point."""
+    rows = ([name_of(x), *(cell(x) for cell in columns.values())] for x in points)
+    return Table([corner, *columns], rows, count)
+
+
+def instance_blocks(values: Mapping[str, object]) -> list[Block]:
     """Named values: a row per point for those on a space, and a line each for the others."""
-    by_space: dict[Any, dict[str, Column]] = {}
+    by_space: dict[Any, dict[str, Callable[[Any], object]]] = {}
     lines = []
-    for name, value in _flattened(values):
+    for name, value in flattened(values):
         if isinstance(value, Column):
-            by_space.setdefault(value.space, {})[name] = value
-        elif _is_class(value):
-            lines.append(f"{name} = {value if value else show(value)}")
+            by_space.setdefault(value.space, {})[name] = value._cell
         else:
-            lines.append(f"{name} = {value if hasattr(value, 'denominator') else brief(value)}")
-    tables = [
-        text_table(
-            ["point", *columns],
-            ([show(x), *(column._cell(x) for column in columns.values())] for x in space),
-            space.size,
-        )
-        for space, columns in by_space.items()
-    ]
-    return "\n".join(tables + lines)
+            lines.append(value_line(name, value))
+    return [*(point_table(columns, X, X.size) for X, columns in by_space.items()), *lines]
+
+
+def value_line(name: str, value: object) -> str:
+    """For a value that has no column."""
+    if _is_class(value):
+        return f"{name} = {value if value else show(value)}"
+    return f"{name} = {readable(value) if isinstance(value, Fraction) else brief(value)}"
 
 
 def _is_class(value: object) -> TypeGuard[Sequence[Column]]:
     return isinstance(value, Sequence) and hasattr(value, "space")
 
 
-def _flattened(values: Mapping[str, object]) -> Iterable[tuple[str, object]]:
+def flattened(values: Mapping[str, object]) -> Iterable[tuple[str, object]]:
+    """The values, with each class or list of columns replaced by its members if those are few."""
     for name, value in values.items():
-        if isinstance(value, list | tuple) and any(isinstance(item, Column) for item in value):
-            yield from ((f"{name}[{i}]", item) for i, item in enumerate(value))
-        elif _is_class(value) and 0 < len(value) <= _MEMBERS:
-            yield from ((f"{name}[{i}]", member) for i, member in enumerate(value))
+        listed = isinstance(value, list | tuple) and any(isinstance(v, Column) for v in value)
+        members: Any = value if listed or _is_class(value) else ()
+        if 0 < len(members) <= room(_MEMBERS):
+            yield from ((f"{name}[{i}]", member) for i, member in enumerate(members))
+        elif listed:
+            yield from ((f"{name}[{i}]", member) for i, member in enumerate(members[:_MEMBERS]))
+            yield f"len({name})", len(members)
         else:
             yield name, value

@@ -1,7 +1,11 @@
 """Short, reproducible text for users' values."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
 from itertools import islice
 from numbers import Rational, Real
 from typing import Any
@@ -9,6 +13,24 @@ from typing import Any
 SHOWN = 32
 """A listing of more items than this is cut to its first few."""
 _HEAD = 6
+_READABLE = 10**24
+_most: ContextVar[float | None] = ContextVar("most", default=None)
+_MISREAD = re.compile(r"""[ '"({]|.*(,| $)|([-+]?[\d.][\d./e+-]*|None|True|False|∅)?$""")
+
+
+@contextmanager
+def in_full(most: float) -> Iterator[None]:
+    """Inside, `brief` and `readable` shorten nothing, and a listing has up to `most` items."""
+    token = _most.set(max(most, SHOWN))
+    try:
+        yield
+    finally:
+        _most.reset(token)
+
+
+def room(usual: int = SHOWN) -> float:
+    """How many items to show before cutting a list short."""
+    return _most.get() or usual
 
 
 def show(value: object) -> str:
@@ -23,6 +45,20 @@ def show(value: object) -> str:
         if isinstance(value, Rational):
             return f"≈{leading_digits(int(value.numerator), int(value.denominator)):.12g}"
         return f"<{type(value).__name__}>"
+
+
+def name_of(point: object) -> str:
+    """A point in a table. A string loses its quotes, unless it could then be misread."""
+    bare = type(point) is str and point.isprintable() and not _MISREAD.match(point)
+    return str(point) if bare else show(point)
+
+
+def readable(number: Fraction) -> str:
+    """A fraction, or its marked approximation if it has too many digits to take in."""
+    top, bottom = number.as_integer_ratio()
+    if max(abs(top), bottom) < (_READABLE**40 if _most.get() else _READABLE):
+        return f"{top}/{bottom}" if bottom > 1 else str(top)
+    return f"≈{leading_digits(top, bottom):.12g}"
 
 
 def leading_digits(top: int, bottom: int) -> Decimal:
@@ -43,13 +79,17 @@ def sort_key(value: object) -> tuple[int, Any]:
 
 def brief(value: object) -> str:
     """A value on one short line, for an error message."""
-    text = " ".join(show(value).split())
-    return text if len(text) <= 80 else f"{text[:77]}..."
+    return clipped(" ".join(show(value).split()), 80)
+
+
+def clipped(text: str, width: int) -> str:
+    """Text of at most this width, with dots where it was cut."""
+    return text if len(text) <= width or _most.get() else f"{text[: width - 3]}..."
 
 
 def listing(items: Iterable[str], count: int) -> str:
     """`count` items joined by commas. Of a long list, only the first few are read."""
-    if count <= SHOWN:
+    if count <= room():
         return ", ".join(items)
     return f"{', '.join(islice(items, _HEAD))}, ... {magnitude(count - _HEAD)} more"
 

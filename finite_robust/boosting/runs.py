@@ -12,14 +12,15 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
-from finite_robust.tables import text_table
-from finite_robust.text import plural
+from finite_robust.tables import Block, Table
+from finite_robust.text import plural, readable
+from finite_robust.views import Record, Viewable
 
 StopReason: TypeAlias = Literal["covered", "rounds", "budget"]
 
 
-@dataclass(frozen=True)
-class RoBoostRound:
+@dataclass(frozen=True, repr=False)
+class RoBoostRound(Record):
     """Round t of RoBoost. V is U⁻¹(U). Masses are exact, even if the learner saw a sample."""
 
     data: Data
@@ -55,7 +56,7 @@ class RoBoostRound:
 
 
 @dataclass(frozen=True, repr=False)
-class RoBoostRun:
+class RoBoostRun(Viewable):
     """A run of RoBoost. It prints as a table of its rounds."""
 
     predictor: Classifier
@@ -79,8 +80,9 @@ class RoBoostRun:
         """All that the rounds drew, those of an aborted round included. Not under `law`."""
         return (self._wasted.value if self._wasted else 0) + sum(r.draws for r in self.rounds)
 
-    def __repr__(self) -> str:
-        left = "nothing" if self.stop_reason == "covered" else self.rounds[-1].uncovered_mass
+    def _view(self) -> list[Block]:
+        covered = self.stop_reason == "covered"
+        left = "nothing" if covered else readable(self.rounds[-1].uncovered_mass)
         aborted = " when the draws ran out" if self.stop_reason == "budget" else ""
         headers = ["round", "robust mass", "error", "uncovered mass", "draws"][: 5 if self.m else 4]
         rows = (
@@ -88,7 +90,7 @@ class RoBoostRun:
             for t, r in enumerate(self.rounds)
         )
         title = f"{self._name}: {plural(len(self.rounds), 'round')}, {left} left uncovered{aborted}"
-        return f"{title}\n{text_table(headers, rows, len(self.rounds))}"
+        return [title, Table(headers, rows, len(self.rounds))]
 
 
 @dataclass(frozen=True, repr=False)

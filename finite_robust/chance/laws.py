@@ -15,15 +15,15 @@ from finite_robust.chance.outcomes import equality, identity, unshared
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction, printable, ratio
-from finite_robust.tables import text_table
-from finite_robust.text import brief, leading_digits
+from finite_robust.tables import Block, Table
+from finite_robust.text import brief
+from finite_robust.views import Viewable
 
 T = TypeVar("T")
 R = TypeVar("R")
-_READABLE = 10**24
 
 
-class Law(Mapping[T, Fraction], Generic[T]):
+class Law(Viewable, Mapping[T, Fraction], Generic[T]):
     """Each possible result with its exact probability; any other has probability 0.
 
     `fr.law` makes one. Equal results, such as 1 and True, share an entry, but `probability` and
@@ -98,9 +98,9 @@ class Law(Mapping[T, Fraction], Generic[T]):
     def __reduce__(self) -> tuple[Any, ...]:
         return Law, (self._weighted,)
 
-    def __repr__(self) -> str:
-        rows = ([_cell(result), _cell(self[result])] for result in self)
-        return text_table(["result", "probability"], rows, len(self))
+    def _view(self) -> list[Block]:
+        rows = ([x if isinstance(x, Fraction) else brief(x), self[x]] for x in self)
+        return [Table(["result", "probability"], rows, len(self))]
 
 
 def _merged(pairs: Iterable[tuple[Any, int]], key: Callable[[Any], Hashable]) -> dict[Any, Any]:
@@ -115,14 +115,6 @@ def _number(value: object) -> Fraction:
     if isinstance(value, str | np.str_):
         raise InvalidInputError(f"a mean needs numbers, not the text {brief(value)}")
     return fraction(value, "each result, for a mean,")
-
-
-def _cell(value: object) -> str:
-    if not isinstance(value, Fraction):
-        return brief(value)
-    if value.denominator < _READABLE:
-        return str(printable(value))
-    return f"≈{leading_digits(value.numerator, value.denominator):.12g}"
 
 
 def law(function: Callable[[Chance], T]) -> Law[T]:

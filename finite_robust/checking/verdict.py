@@ -8,13 +8,14 @@ from typing import Any, Literal, TypeAlias
 
 from finite_robust.checking.assertions import AtMost
 from finite_robust.errors import InvalidInputError, UndecidedError
-from finite_robust.tables import instance_table
+from finite_robust.tables import Block, instance_blocks
+from finite_robust.views import Viewable
 
 Outcome: TypeAlias = Literal["proved", "unrefuted", "sampled", "refuted", "vacuous", "inconclusive"]
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(Viewable):
     """What a check found. It is true if the claim survived, and false if it was refuted.
 
     `outcome` is one of:
@@ -82,12 +83,12 @@ class Verdict:
             raise UndecidedError(f"{self.claim} is {self.outcome}, not true or false: {self.scope}")
         return self.outcome != "refuted"
 
-    def __repr__(self) -> str:
-        lines = [f"{self.claim}: {self.outcome}", self.scope]
+    def _view(self) -> list[Block]:
+        lines: list[Block] = [f"{self.claim}: {self.outcome}", self.scope]
         if self.counterexample is not None:
-            lines.append(instance_table(self.counterexample))
+            lines += instance_blocks(self.counterexample)
             if self.violated is not None:
                 lines.append(str(self.violated))
         elif self.tightest is not None:
             lines.append(f"tightest: {self.tightest}")
-        return "\n".join(filter(None, lines))
+        return [line for line in lines if line]

@@ -22,14 +22,16 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
-from finite_robust.text import SHOWN, brief, listing, magnitude, plural, show
+from finite_robust.tables import Block, point_table
+from finite_robust.text import SHOWN, brief, listing, magnitude, plural, room, show
+from finite_robust.views import Viewable
 
 _FEW_LABELS = 4
 _UNCOUNTED_LABELS = 64
 _SHOWN_CHARACTERS = 100
 
 
-class Classifier:
+class Classifier(Viewable):
     """A label, or `ABSTAIN`, for each point.
 
     `labels` is a string with one character per point, a sequence or array in the space's order, a
@@ -156,6 +158,10 @@ class Classifier:
 
     def _cell(self, point: Hashable) -> str:
         return label_text(self(point), self._regions)
+
+    def _view(self) -> list[Block]:
+        table = point_table({"label": self._cell}, self._space, self._space._size)
+        return [table] if self._space._size <= room() else [repr(self), table]
 
     def _spelled(self) -> str | None:
         """The first points as one character each, if that reads back as the same labels."""

@@ -22,7 +22,7 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.kernels import weights
 from finite_robust.kernels.weights import Weights
-from finite_robust.text import brief, listing, show
+from finite_robust.text import brief, listing, readable, show
 
 
 class Data(Measure):
@@ -30,6 +30,7 @@ class Data(Measure):
 
     __slots__ = ()
     _described = "labeled data: D.labeled(c), a LabeledDistribution or a Sample"
+    _heading = "label (mass)"
 
     @property
     def labels(self) -> tuple[Any, ...]:
@@ -116,7 +117,7 @@ class Data(Measure):
         )
 
     def _amount(self, weight: int) -> str:
-        return f"({self._share(weight)})"
+        return f"({readable(self._share(weight))})"
 
 
 class LabeledDistribution(Data):
@@ -147,6 +148,7 @@ class Sample(Data):
     """
 
     __slots__ = ()
+    _heading = "label ×count"
 
     def __init__(self, space: Space, examples: Iterable[tuple[Any, Any]]) -> None:
         if isinstance(examples, LabeledDistribution):

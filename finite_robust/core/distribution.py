@@ -17,7 +17,7 @@ from finite_robust.core.measure import Measure
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.kernels.weights import Weights
-from finite_robust.text import brief
+from finite_robust.text import brief, readable
 
 if TYPE_CHECKING:
     from finite_robust.core.data import LabeledDistribution
@@ -82,7 +82,7 @@ class Distribution(Measure):
         return ((self._space._point(index), weight) for index, weight in self._parts[None].items())
 
     def _cell(self, point: Hashable) -> str:
-        return str(self(point))
+        return readable(self(point))
 
 
 def uniform(space: Space, points: Iterable[Hashable] | None = None) -> Distribution:

@@ -26,10 +26,12 @@ from finite_robust.kernels import bit_matrix, bits
 from finite_robust.kernels.bit_matrix import BitMatrix, Packed
 from finite_robust.kernels.bits import Array
 from finite_robust.progress import Progress
-from finite_robust.text import SHOWN, brief, listing, plural, show
+from finite_robust.tables import Block, Table
+from finite_robust.text import SHOWN, brief, listing, name_of, plural, room, show
+from finite_robust.views import Viewable
 
 
-class HypothesisClass(Sequence[Classifier]):
+class HypothesisClass(Viewable, Sequence[Classifier]):
     """Classifiers on one space. Their order is part of the value; a repeat keeps its first place.
 
     `members` lists classifiers, or anything that `Classifier` reads. It may also be a dense or
@@ -201,6 +203,15 @@ class HypothesisClass(Sequence[Classifier]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return from_table, (self._space, self._table)
+
+    def _view(self) -> list[Block]:
+        """A row per member: a column per point if those are few, and else the member in short."""
+        space = self._space
+        title = f"{plural(len(self), 'member')} on {plural(space._size, 'point')}"
+        if space._size > room():
+            return [title, Table(["member", "labels"], enumerate(self), len(self))]
+        rows = ([i, *map(h._cell, space)] for i, h in enumerate(self))
+        return [title, Table(["member", *map(name_of, space)], rows, len(self))]
 
     def __str__(self) -> str:
         if self._space._size > SHOWN:

@@ -15,14 +15,17 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import ratio, whole
 from finite_robust.kernels.weights import Weights
+from finite_robust.tables import Block, point_table
 from finite_robust.text import SHOWN, brief, listing, show
+from finite_robust.views import Viewable
 
 
-class Measure(ABC):
+class Measure(Viewable, ABC):
     """Weights on the points of a space, split by label. An unlabeled one has a single part."""
 
     __slots__ = ("_laid_out", "_parts", "_space", "_total")
     _described = "a Distribution, a LabeledDistribution or a Sample"
+    _heading = "mass"
     _laid_out: Sampler
     _parts: dict[Hashable, Weights]
     _space: Space
@@ -126,6 +129,14 @@ class Measure(ABC):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._of, (self._space, self._parts, self._total)
+
+    @abstractmethod
+    def _cell(self, point: Hashable) -> str:
+        """What a table says of a point."""
+
+    def _view(self) -> list[Block]:
+        support = self.support
+        return [point_table({self._heading: self._cell}, support, len(support))]
 
     def __str__(self) -> str:
         return f"{{{listing((f'{show(key)}: {mass}' for key, mass in self.items()), len(self))}}}"

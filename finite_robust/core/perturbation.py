@@ -13,13 +13,15 @@ from finite_robust.core.space import Space
 from finite_robust.core.target_lists import read_targets
 from finite_robust.kernels.escapes import first_escapes
 from finite_robust.kernels.relation import Matrix, Relation
+from finite_robust.tables import Block, point_table
 from finite_robust.text import SHOWN, brief, plural, show
+from finite_robust.views import Viewable
 
 if TYPE_CHECKING:
     import networkx as nx
 
 
-class Perturbation:
+class Perturbation(Viewable):
     """Any relation on a space. It need not be reflexive or symmetric, and U(x) may be empty.
 
     `targets` maps each point x to U(x), or is a function if `space` is given. The points are the
@@ -188,12 +190,15 @@ class Perturbation:
         return from_relation, (self._space, self._relation)
 
     def _cell(self, point: Hashable) -> str:
-        return repr(self(point)) if self(point) else "∅"
+        return self(point)._names()
+
+    def _view(self) -> list[Block]:
+        return [point_table({"U(x)": self._cell}, self._space, self._space._size, "x")]
 
     def __str__(self) -> str:
         if self._space._size > SHOWN:
             return repr(self)
-        return "\n".join(f"{show(x)} → {self._cell(x)}" for x in self._space)
+        return "\n".join(f"{show(x)} → {self(x) or '∅'}" for x in self._space)
 
     def __repr__(self) -> str:
         space = self._space

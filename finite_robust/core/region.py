@@ -10,13 +10,15 @@ from finite_robust.core.arguments import expect
 from finite_robust.errors import InvalidInputError
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
-from finite_robust.text import listing, show
+from finite_robust.tables import Block
+from finite_robust.text import listing, magnitude, name_of, plural, show
+from finite_robust.views import Viewable
 
 if TYPE_CHECKING:
     from finite_robust.core.space import Space
 
 
-class Region(Set[Any]):
+class Region(Viewable, Set[Any]):
     """A subset of a space, with `& | ^ - ~ <=`. It iterates and prints in the space's order.
 
     It equals and hashes as the frozenset of its points. `points` may also be a boolean mask.
@@ -128,6 +130,12 @@ class Region(Set[Any]):
 
     def __repr__(self) -> str:
         return f"{{{listing(map(show, self), len(self))}}}" if self else "set()"
+
+    def _names(self) -> str:
+        return f"{{{listing(map(name_of, self), len(self))}}}" if self else "∅"
+
+    def _view(self) -> list[Block]:
+        return [f"{magnitude(len(self))} of {plural(self._space._size, 'point')}: {self._names()}"]
 
     def _cell(self, point: Hashable) -> str:
         return "∈" if point in self else ""

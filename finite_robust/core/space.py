@@ -19,14 +19,16 @@ from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.shift_program import GridBall
 from finite_robust.kernels.shifts import grid_ball
-from finite_robust.text import brief, listing, magnitude, plural, show
+from finite_robust.tables import Block
+from finite_robust.text import brief, listing, magnitude, name_of, plural, show
+from finite_robust.views import Viewable
 
 FLAGS = frozenset({bool, np.bool_})
 _SHARED_REGIONS = 12
 """On this many points, each region is made once and then looked up."""
 
 
-class Space:
+class Space(Viewable):
     """Any hashable points, in the order given. The order is part of the value.
 
     >>> X = fr.Space(["cat", "dog", (1, 2)])
@@ -98,6 +100,9 @@ class Space:
 
     def __repr__(self) -> str:
         return f"Space([{listing(map(show, self), self._size)}])"
+
+    def _view(self) -> list[Block]:
+        return [f"{plural(self._size, 'point')}: {listing(map(name_of, self), self._size)}"]
 
     def _recipe(self) -> object:
         """What tells two spaces of one class apart."""

@@ -1,0 +1,136 @@
+"""Several objects on one space, as one table."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from finite_robust.ceilings import ceiling, limits, within
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import LabeledDistribution, Sample
+from finite_robust.core.distribution import Distribution
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
+from finite_robust.errors import InvalidInputError
+from finite_robust.tables import Block, Column, as_text, flattened, point_table, value_line
+from finite_robust.text import SHOWN, in_full
+from finite_robust.views import Viewable, as_html, as_latex
+
+_LETTERS = {
+    Perturbation: "U",
+    Classifier: "h",
+    Region: "R",
+    HypothesisClass: "H",
+    Distribution: "D",
+    LabeledDistribution: "P",
+    Sample: "S",
+    list: "list",
+    tuple: "list",
+}
+_CUT = "table(..., points=...) picks the rows, and `with fr.limits(rows=...)` allows more."
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SideBySide(Viewable):
+    """What `fr.table` returns. Print it, show it in a notebook, or call `to_latex()`."""
+
+    _columns: dict[str, Callable[[Any], object]]
+    _lines: tuple[str, ...]
+    _points: Space | Region
+    _count: int
+    _most: float
+    """The limit on rows when it was made: a notebook shows it after a `with` block has ended."""
+
+    def _view(self) -> list[Block]:
+        return [point_table(self._columns, self._points, self._count), *self._lines]
+
+    def _written(self, write: Callable[[list[Block]], str]) -> str:
+        most = max(self._most, ceiling("rows"))
+        if self._count > max(most, SHOWN):
+            return write([*self._view(), _CUT])
+        with in_full(most):
+            return write(self._view())
+
+    def __repr__(self) -> str:
+        return self._written(as_text)
+
+    def _repr_html_(self) -> str:
+        return self._written(as_html)
+
+    def to_latex(self) -> str:
+        """LaTeX that needs no package. It has every row, or raises `TooLargeError`."""
+        with limits(rows=max(self._most, ceiling("rows"))), in_full(ceiling("rows")):
+            return as_latex(self._view())
+
+
+def table(*objects: object, points: Iterable[Hashable] | None = None, **named: Any) -> SideBySide:
+    """A row for each point, or for each of `points`, and a column for each object.
+
+    A class or a list gets a column per member. A function or a dict of points is a column too, and
+    any other value is a line below. Past the limit on `rows`, the table shows its first rows and
+    says so, and `to_latex()` raises.
+
+    >>> X = fr.line(3)
+    >>> U, h = fr.ball(X, 1), fr.Classifier(X, "-++")
+    >>> fr.table(U=U, h=h, Rob=fr.robust_region(h, U), D=fr.uniform(X))
+    point    U          h    Rob    D
+    -------  ---------  ---  -----  ---
+    0        {0, 1}     -           1/3
+    1        {0, 1, 2}  +           1/3
+    2        {1, 2}     +    ∈      1/3
+    """
+    given = _lettered(objects, named) | named
+    for name, value in given.items():
+        if isinstance(value, HypothesisClass | list | tuple):
+            within("rows", len(value), f"with a column for each member, {name} counts as")
+    with in_full(ceiling("rows")):
+        values = dict(flattened(given))
+        space = _one_space(values.values())
+        cells = {name: _cells(value, space) for name, value in values.items()}
+        lines = tuple(value_line(name, values[name]) for name in cells if cells[name] is None)
+    columns = {name: cell for name, cell in cells.items() if cell is not None}
+    rows = space if points is None else Region(space, points)
+    count = len(rows) if isinstance(rows, Region) else space.size
+    return SideBySide(columns, lines, rows, count, ceiling("rows"))
+
+
+def _lettered(objects: Iterable[object], taken: Mapping[str, object]) -> dict[str, object]:
+    """The papers' letters for the objects that came with no name."""
+    named: dict[str, object] = {}
+    for value in objects:
+        name = "X" if isinstance(value, Space) else _LETTERS.get(type(value), "value")
+        while name in named or name in taken:
+            name += "′"
+        named[name] = value
+    return named
+
+
+def _one_space(values: Iterable[object]) -> Space:
+    placed = (v for v in values if isinstance(v, Space | Column | HypothesisClass))
+    spaces: list[Space] = [v if isinstance(v, Space) else v.space for v in placed]
+    if not spaces:
+        raise InvalidInputError(
+            "a table needs an object on a space, as in fr.table(U=U, h=h). A run, a law or a "
+            "verdict is a table already: print it, or call its to_latex()"
+        )
+    for space in spaces:
+        spaces[0]._require(space)
+    return spaces[0]
+
+
+def _cells(value: object, space: Space) -> Callable[[Any], object] | None:
+    """What a value says of each point, if it makes a column."""
+    if isinstance(value, Column):
+        return value._cell
+    if isinstance(value, dict) and all(point in space for point in value):
+        return partial(_entry, value.copy().get)
+    return partial(_entry, value) if callable(value) else None
+
+
+def _entry(function: Callable[[Any], object], point: Hashable) -> object:
+    value = function(point)
+    if isinstance(value, Region):
+        return value._names()
+    return "" if value is None else value
