@@ -97,7 +97,7 @@ class SOA(_VersionSpace):
 
     @cached_property
     def predictor(self) -> Classifier:
-        H, labels = self.H, two_labels(self.H)
+        H, labels = self.H, self.H.labels
         if len(labels) < 2:
             return Classifier(H.space, [labels[0] if labels else ABSTAIN] * len(H.space))
 
@@ -120,7 +120,7 @@ class Elimination:
 
     It predicts the OR of `variables`, at first all n, and a negative example removes those that
     are 1 in it. On examples that some OR labels with ±1, it makes at most n mistakes. It never
-    lists the 2^n ORs: a step costs one pass over the space.
+    lists the 2^n ORs, and keeps no positive example: a step costs one pass over the space.
 
     >>> learner = fr.Elimination(fr.cube(3)).update((0, 1, 0), "-")
     >>> print(learner.variables, learner.predictor)

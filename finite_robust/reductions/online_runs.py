@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from finite_robust.chance.chains import Trace
@@ -14,7 +14,7 @@ from finite_robust.text import brief, plural
 StopReason: TypeAlias = Literal["streak", "mistakes"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class OnlineRound:
     """One predictor, tested on fresh examples until the oracle finds a mistake."""
 
@@ -23,12 +23,17 @@ class OnlineRound:
     """The (x, y) on which it was not robust, or None if it survived."""
     attack: Any
     """The oracle's z in U(x), or None. The learner was updated on (z, y)."""
-    _draws: Detail[int] = field(repr=False)
+    _draws: Detail[int]
 
     @property
     def draws(self) -> int:
         """The examples that it was tested on, each with one oracle call. Not under `law`."""
         return self._draws.value
+
+    def __repr__(self) -> str:
+        if self.example is None:
+            return "<OnlineRound: no mistake found>"
+        return f"<OnlineRound: {brief(self.example)} attacked at {brief(self.attack)}>"
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from finite_robust import bounds
+from finite_robust.boosting.realizability import conflict, require_realizable
 from finite_robust.ceilings import within
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import refuse, walking
@@ -52,7 +53,8 @@ def learn_with_mistake_oracle(
 
     After M updates the predictor has no robust risk. The draws that are left, up to L, test that,
     and another mistake is an error. Under `law` a streak is one choice, and that error ends the
-    law if it is possible at all.
+    law if it is possible at all. With `mistake_oracle(U)`, data that no classifier fits robustly
+    is refused before the first draw, for one pass over U per label.
 
     >>> X = fr.line(8)
     >>> U, P = fr.ball(X, 1), fr.Sample(X, [(0, "-"), (3, "+")])
@@ -69,7 +71,10 @@ def learn_with_mistake_oracle(
     start = _State(_Pupil(_read_learner(learner, expect(data, Data, "the data")), data))
     ask, chance = CheckedOracle(oracle, data.space), chance_from(rng)
     M = whole(mistake_bound, "mistake_bound")
+    within("rounds", M + 1, "with this mistake bound, a run may take")
     L = _read_streak(M, epsilon, delta, streak)
+    if isinstance(oracle, MistakeOracle):
+        require_realizable(data, oracle.U)  # the draws might never show it
     with Progress("Mistake oracle", None, "draws") as progress:
         tester = _Tester(ask, data, chance, progress)
 
@@ -225,10 +230,7 @@ def _blame(fault: str, rounds: Sequence[OnlineRound], M: int, collapsed: bool) -
     for r in rounds:
         other = earlier.setdefault(r.attack, r.example)
         if r.example is not None and other[1] != r.example[1]:
-            error = NotRealizableError(
-                f"the data is not robustly realizable: the examples {brief(other)} and "
-                f"{brief(r.example)} can both be perturbed to {brief(r.attack)}"
-            )
+            error = conflict(r.attack, other, r.example)
     if collapsed and not fault:
         refuse(error)  # its probability depends on the draws that were left, which `law` dropped
     raise error
