@@ -6,16 +6,18 @@ from difflib import get_close_matches
 from proofs_check.bmsz22 import (
     cascade_risk,
     expansion,
+    landscape,
     margin_loss,
     necessity,
     overlap,
     sampled_boosting,
     selective_classifier,
+    two_layers,
     variants,
     weak_learner,
 )
-from proofs_check.classic import dimension_chain, optimum
-from proofs_check.mhs20 import counting
+from proofs_check.classic import dimension_chain, online_bounds, optimum
+from proofs_check.mhs20 import compression, counting, margins, online_to_robust, sparse_votes
 from proofs_check.statement import Statement
 
 STATEMENTS: tuple[Statement, ...] = (
@@ -23,14 +25,21 @@ STATEMENTS: tuple[Statement, ...] = (
     *selective_classifier.STATEMENTS,
     *cascade_risk.STATEMENTS,
     *sampled_boosting.STATEMENTS,
+    *two_layers.STATEMENTS,
     *variants.STATEMENTS,
     *expansion.STATEMENTS,
     *necessity.STATEMENTS,
+    *landscape.STATEMENTS,
     *weak_learner.STATEMENTS,
     *margin_loss.STATEMENTS,
     *counting.STATEMENTS,
+    *margins.STATEMENTS,
+    *sparse_votes.STATEMENTS,
+    *compression.STATEMENTS,
+    *online_to_robust.STATEMENTS,
     *optimum.STATEMENTS,
     *dimension_chain.STATEMENTS,
+    *online_bounds.STATEMENTS,
 )
 
 PAPERS = {
