@@ -62,7 +62,8 @@ def proper_learning_fails(m: int) -> Family:
     The paper places such points in metric balls, and joins the classes of all m into one. Here U
     is a bare relation and the class serves one m, so it shows that no proper sample size depends
     on the VC dimension alone, not that this finite class cannot be learned. The constant + has no
-    robust risk. It has C(3m, m) concepts.
+    robust risk, and for m ≥ 2 `robustify` finds it over `worst_weak_learner`. Over ERM it may stop
+    at one member that fits the sample, and is then proper itself. It has C(3m, m) concepts.
 
     >>> trap = fr.constructions.proper_learning_fails(m=1)
     >>> print(fr.bayes_robust_risk(trap.U, trap.distributions, 1, among=trap.concepts))

@@ -12,13 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from finite_robust.chance.choices import Rng, chance_from
-from finite_robust.constructions.referee import (
-    Play,
-    Reduction,
-    hidden_chance,
-    predictor_of,
-    recorded,
-)
+from finite_robust.constructions.referee import Play, Reduction, Referee, hidden_chance
 from finite_robust.constructions.sizes import fitting
 from finite_robust.constructions.subsets import NAMES, SubsetAdversary, first_label
 from finite_robust.core.arguments import expect
@@ -133,9 +127,9 @@ class LearnerGame:
         def answer(data: Measure) -> tuple[int, Classifier]:
             return self._first_good(chain_on(expect(data, Measure, "the data").space), data)
 
-        places: list[int] = []
-        h = predictor_of(reduction, chance, learner=recorded(answer, places), U=U, S=S)
-        return Play(h, self._score(h), S, tuple(places))
+        referee = Referee()
+        h = referee.predictor_of(reduction, chance, learner=referee.learner(answer), U=U, S=S)
+        return referee.result(h, self._score(h), S)
 
     def _shown(self, S: Sample) -> tuple[SubsetAdversary, Sample]:
         """The sample with each point named by its set, and an adversary that lists no others."""
@@ -167,6 +161,7 @@ def read_scale(epsilon: Number, T: int) -> tuple[int, int]:
             f"2/ε must be a whole number, and is {b}: take epsilon={' or '.join(nearest)}"
         )
     what = "one pair of groups has"
+    fitting(int(b), "2/ε", "points", lambda n: 2 * n + 2, f"even for T=1, {what}")
     return int(b), fitting(T, "T", "points", lambda t: 2 * int(b) ** t + 2, what)
 
 

@@ -9,13 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from finite_robust.chance.choices import Chance, Rng, chance_from
-from finite_robust.constructions.referee import (
-    Play,
-    Reduction,
-    hidden_chance,
-    predictor_of,
-    recorded,
-)
+from finite_robust.constructions.referee import Play, Reduction, Referee, hidden_chance
 from finite_robust.constructions.sizes import fitting
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
@@ -91,20 +85,15 @@ class OracleGame:
         >>> game.play(fr.constructions.ask_for_each_point)
         <Play with robust risk 0: 0 learner calls, 3 oracle calls>
         """
-        places: list[int] = []
-        attacks: list[Hashable] = []
 
         def answer(data: Data) -> tuple[int, Classifier]:
             h = self.erm(data)
             return len(h.region(0)), h
 
-        def oracle(h: Classifier, x: Hashable, y: Hashable) -> Any:
-            attacks.append(self.oracle(h, x, y))
-            return attacks[-1]
-
-        learner, S = recorded(answer, places), self.S
-        h = predictor_of(reduction, chance_from(rng), learner=learner, oracle=oracle, S=S)
-        return Play(h, robust_risk(h, self.U, S), S, tuple(places), len(attacks))
+        referee, S = Referee(), self.S
+        learner, oracle = referee.learner(answer), referee.oracle(self.oracle)
+        h = referee.predictor_of(reduction, chance_from(rng), learner=learner, oracle=oracle, S=S)
+        return referee.result(h, robust_risk(h, self.U, S), S)
 
     def __repr__(self) -> str:
         return f"<OracleGame with k={self.k}, |U|={self.k + 1}>"

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import count
 from math import log2
 from typing import NamedTuple
 
-from finite_robust.chance.choices import Rng, chance_from
+from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.constructions.learner_game import many_learner_calls, read_scale
 from finite_robust.constructions.referee import Reduction, hidden_chance
 from finite_robust.constructions.subsets import SubsetAdversary
@@ -45,10 +46,14 @@ def chase_mistakes(
     if not expect(S, Sample, "S"):
         return h
     x, y = next(iter(S))
+
+    def ask(wrong: Region, rng: Chance) -> Classifier:
+        return learner(Sample(U.space, [(rng.choice(wrong), y)]))
+
     for _ in count() if calls is None else range(whole(calls, "calls")):
         if not (wrong := U(x) - h.region(y)):
             break
-        h = learner(Sample(U.space, [(chance.choice(wrong), y)]))
+        h = chance.collapse(partial(ask, wrong))
     return h
 
 

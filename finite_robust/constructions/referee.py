@@ -6,11 +6,13 @@ import inspect
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from numbers import Integral
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
-from finite_robust.chance.choices import Chance, Rng, _Seeded, chance_from
-from finite_robust.chance.details import Detail
+from finite_robust.chance.chains import Trace
+from finite_robust.chance.choices import Chance, Rng, Step, call_with_rng, chance_from
+from finite_robust.chance.details import Detail, refuse, walking
 from finite_robust.chance.forks import Fork
 from finite_robust.core.arguments import require_arguments
 from finite_robust.core.classifier import Classifier
@@ -20,6 +22,10 @@ from finite_robust.exact import whole
 from finite_robust.text import brief, plural
 
 T = TypeVar("T")
+R = TypeVar("R")
+P = ParamSpec("P")
+Calls: TypeAlias = tuple[int | None, ...]
+"""The place of each answer of the learner, and None for each call to the oracle."""
 Reduction: TypeAlias = Callable[..., Any]
 """From a learner, access to U and a sample, to a classifier or a run with a `.predictor`."""
 
@@ -51,57 +57,124 @@ def hidden_chance(rng: Rng) -> Chance:
     return chance_from(whole(rng, "a seed") + (1 << 128) if isinstance(rng, Integral) else rng)
 
 
-class _Uncollapsed(_Seeded):
-    """The choices of another source, with every step really run.
+class Referee:
+    """The calls of one play. It hands out plain functions, with no way back to the game."""
 
-    `law` would replay a collapsed step from memory, and the calls inside it would go uncounted.
+    def __init__(self) -> None:
+        self._calls: list[int | None] = []
+        self._walker = walking.get()
+        self._depth = self._depth_now()
+
+    def _depth_now(self) -> int:
+        """How many collapsed steps deep the `law` around this play is."""
+        return 0 if self._walker is None else len(self._walker._runs)
+
+    def note(self, *calls: int | None) -> None:
+        if calls and self._depth_now() != self._depth:
+            refuse(
+                InvalidInputError(
+                    "the reduction uses the rng of fr.law itself, so its calls cannot be counted: "
+                    "give it a parameter named rng, and write game.play(reduction, rng=rng)"
+                )
+            )
+        self._calls += calls
+
+    def apart(self, step: Callable[[], T]) -> tuple[T, Calls]:
+        """A step's result with its calls, which are left for the caller to `note`."""
+        outside, calls = (self._calls, self._depth), list[int | None]()
+        self._calls, self._depth = calls, self._depth_now()
+        try:
+            return step(), tuple(calls)
+        except Exception as error:
+            raise _StepError(error, tuple(calls)) from error
+        finally:
+            self._calls, self._depth = outside
+
+    def learner(
+        self, answer: Callable[[Data], tuple[int, Classifier]]
+    ) -> Callable[[Data], Classifier]:
+        def learner(data: Data) -> Classifier:
+            place, h = answer(data)
+            self.note(place)
+            return h
+
+        return learner
+
+    def oracle(self, attack: Callable[..., Any]) -> Callable[..., Any]:
+        def oracle(h: Classifier, x: Hashable, y: Hashable) -> Any:
+            z = attack(h, x, y)
+            self.note(None)
+            return z
+
+        return oracle
+
+    def predictor_of(self, reduction: Reduction, chance: Chance, **given: object) -> Classifier:
+        """Call the reduction on what it is given, in order, and on `rng` if it asks for that."""
+        if not callable(reduction) or hasattr(reduction, "space"):
+            raise InvalidInputError(
+                f"a reduction is a function f({', '.join(given)}), not {brief(reduction)}"
+            )
+        try:
+            asks = "rng" in inspect.signature(reduction).parameters
+        except ValueError:  # some built-in callables have no signature
+            asks = False
+        extras = {"rng": _Refereed(chance, self)} if asks else {}
+        try:
+            result = reduction(*given.values(), **extras)
+        except TypeError:
+            require_arguments(reduction, "the reduction", *given, **extras)
+            raise
+        h = getattr(result, "predictor", result)
+        if not isinstance(h, Classifier):
+            raise BrokenPromiseError(
+                "the reduction must return a Classifier, or a run with a .predictor, "
+                f"not {brief(h)}"
+            )
+        return h
+
+    def result(self, h: Classifier, robust_risk: Fraction, S: Sample) -> Play:
+        answers = tuple(place for place in self._calls if place is not None)
+        return Play(h, robust_risk, S, answers, len(self._calls) - len(answers))
+
+
+class _StepError(Exception):
+    """A step's error and its calls. `law` merges errors by their text, which shows both."""
+
+
+class _Refereed(Chance):
+    """The choices of another source, such that `law` loses no call.
+
+    `law` replays a collapsed step from memory, so the step's calls become part of its result.
     """
 
-    def __init__(self, source: Chance) -> None:
-        self._choices = source
+    def __init__(self, source: Chance, referee: Referee) -> None:
+        self._source, self._referee = source, referee
 
     def _take(self, shape: Hashable, fork: Callable[[], Fork]) -> Any:
-        return self._choices._take(shape, fork)
+        return self._source._take(shape, fork)
+
+    def collapse(self, step: Callable[[Chance], T]) -> T:
+        run = partial(call_with_rng, step, self)
+        try:
+            result, calls = self._source.collapse(lambda _: self._referee.apart(run))
+        except _StepError as failed:
+            error, calls = failed.args
+            self._referee.note(*calls)
+            raise error from error.__cause__
+        self._referee.note(*calls)
+        return result
+
+    def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
+        return lambda *args, **named: self.collapse(lambda rng: step(rng, *args, **named))
+
+    def _iterate(
+        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
+    ) -> tuple[T, Trace[R]]:
+        # A seeded source really runs every round.
+        return chance_from(0)._iterate(lambda _, *now: step(self, *now), state, times, until)
 
     def detail(self, value: T, name: str = "this value") -> Detail[T]:
-        return self._choices.detail(value, name)
+        return self._source.detail(value, name)
 
     def __repr__(self) -> str:
         return "<the rng of a play>"
-
-
-def recorded(
-    answer: Callable[[Data], tuple[int, Classifier]], places: list[int]
-) -> Callable[[Data], Classifier]:
-    """A plain learner, with no attribute that leads to the game. Its answers go on `places`."""
-
-    def learner(data: Data) -> Classifier:
-        place, h = answer(data)
-        places.append(place)
-        return h
-
-    return learner
-
-
-def predictor_of(reduction: Reduction, chance: Chance, **given: object) -> Classifier:
-    """Call the reduction on what it is given, in order, and on `rng` if it asks for that."""
-    if not callable(reduction) or hasattr(reduction, "space"):
-        raise InvalidInputError(
-            f"a reduction is a function f({', '.join(given)}), not {brief(reduction)}"
-        )
-    try:
-        asks = "rng" in inspect.signature(reduction).parameters
-    except ValueError:  # some built-in callables have no signature
-        asks = False
-    extras = {"rng": _Uncollapsed(chance)} if asks else {}
-    try:
-        result = reduction(*given.values(), **extras)
-    except TypeError:
-        require_arguments(reduction, "the reduction", *given, **extras)
-        raise
-    h = getattr(result, "predictor", result)
-    if not isinstance(h, Classifier):
-        raise BrokenPromiseError(
-            f"the reduction must return a Classifier, or a run with a .predictor, not {brief(h)}"
-        )
-    return h

@@ -92,5 +92,9 @@ class SubsetAdversary(Perturbation):
             return super().__call__(point)
         return Region(self.space, self._read(point)[1])
 
+    def __repr__(self) -> str:
+        listed = plural(len(self._listed), "listed point")
+        return f"<SubsetAdversary with |U|={self._u}, Z=0..{self._size - 1} and {listed}>"
+
     def __reduce__(self) -> tuple[Any, ...]:
         return SubsetAdversary, (self._size, self._u, self._listed)
