@@ -158,7 +158,7 @@ def _labels(distributions: Iterable[Data]) -> dict[Hashable, bool]:
 
 def _read(U: Perturbation, distributions: Iterable[Data], among: Any) -> _Bayes:
     space = expect(U, Perturbation, "U").space
-    if named_items(distributions) is not None:
+    if isinstance(distributions, Data) or named_items(distributions) is not None:
         raise InvalidInputError(
             f"give a list of labeled distributions, not {brief(distributions)}: write [P] for "
             "one, and repeat one to give it more weight"
