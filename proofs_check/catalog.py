@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from proofs_check.bmsz22 import (
     cascade_risk,
     expansion,
+    insufficiency,
     landscape,
     margin_loss,
     necessity,
@@ -16,8 +17,16 @@ from proofs_check.bmsz22 import (
     variants,
     weak_learner,
 )
-from proofs_check.classic import dimension_chain, online_bounds, optimum
-from proofs_check.mhs20 import compression, counting, margins, online_to_robust, sparse_votes
+from proofs_check.classic import dimension_chain, improper_learning, online_bounds, optimum
+from proofs_check.mhs20 import (
+    compression,
+    counting,
+    learner_calls,
+    margins,
+    online_to_robust,
+    oracle_calls,
+    sparse_votes,
+)
 from proofs_check.statement import Statement
 
 STATEMENTS: tuple[Statement, ...] = (
@@ -28,7 +37,9 @@ STATEMENTS: tuple[Statement, ...] = (
     *two_layers.STATEMENTS,
     *variants.STATEMENTS,
     *expansion.STATEMENTS,
-    *necessity.STATEMENTS,
+    *necessity.STATEMENTS[:1],  # Theorem 6 comes between Theorem 4 and Corollary I
+    *insufficiency.STATEMENTS,
+    *necessity.STATEMENTS[1:],
     *landscape.STATEMENTS,
     *weak_learner.STATEMENTS,
     *margin_loss.STATEMENTS,
@@ -36,8 +47,11 @@ STATEMENTS: tuple[Statement, ...] = (
     *margins.STATEMENTS,
     *sparse_votes.STATEMENTS,
     *compression.STATEMENTS,
+    *learner_calls.STATEMENTS,
+    *oracle_calls.STATEMENTS,
     *online_to_robust.STATEMENTS,
     *optimum.STATEMENTS,
+    *improper_learning.STATEMENTS,
     *dimension_chain.STATEMENTS,
     *online_bounds.STATEMENTS,
 )
