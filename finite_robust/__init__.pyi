@@ -138,3 +138,4 @@ from .robustness.risks import (
     risk as risk,
     robust_risk as robust_risk,
 )
+from .storage import load as load, save as save
