@@ -24,7 +24,7 @@ from finite_robust.robustness.risks import risk, robust_risk
 
 @dataclass(frozen=True, kw_only=True)
 class Ledger(ABC):
-    """Hit counts in binary, so that every round can keep its own for a few bits a point."""
+    """Hit counts in binary: a few bits a point, and no point is ever named."""
 
     data: Data
     digits: tuple[tuple[Bits, ...], ...] = ()

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from finite_robust.boosting.ledgers import Ledger
+from finite_robust.boosting.replay import Moment
 from finite_robust.chance.chains import Trace
 from finite_robust.chance.details import Detail
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import LabeledDistribution, Sample
-from finite_robust.tables import text_table
+from finite_robust.tables import Block, Table
 from finite_robust.text import plural
+from finite_robust.views import Record, Viewable
 
 Until: TypeAlias = Literal["zero-loss", "margin", "schedule"]
 StopReason: TypeAlias = Until | Literal["rounds"]
@@ -25,8 +27,8 @@ _ENDINGS = {
 }
 
 
-@dataclass(frozen=True)
-class AlphaBoostRound:
+@dataclass(frozen=True, repr=False)
+class AlphaBoostRound(Record):
     """Round t of α-Boost: the try that was accepted."""
 
     hypothesis: Classifier
@@ -38,10 +40,15 @@ class AlphaBoostRound:
     """Those of all its tries."""
     projected: Sample | None
     """In `robustify`, Lₜ: the examples of S behind the sample."""
-    _ledger: Ledger = field(repr=False)
-    _multiplier: Fraction = field(repr=False)
-    _sample: Detail[Sample] | None = field(repr=False)
-    _inner: Detail[Any] | None = field(repr=False)
+    _moment: Moment
+    _multiplier: Fraction
+    _sample: Detail[Sample] | None
+    _inner: Detail[Any] | None
+    _also = ("weights",)
+
+    @property
+    def _ledger(self) -> Ledger:
+        return self._moment.ledger
 
     @property
     def weights(self) -> LabeledDistribution:
@@ -50,7 +57,10 @@ class AlphaBoostRound:
 
     @property
     def sample(self) -> Sample | None:
-        """What was drawn from Dₜ, or None if nothing was. Not under `law`."""
+        """What was drawn from Dₜ, or None if nothing was. Not under `law`.
+
+        With a sampling oracle, a round of `robustify` draws only `projected`.
+        """
         return self._sample.value if self._sample else None
 
     @property
@@ -58,9 +68,13 @@ class AlphaBoostRound:
         """The run that made hₜ: `zero_robust_loss` in `robustify`, RoBoost in `two_layer_boost`."""
         return self._inner.value if self._inner else None
 
+    def __repr__(self) -> str:
+        counts = f"tries={self.tries}, learner_calls={self.learner_calls}"
+        return f"AlphaBoostRound(error={short(self.error)}, {counts})"
+
 
 @dataclass(frozen=True, repr=False)
-class AlphaBoostRun:
+class AlphaBoostRun(Viewable):
     """A run of α-Boost. It prints as a table of its rounds."""
 
     predictor: Classifier
@@ -89,7 +103,7 @@ class AlphaBoostRun:
         """The hypotheses of those rounds."""
         return tuple(self.rounds[t].hypothesis for t in self.kept)
 
-    def __repr__(self) -> str:
+    def _view(self) -> list[Block]:
         rounds, kept = self.rounds, self.kept
         headers = ["round", "error", "tries", "learner calls", "votes"]
         rows = (
@@ -97,7 +111,7 @@ class AlphaBoostRun:
             for t, r in enumerate(rounds)
         )
         title = f"{self._name}: {plural(len(rounds), 'round')}, {_ENDINGS[self.stop_reason]}"
-        return f"{title}\n{text_table(headers, rows, len(rounds))}"
+        return [title, Table(headers, rows, len(rounds))]
 
 
 def short(error: Fraction) -> str:

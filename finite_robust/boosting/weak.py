@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import count
 from typing import Any, NamedTuple, TypeAlias, get_args
 
 from finite_robust import bounds
 from finite_robust.boosting.ledgers import Ledger, Listed
 from finite_robust.boosting.realizability import require_realizable
+from finite_robust.boosting.replay import Moment, Replay
 from finite_robust.boosting.votes import (
     AlphaBoostRound as AlphaBoostRound,
     AlphaBoostRun as AlphaBoostRun,
@@ -19,8 +19,10 @@ from finite_robust.boosting.votes import (
     Until,
     short,
 )
+from finite_robust.bounds.counting import least
 from finite_robust.bounds.reals import exp
 from finite_robust.ceilings import within
+from finite_robust.chance.chains import Trace
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import Detail
 from finite_robust.core.arguments import expect
@@ -163,29 +165,44 @@ class _State(NamedTuple):
     done: bool = False
 
 
+class _Accepted(NamedTuple):
+    answer: Answer
+    error: Fraction
+    tries: int
+    calls: int
+
+
 def boost(voter: Voter, start: Ledger, options: Options, chance: Chance) -> AlphaBoostRun:
     """The loop of every use of α-Boost."""
     size = start.size()
     T, b = options.schedule(max(size, 1))
 
-    def step(rng: Chance, state: _State, t: int) -> tuple[_State, AlphaBoostRound]:
+    def step(rng: Chance, state: _State, t: int) -> tuple[_State, _Accepted]:
+        first = Try(state.ledger, b, state.ledger.weights(b), t, 0)
         try:
-            latest = _round(
-                voter, Try(state.ledger, b, state.ledger.weights(b), t, 0), options, rng
-            )
+            latest = _round(voter, first, options, rng)
         except (BrokenPromiseError, NotRealizableError):
             state.ledger.require_realizable(b)
             raise
-        h = latest.hypothesis
-        ballots = state.ballots | {next((h, k) for k in count() if (h, k) not in state.ballots)}
+        h = latest.answer.hypothesis
+        ballots = state.ballots | {(h, least(lambda k: (h, k) not in state.ballots))}
         ledger = state.ledger.after(h)
         done = _is_done(options.until, ledger, ballots)
-        return _State(ledger, ballots, state.calls + latest.learner_calls, done), latest
+        return _State(ledger, ballots, state.calls + latest.calls, done), latest
 
     end, trace = chance.iterate(step, _State(start, done=not size), T, lambda state: state.done)
     vote = majority(h for h, _ in end.ballots) if size else from_disjoint(start.data.space, {})
     reason: StopReason = options.until if end.done or not options.rounds else "rounds"
-    return AlphaBoostRun(vote, end.calls, reason, b, trace, None)
+    return AlphaBoostRun(vote, end.calls, reason, b, Trace(partial(_rounds, trace, start, b)), None)
+
+
+def _rounds(trace: Trace[_Accepted], start: Ledger, b: Fraction) -> tuple[AlphaBoostRound, ...]:
+    replay, rounds = Replay(start, [each.answer.hypothesis for each in trace.value]), []
+    for t, ((h, sample, _, inner, projected), error, tries, calls) in enumerate(trace.value):
+        rounds.append(
+            AlphaBoostRound(h, error, tries, calls, projected, Moment(replay, t), b, sample, inner)
+        )
+    return tuple(rounds)
 
 
 def _is_done(until: Until, ledger: Ledger, ballots: Ballots) -> bool:
@@ -194,7 +211,7 @@ def _is_done(until: Until, ledger: Ledger, ballots: Ballots) -> bool:
     return until == "margin" and ledger.all_have(-(-5 * len(ballots) // 9))
 
 
-def _round(voter: Voter, first: Try, options: Options, chance: Chance) -> AlphaBoostRound:
+def _round(voter: Voter, first: Try, options: Options, chance: Chance) -> _Accepted:
     ledger, b, weights, t, _ = first
 
     def attempt(rng: Chance, number: int) -> tuple[int, tuple[Answer, Fraction] | None]:
@@ -212,5 +229,4 @@ def _round(voter: Voter, first: Try, options: Options, chance: Chance) -> AlphaB
     while accepted is None:
         made, accepted = chance.collapse(partial(attempt, number=tries))
         calls, tries = calls + made, tries + 1
-    (h, sample, _, inner, projected), error = accepted
-    return AlphaBoostRound(h, error, tries, calls, projected, ledger, b, sample, inner)
+    return _Accepted(*accepted, tries, calls)
