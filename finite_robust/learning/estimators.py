@@ -36,7 +36,8 @@ class _Fitter:
             return from_disjoint(space, {labels[0]: space.everything()})
         table, model = _table(space, self.features), deepcopy(self.estimator)
         rows, codes, options = _training_set(data, model)
-        answers = np.asarray(model.fit(table[rows], codes, **options).predict(table))
+        model.fit(table[rows], codes, **options)
+        answers = np.asarray(model.predict(table.copy()))  # a scaler may work in place
         if answers.shape != (len(table),) or not np.isin(answers, range(len(labels))).all():
             raise BrokenPromiseError(
                 f"{brief(self.estimator)} must predict a class for each point, and gave "

@@ -33,6 +33,7 @@ from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.reductions.implicit import Implicit, read_oracle
 from finite_robust.reductions.inflation import inflate, project
 from finite_robust.reductions.oracle_sampling import SamplingOracle
+from finite_robust.text import plural
 
 _FEW = 4
 _MOST_DOUBLINGS = 20
@@ -55,6 +56,10 @@ class RobustifyRun(AlphaBoostRun):
     def compression_size(self) -> int:
         """k, the number of examples in `compression`, for `bounds.robustify_risk`."""
         return sum(map(len, self.compression))
+
+    def __repr__(self) -> str:
+        examples, blocks = plural(self.compression_size, "example"), plural(len(self.kept), "block")
+        return f"{super().__repr__()}\ncompression set: {examples} in {blocks}"
 
 
 def zero_robust_loss(
@@ -151,7 +156,7 @@ def _projecting(
         run = fit(L)
         return Answer(run.predictor, sample, run.learner_calls, Detail("the inner run", (run,)), L)
 
-    advice = "Raise tries=" if m0 is None else f"Raise m0={m0}, or leave it out"
+    advice = "Raise tries=" if m0 is None else f"Give an m0 above {m0}, or leave it out"
     return Voter(answer, "the vote that fits a round's projected sample", advice)
 
 

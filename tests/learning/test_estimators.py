@@ -1,0 +1,119 @@
+"""scikit-learn classifiers as learners."""
+
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+import finite_robust as fr
+from tests.instances import refused
+
+X = fr.line(6)
+S = fr.Sample(X, enumerate("--++--"))
+STUMP = fr.sklearn_learner(DecisionTreeClassifier(max_depth=1))
+NEAREST = KNeighborsClassifier(1)
+
+
+def on_a_grid():
+    space = fr.grid(20, 24)
+    c = fr.Classifier(space, lambda p: "in" if (p[0] - 9) ** 2 + (p[1] - 13) ** 2 < 45 else "out")
+    return fr.ball(space, 1, "linf"), c
+
+
+def on_a_cloud():
+    places = np.random.default_rng(0).uniform(-1, 1, (400, 2))
+    space = fr.point_cloud(places)
+    return fr.ball(space, 0.12, "l2"), fr.Classifier(space, places.sum(axis=1) > 0)
+
+
+@pytest.mark.parametrize("setting", [on_a_grid, on_a_cloud])
+@pytest.mark.parametrize("m", [None, 100])
+def test_a_depth_limited_tree_is_robustified(setting, m):
+    U, c = setting()
+    data = fr.uniform(U.space, fr.robust_region(c, U)).labeled(c).sample(80, rng=0)
+    tree = fr.sklearn_learner(DecisionTreeClassifier(max_depth=3))
+    assert fr.risk(tree(fr.inflate(U, data)), fr.inflate(U, data)) > 0
+    run = fr.robustify(tree, U, data, m=m, rng=0)
+    assert fr.robust_risk(run.predictor, U, data) == 0
+    again = (fr.zero_robust_loss(tree, U, L, m=m, rng=run.seed) for L in run.compression)
+    assert fr.majority(inner.predictor for inner in again) == run.predictor
+
+
+@pytest.mark.parametrize("space", [fr.line(9), fr.grid(3, 5), fr.grid(2, 3, 4), fr.cube(4)])
+def test_the_features_are_the_coordinates(space):
+    points = list(space)
+    examples = [(points[k], y) for k, y in [(0, 0), (2, 1), (5, 2), (7, 1), (-1, 0)]]
+    table = np.array(points).reshape(len(points), -1)
+    direct = DecisionTreeClassifier(random_state=0)
+    direct.fit([table[points.index(x)] for x, _ in examples], [y for _, y in examples])
+    h = fr.sklearn_learner(DecisionTreeClassifier())(fr.Sample(space, examples))
+    assert [h(x) for x in space] == direct.predict(table).tolist()
+
+
+def test_two_clouds_of_one_size_do_not_share_features():
+    spaces = fr.point_cloud([0, 1, 9]), fr.point_cloud([0, 8, 9])
+    answers = [str(STUMP(fr.Sample(space, [(0, "-"), (2, "+")]))) for space in spaces]
+    assert answers == ["--+", "-++"]
+
+
+@pytest.mark.parametrize(("heavy", "expected"), [(0, "--++++"), (5, "++++--")])
+def test_repeats_and_weights_count(heavy, expected):
+    counts = {(x, y): 9 if x == heavy else 3 if y > 0 else 1 for x, y in S}
+    repeated = fr.Sample(X, [e for e, count in counts.items() for _ in range(count)])
+    huge = fr.LabeledDistribution.from_weights(X, {e: k * 10**400 + 1 for e, k in counts.items()})
+    assert str(STUMP(repeated)) == str(STUMP(huge)) == expected
+
+
+def test_named_points_need_features():
+    space = fr.Space(["a", "bb", "cccc"])
+    data = fr.Sample(space, [("a", None), ("cccc", ("long",))])
+    h = fr.sklearn_learner(NEAREST, features=len)(data)
+    assert [h(x) for x in space] == [None, None, ("long",)]
+    with refused("features="):
+        STUMP(data)
+
+
+def test_it_is_a_function_of_its_data():
+    forest = RandomForestClassifier(n_estimators=1)
+    learner = fr.sklearn_learner(make_pipeline(StandardScaler(copy=False), forest))
+    answers = {learner(S) for _ in range(6)} | {pickle.loads(pickle.dumps(learner))(S)}
+    assert len(answers) == 1
+    assert forest.random_state is None
+    assert not hasattr(forest, "estimators_")
+
+
+def test_a_scaler_that_works_in_place_does_not_move_the_points():
+    class Spy:
+        def fit(self, rows, labels):
+            seen.append(rows.ravel().tolist())
+
+        def predict(self, rows):
+            rows *= 0
+            return np.zeros(len(rows), int)
+
+    seen, learner = [], fr.sklearn_learner(Spy())
+    assert learner(S) == learner(S)
+    assert seen == [[0, 1, 4, 5, 2, 3]] * 2
+
+
+def test_one_label_gives_a_constant():
+    assert str(STUMP(fr.Sample(X, [(2, "-")]))) == "------"
+
+
+def test_what_is_no_classifier_is_named():
+    for estimator in (DecisionTreeClassifier, "tree"):
+        with refused("fit and predict"):
+            fr.sklearn_learner(estimator)
+    with refused("features is a function"):
+        fr.sklearn_learner(NEAREST, features=[[0]] * 6)
+    with refused("give m="):
+        fr.alpha_boost(fr.sklearn_learner(NEAREST), S)
+    with refused("empty"):
+        STUMP(fr.Sample(X, []))
+    with pytest.raises(fr.BrokenPromiseError, match="not a regressor"):
+        fr.sklearn_learner(DecisionTreeRegressor(max_depth=1))(S)

@@ -1,0 +1,159 @@
+"""The sampling oracle of a perturbation, and the oracles that users write."""
+
+import tracemalloc
+from collections import Counter
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import finite_robust as fr
+from tests.frequencies import assert_follows
+from tests.instances import KINDS, perturbation, refused, seeded
+
+
+@pytest.mark.parametrize("size", [1, 12, 65, 300])
+@pytest.mark.parametrize("kind", KINDS[:4])
+def test_the_operations_are_literal(size, kind):
+    rng = seeded(size, kind)
+    U, rows = perturbation(rng, size, kind)
+    oracle, weight = fr.sampling_oracle(U), lambda z: Fraction(10**30 * (z % 3), 7)
+    for x in [*rng.choices(range(size), k=3), size - 1]:
+        total = sum(map(weight, rows[x]))
+        assert oracle.total(x, weight) == total
+        assert all(oracle.contains(x, z) == (z in rows[x]) for z in range(max(0, x - 5), x + 1))
+        if total:
+            law = fr.law(lambda rng, x=x: oracle.sample(x, weight, 1, rng)[0])
+            assert dict(law) == {z: weight(z) / total for z in rows[x] if weight(z)}
+
+
+def test_draws_are_independent_and_seeds_follow_their_law():
+    def pair(rng):
+        return fr.sampling_oracle(fr.ball(fr.line(3), 1)).sample(1, [1, 1, 2].__getitem__, 2, rng)
+
+    expected = {(0, 0): 1, (0, 1): 2, (1, 1): 1, (0, 2): 4, (1, 2): 4, (2, 2): 4}
+    assert dict(fr.law(pair)) == {zs: Fraction(n, 16) for zs, n in expected.items()}
+    assert_follows(Counter(map(pair, range(500))), fr.law(pair))
+
+
+def test_the_learner_draws_a_point_once_for_each_example_that_reaches_it():
+    X = fr.line(4)
+    U = fr.Perturbation({0: [0, 1], 1: [1], 2: [], 3: [2, 3]})
+    S = fr.Sample(X, enumerate("+++-"))
+
+    def learner(sample, round):
+        if round:
+            raise LookupError(*sample)
+        return fr.Classifier(X, "+++-")
+
+    def second_draw(rng):
+        with pytest.raises(LookupError) as seen:
+            fr.zero_robust_loss(learner, fr.sampling_oracle(U), S, m=1, rng=rng)
+        return seen.value.args[0]
+
+    expected = {(0, 1): 5, (1, 1): 2 * 5, (2, -1): 8, (3, -1): 5}
+    assert dict(fr.law(second_draw)) == {e: Fraction(n, 28) for e, n in expected.items()}
+
+
+def test_refused_weights():
+    oracle = fr.sampling_oracle(fr.ball(fr.line(3), 1))
+    for weight, words in [(lambda z: -1, "negative"), (lambda z: 0, "no point"), (3, "function")]:
+        with refused(words):
+            oracle.sample(0, weight, 1, 0)
+
+
+class Blocks:
+    """U(x) is the block of x. Hypotheses change only at cuts, so a point stands for its cell."""
+
+    def __init__(self, width):
+        self.width, self.space, self.asked = width, fr.line(4 * width), set()
+        self.cuts = sorted({*range(0, 4 * width + 1, width), width + 1})
+
+    def _cells(self, x, weight):
+        cells = [range(a, b) for a, b in pairwise(self.cuts) if self.contains(x, a)]
+        self.asked.update(cell[0] for cell in cells)
+        return cells, [len(cell) * weight(cell[0]) for cell in cells]
+
+    def total(self, x, weight):
+        return sum(self._cells(x, weight)[1])
+
+    def sample(self, x, weight, count, rng):
+        cells, masses = self._cells(x, weight)
+        return [rng.choice(cell) for cell in rng.multiset(cells, count, masses)]
+
+    def contains(self, x, z):
+        return x // self.width == z // self.width
+
+    def problem(self):
+        """Its learner prefers an interval that is wrong on a single point of a block."""
+        places, width = np.arange(len(self.space)), self.width
+        ends = [(width + 1, 3 * width), (width, 3 * width)]
+        H = [fr.Classifier(self.space, (a <= places) & (places < b)) for a, b in ends]
+        S = fr.Sample(self.space, [(k * width + 3, k in (1, 2)) for k in range(4)])
+        return lambda data: min(H, key=lambda h: fr.risk(h, data)), S, H[-1]
+
+
+def test_an_oracle_that_never_lists_a_million_perturbations():
+    oracle = Blocks(2**20)
+    learner, S, c = oracle.problem()
+    run = fr.robustify(learner, oracle, S, m=4, m0=16, rng=0)
+    assert run.predictor == c
+    assert len(run.rounds[0].inner.rounds) > 20  # it takes ln|U| rounds to notice one point
+    assert len(oracle.asked) < 10
+
+
+def test_the_oracle_of_a_huge_ball_keeps_no_inflated_set():
+    X = fr.line(2**22)
+    U, S = fr.ball(X, 2**19), fr.Sample(X, [(2**19, "-"), (2**21, "+"), (7 * 2**19 - 1, "+")])
+    places = np.arange(len(X))
+    H = [fr.Classifier(X, np.where(places >= cut, 1, -1)) for cut in (0, 2**19, 5 * 2**18, 2**22)]
+    oracle = fr.sampling_oracle(U)
+    oracle.contains(0, 0)  # imports and compiles what it needs
+    tracemalloc.start()
+    try:
+        run = fr.robustify(lambda L: min(H, key=lambda h: fr.risk(h, L)), oracle, S, m=8, rng=0)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert fr.robust_risk(run.predictor, U, S) == 0
+    assert peak < 8 * len(fr.inflate(U, S))
+
+
+@pytest.mark.parametrize(
+    ("name", "operation", "words"),
+    [
+        ("total", lambda x, weight: 0.5, "exact sum.* was 0.5"),
+        ("total", lambda x, weight: -1, "was -1"),
+        ("sample", lambda x, weight, count, rng: [(x + 8) % 32] * count, r"of U\(\d+\)"),
+        ("sample", lambda x, weight, count, rng: ["far"] * count, "gave .*far"),
+        ("sample", lambda x, weight, count, rng: [x] * (count + 1), "must give"),
+        ("sample", lambda x, weight, count, rng: None, "gave None"),
+    ],
+)
+def test_an_oracle_that_breaks_its_promise(name, operation, words):
+    oracle = Blocks(8)
+    learner, S, _ = oracle.problem()
+    setattr(oracle, name, operation)
+    with pytest.raises(fr.BrokenPromiseError, match=words):
+        fr.robustify(learner, oracle, S, m=12, rng=0)
+
+
+def test_totals_that_are_no_sums_end_in_an_error():
+    oracle = Blocks(8)
+    learner, S, _ = oracle.problem()
+    oracle.total = lambda x, weight: 1 + 100 * weight(x)
+    with pytest.raises(fr.BrokenPromiseError, match="totals are not the sums"):
+        fr.zero_robust_loss(learner, oracle, S, m=12, rng=0)
+
+
+def test_an_oracle_needs_m_and_all_its_operations():
+    oracle = Blocks(8)
+    learner, S, _ = oracle.problem()
+    with refused("m="):
+        fr.robustify(learner, oracle, S)
+    oracle.contains = lambda x: True
+    with refused("contains"):
+        fr.robustify(learner, oracle, S, m=5)
+    with refused("has no space, total, sample, contains"):
+        fr.robustify(learner, object(), S, m=5)
