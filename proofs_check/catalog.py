@@ -25,7 +25,9 @@ from proofs_check.mhs20 import (
     margins,
     online_to_robust,
     oracle_calls,
+    reduction,
     sparse_votes,
+    two_stage_draws,
 )
 from proofs_check.statement import Statement
 
@@ -47,6 +49,8 @@ STATEMENTS: tuple[Statement, ...] = (
     *margins.STATEMENTS,
     *sparse_votes.STATEMENTS,
     *compression.STATEMENTS,
+    *reduction.STATEMENTS,
+    *two_stage_draws.STATEMENTS,
     *learner_calls.STATEMENTS,
     *oracle_calls.STATEMENTS,
     *online_to_robust.STATEMENTS,

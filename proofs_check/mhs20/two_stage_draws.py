@@ -1,0 +1,125 @@
+"""The sampling oracle of Section 3: draws from α-Boost's Dₜ on S_U, with no S_U in memory."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Annotated, Any
+
+import finite_robust as fr
+from proofs_check.statement import Part, holds, refuted
+
+Masses = dict[tuple[Any, Any], Fraction]
+Voters = tuple[str, ...]
+"""g₁, …, gₜ₋₁, each as a string of signs."""
+_MULTIPLIER = Fraction(1, 2)
+
+
+def _weight(voters: Voters, y: int) -> Callable[[int], Fraction]:
+    """exp(E^y)."""
+    return lambda z: _MULTIPLIER ** sum(g[z] == ("+" if y > 0 else "-") for g in voters)
+
+
+def _normalized(weights: Masses) -> Masses:
+    total = sum(weights.values())
+    return {example: weight / total for example, weight in weights.items()}
+
+
+def _boosted(U: fr.Perturbation, S: fr.Sample, voters: Voters) -> Masses:
+    """Dₜ, by the update of Step 20 on the listed S_U."""
+    D = _normalized(dict.fromkeys(fr.inflate(U, S), Fraction(1)))
+    for g in (fr.Classifier(U.space, signs) for signs in voters):
+        D = _normalized({(z, y): p * _MULTIPLIER if g(z) == y else p for (z, y), p in D.items()})
+    return D
+
+
+@cache
+def drawn(U: fr.Perturbation, S: fr.Sample, voters: Voters, printed: bool = False) -> Masses:
+    """The law of an example by its total, and then of a point of its U(x) by its weight."""
+    oracle = fr.sampling_oracle(U)
+    scale = {y: sum(map(_weight(voters, y), U.space)) if printed else 1 for y in S.labels}
+    totals = {(x, y): oracle.total(x, _weight(voters, y)) / Fraction(scale[y]) for x, y in S}
+
+    def draw(rng: fr.Chance) -> tuple[Any, Any]:
+        x, y = rng.choice(totals)
+        (z,) = oracle.sample(x, _weight(voters, y), 1, rng)
+        return z, y
+
+    return dict(fr.law(draw))
+
+
+def _sources(U: fr.Perturbation, S: fr.Sample, z: Any, y: Any) -> int:
+    """k(z, y), from the oracle."""
+    return sum(label == y and fr.sampling_oracle(U).contains(x, z) for x, label in S)
+
+
+Past = Annotated[Voters, ((), ("-++-",), ("-++-", "++--", "-+++"))]
+
+
+def _instances() -> dict[str, Any]:
+    X = fr.line(4)
+    rows = ([[0, 1], [1], [2], [3]], [[1], [], [0, 1, 3], [3]], [[2, 3], [2, 3], [3], [0]])
+    relations = [fr.Perturbation(dict(enumerate(each)), space=X) for each in rows]
+    return {
+        "U": [*relations, fr.identity(X), fr.ball(X, 1)],
+        "S": [fr.Sample(X, enumerate(signs)) for signs in ("++", "-+", "+++-", "--++", "+-+")],
+    }
+
+
+@fr.claim
+def in_proportion_to_k_times_d(U: fr.Perturbation, S: fr.Sample, voters: Past) -> bool:
+    D = _boosted(U, S, voters)
+    k = {(z, y): sum((x, y) in S for x in U.inverse()(z)) for z, y in D}
+    return drawn(U, S, voters) == _normalized({e: k[e] * p for e, p in D.items()})
+
+
+@fr.claim
+def with_no_correction(U: fr.Perturbation, S: fr.Sample, voters: Past) -> bool:
+    return drawn(U, S, voters) == _boosted(U, S, voters)
+
+
+def _accepted(U: fr.Perturbation, S: fr.Sample, voters: Voters, more: int) -> Masses:
+    """The law of the first draw that passes a coin of 1/(k + more)."""
+    law = drawn(U, S, voters)
+    return _normalized({e: p / (_sources(U, S, *e) + more) for e, p in law.items()})
+
+
+@fr.claim
+def accepting_one_in_k(U: fr.Perturbation, S: fr.Sample, voters: Past) -> bool:
+    return _accepted(U, S, voters, 0) == _boosted(U, S, voters)
+
+
+@fr.claim
+def accepting_one_in_k_plus_1(U: fr.Perturbation, S: fr.Sample, voters: Past) -> bool:
+    return _accepted(U, S, voters, 1) == _boosted(U, S, voters)
+
+
+@fr.claim
+def with_normalized_totals(
+    U: fr.Perturbation, S: fr.Sample, voters: Annotated[Voters, (("-++",),)]
+) -> bool:
+    fr.assume(all(_sources(U, S, *e) == 1 for e in fr.inflate(U, S)), "no perturbation is shared")
+    return drawn(U, S, voters, printed=True) == _boosted(U, S, voters)
+
+
+def _three_points() -> dict[str, Any]:
+    X = fr.line(3)
+    return {"U": [fr.identity(X)], "S": [fr.Sample(X, enumerate("-+"))]}
+
+
+STATEMENTS = (
+    holds(
+        "mhs20/sampling-oracle",
+        "With unnormalized sums of exp(E^y) over U(x), the two-stage draw gives (z, y) a "
+        "probability in proportion to k·Dₜ(z, y), where k examples of label y reach z. Accepting "
+        "it with probability 1/k gives exactly Dₜ on S_U.",
+        Part(in_proportion_to_k_times_d, broken=with_no_correction, over=_instances),
+        Part(accepting_one_in_k, broken=accepting_one_in_k_plus_1, over=_instances),
+    ),
+    refuted(
+        "mhs20/sampling-oracle/printed",
+        "Drawing the examples in proportion to the outputs of operation (b) gives Dₜ.",
+        Part(with_normalized_totals, over=_three_points),
+        stands="Read literally, (b) normalizes E⁺ and E⁻ apart, and here gives (4/9, 5/9) for "
+        "(1/2, 1/2). The simulation stands with unnormalized sums: see mhs20/sampling-oracle.",
+    ),
+)
