@@ -45,9 +45,9 @@ class Board:
                 f"{magnitude(self.space.size)}: draw a smaller instance"
             )
 
-    def all(self, kind: type[Any]) -> list[tuple[str, Any]]:
-        """The rows of one kind."""
-        return [row for row in self.rows if isinstance(row[1], kind)]
+    def all(self, *kinds: type[Any]) -> list[tuple[str, Any]]:
+        """The rows of these kinds."""
+        return [row for row in self.rows if isinstance(row[1], kinds)]
 
     def palette(self) -> Palette:
         answers: set[Hashable] = {y for _, data in self.all(Data) for y in data.labels}

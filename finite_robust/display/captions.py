@@ -32,7 +32,7 @@ class Key(NamedTuple):
 
 def number(value: Fraction | int) -> str:
     """Exact if that is short, and else marked as approximate."""
-    if value.denominator < 1000 and abs(value.numerator) < 10**6:
+    if max(1, abs(value.numerator)) * value.denominator <= 10**6:
         return str(value)
     return f"≈{leading_digits(value.numerator, value.denominator):.3g}"
 

@@ -128,7 +128,8 @@ def _is_number(result: object) -> bool:
 
 def _readable(result: Any) -> Any:
     if isinstance(result, Fraction):
-        return number(result)
+        short = abs(result.numerator) * result.denominator < 10**24
+        return str(result) if short else number(result)
     return str(result) if isinstance(result, Classifier) else result
 
 

@@ -16,7 +16,19 @@ from matplotlib.collections import PathCollection
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.mathtext import MathTextParser
 
-from finite_robust.display.scene import Color, Disc, Latex, Path, Raster, Scene, Text, extent
+from finite_robust.display.scene import (
+    WHITE,
+    Box,
+    Color,
+    Disc,
+    Latex,
+    Path,
+    Raster,
+    Scene,
+    Text,
+    extent,
+    rectangle,
+)
 from finite_robust.errors import InvalidInputError
 from finite_robust.text import brief
 
@@ -67,12 +79,15 @@ def figure_of(scene: Scene, ax: Axes | None) -> matplotlib.figure.Figure:
     right, top = box.right + _MARGIN, box.top + _MARGIN
     if ax is None:
         size = (right - left) / _INCH, (top - bottom) / _INCH
-        ax = Figure(size, dpi=120, facecolor="white").add_axes((0, 0, 1, 1))
+        own = Figure(size, dpi=120)
+        own.set_layout_engine("none")
+        ax = own.add_axes((0, 0, 1, 1))
     elif not isinstance(ax, Axes):
         raise InvalidInputError(f"ax must be one matplotlib Axes, not {brief(ax)}")
     zoom = _Zoom(ax)
-    _add(scene, ax, zoom)
-    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+    # The ground keeps the ink legible under a dark style.
+    _add([rectangle(Box(left, bottom, right, top), None, WHITE), *scene], ax, zoom)
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", anchor="N")
     ax.set_axis_off()
     ax.add_artist(zoom)
     zoom.fit()

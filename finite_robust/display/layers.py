@@ -13,6 +13,7 @@ from finite_robust.core.measure import Measure
 from finite_robust.core.region import Region
 from finite_robust.display.captions import number
 from finite_robust.display.palette import MASS, MEMBER, Palette, Style
+from finite_robust.display.scene import WHITE, Color
 from finite_robust.exact import ratio
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.weights import Weights
@@ -33,18 +34,21 @@ class Spots(NamedTuple):
         styles = map(self.styles.__getitem__, self.codes.tolist())
         return zip(self.indices.tolist(), styles, self.amounts.tolist(), strict=True)
 
-    def blended(self, pixel: Array, ground: Array) -> Array:
-        """The color of each pixel of `ground`, when spot k falls on `pixel[k]`.
+    def blended(self, pixel: Array, count: int, ground: Color = WHITE) -> Array:
+        """The color of each of `count` pixels, when point i of the space falls on `pixel[i]`.
 
-        A pixel with any amount at all is clearly darker than the ground, so no point is lost.
+        A pixel shows the mean amount of its points. Any amount at all darkens it clearly, so that
+        no point is lost. One with points and no amount has the color `ground`.
         """
-        totals = np.bincount(pixel, self.amounts, len(ground))
+        crowds, pixel = np.bincount(pixel, minlength=count), pixel[self.indices]
+        totals = np.bincount(pixel, self.amounts, count)
         fills = np.array([style.fill for style in self.styles], np.uint8).reshape(-1, 3)
-        sums = [np.bincount(pixel, self.amounts * c[self.codes], len(ground)) for c in fills.T]
+        sums = [np.bincount(pixel, self.amounts * c[self.codes], count) for c in fills.T]
         hit = totals > 0
         colors = np.stack(sums, axis=1)[hit] / totals[hit, None]
-        strength = _PALEST + (1 - _PALEST) * totals[hit, None] / totals.max()
-        pixels = ground.astype(np.float64)
+        means = (totals[hit] / crowds[hit])[:, None]
+        strength = _PALEST + (1 - _PALEST) * means / means.max(initial=0)
+        pixels = np.where(crowds[:, None] > 0, ground, WHITE).astype(np.float64)
         pixels[hit] += strength * (colors - pixels[hit])
         return pixels.round().astype(np.uint8)
 

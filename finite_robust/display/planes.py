@@ -55,9 +55,10 @@ def plane(board: Board, names: Mapping[int, str]) -> Scene:
     most = 1 if frame.height < frame.width / 4 else 2 if len(rows) == 4 else 3
     titles = [frame.title(*row) for row in rows]
     across = max(frame.width + 1.3, *(text_width(title) + 0.5 for title in titles))
+    down = frame.height + (1.7 if frame.shape else 1.3)
     scene: Scene = []
     for k, row in enumerate(rows):
-        frame.corner = k % most * across, -(k // most) * (frame.height + 1.7)
+        frame.corner = k % most * across, -(k // most) * down
         scene += frame.panel(titles[k], row[1], board.arrows if row is target else ())
     if isinstance(space, Cloud) and (axes := space._coordinates.shape[1]) > 2:
         notes.append(f"the first 2 of {plural(axes, 'coordinate')}")
@@ -124,7 +125,7 @@ class _Frame:
             scene += PLAIN._replace(glyph="x").mark(self.at(x), 0.8 * self.radius)
         else:
             scene = self._layer(thing, box)
-        scene += [rectangle(box, GRAY), Text((left, top + 0.4), title, "left"), *self._ticks(box)]
+        scene += [rectangle(box, GRAY), Text((left, top + 0.5), title, "left"), *self._ticks(box)]
         for x, z in arrows:
             scene += self._attack(x, z)
         return scene + self._names()
@@ -156,7 +157,7 @@ class _Frame:
     def _masses(self, spots: Spots) -> Scene:
         """Areas are in proportion to mass, down to a dot. The labels of a point share its room."""
         crowds, placed = Counter(spots.indices.tolist()), Counter[int]()
-        room = max(0.9 * self.radius, 0.11)
+        room = max(0.9 * self.radius, min(0.16, 1.2 / math.sqrt(1 + len(crowds))))
         radius = room / max(crowds.values(), default=1)
         scene: Scene = []
         for i, style, amount in spots.each():
@@ -177,15 +178,8 @@ class _Frame:
             rows, columns = math.ceil(self.height * 12), math.ceil(self.width * 12)
             down, right = self.ys * (rows / self.height), self.xs * (columns / self.width)
             pixel = down.astype(np.intp) * columns + right.astype(np.intp)
-        crowds, ground = (
-            np.bincount(pixel, minlength=rows * columns),
-            np.full((rows * columns, 3), 255),
-        )
-        if not self.shape:
-            ground[crowds > 0] = PLAIN.fill
-        mine = pixel[spots.indices]
-        shares = spots._replace(amounts=spots.amounts / crowds[mine])
-        return Raster(box, shares.blended(mine, ground).reshape(rows, columns, 3))
+        pixels = spots.blended(pixel, rows * columns, WHITE if self.shape else PLAIN.fill)
+        return Raster(box, pixels.reshape(rows, columns, 3))
 
     def _ticks(self, box: Box) -> Scene:
         if not self.shape:
@@ -205,16 +199,16 @@ class _Frame:
             return ring(self.at(x), max(self.radius * (0.8 if self.shape else 1.35), 0.12))
         # Between close points it keeps its direction and its tip, and grows long enough to see.
         way = (end - start) / abs(end - start) if end != start else 1
-        inset = min(0.4 * self.radius, abs(end - start) / 4) * way
+        inset = min((0.4 if self.shape else 1) * self.radius, abs(end - start) / 4) * way
         tip = end - inset
-        tail = tip - max(abs(tip - start - inset), 0.3) * way
-        return arrow((tail.real, tail.imag), (tip.real, tip.imag), 0.35, min(1, 0.5 + self.radius))
+        tail = tip - max(abs(tip - start - inset), 0.4) * way
+        return arrow((tail.real, tail.imag), (tip.real, tip.imag), 0.35, min(1, 0.7 + self.radius))
 
     def _names(self) -> Scene:
         scene: Scene = []
         for i, name in self.names.items():
             x, y = self.at(i)
-            place = x, y + self.radius + (-0.08 if self.shape else 0.24)
+            place = x, y + self.radius + (0.02 if self.shape else 0.3)
             if self.shape:
                 scene.append(rectangle(around(place, text_width(name, SMALL), 0.46), FAINT, WHITE))
             scene.append(Text(place, name, size=SMALL))

@@ -11,6 +11,7 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
 from finite_robust.display.boards import Board, value_names
 from finite_robust.display.captions import captioned, round_step
 from finite_robust.display.layers import Layer, Spots, amount_text, spots_of
@@ -23,6 +24,7 @@ from finite_robust.display.scene import (
     WHITE,
     Box,
     Path,
+    Place,
     Raster,
     Scene,
     Text,
@@ -34,7 +36,7 @@ from finite_robust.display.scene import (
 from finite_robust.errors import TooLargeError
 from finite_robust.text import magnitude
 
-COLUMNS = 128
+_COLUMNS = 128
 """Up to here each point has a column of its own, and U is drawn."""
 _EDGES = 2500
 _NAMED = 48
@@ -46,8 +48,9 @@ def strip(board: Board, names: Mapping[int, str]) -> Scene:
     """Data goes on top, then each U, then the other rows in their order."""
     sheet, notes = _Sheet(board, names), list(board.notes)
     for name, measure in board.all(Measure):
-        sheet.masses(name, measure)
-    rest = [row for row in board.rows if not isinstance(row[1], Measure | Perturbation)]
+        add = sheet.masses if sheet.size <= _COLUMNS and measure.support else sheet.cells
+        add(name, measure)
+    rest = board.all(Classifier, Region)
     first = next(iter(board.all(Classifier)), None)
     arrows = board.arrows
     for name, U in board.all(Perturbation):
@@ -61,30 +64,31 @@ def strip(board: Board, names: Mapping[int, str]) -> Scene:
     for row in rest:
         if row is first and arrows:
             sheet.arcs(arrows)
-        sheet.cells(*row)  # type: ignore[arg-type]
+        sheet.cells(*row)
     if not board.rows:
         sheet.cells("", board.space.nothing())
     sheet.axis()
+    if board.space.size > _PIXELS:
+        notes.append("neighboring points are blended")
     keys = sheet.palette.keys(marks=False, lettered=sheet.pitch > 0.4)
     return captioned(sheet.scene, board.title, notes, keys + [ATTACK] * bool(board.arrows))
 
 
 def _edges(U: Perturbation) -> list[tuple[int, int]] | None:
-    if U.space.size > COLUMNS:
+    if U.space.size > _COLUMNS:
         return None
     pairs = np.argwhere([U(x).to_array() for x in U.space])
     return [(x, z) for x, z in pairs.tolist()] if len(pairs) <= _EDGES else None
 
 
 def _left_out(board: Board, name: str) -> str:
-    limit = f"{COLUMNS} points and {_EDGES:,} edges"
     if len(board.all(Perturbation)) == len(board.rows):
         raise TooLargeError(
-            f"a bipartite graph is legible up to {limit}, and {name}, on "
-            f"{magnitude(board.space.size)} points, has more: draw it with a classifier, "
-            "or draw one U(x)"
+            f"a bipartite graph is legible up to {_COLUMNS} points and {_EDGES:,} edges, and "
+            f"{name}, on {magnitude(board.space.size)} points, has more: draw it with a "
+            "classifier, or draw one U(x)"
         )
-    return f"{name} is not drawn: it has more than {limit}".replace(" and ", " or ")
+    return f"{name} is too large to draw as a graph"
 
 
 class _Sheet:
@@ -99,7 +103,7 @@ class _Sheet:
         own = value_names([board.space._point(i) for i in shown])
         self.names = {i: names.get(i, name) for i, name in zip(shown, own, strict=True)}
         self.longest = max(text_width(name, SMALL) for name in self.names.values())
-        wanted = [1.0, min(self.longest + 0.2, 3.0)]
+        wanted = [1.0, self.longest + 0.2 if self.longest < 4 else 0]
         if self.size <= _NAMED:
             wanted += [self._bars(m, spots_of(m, self.palette))[1] for _, m in board.all(Measure)]
         self.pitch = min(max(wanted), _WIDEST / self.size)
@@ -120,8 +124,6 @@ class _Sheet:
     def masses(self, name: str, measure: Measure) -> None:
         """A bar for each example, standing on its label."""
         spots = spots_of(measure, self.palette)
-        if self.size > COLUMNS or not measure.support:
-            return self.cells(name, measure)
         texts, needed = self._bars(measure, spots)
         size = SMALL * min(1, self.pitch / needed)
         base, crowds = self.y - 0.55 - _BAR, Counter(spots.indices.tolist())
@@ -142,14 +144,13 @@ class _Sheet:
         self.scene.append(Path([(0, base), (self.width, base)], GRAY))
         self._name(name, base + _BAR / 2)
         self.y = base - _GAP - 0.35 * lettered
-        return None
 
     def cells(self, name: str, layer: Layer) -> None:
         spots, middle = spots_of(layer, self.palette), self.y - _CELL / 2
         band = Box(0, self.y - _CELL, self.width, self.y)
-        if self.size > COLUMNS:
+        if self.size > _COLUMNS:
             count = min(self.size, _PIXELS)
-            pixels = spots.blended(spots.indices * count // self.size, np.full((count, 3), 255))
+            pixels = spots.blended(np.arange(self.size) * count // self.size, count)
             self.scene += [Raster(band, pixels[None]), rectangle(band)]
         else:
             boxes = [around((self.x(i), middle), self.pitch, _CELL) for i in range(self.size)]
@@ -172,10 +173,11 @@ class _Sheet:
         lower = upper - 2 * radius - _SPAN - self.width / 20
         weight = min(1, 0.4 + self.pitch)
 
-        def ends(x: int, z: int) -> tuple[tuple[float, float], tuple[float, float]]:
+        def ends(x: int, z: int) -> tuple[Place, Place]:
             return (self.x(x), upper - radius), (self.x(z), lower + radius)
 
-        self.scene += [Path(ends(*edge), GRAY, width=0.03 * weight**2) for edge in edges]
+        thin = min(0.03, 0.25 / (1 + len(edges)) ** 0.5)
+        self.scene += [Path(ends(*edge), GRAY, width=thin) for edge in edges]
         styles: list[Style] = [PLAIN] * self.size
         if coloring:
             styles = [style for _, style, _ in spots_of(coloring[1], self.palette).each()]
@@ -199,18 +201,14 @@ class _Sheet:
                 self.scene += arrow((start, self.y), (end, self.y), bend=1.3 / (end - start))
 
     def axis(self) -> None:
-        room = min(np.diff(list(self.names)), default=1) * self.pitch
-        upright = bool(self.longest > room)
-        y = self.y + (0.1 if upright else -0.12)
-        size = (
-            min(SMALL, max(room, 0.2))
-            if upright
-            else NORMAL
-            if self.longest < 0.8 * room
-            else SMALL
-        )
+        """Names that do not fit side by side read upward."""
+        room = float(min(np.diff(list(self.names)), default=np.inf)) * self.pitch
         for i, name in self.names.items():
+            x = self.x(i)
             if self.size > _NAMED:
-                self.scene.append(Path([(self.x(i), self.y + _GAP), (self.x(i), self.y + 0.15)]))
-            align = "right" if upright else "center"
-            self.scene.append(Text((self.x(i), y), name, align, size, upright=upright))  # type: ignore[arg-type]
+                self.scene.append(Path([(x, self.y + _GAP), (x, self.y + 0.15)]))
+            if self.longest > room:
+                self.scene.append(Text((x, self.y + 0.1), name, "right", SMALL, upright=True))
+            else:
+                size = NORMAL if self.longest < 0.8 * room else SMALL
+                self.scene.append(Text((x, self.y - 0.12), name, size=size))

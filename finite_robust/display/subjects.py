@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from finite_robust.chance.laws import Law
+from finite_robust.checking.exploring import Maximum
 from finite_robust.checking.verdict import Verdict
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
@@ -48,14 +49,14 @@ def scene_of(
         raise InvalidInputError("round= picks a round of a run: fr.draw(run, round=0)")
     if isinstance(subject, Law):
         return bars(subject, title or "")
-    if isinstance(subject, Verdict):
-        return _verdict(subject, others, names, title)
     found = _Found(others)
     found.refuse_leftovers()
+    if isinstance(subject, Verdict | Maximum | dict):
+        return _instance(subject, found, names, title)
     if isinstance(subject, Run) and round is None:
         chart = run_chart(subject, found.rows)
         return curves(chart if title is None else chart._replace(title=title))
-    if isinstance(subject, Run) and round is not None:
+    if round is not None:
         board = run_board(subject, round, found.rows)
     else:
         board = found.board().explained() if subject is None else round_board(subject, found.rows)
@@ -64,8 +65,8 @@ def scene_of(
 
 
 def _subject(things: list[tuple[str, Any]]) -> tuple[Any, list[tuple[str, Any]]]:
-    """The one run, round, law or verdict, if there is any, and the other things."""
-    whole = [pair for pair in things if isinstance(pair[1], Run | Round | Law | Verdict)]
+    """The one thing that decides the kind of picture, if there is any, and the others."""
+    whole = [pair for pair in things if _is_subject(pair[1])]
     if len(whole) > 1 or (whole and isinstance(whole[0][1], Law) and len(things) > 1):
         raise InvalidInputError(
             "a picture shows one run, one verdict, or one law alone: draw each on its own ax="
@@ -73,32 +74,50 @@ def _subject(things: list[tuple[str, Any]]) -> tuple[Any, list[tuple[str, Any]]]
     return (whole[0][1], [p for p in things if p is not whole[0]]) if whole else (None, things)
 
 
+def _is_subject(thing: object) -> bool:
+    if isinstance(thing, dict):  # as `find` and `load` return
+        named = all(isinstance(name, str) for name in thing)
+        return named and any(_letter(v) or isinstance(v, HypothesisClass) for v in thing.values())
+    return isinstance(thing, Run | Round | Law | Verdict | Maximum)
+
+
 def _laid_out(board: Board, names: Mapping[Any, str] | None, graph: bool) -> Scene:
     flat = is_plane(board.space) and not (graph and board.space.size <= _WHOLE_GRAPH)
     return (plane if flat else strip)(board, read_names(board.space, names))
 
 
-def _verdict(
-    verdict: Verdict,
-    others: list[tuple[str, Any]],
+def _finding(subject: Verdict | Maximum | dict[str, Any]) -> tuple[dict[str, Any], str, list[str]]:
+    """The arguments that a search found, with a title and notes."""
+    if isinstance(subject, dict):
+        return subject, "", []
+    if isinstance(subject, Maximum):
+        words = "the maximum" if subject.exhaustive else "the largest value found"
+        return subject.instance, f"{words}: {_text(subject.value)}", []
+    instance, relation, what = subject.counterexample, subject.violated, "a counterexample"
+    if instance is None:
+        instance, relation = subject.tightest_instance, subject.tightest
+        what = "the tightest instance"
+    if instance is None:
+        raise InvalidInputError(
+            f"{subject.claim} is {subject.outcome}, and has no counterexample to draw"
+        )
+    if relation is not None:
+        what += f", where the claim reads {_text(relation.lhs)} ≤ {_text(relation.rhs)}"
+    return instance, f"{subject.claim}: {subject.outcome}", [what]
+
+
+def _instance(
+    subject: Verdict | Maximum | dict[str, Any],
+    extra: _Found,
     names: Mapping[Any, str] | None,
     title: str | None,
 ) -> Scene:
-    instance, relation, what = verdict.counterexample, verdict.violated, "a counterexample"
-    if instance is None:
-        instance, relation = verdict.tightest_instance, verdict.tightest
-        what = "no counterexample; the tightest instance"
-    if instance is None:
-        raise InvalidInputError(
-            f"{verdict.claim} is {verdict.outcome}, and has no counterexample to draw"
-        )
-    found = _Found([*instance.items(), *others])
-    title = f"{verdict.claim}: {verdict.outcome}" if title is None else title
-    if relation is not None:
-        what += f", with {_text(relation.lhs)} {'≤' if relation else '>'} {_text(relation.rhs)}"
-    notes = [what, ", ".join(f"{name} = {_text(value)}" for name, value in found.leftovers)]
+    instance, heading, notes = _finding(subject)
+    title = heading if title is None else title
+    found = _Found([*instance.items(), *extra.rows])
+    notes.append(", ".join(f"{name} = {_text(value)}" for name, value in found.leftovers))
     if not found.spaces:
-        return captioned([], title, notes)
+        return captioned([], title or " ", notes)
     board = replace(found.board(), title=title, notes=[*notes, *found.notes])
     # With several of a kind, there is no telling which the claim is about.
     if all(len(board.all(kind)) <= 1 for kind in (Classifier, Perturbation, Data)):
@@ -145,9 +164,6 @@ class _Found:
         elif isinstance(thing, list | tuple) and thing and all(map(_letter, thing)):
             for k, item in enumerate(thing):
                 yield from self._rows(name and f"{name}[{k}]", item)
-        elif isinstance(thing, dict) and not name and any(map(_letter, thing.values())):
-            for key, item in thing.items():
-                yield from self._rows(str(key), item)
         else:
             self.leftovers.append((name, thing))
 
