@@ -6,10 +6,12 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from pathlib import Path
 
 from tqdm import tqdm
 
 from proofs_check.catalog import select
+from proofs_check.page import as_html
 from proofs_check.report import as_json, as_text
 from proofs_check.running import Result
 from proofs_check.workers import CannotConnectError, run_all
@@ -25,6 +27,7 @@ def _parser() -> argparse.ArgumentParser:
         "ids", nargs="*", metavar="ID", help="a statement or a prefix (default: all)"
     )
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write them as a web page")
     parser.add_argument("--deep", action="store_true", help="search longer, on larger instances")
     cores = os.cpu_count() or 1
     parser.add_argument("--jobs", type=int, default=cores, metavar="N", help="processes to use")
@@ -41,6 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(str(error))
     if options.jobs < 1:
         parser.error(f"--jobs must be at least 1, not {options.jobs}")
+    if options.html and (options.html.is_dir() or not os.access(options.html.parent, os.W_OK)):
+        parser.error(f"--html cannot write the file {options.html}")
     results: list[Result] = []
     try:
         finished = run_all(statements, options.deep, options.jobs, options.scheduler)
@@ -58,4 +63,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(as_json(results) if options.json else as_text(results))
     if len(results) < len(statements):
         return 130
+    if options.html:
+        options.html.write_text(as_html(results), encoding="utf-8")
     return 0 if all(result.as_expected for result in results) else 1

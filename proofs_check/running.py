@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import itemgetter
 from time import monotonic
 
 import finite_robust as fr
@@ -68,10 +69,14 @@ class Result:
         return scopes + [f"the broken twin {name} was NOT refuted" for name in self.surviving_twins]
 
     @property
+    def tightest_verdict(self) -> fr.Verdict | None:
+        """The one with the least slack. A tie goes to the later part: a known tight case."""
+        slacks = [(t.rhs - t.lhs, v) for v in self.verdicts if (t := v.tightest) is not None]
+        return min(reversed(slacks), key=itemgetter(0), default=(0, None))[1]
+
+    @property
     def tightest(self) -> fr.AtMost | None:
-        """The inequality with the least slack. A tie goes to the later part: a known tight case."""
-        found = [v.tightest for v in reversed(self.verdicts) if v.tightest is not None]
-        return min(found, key=lambda inequality: inequality.rhs - inequality.lhs, default=None)
+        return None if (verdict := self.tightest_verdict) is None else verdict.tightest
 
 
 def run(statement: Statement, *, deep: bool = False) -> Result:

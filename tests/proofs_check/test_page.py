@@ -1,0 +1,93 @@
+import html
+import json
+import os
+import re
+import subprocess
+
+import pytest
+
+import finite_robust as fr
+from proofs_check import catalog, cli
+from proofs_check.page import as_html
+from proofs_check.running import run
+from proofs_check.statement import Part, holds, refuted
+
+MARKUP = "<img src='//x'>&amp;"
+NAMED = fr.Space([MARKUP, "$b_"])
+
+# The report runs no script, so a page around it asks the browser what it made of the report.
+PROBE = """<iframe src="report.html" width="1200" height="800"></iframe><pre></pre><script>
+onload = () => {
+  const page = frames[0].document, all = (what) => [...page.querySelectorAll(what)];
+  document.querySelector("pre").textContent = JSON.stringify({
+    fetched: frames[0].performance.getEntriesByType("resource").map((entry) => entry.name),
+    pictures: all("img").map((image) => image.naturalWidth),
+    dead: all("a").filter((link) => !page.getElementById(link.hash.slice(1))).length,
+    tops: Object.fromEntries(all("article").map((a) => [a.id, a.getBoundingClientRect().top])),
+    texts: Object.fromEntries(all("article").map((a) => [a.id, a.textContent])),
+    overflow: page.documentElement.scrollWidth > page.documentElement.clientWidth,
+  });
+};</script>"""
+
+
+def is_whole(R):
+    return not ~R
+
+
+@fr.claim
+def everything_is_whole(R: fr.Region):
+    return is_whole(R)
+
+
+@fr.claim
+def the_union_is_whole(R: fr.Region):
+    return is_whole(R | ~R)
+
+
+def rendered(chromium, folder):
+    (folder / "probe.html").write_text(PROBE)
+    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+    flags += ["--disable-background-networking", "--disable-component-update"]
+    flags += ["--allow-file-access-from-files", f"--user-data-dir={folder / 'profile'}"]
+    flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [chromium, *flags, "--dump-dom", (folder / "probe.html").as_uri()]
+    page = subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
+    return json.loads(html.unescape(re.search("<pre>(.*?)</pre>", page, re.DOTALL)[1]))
+
+
+def test_the_page_in_a_browser(chromium, tmp_path, monkeypatch):
+    named = Part(everything_is_whole, over=lambda: {"R": [NAMED.nothing()]})
+    statements = catalog.select(["bmsz22/eq-9", "bmsz22/lemma-5", "bmsz22/lemma-5/printed"])
+    statements.append(refuted("mine/names", MARKUP, named, stands="<b>"))
+    monkeypatch.setattr(catalog, "STATEMENTS", statements)
+    assert cli.main(["--jobs", "1", "--html", str(tmp_path / "report.html")]) == 0
+    seen = rendered(chromium, tmp_path)
+    assert (seen["fetched"], seen["dead"], seen["overflow"]) == ([], 0, False)
+    assert len(seen["pictures"]) == 2
+    assert all(seen["pictures"])
+    tops = seen["tops"]
+    assert tops["bmsz22/eq-9"] < tops["bmsz22/lemma-5"] == tops["bmsz22/lemma-5/printed"]
+    assert seen["texts"]["mine/names"].count(MARKUP) == 2
+    for text in ("proved", "every finite space", "Tightest instance", "def eq_9(", "def misled("):
+        assert text in seen["texts"]["bmsz22/eq-9"]
+
+
+def test_a_surprise_is_marked():
+    good = holds("p/s", "", Part(the_union_is_whole, everything_is_whole))
+    bad = holds("p/s", "", Part(everything_is_whole, everything_is_whole))
+    assert ["not as expected" in as_html([run(s)]) for s in (good, bad)] == [False, True]
+
+
+def test_each_misprint_has_a_repair():
+    holding = {s.id for s in catalog.STATEMENTS if s.expect == "holds"}
+    repairs = {s.id: catalog.repair_of(s) for s in catalog.STATEMENTS}
+    assert set(repairs.values()) == holding
+    assert repairs["bmsz22/eq-11-step-i/printed"] == "bmsz22/eq-11"
+    assert repairs["bmsz22/lemma-5/printed"] == "bmsz22/lemma-5"
+
+
+@pytest.mark.parametrize("name", ["", "missing/report.html"])
+def test_a_file_that_cannot_be_written_is_refused_before_the_search(name, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["--html", str(tmp_path / name)])
+    assert "cannot write" in capsys.readouterr().err
