@@ -12,9 +12,10 @@ import numpy as np
 import finite_robust as fr
 from benchmarks import rivals
 from benchmarks.race import Race, Row
-from finite_robust.checking.sampling import _temporary_home as temporary_home
+from finite_robust.checking.by_hypothesis import temporary_home
 
 _EXAMPLES = 300
+_DRAWN = 5000
 
 
 def rows(graphs: Sequence[Path]) -> Iterator[Row]:
@@ -50,4 +51,4 @@ def _exhaustive(rng: np.random.Generator) -> Race:
 
 
 def _random(rng: np.random.Generator) -> Race:
-    return _race(8, _EXAMPLES, engine="random", examples=_EXAMPLES)
+    return _race(8, _DRAWN, engine="random", examples=_DRAWN)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -14,7 +13,7 @@ from finite_robust.checking.search import Options, Search
 from finite_robust.checking.tally import Tally
 from finite_robust.checking.verdict import Verdict
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, fraction, whole
+from finite_robust.exact import Number, duration, whole
 from finite_robust.text import brief
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ def check(
         raise InvalidInputError(f"there is no engine {brief(engine)}: use {', '.join(_ENGINES)}")
     options = Options(
         points=None if points is None else whole(points, "points", least=1),
-        seconds=_seconds(seconds),
+        seconds=duration(seconds),
         examples=None if examples is None else whole(examples, "examples", least=1),
         seed=_seed(rng),
         executor=executor,
@@ -79,14 +78,6 @@ def check(
     except KeyboardInterrupt:
         search.cut_short = INTERRUPTED
     return judge(search)
-
-
-def _seconds(seconds: Number | None) -> float:
-    if seconds is None or seconds == inf:
-        return inf
-    if (value := fraction(seconds, "seconds")) < 0:
-        raise InvalidInputError(f"seconds must be at least 0, not {value}")
-    return float(value)
 
 
 def _seed(rng: int | np.random.Generator | None) -> int:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
-from hypothesis import strategies as st
-
-from finite_robust import strategies
+from finite_robust import generators
 from finite_robust.checking.domains import Drawn, Free, Listed, space_of
-from finite_robust.checking.enumeration import KINDS
+from finite_robust.checking.enumeration import KINDS, Labels
 from finite_robust.checking.exhaustive import Stage
 from finite_robust.checking.tally import Values
 from finite_robust.core.classifier import Classifier
@@ -22,87 +19,102 @@ from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
+from finite_robust.generators import Source, pick
 from finite_robust.robustness.regions import robust_region
 
 
-@st.composite
-def instances(draw: st.DrawFn, stages: Sequence[Stage], points: int) -> Values:
-    """An instance of one of the stages. Where nothing fixes the space, it has up to `points`."""
-    stage = draw(st.sampled_from(stages))
-    values: dict[int, Any] = {}
-    for i, domain in enumerate(stage.domains):
-        if isinstance(domain, Listed):
-            values[i] = domain.items[draw(st.integers(0, len(domain.items) - 1))]
-        elif isinstance(domain, Drawn):
-            values[i] = draw(domain.strategy)
-    free = {i: domain for i, domain in enumerate(stage.domains) if isinstance(domain, Free)}
-    if free:
-        space = stage.space or next(filter(None, map(space_of, values.values())), None)
-        scene = _Scene(draw, space or line(draw(st.integers(1, points))), list(values.values()))
-        for i in sorted(free, key=lambda i: list(KINDS).index(free[i].of)):
-            values[i] = scene.value(free[i])
-    return tuple(values[i] for i in range(len(values)))
+def instances(stages: Sequence[Stage], points: int) -> Callable[[Any], Values]:
+    """Makes instances of the stages. Where nothing fixes the space, it has up to `points`.
 
+    If an argument comes from a strategy, the source must have a `draw` for it.
+    """
+    domains = stages[0].domains
+    given = [i for i, domain in enumerate(domains) if not isinstance(domain, Free)]
+    free = [(i, d, _MAKERS[d.of]) for i, d in enumerate(domains) if isinstance(d, Free)]
+    free.sort(key=lambda entry: list(KINDS).index(entry[1].of))
 
-def _labeled_by(c: Classifier, U: Perturbation | None) -> st.SearchStrategy[LabeledDistribution]:
-    """Data that c fits, and robustly where it can. A listed c may abstain, and then fit none."""
-    labeled = ~c.region(ABSTAIN)
-    if not labeled:
-        return st.nothing()
-    inside = labeled if U is None else robust_region(c, U) or labeled
-    return strategies.distributions(c.space, inside=inside).map(lambda D: D.labeled(c))
+    def instance(source: Any) -> Values:
+        stage = stages[0] if len(stages) == 1 else pick(source, stages)
+        values: list[Any] = [None] * len(domains)
+        space = stage.space
+        for i in given:
+            match stage.domains[i]:
+                case Listed(items):
+                    values[i] = pick(source, items)
+                case Drawn(strategy):
+                    values[i] = source.draw(strategy)
+                    space = space or space_of(values[i])
+        if free:
+            scene = _Scene(source, space or line(1 + source.below(points)))
+            for i in given:
+                if space_of(values[i]) == scene.space:
+                    scene.keep(values[i])
+            for i, domain, make in free:
+                if domain.sequence is None:
+                    values[i] = scene.keep(make(scene, domain.labels))
+                else:
+                    places = range(1 + source.below(domain.length))
+                    values[i] = tuple(scene.keep(make(scene, domain.labels)) for _ in places)
+        return tuple(values)
+
+    return instance
 
 
 class _Scene:
     """Draws objects on one space. Half of the time, each is made to suit the earlier ones."""
 
-    def __init__(self, draw: st.DrawFn, space: Space, earlier: list[Any]) -> None:
-        self._draw = draw
-        self._space = space
-        self._earlier = [value for value in earlier if space_of(value) == space]
+    def __init__(self, source: Source, space: Space) -> None:
+        self.source, self.space = source, space
+        self._earlier: dict[type, list[Any]] = {}
 
-    def value(self, domain: Free) -> Any:
-        if domain.sequence is None:
-            return self._one(domain)
-        return tuple(self._one(domain) for _ in range(self._draw(st.integers(1, domain.length))))
-
-    def _one(self, domain: Free) -> Any:
-        self._earlier.append(self._draw(self._strategy(domain.of, len(domain.labels))))
-        return self._earlier[-1]
+    def keep(self, value: Any) -> Any:
+        self._earlier.setdefault(type(value), []).append(value)
+        return value
 
     def _perhaps(self, kind: type) -> Any:
-        """An earlier object of this type, or None."""
-        found = [value for value in self._earlier if isinstance(value, kind)]
-        wanted = bool(found) and self._draw(st.booleans())
-        return self._draw(st.sampled_from(found)) if wanted else None
+        """An earlier object of this type half of the time, or None."""
+        found = self._earlier.get(kind)
+        return pick(self.source, found) if found and self.source.below(2) else None
 
-    def _strategy(self, kind: type, labels: int) -> st.SearchStrategy[Any]:
-        space = self._space
-        if kind is Space:
-            return st.just(space)
-        if kind is Perturbation:
-            return strategies.perturbations(space)
-        if kind is Region:
-            return strategies.regions(space)
-        if kind is HypothesisClass:
-            return strategies.hypothesis_classes(space, labels, holding=self._perhaps(Classifier))
-        U = self._perhaps(Perturbation)
-        if kind is Classifier:
-            if U is not None:
-                return strategies.realizable(U, labels).map(lambda pair: pair[0])
-            return strategies.classifiers(space, labels, near=self._perhaps(Classifier))
-        if kind is Distribution:
-            c = next((value for value in self._earlier if isinstance(value, Classifier)), None)
-            c = self._perhaps(Classifier) or c
-            robust = None if U is None or c is None else robust_region(c, U)
-            return strategies.distributions(space, inside=robust or None)
-        labeled = strategies.labeled_distributions(space, labels)
-        if U is not None:
-            labeled = strategies.realizable(U, labels).map(lambda pair: pair[1].labeled(pair[0]))
-        if H := self._perhaps(HypothesisClass):
-            labeled = st.sampled_from(H).flatmap(partial(_labeled_by, U=U))
-        by_kind: dict[type, st.SearchStrategy[Any]] = {
-            LabeledDistribution: labeled,
-            Sample: labeled.flatmap(lambda P: strategies.samples(space, of=P)),
-        }
-        return by_kind[kind]
+    def classifier(self, labels: Labels) -> Classifier:
+        if (U := self._perhaps(Perturbation)) is not None:
+            return generators.somewhere_robust(self.source, U, labels)
+        return generators.classifier(self.source, self.space, labels, self._perhaps(Classifier))
+
+    def hypothesis_class(self, labels: Labels) -> HypothesisClass:
+        holding = self._perhaps(Classifier)
+        return generators.hypothesis_class(self.source, self.space, labels, holding)
+
+    def distribution(self, labels: Labels) -> Distribution:
+        U, robust = self._perhaps(Perturbation), None
+        if U is not None and Classifier in self._earlier:
+            robust = robust_region(self._perhaps(Classifier) or self._earlier[Classifier][0], U)
+        return generators.distribution(self.source, self.space, robust or None)
+
+    def labeled(self, labels: Labels) -> LabeledDistribution:
+        U, H = self._perhaps(Perturbation), self._perhaps(HypothesisClass)
+        c = pick(self.source, H) if H else None
+        # A member of a listed class may abstain everywhere, and then fits no data.
+        if c is not None and (labeled := ~c.region(ABSTAIN)):
+            inside = labeled if U is None else robust_region(c, U) or labeled
+            return generators.distribution(self.source, self.space, inside).labeled(c)
+        if U is None:
+            return generators.labeled_distribution(self.source, self.space, labels)
+        c, D = generators.realizable(self.source, U, labels)
+        return D.labeled(c)
+
+    def sample(self, labels: Labels) -> Sample:
+        return generators.sample(self.source, self.space, self.labeled(labels))
+
+
+_Maker: TypeAlias = Callable[[_Scene, Labels], Any]
+_MAKERS: dict[type, _Maker] = {
+    Space: lambda scene, _: scene.space,
+    Perturbation: lambda scene, _: generators.perturbation(scene.source, scene.space),
+    Region: lambda scene, _: generators.region(scene.source, scene.space),
+    Classifier: _Scene.classifier,
+    HypothesisClass: _Scene.hypothesis_class,
+    Distribution: _Scene.distribution,
+    LabeledDistribution: _Scene.labeled,
+    Sample: _Scene.sample,
+}

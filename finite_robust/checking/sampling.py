@@ -1,29 +1,25 @@
-"""The random engine: Hypothesis draws instances, and shrinks a counterexample."""
+"""The random engine: seeded instances, and a counterexample made smaller."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from time import monotonic
+from typing import Any
 
-import hypothesis
-from hypothesis import configuration
-
+from finite_robust.checking.domains import Drawn
 from finite_robust.checking.drawing import instances
 from finite_robust.checking.exhaustive import Stage
 from finite_robust.checking.tally import Tally, Values, points_of
+from finite_robust.checking.tapes import Recording, shrink
 from finite_robust.progress import Progress
 
 _SHRINK_SECONDS = 5.0
-
-
-class _Refuted(Exception):  # noqa: N818
-    """Tells Hypothesis to shrink this instance."""
+_TICK = 0.1
 
 
 class _Stop(BaseException):
-    """Leaves Hypothesis at once: it catches only `Exception`."""
+    """The deadline has passed. Hypothesis catches only `Exception`, so this leaves it at once."""
 
 
 class Sampling:
@@ -38,63 +34,43 @@ class Sampling:
 
     def run(self, stages: Sequence[Stage], points: int, examples: int, deadline: float) -> bool:
         """Draw up to `examples` instances, and say whether one of them refutes the claim."""
-        tally, found = self._tally, False
-        errors: list[Exception] = []
+        self._deadline, self._found = deadline, False
+        self._most = max(points, stages[-1].points)
+        self._tick, self._shown = 0.0, self.tried
+        self._bar = Progress(f"{self._tally.claim.name}, random instances", None, "instances")
+        instance = instances(stages, points)
+        with self._bar, suppress(_Stop):
+            if any(isinstance(domain, Drawn) for domain in stages[0].domains):
+                from finite_robust.checking.by_hypothesis import draw_and_shrink
 
-        @hypothesis.seed(self._seed)
-        @_settings(examples)
-        @hypothesis.given(instances(stages, points))
-        def attempt(values: Values) -> None:
-            nonlocal deadline, found
-            if monotonic() > deadline:
+                self._most = 2**63  # a strategy may give any space
+                draw_and_shrink(instance, self._refutes, examples, self._seed)
+            else:
+                self._draw_and_shrink(instance, examples)
+        return self._found
+
+    def _draw_and_shrink(self, instance: Callable[[Any], Values], examples: int) -> None:
+        source = Recording(self._seed)
+        for _ in range(examples):
+            source.tape.clear()
+            if self._refutes(instance(source)):
+                shrink(source.tape, lambda playback: self._refutes(instance(playback)))
+                return
+
+    def _refutes(self, values: Values) -> bool:
+        if (now := monotonic()) > self._tick:
+            if now > self._deadline:
                 self.out_of_time = True
                 raise _Stop
-            bar.advance()
-            met = tally.met
-            try:
-                refuted = tally.refutes(values)
-            except Exception as error:  # not a refutation, so Hypothesis must not see it
-                errors.append(error)
-                raise _Stop from None
-            self.tried += 1
-            if tally.met > met:
-                self.met += 1
+            self._bar.advance(self.tried - self._shown)
+            self._tick, self._shown = min(self._deadline, now + _TICK), self.tried
+        tally = self._tally
+        met, refuted = tally.met, tally.refutes(values)
+        self.tried += 1
+        if tally.met > met:
+            self.met += 1
+            if self.largest < self._most:
                 self.largest = max(self.largest, points_of(values))
-            if refuted:
-                found, deadline = True, min(deadline, monotonic() + _SHRINK_SECONDS)
-                raise _Refuted
-
-        bar = Progress(f"{tally.claim.name}, random instances", None, "instances")
-        with bar, _temporary_home(), suppress(_Refuted, _Stop):
-            attempt()
-        if errors:
-            raise errors[0]
-        return found
-
-
-def _settings(examples: int) -> hypothesis.settings:
-    # Every setting is spelled out, so that the user's own profile changes nothing.
-    return hypothesis.settings(
-        max_examples=examples,
-        backend="hypothesis",
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-        print_blob=False,
-        report_multiple_bugs=False,
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-
-
-@contextmanager
-def _temporary_home() -> Iterator[None]:
-    """Keep Hypothesis from leaving a folder in the user's working directory."""
-    before = vars(configuration).get("__hypothesis_home_directory")  # it has no getter
-    with TemporaryDirectory() as folder:
-        configuration.set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            configuration.set_hypothesis_home_dir(before)
+        if refuted:
+            self._found, self._deadline = True, min(self._deadline, now + _SHRINK_SECONDS)
+        return refuted

@@ -236,6 +236,15 @@ def test_a_strategy_fixes_the_space_and_gives_a_sample():
         fr.check(g, engine="exhaustive")
 
 
+def test_an_exception_passes_hypothesis_too():
+    def f(k: Annotated[int, st.integers(0, 9)]):
+        return 1 / (k - 3) < 5
+
+    with pytest.raises(ZeroDivisionError) as caught:
+        fr.check(f)
+    assert caught.value.instance == {"k": 3}
+
+
 def test_the_seed_decides_the_random_instances():
     def drawn(rng):
         seen = []
@@ -253,8 +262,9 @@ def test_the_seed_decides_the_random_instances():
 def test_a_check_prints_nothing_and_leaves_no_files(tmp_path):
     program = """
 import finite_robust as fr
-def f(R: fr.Region): return len(R) < 3
-assert not fr.check(f, engine="random")
+from hypothesis import strategies as st
+def f(R: fr.Region, k): return len(R) < 3
+assert not fr.check(f, over={"k": st.booleans()})
 """
     environment = {k: v for k, v in os.environ.items() if not k.startswith("HYPOTHESIS")}
     done = subprocess.run(

@@ -1,0 +1,74 @@
+"""Instances with an argument from the user's own strategy, which only Hypothesis can draw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from tempfile import TemporaryDirectory
+
+import hypothesis
+from hypothesis import configuration, strategies as st
+
+from finite_robust.checking.tally import Values
+from finite_robust.strategies import Drawing
+
+
+class _Refuted(Exception):  # noqa: N818
+    """Tells Hypothesis to shrink this instance."""
+
+
+class _Raised(BaseException):
+    """Carries an error past Hypothesis, which would take it for a refutation."""
+
+
+def draw_and_shrink(
+    instance: Callable[[Drawing], Values], refutes: Callable[[Values], bool], count: int, seed: int
+) -> None:
+    @st.composite
+    def instances(draw: st.DrawFn) -> Values:
+        return instance(Drawing(draw))
+
+    @hypothesis.seed(seed)
+    @_settings(count)
+    @hypothesis.given(instances())
+    def attempt(values: Values) -> None:
+        try:
+            refuted = refutes(values)
+        except Exception as error:
+            raise _Raised(error) from None
+        if refuted:
+            raise _Refuted
+
+    try:
+        with temporary_home(), suppress(_Refuted):
+            attempt()
+    except _Raised as raised:
+        raise raised.args[0] from raised.args[0].__cause__
+
+
+def _settings(examples: int) -> hypothesis.settings:
+    # Every setting is spelled out, so that the user's own profile changes nothing.
+    return hypothesis.settings(
+        max_examples=examples,
+        backend="hypothesis",
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        print_blob=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+
+
+@contextmanager
+def temporary_home() -> Iterator[None]:
+    """Keep Hypothesis from leaving a folder in the user's working directory."""
+    before = vars(configuration).get("__hypothesis_home_directory")  # it has no getter
+    with TemporaryDirectory() as folder:
+        configuration.set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            configuration.set_hypothesis_home_dir(before)
