@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
@@ -34,23 +34,35 @@ def assume(condition: object, name: str | None = None) -> None:
     >>> fr.assume(1 < 2, "order")
     """
     premises = PREMISES.get()
+    if name is not None and not isinstance(name, str):
+        raise InvalidInputError(
+            f"assume takes one condition and then its name, not {brief(name)}: "
+            "join two conditions with `and`"
+        )
     if condition is True and premises is None:
         return
     if type(condition) is not bool and (
-        condition is None or callable(condition) or isinstance(condition, str | Iterator)
+        condition is None
+        or callable(condition)
+        or isinstance(condition, str | Iterator)
+        or (isinstance(condition, list | tuple) and _holds_truth_values(condition))
     ):
         # Each of these has a truth value that says nothing about the instance.
         raise InvalidInputError(
             f"assume needs a condition and then its name, not {brief(condition)}: "
             "is a call (), or an all(...) missing?"
         )
-    name = f"line {sys._getframe(1).f_lineno}" if name is None else str(name)
+    name = f"line {sys._getframe(1).f_lineno}" if name is None else name
     if premises is not None:
         premises.seen[name] = None
         if name == premises.dropped:
             return
     if not condition:
         raise UnmetPremiseError(name)
+
+
+def _holds_truth_values(items: Sequence[object]) -> bool:
+    return any(isinstance(item, bool | AtMost) for item in items)
 
 
 @dataclass(frozen=True, slots=True)

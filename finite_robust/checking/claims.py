@@ -12,7 +12,7 @@ from typing import Any, overload
 import numpy as np
 
 from finite_robust.checking.assertions import AtMost
-from finite_robust.checking.domains import Domain, Free, annotated_domain, given_domain, no_domain
+from finite_robust.checking.domains import Domain, annotated_domain, given_domain, no_domain
 from finite_robust.core.labels import standard_labels
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
@@ -42,6 +42,10 @@ class Claim:
             raise InvalidInputError(f"length must be at most {_MAX_LENGTH}, not {self.length}")
         self._parameters = inspect.signature(function).parameters
         self._domains = {name: self._annotated(name, scope) for name in self._parameters}
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {name: p.default for name, p in self._parameters.items() if p.default is not p.empty}
 
     def _annotated(self, name: str, scope: Mapping[str, Any]) -> Domain | str:
         """The argument's domain, or the reason that it has none."""
@@ -81,7 +85,7 @@ class Claim:
 
     def positional(self, domains: Mapping[str, Domain]) -> Callable[..., Any]:
         """The function, taking one value per domain in order."""
-        lists = [name for name, d in domains.items() if isinstance(d, Free) and d.sequence is list]
+        lists = [name for name, domain in domains.items() if domain.gives_lists]
         parameters = list(self._parameters.values())[: len(domains)]
         in_order = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY] == list(domains)
         if in_order and not lists:

@@ -21,6 +21,10 @@ class Listed:
 
     items: Sequence[Any]
 
+    @property
+    def gives_lists(self) -> bool:
+        return all(type(item) is list for item in self.items)
+
     def count(self, space: Space | None) -> int:
         return len(self.items)
 
@@ -33,6 +37,7 @@ class Drawn:
     """Values from the user's Hypothesis strategy. They cannot be listed."""
 
     strategy: Any
+    gives_lists = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,10 @@ class Free:
     labels: Labels
     sequence: type | None = None
     length: int = 1
+
+    @property
+    def gives_lists(self) -> bool:
+        return self.sequence is list
 
     @property
     def kind(self) -> Kind:

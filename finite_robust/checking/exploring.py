@@ -13,19 +13,21 @@ from finite_robust.checking.checker import check
 from finite_robust.checking.claims import Claim, as_claim, callers_locals
 from finite_robust.checking.verdict import Verdict
 from finite_robust.errors import InvalidInputError, OutOfTimeError, UndecidedError
-from finite_robust.tables import instance_table, text_table
+from finite_robust.tables import Block, Table, instance_blocks
+from finite_robust.views import Viewable
 
 
-class Instance(dict[str, Any]):
+class Instance(Viewable, dict[str, Any]):
     """Arguments by name. It prints as a table."""
 
-    def __repr__(self) -> str:
-        return instance_table(self)
+    def _view(self) -> list[Block]:
+        return instance_blocks(self)
 
 
 def find(condition: Callable[..., Any], **options: Any) -> dict[str, Any] | None:
-    """A smallest instance that meets the premises and the condition. The options are `check`'s.
+    """An instance that meets the premises and the condition. The options are `check`'s.
 
+    It has the fewest points wherever a counterexample of `check` would be `smallest`.
     None means that the search met none, which is a proof only where `check` would give one.
 
     >>> def asymmetric_overlap(U: fr.Perturbation):
@@ -52,7 +54,7 @@ def _stopped(verdict: Verdict, known: str) -> BaseException:
 
 
 @dataclass(frozen=True, repr=False)
-class Maximum:
+class Maximum(Viewable):
     """The largest value that a search met."""
 
     value: Exact | int
@@ -62,9 +64,9 @@ class Maximum:
     """Whether every instance that was asked for was tried, so that this is their true maximum."""
     scope: str
 
-    def __repr__(self) -> str:
+    def _view(self) -> list[Block]:
         words = "the maximum is" if self.exhaustive else "the largest value found is"
-        return f"{words} {self.value}\n{self.scope}\n{instance_table(self.instance)}"
+        return [f"{words} {self.value}", self.scope, *instance_blocks(self.instance)]
 
 
 def maximize(objective: Callable[..., Any], **options: Any) -> Maximum:
@@ -113,10 +115,10 @@ class Premise:
         return f"<{self.status}: {why}>"
 
 
-class PremiseTable(dict[str, Premise]):
-    def __repr__(self) -> str:
+class PremiseTable(Viewable, dict[str, Premise]):
+    def _view(self) -> list[Block]:
         rows = ([name, premise.status] for name, premise in self.items())
-        return text_table(["premise", "status"], rows, len(self))
+        return [Table(["premise", "status"], rows, len(self))]
 
 
 def check_premises(claim: Callable[..., Any], **options: Any) -> Mapping[str, Premise]:

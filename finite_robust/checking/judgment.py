@@ -20,7 +20,9 @@ def judge(search: Search) -> Verdict:
     engine, smallest = search.engine, False
     if tally.counterexample is not None:
         points = points_of(tally.counterexample)
-        smallest = 0 < points <= search.ruled_out + 1
+        # A drawn class may fail by its order, and then the listing has ruled nothing out.
+        by_order = search.in_one_order and engine == "random"
+        smallest = points == 1 or (points == search.ruled_out + 1 and not by_order)
     elif outcome == "sampled" and search.sampling is not None:
         points, engine = max(points, search.sampling.largest), "random"
     elif outcome == "unrefuted" and _solver_went_further(search):

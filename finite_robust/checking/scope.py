@@ -102,5 +102,8 @@ def _ranges(search: Search) -> Iterator[str]:
                 yield f"{name} in {{{', '.join(map(str, domain.items))}}}"
             else:
                 unnamed.append(name)
+    for name, value in claim.defaults.items():
+        if name not in domains and isinstance(value, Number):
+            yield f"{name} = {value}"
     if unnamed:
         yield f"{', '.join(unnamed)} as listed"

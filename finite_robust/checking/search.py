@@ -52,6 +52,8 @@ class Search:
         self._drawn = [name for name, d in tally.domains.items() if isinstance(d, Drawn)]
         kinds = [d.kind for d in tally.domains.values() if isinstance(d, Free)]
         self.restrictions = list(dict.fromkeys(kind.only for kind in kinds if kind.only))
+        self.in_one_order = any(kind.convention for kind in kinds)
+        """Whether the listing gives each class in one order, so that others need to be drawn."""
         self.enumeration = Enumeration(self._stages(), tally, options.executor)
         self.sampling: Sampling | None = None
         self.solving: Solving | None = None
@@ -116,24 +118,33 @@ class Search:
 
     def randomly(self, deadline: float | None = None) -> None:
         """With no `deadline` of its own, this is the whole search."""
-        from finite_robust.checking.sampling import Sampling
-
         asked = self.options.examples
         examples = asked or (10**9 if deadline is None and self._timed else RANDOM_EXAMPLES)
-        self.sampling = Sampling(self.tally, self.options.seed)
-        stages = self.listed or [Stage(None, tuple(self.tally.domains.values()))]
-        points, until = self.options.points or OPEN_POINTS, deadline or self._deadline
-        found = self.sampling.run(stages, points, examples, until)
-        if found or deadline is None:
+        until = deadline or self._deadline
+        if deadline is None:
             self.engine = "random"
-        if self.sampling.out_of_time and asked:
+        found = self._draw(self.options.points or OPEN_POINTS, examples, until)
+        if self.sampling is not None and self.sampling.out_of_time and asked:
             self.cut_short = "time ran out"
-        # Hypothesis seldom shrinks the space itself, so look again on fewer points.
-        while found and self.listed is None and self.tally.counterexample is not None:
+        if found:
+            self._on_fewer_points(min(5 * examples, 5 * RANDOM_EXAMPLES), until)
+
+    def _draw(self, points: int, examples: int, deadline: float) -> bool:
+        from finite_robust.checking.sampling import Sampling
+
+        self.sampling = self.sampling or Sampling(self.tally, self.options.seed)
+        stages = self.listed or [Stage(None, tuple(self.tally.domains.values()))]
+        if found := self.sampling.run(stages, points, examples, deadline):
+            self.engine = "random"
+        return found
+
+    def _on_fewer_points(self, examples: int, deadline: float) -> None:
+        """Shrinking drops only the last point, so draw afresh below the counterexample's size."""
+        points, settled = inf, 0 if self.in_one_order else self.ruled_out
+        while self.listed is None and self.tally.counterexample is not None:
             points = min(points, points_of(self.tally.counterexample)) - 1
-            found = points > self.ruled_out and self.sampling.run(
-                stages, points, min(examples, 5 * RANDOM_EXAMPLES), until
-            )
+            if points <= settled or not self._draw(int(points), examples, deadline):
+                return
 
     @property
     def ruled_out(self) -> int:
@@ -188,9 +199,11 @@ class Search:
             self._to_the_end()
         else:
             self._quickly(self._soon(1 / 2))
+        if self.in_one_order:
+            self._on_fewer_points(RANDOM_EXAMPLES, self._soon(1 / 2))
         if self.tally.counterexample is not None or self.cut_short:
             return
-        if self.restrictions or self.enumeration.stage is not None:
+        if self.restrictions or self.in_one_order or self.enumeration.stage is not None:
             self.randomly(self._soon(1 / 2) if self.options.examples is None else self._deadline)
         if self._timed and self.tally.counterexample is not None:
             self._enumerate(self._deadline, limit, points_of(self.tally.counterexample))

@@ -93,6 +93,11 @@ def _tight_case() -> dict[str, Any]:
     return {"U": [U], "c": [c], "hs": [hs], "D": [D], "beta": [Fraction(1, 2)]}
 
 
+def _tight_coverage() -> dict[str, Any]:
+    """On the same instance, Eq. 10 reads 1/4 ≤ 1/4."""
+    return {name: values for name, values in _tight_case().items() if name != "c"}
+
+
 def _as_in_the_proof(
     U: fr.Perturbation, c: fr.Classifier, hs: Hypotheses, support: fr.Region
 ) -> fr.Distribution:
@@ -140,6 +145,7 @@ STATEMENTS = (
         "If each hₜ is robust to V on a share β of what is still uncovered, then T rounds leave "
         "at most (1−β)^T uncovered.",
         Part(eq_10, broken=eq_10_a_round_ahead),
+        Part(eq_10, broken=eq_10_a_round_ahead, over=_tight_coverage, illustrates=True),
     ),
     holds(
         "bmsz22/cascade-errors",

@@ -1,7 +1,8 @@
 """RoBoost on unlabeled data, and the granular cascade. Both are reconstructions."""
 
 from fractions import Fraction
-from typing import Any
+from itertools import accumulate
+from operator import and_
 
 import finite_robust as fr
 from proofs_check.bmsz22.events import attacked
@@ -55,35 +56,26 @@ def the_run_is_as_good_as_its_labeler(
     return fr.at_most(true, error)
 
 
-def _a_path() -> dict[str, Any]:
-    U = fr.Perturbation({0: [0], 1: [0, 1], 2: [2]})
-    D = fr.Distribution.from_weights(U.space, [1, 2, 4])
-    return {"U": [U], "c": [fr.Classifier(U.space, "--+")], "D": [D]}
-
-
-def _defends(
-    U: fr.Perturbation, W: fr.Perturbation, c: fr.Classifier, hs: Hypotheses, *, all_right: bool
-) -> bool:
-    """The stages are built from U and then from U ∩ W, which is any subset of it."""
-    Us = [U, *[U & W] * (len(hs) - 1)]
-    cascade, wrong = fr.granular_cascade(hs, Us), U.space.nothing()
-    broken = U.space.nothing()
-    for h, U_t in zip(hs, Us, strict=True):
+def _defends(Us: list[fr.Perturbation], c: fr.Classifier, hs: Hypotheses, all_right: bool) -> bool:
+    """Stage t is built from U₁ ∩ … ∩ Uₜ, which gives every decreasing chain."""
+    nested = list(accumulate(Us[: len(hs)], and_))
+    hs = hs[: len(nested)]
+    cascade = fr.granular_cascade(hs, nested)
+    wrong = broken = c.space.nothing()
+    for h, U_t in zip(hs, nested, strict=True):
         wrong = fr.disagreement(h, c) | wrong if all_right else fr.disagreement(h, c)
         broken |= (fr.robust_region(h, U_t.overlap()) - wrong) & attacked(cascade, U_t, c)
     return not broken
 
 
 @fr.claim
-def granular(U: fr.Perturbation, W: fr.Perturbation, c: fr.Classifier, hs: Hypotheses) -> bool:
-    return _defends(U, W, c, hs, all_right=True)
+def granular(Us: list[fr.Perturbation], c: fr.Classifier, hs: Hypotheses) -> bool:
+    return _defends(Us, c, hs, all_right=True)
 
 
 @fr.claim
-def earlier_stages_may_err(
-    U: fr.Perturbation, W: fr.Perturbation, c: fr.Classifier, hs: Hypotheses
-) -> bool:
-    return _defends(U, W, c, hs, all_right=False)
+def earlier_stages_may_err(Us: list[fr.Perturbation], c: fr.Classifier, hs: Hypotheses) -> bool:
+    return _defends(Us, c, hs, all_right=False)
 
 
 STATEMENTS = (
@@ -92,7 +84,7 @@ STATEMENTS = (
         "Reconstructed. β-URoBoost trains ĥ on labeled data and boosts on points labeled by ĥ, "
         "and R_U(CAS; c) ≤ R_U(CAS; ĥ) + err(ĥ). The labels of ĥ need not be realizable.",
         Part(any_cascade, broken=the_labeler_is_free),
-        Part(the_run, broken=the_run_is_as_good_as_its_labeler, over=_a_path, illustrates=True),
+        Part(the_run, broken=the_run_is_as_good_as_its_labeler),
     ),
     holds(
         "bmsz22/granular",

@@ -13,9 +13,25 @@ def test_the_scope_says_that_classes_come_in_one_order():
         seen.add((len(H.space), frozenset(H)))
         return True
 
-    verdict = fr.check(anything, points=3)
+    verdict = fr.check(anything, points=3, engine="exhaustive")
     assert (verdict.outcome, verdict.tried, len(seen)) == ("unrefuted", 276, 4 + 16 + 256)
     assert "classes in one order each" in verdict.scope
+
+
+def test_other_orders_are_drawn_before_a_size_is_ruled_out():
+    def ascending(H: fr.HypothesisClass):
+        return len(H) < 2 or H[0](0) <= H[1](0)
+
+    def ascending_and_small(H: fr.HypothesisClass):
+        return ascending(H) and len(H) < 5
+
+    def ascending_beyond_one_point(H: fr.HypothesisClass):
+        return len(H.space) == 1 or ascending(H)
+
+    assert fr.check(ascending, points=2).outcome == "refuted"
+    assert fr.check(ascending_and_small).points == 1
+    verdict = fr.check(ascending_beyond_one_point, points=3)
+    assert (verdict.points, verdict.smallest) == (2, False)
 
 
 def test_a_smallest_counterexample_has_a_column_per_member():

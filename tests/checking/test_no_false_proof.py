@@ -5,6 +5,7 @@ import functools
 import operator
 import pickle
 from fractions import Fraction
+from inspect import signature
 from typing import Annotated
 
 import numpy as np
@@ -114,6 +115,38 @@ def test_no_false_proof(tell, engine):
 
     verdict = fr.check(f, engine=engine)
     assert verdict.outcome == "refuted" or (engine, verdict.outcome) == ("solver", "inconclusive")
+
+
+generator = np.random.default_rng(0)
+integers = generator.integers
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: generator.integers(9),
+        lambda: integers(9),
+        lambda: fr.chance_from(None).choice(range(9)),
+        lambda: fr.uniform(fr.line(9)).sample(1)[0],
+    ],
+)
+def test_one_lucky_draw_is_no_proof(draw):
+    def f(R: fr.Region):
+        return bool(draw() < 9)
+
+    assert fr.check(f, engine="solver").outcome == "inconclusive"
+
+
+def test_a_learner_is_watched_and_so_is_a_claims_own_inspection():
+    def prying_learner(U: fr.Perturbation, h: fr.Classifier, P: fr.LabeledDistribution):
+        run = fr.roboost(lambda data: h if kind_of(data) else None, U, P, rounds=1)
+        return run.learner_calls == 1
+
+    def signing(R: fr.Region):
+        return bool(signature(len))
+
+    assert "kind_of" in fr.check(prying_learner, engine="solver").no_proof_because
+    assert fr.check(signing, engine="solver").outcome == "inconclusive"
 
 
 def test_a_label_of_no_mass_is_not_shown_to_a_claim():

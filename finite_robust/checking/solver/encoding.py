@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 from finite_robust.checking.solver.terms import Term, reachable
 from finite_robust.checking.solver.trace import Literal
@@ -153,6 +153,20 @@ class Finite(Encoding):
                 (self.members if term.op == "set" else self.edges).extend(names)
                 self.lines += [f"(declare-const {name} Bool)" for name in names]
         self.add(terms)
+        self._order_points(unknowns, [term for term in terms if term.op == "set"])
+
+    def _order_points(self, unknowns: Sequence[Unknown], sets: Sequence[Term]) -> None:
+        """No term names a point, so renaming the points of a model gives a model.
+
+        That allows for one sorting of the points: by the first distribution, or else by a set.
+        """
+        distributions = measures(unknowns)
+        for x, z in pairwise(self.points):
+            if distributions:
+                masses = (total(self.at(part, p) for part in distributions[0]) for p in (x, z))
+                self.lines.append(f"(assert {apply('>=', *masses)})")
+            elif sets:
+                self.lines.append(f"(assert (=> {self.at(sets[0], z)} {self.at(sets[0], x)}))")
 
     def _declare_masses(self, measures: Sequence[str]) -> None:
         names = []

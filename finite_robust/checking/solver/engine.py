@@ -89,7 +89,8 @@ class Solving:
             failing = [path for path in every[start:] if path.end in ("false", "lost")]
             holding = [path for path in every[start:] if path.end == "true"]
             self._traced.append(_Traced(case, failing, holding))
-        lost = (path.note for path in every if path.end == "lost")
+        # The first paths are those where masses are zero, and often nothing takes them.
+        lost = (path.note for path in reversed(every) if path.end == "lost")
         if all(path.end in ("lost", "unmet") for path in every) and (reason := next(lost, "")):
             raise _Obstacle(reason)
 

@@ -15,24 +15,36 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import pairwise
-from types import CodeType, FrameType, ModuleType
+from itertools import dropwhile, pairwise, takewhile
+from traceback import walk_stack
+from types import BuiltinMethodType, CodeType, FrameType, MethodType, ModuleType
 
 from finite_robust.checking.solver.trace import Trace
 
 _TRUSTED = {"finite_robust", "fractions", "numbers", "abc", "collections", "_collections_abc"}
 _TRUSTED |= {"functools", "contextlib", "enum", "typing", "importlib", "_frozen_importlib"}
+_TRUSTED |= {"dataclasses"}
+_LOADERS = {"lazy_loader", "importlib._bootstrap", "_frozen_importlib"}
+_TOOLS = {"inspect", "mpmath"}
+_TOOL_USERS = ("finite_robust.learning.learners", "finite_robust.bounds")
+"""They read the names of a learner's parameters, and round numbers that are known."""
+_RANDOM = {"random", "secrets", "numpy.random"}
 _PRYING = [type, id, hasattr, getattr, setattr, vars, dir, eval, exec, globals, locals]
 _PRYING += [operator.is_, operator.is_not, operator.attrgetter, operator.methodcaller]
 _PRYING_MODULES = {"builtins", "gc", "inspect", "os", "random", "secrets", "sys", "time", "weakref"}
 _PRYING_ATTRIBUTES = {"attrgetter", "is_", "is_not", "methodcaller", "random"}
+_CONSTRUCTING = {"__init__", "__setattr__"}
 
 
 @contextmanager
 def watching(trace: Trace) -> Iterator[None]:
     def on_call(frame: FrameType, event: str, arg: object) -> None:
-        if not trace.obstacle and not _is_trusted(frame):
-            trace.obstacle = _read(frame.f_code) or _read_names(frame)
+        module = frame.f_globals.get("__name__")
+        if _is_trusted(module) or trace.obstacle or _runs_for_us(frame):
+            return
+        # The library asks these for a seed when it is given none.
+        unseeded = "it makes random choices with no seed" if module in _RANDOM else ""
+        trace.obstacle = unseeded or _read(frame.f_code) or _read_names(frame)
 
     before, collecting = sys.gettrace(), gc.isenabled()
     gc.disable()  # a collection would run other people's callbacks in the midst of the claim
@@ -48,16 +60,20 @@ def watching(trace: Trace) -> Iterator[None]:
             gc.enable()
 
 
-def _is_trusted(frame: FrameType) -> bool:
-    """Whether the code is ours or plain plumbing, or runs while one of our names is loaded."""
-    if str(frame.f_globals.get("__name__")).partition(".")[0] in _TRUSTED:
+@lru_cache(maxsize=1024)
+def _is_trusted(module: object) -> bool:
+    """Whether the code is ours or plain plumbing."""
+    return str(module).partition(".")[0] in _TRUSTED
+
+
+def _runs_for_us(frame: FrameType) -> bool:
+    """Whether a module is being loaded, or the library has called one of its own tools."""
+    callers = (str(caller.f_globals.get("__name__")) for caller, _ in walk_stack(frame))
+    modules = list(takewhile("finite_robust.checking.solver.paths".__ne__, callers))
+    if _LOADERS.intersection(modules):
         return True
-    caller: FrameType | None = frame
-    while caller is not None and caller.f_globals.get("__name__") != "lazy_loader":
-        if caller.f_globals.get("__name__") == "finite_robust.checking.solver.paths":
-            return False
-        caller = caller.f_back
-    return caller is not None
+    user = next(dropwhile(lambda module: module.partition(".")[0] in _TOOLS, modules), "")
+    return modules[0].partition(".")[0] in _TOOLS and user.startswith(_TOOL_USERS)
 
 
 @lru_cache(maxsize=1024)
@@ -72,6 +88,7 @@ def _read(code: CodeType) -> str:
         if name == "STORE_GLOBAL" or (name == "STORE_DEREF" and argument in code.co_freevars):
             return f"{code.co_name} keeps state in {argument}"
         reads = name in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+        reads = reads and argument not in _CONSTRUCTING
         if reads and (argument.startswith("_") or argument in _PRYING_ATTRIBUTES):
             return f"{code.co_name} uses .{argument}"
         if name == "IMPORT_NAME" and argument.partition(".")[0] in _PRYING_MODULES:
@@ -85,9 +102,15 @@ def _read_names(frame: FrameType) -> str:
     named = {n: frame.f_globals.get(n, vars(builtins).get(n)) for n in _global_names(code)}
     for name, value in (named | dict(frame.f_locals)).items():
         module = type(value) is ModuleType and value.__name__ in _PRYING_MODULES
-        if module or any(value is prying for prying in _PRYING):
+        if module or _is_random(value) or any(value is prying for prying in _PRYING):
             return f"{code.co_name} uses {name}"
     return ""
+
+
+def _is_random(value: object) -> bool:
+    """Whether it is a generator of random numbers, or a method of one."""
+    owner = value.__self__ if isinstance(value, BuiltinMethodType | MethodType) else value
+    return f"{type(owner).__module__}.".startswith(tuple(f"{name}." for name in _RANDOM))
 
 
 @lru_cache(maxsize=1024)

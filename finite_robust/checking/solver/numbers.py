@@ -92,6 +92,9 @@ class SymbolicNumber(Opaque, Fraction):
     def __neg__(self) -> SymbolicNumber:
         return SymbolicNumber(self._trace, _negated(self._top), self._bottom)
 
+    def __pos__(self) -> SymbolicNumber:
+        return self
+
     def __abs__(self) -> SymbolicNumber:
         return -self if self < 0 else self
 

@@ -135,6 +135,14 @@ class SymbolicSpace(Opaque, Space):
     def _identity(self) -> Any:
         return SymbolicRelation(self._trace, self._trace.terms.make("identity"))
 
+    def _bits_of(self, points: Any) -> Any:
+        """Besides regions, there are two sets of points that mean the same on every space."""
+        if points is self:
+            return self._full
+        if type(points) in (set, frozenset, list, tuple) and not points:
+            return self._empty
+        return super()._bits_of(points)
+
     def __bool__(self) -> bool:
         return True
 

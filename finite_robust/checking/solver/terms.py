@@ -46,6 +46,7 @@ class Terms:
 
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
+        self._surely_empty: dict[Term, bool] = {}
         self.full = self.make("full")
         self.empty = self.make("not", self.full)
 
@@ -53,15 +54,15 @@ class Terms:
         return len(self._made)
 
     def make(self, op: str, *args: Hashable) -> Term:
-        if (op, args) not in self._made:
-            self._made[op, args] = Term(len(self._made), op, args)
-        return self._made[op, args]
+        if (term := self._made.get((op, args))) is None:
+            term = self._made[op, args] = Term(len(self._made), op, args)
+        return term
 
     def complement(self, a: Term) -> Term:
         return a.args[0] if a.op == "not" else self.make("not", a)
 
     def meet(self, a: Term, b: Term) -> Term:
-        a, b = sorted((a, b), key=lambda term: term.serial)
+        a, b = (b, a) if b.serial < a.serial else (a, b)
         if a is self.full or a is b:
             return b
         return a if a is self.empty else self.make("and", a, b)
@@ -70,7 +71,7 @@ class Terms:
         return self.complement(self.meet(self.complement(a), self.complement(b)))
 
     def differ(self, a: Term, b: Term) -> Term:
-        a, b = sorted((a, b), key=lambda term: term.serial)
+        a, b = (b, a) if b.serial < a.serial else (a, b)
         if a is self.full:
             return self.complement(b)
         return b if a is self.empty else self.make("xor", a, b)
@@ -93,7 +94,13 @@ class Terms:
         return self.make(relation.op, *(parts[::-1] if relation.op == "then" else parts))
 
     def is_surely_empty(self, region: Term) -> bool:
-        """Whether Boolean algebra alone shows it, by a truth table with one bit per row."""
+        """Whether Boolean algebra alone shows it. Each path asks again, so answers are kept."""
+        if region not in self._surely_empty:
+            self._surely_empty[region] = self._has_no_true_row(region)
+        return self._surely_empty[region]
+
+    def _has_no_true_row(self, region: Term) -> bool:
+        """By a truth table with one bit per row."""
         terms = reachable([region], through=_BOOLEAN)
         leaves = [term for term in terms if term.op not in _BOOLEAN]
         if len(leaves) > _TABLE_LEAVES:

@@ -1,0 +1,104 @@
+"""Claims as a theorist writes them get a proof, and their false variants a counterexample."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import pytest
+
+import finite_robust as fr
+from finite_robust import Classifier, Distribution, LabeledDistribution, Perturbation, Region
+from finite_robust.checking.solver import encoding
+
+Hypotheses = list[Classifier]
+
+
+@dataclass(frozen=True)
+class Stage:
+    h: Classifier
+    U: Perturbation
+
+    def robust(self):
+        return fr.robust_region(self.h, self.U)
+
+
+def theorem_1(U: Perturbation, hs: Hypotheses, c: Classifier, D: Distribution, true=True):
+    beta, epsilon, P = Fraction(3, 4), Fraction(1, 2), D.labeled(c)
+    run = fr.roboost(fr.scripted(hs), U, P, beta=beta, epsilon=epsilon)
+    fr.assume(all(r.robust_mass >= beta and r.error <= beta * epsilon / 2 for r in run.rounds))
+    return fr.at_most(fr.robust_risk(run.predictor, U, P), epsilon if true else epsilon / 4)
+
+
+def one_hypothesis(U: Perturbation, h: Classifier, P: LabeledDistribution, true=True):
+    return fr.roboost(lambda data: h, U, P, rounds=2).predictor == (
+        fr.selective(h, U) if true else h
+    )
+
+
+def vote(hs: Hypotheses, P: LabeledDistribution, true=True):
+    mean = sum(fr.risk(h, P) for h in hs) / len(hs)
+    return fr.risk(fr.majority(hs), P) <= (2 * mean if true else mean)
+
+
+def records(U: Perturbation, W: Perturbation, h: Classifier, true=True):
+    return Stage(h, U | W if true else W).robust() <= Stage(h, U).robust()
+
+
+def from_the_empty_set(U: Perturbation, Rs: list[Region], true=True):
+    images, sources = Region(U.space), Region(U.space, [])
+    for R in Rs:
+        images, sources = images | (U.image(R) if true else R), sources | R
+    return images == U.image(sources)
+
+
+def the_whole_space(U: Perturbation, D: Distribution, true=True):
+    return +D.mass(U.box(set())) + D.mass(U.diamond(U.space)) == D.mass(U.space if true else [])
+
+
+@pytest.mark.parametrize(
+    "f", [theorem_1, one_hypothesis, vote, records, from_the_empty_set, the_whole_space]
+)
+def test_it_is_proved_and_its_variant_is_refuted(f):
+    claim = fr.claim(f, length=2)
+    assert fr.check(claim).outcome == "proved"
+    broken = fr.check(claim, over={"true": [False]})
+    assert (broken.outcome, broken.smallest, broken.engine) == ("refuted", True, "solver")
+
+
+def test_the_scope_names_a_constant_that_kept_its_default():
+    def f(D: Distribution, R: Region, bound=Fraction(3, 2)):
+        return D.mass(R) <= bound
+
+    assert fr.check(f).scope.endswith("bound = 3/2")
+
+
+def test_sorting_the_points_loses_no_counterexample(monkeypatch):
+    """Two distributions, or two labels, may need opposite orders."""
+
+    def two(D: Distribution, E: Distribution, R: Region):
+        return not (D.mass(R) == Fraction(6, 7) and E.mass(R) == Fraction(1, 7))
+
+    def labels(P: LabeledDistribution, R: Region):
+        return not P.probability({1: R}) == P.probability({-1: ~R}) == Fraction(1, 2)
+
+    def sets(R: Region, S: Region):
+        return not (R - S and S - R and R & S)
+
+    def sizes():
+        return [(v.points, v.smallest) for v in map(fr.check, [two, labels, sets])]
+
+    sorting = sizes()
+    monkeypatch.setattr(encoding.Finite, "_order_points", lambda *arguments: None)
+    assert sorting == sizes() == [(2, True), (2, True), (3, True)]
+
+
+@pytest.mark.parametrize("arguments", [(True, False), ([False],), ((fr.at_most(1, 0),), "name")])
+def test_a_premise_that_would_be_ignored_is_refused(arguments):
+    with pytest.raises(fr.InvalidInputError, match="assume"):
+        fr.assume(*arguments)
+
+
+def test_a_claim_may_use_up_a_listed_list():
+    def f(ks, R: Region):
+        return not ks or ks.pop() > len(R)
+
+    assert fr.check(f, over={"ks": [[2]]}, points=2).outcome == "refuted"
