@@ -16,7 +16,7 @@ from finite_robust.core.space import Space
 from finite_robust.display.captions import number
 from finite_robust.display.layers import Layer
 from finite_robust.display.palette import Palette
-from finite_robust.display.scene import Latex, clipped
+from finite_robust.display.scene import LONGEST, Latex, clipped
 from finite_robust.errors import InvalidInputError, TooLargeError
 from finite_robust.robustness.regions import robust_region
 from finite_robust.robustness.risks import attacks, risk, robust_risk
@@ -100,8 +100,8 @@ def read_names(space: Space, names: Mapping[Any, str] | None) -> dict[int, str]:
     return read
 
 
-def value_names(values: Sequence[Any]) -> list[str]:
+def value_names(values: Sequence[Any], longest: int = LONGEST) -> list[str]:
     """Short text for points or results. Strings lose their quotes, unless that confuses two."""
     bare = [value if isinstance(value, str) and value.strip() else show(value) for value in values]
     distinct = bare if len(set(bare)) == len(bare) else map(show, values)
-    return [clipped(str(name)) for name in distinct]
+    return [clipped(str(name), longest) for name in distinct]

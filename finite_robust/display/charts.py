@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from finite_robust.chance.laws import Law
 from finite_robust.core.classifier import Classifier
+from finite_robust.core.measure import Measure
 from finite_robust.display.boards import value_names
 from finite_robust.display.captions import Key, captioned, number, round_step
 from finite_robust.display.palette import BLUE, ORANGE, Style
@@ -109,7 +110,7 @@ def bars(law: Law[Any], title: str) -> Scene:
     kept = range(len(items))
     if len(items) > _BARS:
         kept = sorted(nlargest(_BARS - 1, kept, key=lambda k: items[k][1]))  # type: ignore[assignment]
-    names = value_names([_readable(items[k][0]) for k in kept])
+    names = value_names([_readable(items[k][0]) for k in kept], longest=56)
     masses = [items[k][1] for k in kept]
     if len(kept) < len(items):
         names.append(f"({plural(len(items) - len(kept), 'other')})")
@@ -130,7 +131,7 @@ def _readable(result: Any) -> Any:
     if isinstance(result, Fraction):
         short = abs(result.numerator) * result.denominator < 10**24
         return str(result) if short else number(result)
-    return str(result) if isinstance(result, Classifier) else result
+    return str(result) if isinstance(result, Classifier | Measure) else result
 
 
 def _histogram(items: list[tuple[Fraction, Fraction]], title: str) -> Scene:

@@ -62,6 +62,8 @@ def plane(board: Board, names: Mapping[int, str]) -> Scene:
         scene += frame.panel(titles[k], row[1], board.arrows if row is target else ())
     if isinstance(space, Cloud) and (axes := space._coordinates.shape[1]) > 2:
         notes.append(f"the first 2 of {plural(axes, 'coordinate')}")
+    if (max(frame.shape) > _PIXELS) if frame.shape else (space.size > _MARKS):
+        notes.append("neighboring points are blended")
     keys = palette.keys(marks=not frame.shape, lettered=frame.radius > 0.2)
     if any(x != z for x, z in board.arrows):
         keys.append(ATTACK)

@@ -12,9 +12,8 @@ from finite_robust.boosting.ledgers import Listed
 from finite_robust.boosting.runs import RoBoostRound, RoBoostRun, URoBoostRun
 from finite_robust.boosting.votes import AlphaBoostRound, AlphaBoostRun
 from finite_robust.bounds.bmsz22 import cascade_risk
-from finite_robust.core.data import Data
+from finite_robust.core.data import Data, Sample
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.core.region import Region
 from finite_robust.core.vote import first_answer, majority
 from finite_robust.display.boards import Board, Row
 from finite_robust.display.captions import number, subscript
@@ -75,12 +74,11 @@ def round_board(r: Round, extra: Sequence[Row], t: str = "") -> Board:
         return board if U is None else board.attacked(r.hypothesis, U, r.weights)
     if r.example is None:
         return Board(space, [h, *extra], notes=[f"no attack in {plural(r.draws, 'draw')}"])
-    x = r.example[0]
     return Board(
         space,
-        [h, ("attacked", Region(space, [x])), *extra],
+        [h, ("example", Sample(space, [r.example])), *extra],
         notes=[f"attacked on draw {r.draws:,}"],
-        arrows=[(space._index(x), space._index(r.attack))],
+        arrows=[(space._index(r.example[0]), space._index(r.attack))],
     )
 
 

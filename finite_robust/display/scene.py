@@ -23,7 +23,7 @@ ALARM: Color = (190, 20, 45)
 
 NORMAL, SMALL, LARGE = 0.46, 0.39, 0.54
 """Font sizes: 13, 11 and 15 points."""
-_LONGEST = 28
+LONGEST = 28
 
 
 class Latex(str):
@@ -105,10 +105,10 @@ def arrow(start: Place, end: Place, bend: float = 0, weight: float = 1) -> Scene
     ]
 
 
-def clipped(text: str) -> str:
+def clipped(text: str, longest: int = LONGEST) -> str:
     """A long name without its middle: names tend to differ at an end."""
-    half = _LONGEST // 2
-    return text if len(text) <= _LONGEST else f"{text[:half]}…{text[1 - half :]}"
+    half = longest // 2
+    return text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}"
 
 
 def text_width(text: str, size: float = NORMAL) -> float:

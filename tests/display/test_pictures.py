@@ -157,6 +157,11 @@ def test_a_law_keeps_its_mass_when_it_is_cut():
     assert (said[said.index("r7") + 1], said[-2:]) == ("21/40", ["(5 others)", "1/8"])
 
 
+def test_the_samples_of_a_law_can_be_told_apart():
+    said = texts(scene(fr.law(lambda rng: P.sample(2, rng=rng))))
+    assert said[said.index("[(0, -1), (6, 1)]") + 1] == "1/8"
+
+
 def test_a_histogram_adds_up_results_that_are_close():
     law = fr.law(lambda rng: rng.choice([*(Fraction(k, 10**6) for k in range(30)), 1]))
     bars = [p.points for p in scene(law) if isinstance(p, Path) and p.fill == BLUE]
