@@ -84,13 +84,22 @@ def latex_text(text: str) -> str:
     >>> print(latex_text("50% of x_1 is ⊥, said 猫"))
     50\% of x\_1 is \ensuremath{{\bot}}, said {[U+732B]}
     """
-    written = "".join(map(_cluster, _CLUSTER.findall(text)))
+    written = "".join(_cluster(c) or f"{{{_code_points(c)}}}" for c in _CLUSTER.findall(text))
     written = re.sub("-(?=-)", "-{}", written)  # two hyphens would join into a dash
     return re.sub("^ |(?<= ) | $", r"\\ {}", written)
 
 
+def with_code_points(text: str) -> str:
+    """The text as it will read on the page, to measure it."""
+    return _CLUSTER.sub(lambda m: m[0] if _cluster(m[0]) else _code_points(m[0]), text)
+
+
+def _code_points(text: str) -> str:
+    return "".join(f"[U+{ord(c):04X}]" for c in text)
+
+
 def _cluster(text: str) -> str:
-    """One character, a letter with its accents, or a run of raised or lowered digits."""
+    """A character, an accented letter, or raised or lowered digits. Empty if there is no glyph."""
     if text in _WRITTEN:
         return _WRITTEN[text]
     if " " <= text <= "~" and text.isascii():
@@ -109,4 +118,4 @@ def _cluster(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).replace("−", "-")
     if position and plain.isascii():
         return _math(f"{{}}{position}{{{plain}}}")
-    return "".join(f"{{[U+{ord(c):04X}]}}" for c in text)
+    return ""

@@ -62,11 +62,6 @@ def as_text(blocks: Iterable[Block]) -> str:
     return "\n".join(b if isinstance(b, str) else "\n".join(b.written("simple")) for b in blocks)
 
 
-def text_table(headers: Sequence[str], rows: Iterable[Sequence[object]], count: int) -> str:
-    """One table, for a terminal."""
-    return as_text([Table(headers, rows, count)])
-
-
 def instance_table(values: Mapping[str, object]) -> str:
     """Named values, for a terminal."""
     return as_text(instance_blocks(values))

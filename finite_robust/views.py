@@ -7,14 +7,15 @@ from fractions import Fraction
 from html import escape
 from itertools import zip_longest
 from textwrap import wrap
-from typing import Any
+from typing import Any, ClassVar
 
 from finite_robust.ceilings import ceiling, within
+from finite_robust.markup import latex_text, with_code_points
 from finite_robust.tables import Block, Table, as_text, instance_blocks
 from finite_robust.text import in_full, readable
 
 # What fits on a page of LaTeX's article class, in lines and in characters.
-_PAGE_LINES, _PAGE_WIDTH, _CELL_WIDTH, _GUTTER = 40, 72, 32, 3
+_PAGE_LINES, _PAGE_WIDTH, _CELL_WIDTH, _GUTTER = 40, 68, 31, 3
 _MINUS = re.compile(r"(?<![\w'])-(?![^\W\d])")
 
 
@@ -45,13 +46,17 @@ class Record(Viewable):
     """A dataclass that shows its fields. Its repr has only those that are numbers."""
 
     __slots__ = ()
+    _also: ClassVar[tuple[str, ...]] = ()
+    """Properties that belong in the view."""
 
     def _shown_fields(self: Any) -> dict[str, object]:
         names = (field.name for field in fields(self) if field.repr and field.name[0] != "_")
         return {name: getattr(self, name) for name in names}
 
     def _view(self) -> list[Block]:
-        return [type(self).__name__, *instance_blocks(self._shown_fields())]
+        values = self._shown_fields() | {name: getattr(self, name) for name in self._also}
+        present = {name: value for name, value in values.items() if value is not None}
+        return [type(self).__name__, *instance_blocks(present)]
 
     def __repr__(self) -> str:
         numbers = (
@@ -75,16 +80,20 @@ def as_latex(blocks: Iterable[Block]) -> str:
     """For a paper. A single table is a bare `tabular`."""
     parts: list[str] = []
     for block in blocks:
-        parts += map(_latex, block.split("\n")) if isinstance(block, str) else _tabulars(block)
+        parts += map(_paragraph, block.split("\n")) if isinstance(block, str) else _tabulars(block)
     if len(parts) == 1:
         return parts[0]
     return "\\begin{flushleft}\n" + "\n\\par\\smallskip\n".join(parts) + "\n\\end{flushleft}"
 
 
 def _latex(text: str) -> str:
-    from finite_robust.markup import latex_text
-
     return latex_text(_MINUS.sub("−", text))
+
+
+def _paragraph(line: str) -> str:
+    """TeX breaks a line at its spaces, so a word as wide as the page needs places to break."""
+    pieces = re.split(rf"(\S{{{_PAGE_WIDTH}}})(?=\S)", with_code_points(line))
+    return r"\allowbreak{}".join(map(_latex, filter(None, pieces)))
 
 
 def _tabulars(table: Table) -> Iterator[str]:
@@ -104,6 +113,7 @@ def _tabulars(table: Table) -> Iterator[str]:
 
 
 def _wrapped(cell: str) -> list[str]:
+    cell = with_code_points(cell)
     return wrap(cell, _CELL_WIDTH, break_on_hyphens=False) if cell[_CELL_WIDTH:] else [cell]
 
 

@@ -16,7 +16,7 @@ from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction, printable, ratio
 from finite_robust.tables import Block, Table
-from finite_robust.text import brief
+from finite_robust.text import brief, name_of
 from finite_robust.views import Viewable
 
 T = TypeVar("T")
@@ -99,7 +99,7 @@ class Law(Viewable, Mapping[T, Fraction], Generic[T]):
         return Law, (self._weighted,)
 
     def _view(self) -> list[Block]:
-        rows = ([x if isinstance(x, Fraction) else brief(x), self[x]] for x in self)
+        rows = ([_cell(result), self[result]] for result in self)
         return [Table(["result", "probability"], rows, len(self))]
 
 
@@ -115,6 +115,12 @@ def _number(value: object) -> Fraction:
     if isinstance(value, str | np.str_):
         raise InvalidInputError(f"a mean needs numbers, not the text {brief(value)}")
     return fraction(value, "each result, for a mean,")
+
+
+def _cell(result: object) -> object:
+    if isinstance(result, str):
+        return name_of(result)
+    return result if isinstance(result, Fraction) else brief(result)
 
 
 def law(function: Callable[[Chance], T]) -> Law[T]:

@@ -15,10 +15,11 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.progress import Progress
 from finite_robust.text import plural
+from finite_robust.views import Record
 
 
 @dataclass(frozen=True, repr=False)
-class Family:
+class Family(Record):
     """An adversary, a class and distributions to draw the truth from, for `bayes_robust_risk`.
 
     `concepts[j]` has no robust risk on `distributions[j]`.

@@ -23,8 +23,9 @@ from finite_robust.exact import Number, whole
 from finite_robust.learning.learners import Learner
 from finite_robust.reductions.attackers import Oracle
 from finite_robust.reductions.non_robust import robustify
-from finite_robust.tables import text_table
+from finite_robust.tables import Block, Table
 from finite_robust.text import brief, magnitude
+from finite_robust.views import Viewable
 
 
 def chase_mistakes(
@@ -93,18 +94,18 @@ class CallsRow(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class CallsTable:
+class CallsTable(Viewable):
     """`rows` has one play each: the `player`, `T`, `u` = |U|, its `calls` and its `robust_risk`."""
 
     rows: tuple[CallsRow, ...]
 
-    def __repr__(self) -> str:
+    def _view(self) -> list[Block]:
         cells = (
             [row.player, row.T, magnitude(row.u), f"{log2(row.u):.1f}", row.calls, row.robust_risk]
             for row in self.rows
         )
         headers = ["player", "T", "|U|", "log₂|U|", "calls", "robust risk"]
-        return text_table(headers, cells, len(self.rows))
+        return [Table(headers, cells, len(self.rows))]
 
 
 def tabulate_calls(

@@ -20,6 +20,7 @@ from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import whole
 from finite_robust.text import brief, plural
+from finite_robust.views import Record
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -31,7 +32,7 @@ Reduction: TypeAlias = Callable[..., Any]
 
 
 @dataclass(frozen=True, repr=False)
-class Play:
+class Play(Record):
     """One play of a game. `robust_risk` is exact, on the hidden distribution.
 
     `answers` holds the learner's answer to each call, as its place in `game.hypotheses`.

@@ -68,7 +68,7 @@ class SideBySide(Viewable):
 def table(*objects: object, points: Iterable[Hashable] | None = None, **named: Any) -> SideBySide:
     """A row for each point, or for each of `points`, and a column for each object.
 
-    A class or a list gets a column per member. A function or a dict of points is a column too, and
+    A class or a list of objects gets a column per member. A function or a dict of points is one;
     any other value is a line below. Past the limit on `rows`, the table shows its first rows and
     says so, and `to_latex()` raises.
 

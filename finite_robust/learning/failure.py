@@ -19,13 +19,14 @@ from finite_robust.kernels.supremum import Search
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.learning.trials import Goal, Target, Trials, read_targets
 from finite_robust.progress import Progress
+from finite_robust.views import Record
 
 _TIE = Fraction(1, 10**12)
 """Bounds on both sides of δ and within this share of it are given up as a tie."""
 
 
 @dataclass(frozen=True, repr=False)
-class WorstCase:
+class WorstCase(Record):
     """lower ≤ the supremum of a learner's failure probability ≤ upper.
 
     `lower` is the exact probability of failure on `witness`, which is labeled by `concept`.

@@ -8,14 +8,15 @@ from typing import Any, Literal, TypeAlias
 from finite_robust.chance.chains import Trace
 from finite_robust.chance.details import Detail
 from finite_robust.core.classifier import Classifier
-from finite_robust.tables import text_table
+from finite_robust.tables import Block, Table
 from finite_robust.text import brief, plural
+from finite_robust.views import Record, Viewable
 
 StopReason: TypeAlias = Literal["streak", "mistakes"]
 
 
 @dataclass(frozen=True, repr=False)
-class OnlineRound:
+class OnlineRound(Record):
     """One predictor, tested on fresh examples until the oracle finds a mistake."""
 
     hypothesis: Classifier
@@ -37,7 +38,7 @@ class OnlineRound:
 
 
 @dataclass(frozen=True, repr=False)
-class OnlineRun:
+class OnlineRun(Viewable):
     """A run of `learn_with_mistake_oracle`. It prints as a table of its rounds."""
 
     predictor: Classifier
@@ -64,7 +65,7 @@ class OnlineRun:
         """One for each draw. Not under `law`."""
         return self.draws
 
-    def __repr__(self) -> str:
+    def _view(self) -> list[Block]:
         ending = f"then a streak of {self.streak}"
         if self.stop_reason == "mistakes":
             ending = "all that the mistake bound allows"
@@ -72,5 +73,5 @@ class OnlineRun:
             [t, r._draws, *(map(brief, (r.example, r.attack)) if r.example else ("none", "none"))]
             for t, r in enumerate(self.rounds)
         )
-        table = text_table(["round", "draws", "not robust on", "attack"], rows, len(self.rounds))
-        return f"Mistake oracle: {plural(self.learner_calls, 'update')}, {ending}\n{table}"
+        table = Table(["round", "draws", "not robust on", "attack"], rows, len(self.rounds))
+        return [f"Mistake oracle: {plural(self.learner_calls, 'update')}, {ending}", table]

@@ -25,7 +25,9 @@ from finite_robust.kernels.bits import Array
 from finite_robust.kernels.column_sums import Sums, column_sums
 from finite_robust.kernels.relation import Relation
 from finite_robust.progress import Progress
+from finite_robust.tables import Block as ViewBlock, Table
 from finite_robust.text import listing
+from finite_robust.views import Viewable
 
 _BLOCK_WORDS = 2**21
 _WIDEST = 16
@@ -103,7 +105,7 @@ def require_acts_on_class(H: HypothesisClass, U: Perturbation) -> None:
     expect(H, HypothesisClass, "H")._space._require(expect(U, Perturbation, "U")._space)
 
 
-class Risks(Sequence[Fraction]):
+class Risks(Viewable, Sequence[Fraction]):
     """An immutable list of exact risks. It equals a list or tuple of the same numbers."""
 
     def __init__(self, errors: Sequence[int], total: int) -> None:
@@ -128,6 +130,9 @@ class Risks(Sequence[Fraction]):
 
     def __hash__(self) -> int:
         return hash(tuple(self))
+
+    def _view(self) -> list[ViewBlock]:
+        return [Table(["member", "risk"], enumerate(self), len(self))]
 
     def __repr__(self) -> str:
         return f"[{listing(map(str, self), len(self))}]"

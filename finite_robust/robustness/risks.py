@@ -14,7 +14,9 @@ from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation, first_mistakes, require_acts_on
 from finite_robust.core.region import Region
 from finite_robust.core.vote import disagreement
-from finite_robust.text import listing, show
+from finite_robust.tables import Block, Table
+from finite_robust.text import listing, name_of, show
+from finite_robust.views import Viewable
 
 
 def risk(h: Classifier, data: Data) -> Fraction:
@@ -65,7 +67,7 @@ def exact_in_ball_risk(h: Classifier, c: Classifier, U: Perturbation, D: Measure
     return expect(D, Measure, "D").mass(U.diamond(wrong))
 
 
-class Attacks(Mapping[tuple[Any, Any], Any]):
+class Attacks(Viewable, Mapping[tuple[Any, Any], Any]):
     """An immutable mapping from each example (x, y) that can be attacked to its attack z."""
 
     def __init__(self, witnesses: dict[tuple[Any, Any], Any]) -> None:
@@ -84,6 +86,10 @@ class Attacks(Mapping[tuple[Any, Any], Any]):
 
     def __hash__(self) -> int:
         return hash(frozenset(self._witnesses.items()))
+
+    def _view(self) -> list[Block]:
+        rows = ([name_of(x), name_of(y), name_of(z)] for (x, y), z in self._witnesses.items())
+        return [Table(["point", "label", "attack"], rows, len(self))]
 
     def __repr__(self) -> str:
         entries = (f"{show(example)}: {show(z)}" for example, z in self._witnesses.items())

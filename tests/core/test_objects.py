@@ -5,7 +5,6 @@ import os
 import pickle
 import subprocess
 import sys
-from fractions import Fraction
 from pathlib import Path
 
 import networkx as nx
@@ -74,9 +73,8 @@ def test_copies_are_equal():
     ids=len,
 )
 def test_a_repr_rebuilds_a_small_object(X):
-    names = {**vars(fr), "Fraction": Fraction}
     for each in objects_on(X):
-        assert eval(repr(each), names) == each
+        assert eval(repr(each), vars(fr)) == each
     assert eval(repr(X.everything())) == X.everything()
 
 
