@@ -1,0 +1,96 @@
+"""A lesson on one instance: a sequence of steps, each run when it is first asked for."""
+
+from __future__ import annotations
+
+import ast
+import html
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from textwrap import dedent
+from typing import overload
+
+from finite_robust.lessons.instance import completion, read_own
+from finite_robust.lessons.running import evaluate
+from finite_robust.lessons.script import Objects, Own, Part, Script
+from finite_robust.lessons.step import Step
+
+
+class Lesson(Sequence[Step]):
+    """What `demo` returns. Its repr is an outline; `print` and a notebook show all of it.
+
+    >>> fr.demo("robust-risk")
+    robust-risk: An accurate classifier need not be robust
+    0. The instance
+    1. Natural risk
+    2. Robust risk
+    3. Where h is robust
+    4. The best that any classifier can do
+    """
+
+    def __init__(self, script: Script, given: Own) -> None:
+        self.name, self.title = script.name, script.title
+        self._own = read_own(script, given)
+        first, *later = script.parts
+        self._steps: list[Step] = []
+        code = f"{completion(script, self._own)}\n{dedent(first.code).strip()}"
+        self._run(replace(first, code=code))
+        instance = Objects(**self._steps[0].objects)
+        self._parts = [first, *(p for p in later if p.when is None or p.when(instance))]
+        if self._own:
+            self[-1]  # if the instance does not fit, say so now and not in front of the class
+            self._steps[0] = replace(self[0], text=f"{self[0].text} {self._whose()}")
+
+    def _run(self, part: Part) -> None:
+        code = dedent(part.code).strip()
+        outcome = evaluate(code, self._steps[-1].objects if self._steps else self._own)
+        reading = part.reading(Objects(**outcome.objects)) if part.reading else ""
+        text = " ".join(part.text.split())
+        number = len(self._steps)
+        self._steps.append(Step(number, part.title, text, code, reading, part.picture, outcome))
+
+    def _whose(self) -> str:
+        code = "\n".join(step.code for step in self)
+        nodes = ast.walk(ast.parse(re.sub(r"(?m)^X = .*", "", code)))  # lending a space is no use
+        read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        given = ", ".join(f"`{name}`" for name in self._own)
+        unused = ", ".join(f"`{name}`" for name in self._own if name not in read)
+        return f"Given: {given}." + (unused and f" This lesson does not use {unused}.")
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"the lesson has the steps 0 to {len(self) - 1}, and no step {index}")
+        place = index % len(self)
+        while len(self._steps) <= place:
+            self._run(self._parts[len(self._steps)])
+        return self._steps[place]
+
+    def to_notebook(self, path: str | os.PathLike[str]) -> None:
+        """Write a Jupyter notebook that is ready to run, with the lecturer's objects as source.
+
+        A function has no source that could be relied on, so a learner or a claim is pickled.
+        """
+        from finite_robust.lessons.notebook import notebook_json
+
+        Path(path).write_text(notebook_json(self.title, self._own, self), encoding="utf-8")
+
+    def __repr__(self) -> str:
+        steps = (f"{number}. {part.title}" for number, part in enumerate(self._parts))
+        return "\n".join([f"{self.name}: {self.title}", *steps])
+
+    def __str__(self) -> str:
+        return "\n\n".join([self.title, *map(repr, self)])
+
+    def _repr_html_(self) -> str:
+        return "\n".join([f"<h2>{html.escape(self.title)}</h2>", *(s._repr_html_() for s in self)])

@@ -1,0 +1,1 @@
+"""The lessons, one to a file. Each has a `SCRIPT`."""

@@ -1,0 +1,128 @@
+"""The lesson on RoBoost (BMSZ22, Algorithm 1 and Theorem 1)."""
+
+from finite_robust.lessons import recipes
+from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
+from finite_robust.text import plural
+
+_WORST = "fr.worst_barely_robust_learner(H, U, beta=beta, epsilon=beta * epsilon / 2)"
+_FROM_CLASS = f"""
+    worst = {_WORST}
+    def learner(data):
+        "The least robust member that keeps the promise, or else the one with least robust risk."
+        try:
+            return worst(data)
+        except fr.NotRealizableError:
+            return fr.robust_erm(H, U)(data)
+"""
+_ONE_LABEL = """
+    def learner(data):
+        "Is robust for the heaviest label, at the cost of the others."
+        heaviest = max(data.labels, key=lambda y: data.probability({y: X}))
+        return fr.expand_label(fr.robust_bayes_classifier(U, data), U, heaviest)
+"""
+
+
+def _derive(own: Own) -> Recipe:
+    return recipes.realizable(own) | {"learner": _FROM_CLASS if "H" in own else _ONE_LABEL}
+
+
+def _ending(o: Objects) -> str:
+    rounds, left = plural(len(o.run.rounds), "round"), o.run.rounds[-1].uncovered_mass
+    return f"Here {f'mass {left}' if left else 'nothing'} is left uncovered after {rounds}."
+
+
+def _promise(o: Objects) -> str:
+    allowed = o.beta * o.epsilon / 2
+    if o.least_robust >= o.beta and o.most_error <= allowed:
+        return f"Here the learner kept its promise, so the risk had to be at most ε = {o.epsilon}."
+    return (
+        f"Here the learner did not keep the promise of robust mass {o.beta} and error {allowed} in "
+        f"every round, so Theorem 1 does not guarantee ε = {o.epsilon}."
+    )
+
+
+SCRIPT = Script(
+    name="roboost",
+    title="RoBoost: from robust on a fraction to robust almost everywhere",
+    numbers={"beta": "beta = Fraction(1, 3)", "epsilon": "epsilon = Fraction(1, 10)"},
+    takes=("learner",),
+    defaults={
+        "X": "X = fr.line(16)",
+        "U": "U = fr.ball(X, 1)",
+        "P": """
+            c = fr.Classifier(X, "-----++++++-----")
+            P = fr.uniform(X, [2, 3, 6, 9, 12, 13]).labeled(c)
+        """,
+        "learner": f"H = fr.intervals(X)\nlearner = {_WORST}",
+    },
+    derive=_derive,
+    parts=(
+        Part(
+            "The instance",
+            """A barely robust learner promises little: on the data that it gets, a small natural
+            error, and robustness to V = U⁻¹(U) on a fraction β of the mass. RoBoost turns that into
+            a robust risk of at most ε. It is Algorithm 1 of "Boosting Barely Robust Learners", by
+            Blum, Montasser, Shakhnarovich and Zhang.""",
+            "fr.table(U=U, P=P)",
+        ),
+        Part(
+            "One round",
+            """Round 0 calls the learner on P. Its answer h₀ covers the points where it is
+            robust to V. From such an x the selective classifier G₀ cannot be silenced, and says
+            h₀(x) whatever the adversary does.""",
+            """
+            first = fr.roboost(learner, U, P, rounds=1, rng=0).rounds[0]
+            alone = fr.robust_risk(first.hypothesis, U, P)
+            fr.table(h0=first.hypothesis, covered=first.robust_region, G0=first.selective, P=P)
+            """,
+            lambda o: (
+                f"Here h₀ covers mass {o.first.robust_mass}. Its natural risk is {o.first.error}, "
+                f"and its robust risk is {o.alone}."
+            ),
+            "fr.draw(U, P, h0=first.hypothesis)",
+        ),
+        Part(
+            "Train on what is left",
+            """Each later round calls the learner on P, conditioned on the points that no round has
+            covered yet. If each covers a fraction β of that, at most (1−β)ᵗ is left after t rounds.
+            The run takes ⌈ln(2/ε)/β⌉ rounds, or stops when no mass is left.""",
+            """
+            run = fr.roboost(learner, U, P, beta=beta, epsilon=epsilon, rng=0)
+            for t, r in enumerate(run.rounds[:6]):
+                print(f"round {t} answers {r.hypothesis} on {r.data.support}")
+            run
+            """,
+            _ending,
+            "fr.draw(run, round=min(1, len(run.rounds) - 1))",
+        ),
+        Part(
+            "The cascade",
+            """The predictor asks G₀, G₁, ... in turn, and takes the first answer that is not ⊥. It
+            is not a vote: a later stage is heard only where all the earlier ones abstain.""",
+            """
+            stages = {f"G{t}": r.selective for t, r in enumerate(run.rounds[:6])}
+            risk = fr.robust_risk(run.predictor, U, P)
+            fr.table(**stages, cascade=run.predictor, P=P)
+            """,
+            lambda o: f"Here the cascade has robust risk {o.risk}, and h₀ alone had {o.alone}.",
+            "fr.draw(U, P, cascade=run.predictor)",
+        ),
+        Part(
+            "Why it works",
+            """The cascade can lose an example in two ways: some round errs on it while it is still
+            uncovered, or no round covers it. Adding up those masses bounds the robust risk. If
+            each round covers β and errs on at most βε/2, each way costs at most ε/2 (Eq. 11 and
+            Theorem 1).""",
+            """
+            before = [1] + [r.uncovered_mass for r in run.rounds]
+            erred = sum(mass * r.error for mass, r in zip(before, run.rounds))
+            least_robust = min(r.robust_mass for r in run.rounds)
+            most_error = max(r.error for r in run.rounds)
+            print(risk, "≤", erred, "+", before[-1])
+            print("least robust mass:", least_robust, " largest error:", most_error)
+            """,
+            _promise,
+            "fr.draw(run)",
+        ),
+    ),
+)
