@@ -37,7 +37,7 @@ _LETTERS = {
 
 
 def _math(source: str) -> str:
-    return rf"\ensuremath{{{{{source}}}}}"
+    return f"${source}$"
 
 
 def _typed(slot: int) -> str:
@@ -82,7 +82,7 @@ def latex_text(text: str) -> str:
     as its code point, so different names stay different.
 
     >>> print(latex_text("50% of x_1 is ⊥, said 猫"))
-    50\% of x\_1 is \ensuremath{{\bot}}, said {[U+732B]}
+    50\% of x\_1 is $\bot$, said {[U+732B]}
     """
     written = "".join(_cluster(c) or f"{{{_code_points(c)}}}" for c in _CLUSTER.findall(text))
     written = re.sub("-(?=-)", "-{}", written)  # two hyphens would join into a dash

@@ -27,8 +27,8 @@ def test_every_character_compiles_in_a_table_and_in_a_picture(pdflatex):
         ("---+", "-{}-{}-+"),
         ("a  b", r"a \ {}b"),
         ("naïve café", r"na\"{\i}ve caf\'{e}"),
-        ("U⁻¹", r"U\ensuremath{{{}^{-1}}}"),
-        ("β<Ω", r"\ensuremath{{\beta}}\ensuremath{{<}}\ensuremath{{\Omega}}"),
+        ("U⁻¹", "U${}^{-1}$"),
+        ("β<Ω", r"$\beta$$<$$\Omega$"),
         ("猫\t", "{[U+732B]}{[U+0009]}"),
     ],
 )
