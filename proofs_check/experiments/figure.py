@@ -19,8 +19,8 @@ from proofs_check.experiments.grid import CORNER, SIDES, Grid, GridRun
 from proofs_check.experiments.scores import Scores
 from proofs_check.experiments.study import IN_SPACE, Setting
 
-_FILLS = {+1: ("#cfe6f7", ""), -1: ("#f7dfae", "//")}
-_MARKS = {+1: ("#0072b2", "^"), -1: ("#a84a00", "o")}
+_FILLS = {-1: ("#cfe6f7", ""), +1: ("#f7dfae", "//")}
+_MARKS = {-1: ("#0072b2", "o"), +1: ("#a84a00", "^")}
 _SIGNS = {+1: "+1", -1: "−1"}
 _CURVES = {
     "one_svm": ("one SVM", "black", "s", "-"),
@@ -105,9 +105,9 @@ def _draw_accuracies(ax: Axes, setting: Setting, by_C: Mapping[float, Sequence[S
         ax.fill_between(Cs, runs.min(1), runs.max(1), color=color, alpha=0.15, linewidth=0)
         fill = "none" if name == "forced" else color  # it often lies on top of the cascade
         ax.plot(Cs, runs.mean(1), style, c=color, marker=marker, mfc=fill, ms=8, lw=2, label=label)
-    ax.plot(Cs, columns["best"].mean(1), c="0.55", lw=4, label="best possible", zorder=1)
+    ax.axhline(columns["best"].mean(), c="0.55", lw=4, label="best possible", zorder=1)
     ax.axhline(setting.paper[0], c="0.3", ls=":", lw=1.5, label="paper: one SVM")
     ax.axhline(setting.paper[1], c="0.3", ls=(0, (7, 3)), lw=1.5, label="paper: two rounds")
-    ax.set(title=str(setting), xscale="log", xlabel="C")
+    ax.set(title=str(setting), xscale="log", xlabel="C", ylim=(None, 103))
     ax.xaxis.set_major_locator(LogLocator(numticks=5))
     ax.minorticks_off()
