@@ -109,14 +109,14 @@ class Listed(Ledger):
         return -(-self.data._total // min(weight for _, weight in self.data._counts()))
 
     def weights(self, multiplier: Fraction) -> LabeledDistribution:
-        data, size = self.data, self.data.space._size
-        places = [bits.to_indices(data._parts[y].support, size) for y in data.labels]
+        data, size, labels = self.data, self.data.space._size, self.data.labels
+        places = [bits.to_indices(data._parts[y].support, size) for y in labels]
         hits = [_read(digits, at, size) for digits, at in zip(self._counts(), places, strict=True)]
         fewest = min(int(some.min()) for some in hits)
         table = powers(multiplier, max(int(some.max()) for some in hits) - fewest)
         parts: dict[Hashable, Weights] = {
             y: _scaled(data._parts[y], at, some - fewest, table)
-            for y, at, some in zip(data.labels, places, hits, strict=True)
+            for y, at, some in zip(labels, places, hits, strict=True)
         }
         return LabeledDistribution._of(data.space, parts)
 
@@ -144,7 +144,8 @@ class Listed(Ledger):
 def _read(digits: Sequence[Bits], indices: Array, size: int) -> Array:
     counts = np.zeros(len(indices), np.min_scalar_type((1 << len(digits)) - 1))
     for digit in reversed(digits):
-        counts += counts + bits.holds(digit, indices, size)
+        counts += counts
+        counts += bits.holds(digit, indices, size).view(np.uint8)  # spares a cast
     return counts.astype(np.intp)
 
 

@@ -57,30 +57,29 @@ def _add(a: np.uint64, b: np.uint64, c: np.uint64) -> tuple[np.uint64, np.uint64
 @compiled
 def _add_rows(words: Array, rows: Array, digits: Array, carry: Array) -> None:
     """Add rows of bits to counters. `digits[k]` holds the binary digit k of every counter."""
-    ones, twos, fours = digits[0], digits[1], digits[2]
-    done = 0
+    # Unsigned indices and no slices: that halves the time of the inner loops.
+    width, order, done = np.uint64(len(carry)), rows.astype(np.uint64), 0
     while done < len(rows):
         if done + 8 <= len(rows):  # Harley and Seal: eight rows for one run of carries
-            r = rows[done : done + 8]
-            for i in range(len(carry)):
-                one, a = _add(ones[i], words[r[0], i], words[r[1], i])
-                one, b = _add(one, words[r[2], i], words[r[3], i])
-                two, c = _add(twos[i], a, b)
-                one, a = _add(one, words[r[4], i], words[r[5], i])
-                ones[i], b = _add(one, words[r[6], i], words[r[7], i])
-                twos[i], d = _add(two, a, b)
-                fours[i], carry[i] = _add(fours[i], c, d)
+            p, q, r, s = order[done], order[done + 1], order[done + 2], order[done + 3]
+            t, u, v, w = order[done + 4], order[done + 5], order[done + 6], order[done + 7]
+            for i in range(width):
+                one, a = _add(digits[0, i], words[p, i], words[q, i])
+                one, b = _add(one, words[r, i], words[s, i])
+                two, c = _add(digits[1, i], a, b)
+                one, a = _add(one, words[t, i], words[u, i])
+                digits[0, i], b = _add(one, words[v, i], words[w, i])
+                digits[1, i], d = _add(two, a, b)
+                digits[2, i], carry[i] = _add(digits[2, i], c, d)
             done, digit = done + 8, 3
         else:
             for i in range(len(carry)):
                 carry[i] = words[rows[done], i]
             done, digit = done + 1, 0
         while done >> digit:
-            for i in range(len(carry)):
-                digits[digit, i], carry[i] = (
-                    digits[digit, i] ^ carry[i],
-                    digits[digit, i] & carry[i],
-                )
+            k = np.uint64(digit)
+            for i in range(width):
+                digits[k, i], carry[i] = digits[k, i] ^ carry[i], digits[k, i] & carry[i]
             digit += 1
 
 
