@@ -143,3 +143,35 @@ def over_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]
     pairs = [value.as_integer_ratio() for value in values]
     common = math.lcm(*{denominator for _, denominator in pairs})
     return [top * (common // bottom) for top, bottom in pairs], common
+
+
+def read_numbers(keys: Iterable[Any], values: Iterable[Any], normalized: bool) -> list[int]:
+    """Whole numbers in the proportions of `values`. If `normalized`, these must sum to 1."""
+    noun = "mass" if normalized else "weight"
+    exact = []
+    known: dict[tuple[type, Any], Any] = {}
+    for key, value in zip(keys, values, strict=False):
+        number: Any = value if type(value) is int else None
+        if isinstance(value, float | str | np.floating):  # slow to read, and often repeated
+            number = known.get((type(value), value))
+        if number is None:
+            try:
+                number = known[type(value), value] = fraction(value, f"the {noun}")
+            except InvalidInputError as error:
+                raise InvalidInputError(f"at {brief(key)}, {error}") from None
+        if number.numerator < 0:
+            negative = printable(Fraction(number))
+            raise InvalidInputError(
+                f"the {noun} of {brief(key)} must be at least 0, not {negative}"
+            )
+        exact.append(number)
+    numerators, common = over_common_denominator(exact)
+    total = sum(numerators)
+    if normalized and total != common:
+        raise InvalidInputError(
+            f"the masses sum to {printable(Fraction(total, common))}, not 1. Give exact ones such "
+            'as "1/3", or use from_weights to scale them'
+        )
+    if not total:
+        raise InvalidInputError("the weights are all 0: at least one must be positive")
+    return numerators

@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from finite_robust.ceilings import within
 from finite_robust.chance.forks import Weighted
 from finite_robust.chance.outcomes import identity
 from finite_robust.chance.urns import Urn
 
 T = TypeVar("T")
+_TREND = 8
+_ADVICE = "To shrink it, take fewer steps, or keep in the state only what later steps need."
 
 
 class Trace(Generic[T]):
@@ -51,17 +54,33 @@ class Node:
         """The last step, given that the run came here."""
         return Weighted(self.ways, Urn(self.weights))
 
+    def first_history(self) -> list[tuple[Node, Any]]:
+        """The steps of one run that comes here."""
+        node, history = self, []
+        while node.ways:
+            history.append(node.ways[0])
+            node = node.ways[0][0]
+        return history[::-1]
+
 
 Moves = tuple[list[tuple[Any, Any]], list[int]]
 """Each (state, record) that a step can give, and their weights."""
 
 
 def last_nodes(
-    moves: Callable[[Any, int], Moves], start: Any, times: int, done: Callable[[Any], object]
+    moves: Callable[[Any, int], Moves],
+    start: Any,
+    times: int,
+    done: Callable[[Any], object],
+    sure: bool,
 ) -> Weighted:
-    """Where a loop ends. Each layer's weights are whole numbers over one total."""
+    """Where a loop ends. Each layer's weights are whole numbers over one total.
+
+    If it is `sure` to make all its steps, then layers that keep growing foretell its size.
+    """
     layer, total = [Node(start, 1)], 1
     ends: list[tuple[Node, int]] = []
+    growing = 0
     for t in range(times + 1):
         going = []
         for node in layer:
@@ -74,6 +93,9 @@ def last_nodes(
         steps = [moves(node.state, t) for node in going]
         common = math.lcm(*{sum(weights) for _, weights in steps})
         layer, total = list(_arrivals(going, steps, common)), total * common
+        growing = growing + 1 if len(layer) > len(going) else 0
+        if sure and growing >= _TREND:
+            within("branches", len(layer) * (times - t - 1), "this loop has about", _ADVICE)
     return Weighted([node for node, _ in ends], Urn([n.weight * (total // at) for n, at in ends]))
 
 

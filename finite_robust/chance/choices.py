@@ -29,6 +29,12 @@ P = ParamSpec("P")
 Step: TypeAlias = Callable[["Chance", T, int], tuple[T, R]]
 Rng: TypeAlias = "int | np.integer[Any] | np.random.Generator | Chance | None"
 """What `rng=` takes. `chance_from` reads it."""
+_POINTS_PER_OPTION = 8
+"""A listed option is a Python object, where a point of a space may be one bit."""
+
+
+def never(state: object) -> bool:
+    return False
 
 
 class Chance(ABC):
@@ -73,7 +79,7 @@ class Chance(ABC):
         """
 
     def iterate(
-        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object] = lambda _: False
+        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object] = never
     ) -> tuple[T, Trace[R]]:
         """Repeat `state, record = step(rng, state, t)` for t < `times`, or `until(state)`.
 
@@ -85,7 +91,10 @@ class Chance(ABC):
         >>> print(fr.law(walk).mean())
         25
         """
-        return self._iterate(step, state, within("rounds", whole(times, "times"), "this is"), until)
+        times = within("rounds", whole(times, "times"), "this is")
+        _require_function(step, "the step", "rng, state, t")
+        _require_function(until, "until=", "state")
+        return self._iterate(partial(_checked_step, step), state, times, until)
 
     @abstractmethod
     def _iterate(
@@ -127,10 +136,10 @@ class Chance(ABC):
         """A uniform subset of the options, in their order: of that size, or else of any size."""
         count, option = read_options(options)
         if size is None:
-            within("points", count, "a subset of any size is taken from")
+            _listable(count)
             mask = self._take(("subset", count), partial(forks.Uniform, 1 << count))
             return tuple(map(option, compress(range(count), map(int, f"{mask:b}"[::-1]))))
-        size = within("points", whole(size, "the size"), "this subset has")
+        size = _listable(whole(size, "the size"))
         if size > count:
             raise InvalidInputError(f"cannot take {size} of {plural(count, 'option')}")
         places = self._take(("subset", count, size), partial(forks.Subset, count, size))
@@ -143,11 +152,12 @@ class Chance(ABC):
         3/8
         """
         size, option, weights = _read(options, weights)
-        within("points", size, "these draws are from")
+        _listable(size)
         m = within("points", whole(m, "m"), "these draws are")
-        fork = forks.weighted(
-            [1] * size if weights is None else read_weights(weights, size, option)
-        )
+        if weights is None:
+            fork = forks.Weighted(range(size), Urn(np.ones(size, np.int64)))
+        else:
+            fork = forks.weighted(read_weights(weights, size, option))
         places, counts = self._tally(fork.urn, m, distinct=False)
         return tuple(chain(*map(repeat, (option(fork.values[i]) for i in places), counts)))
 
@@ -186,6 +196,26 @@ class Chance(ABC):
         )
 
 
+def _listable(count: int) -> int:
+    what = f"a list of {plural(count, 'option')} costs as much as"
+    within("points", count * _POINTS_PER_OPTION, what)
+    return count
+
+
+def _require_function(function: object, name: str, parameters: str) -> None:
+    if not callable(function):
+        raise InvalidInputError(f"{name} must be a function f({parameters}), not {brief(function)}")
+
+
+def _checked_step(step: Step[T, R], rng: Chance, state: T, t: int) -> tuple[T, R]:
+    result = call_with_rng(step, rng, state, t)
+    if not isinstance(result, tuple) or len(result) != 2:
+        raise InvalidInputError(
+            f"a step returns the pair (state, record), not {brief(result)}; the record may be None"
+        )
+    return result
+
+
 def _read(options: Any, weights: Any) -> tuple[int, Callable[[int], Any], Any]:
     if hasattr(options, "items"):
         if weights is not None:
@@ -198,16 +228,18 @@ def _read(options: Any, weights: Any) -> tuple[int, Callable[[int], Any], Any]:
     return size, option, weights
 
 
-def call_with_rng(function: Callable[[Chance], T], rng: Chance) -> T:
-    """`function(rng)`, with a plain word for a function that takes something else."""
+def call_with_rng(function: Callable[..., T], rng: Chance, /, *args: Any, **named: Any) -> T:
+    """`function(rng, ...)`, with a plain word for a function that takes something else."""
     try:
-        return function(rng)
+        return function(rng, *args, **named)
     except TypeError as error:
         if error.__traceback__ is None or error.__traceback__.tb_next is not None:
             raise  # from inside the function
+        wanted = "alone, such as lambda rng: rng.choice([0, 1])"
+        if more := len(args) + len(named):
+            wanted = f"and {plural(more, 'more argument')}"
         raise InvalidInputError(
-            f"give a function of rng alone, such as lambda rng: rng.choice([0, 1]), "
-            f"not {brief(function)}: {error}"
+            f"give a function of rng {wanted}, not {brief(function)}: {error}"
         ) from None
 
 
@@ -228,7 +260,7 @@ class _Seeded(Chance):
         return call_with_rng(step, self)
 
     def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
-        return partial(step, self)
+        return partial(call_with_rng, step, self)
 
     def _iterate(
         self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]

@@ -15,6 +15,12 @@ walking: ContextVar[Any] = ContextVar("walking", default=None)
 """The `rng` of the `law` that is being computed, if any."""
 
 
+def steps_deep() -> int:
+    """How many functions `law` is in the middle of: its own, and each collapsed step around us."""
+    walker = walking.get()
+    return 0 if walker is None else walker.depth
+
+
 def refuse(error: FiniteRobustError) -> NoReturn:
     """Raise an error that also ends the law being computed, even if the function catches it."""
     if (walker := walking.get()) is not None:

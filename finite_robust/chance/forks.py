@@ -12,14 +12,17 @@ from functools import lru_cache
 from itertools import combinations, repeat
 from typing import Any
 
-from finite_robust.ceilings import ceiling, within
+import numpy as np
+
+from finite_robust.ceilings import within
 from finite_robust.chance.urns import BLOCK, Source, Urn, below
-from finite_robust.errors import TooLargeError
 from finite_robust.progress import Progress
 from finite_robust.text import magnitude
 
 _COUNTLESS = 2**256 + 1
 """Counting branches stops here, since the count itself may take long."""
+_DIGITS_PER_BRANCH = 600
+"""Up to here, a branch's weight takes no more memory than the rest of it."""
 
 
 class Fork(ABC):
@@ -100,7 +103,7 @@ class Subset(Fork):
 
     def draw(self, source: Source) -> Sequence[int]:
         if self.n < 2**63:
-            return sorted(source.choice(self.n, self.size, replace=False, shuffle=False).tolist())
+            return np.sort(source.choice(self.n, self.size, replace=False, shuffle=False)).tolist()  # type: ignore[no-any-return]
         chosen: set[int] = set()
         while len(chosen) < self.size:
             chosen.add(below(self.n, source))
@@ -118,7 +121,7 @@ class Tally(Fork):
         return _choose(self.m + len(self.urn) - 1, self.m)
 
     def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
-        total = _power(self.urn.total, self.m)
+        total = _power(self.urn.total, self.m, self.count())
         return self._from(0, self.m), total
 
     def _from(self, first: int, m: int) -> Iterator[tuple[Any, int]]:
@@ -153,7 +156,7 @@ class Seen(Tally):
         return min(sum(_choose(len(self.urn), size) for size in self._sizes()[:256]), _COUNTLESS)
 
     def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
-        total, weights = _power(self.urn.total, self.m), self.urn.weights
+        total, weights = _power(self.urn.total, self.m, self.count()), self.urn.weights
         table: dict[tuple[int, ...], int] = {(): 0}
         holding: list[list[tuple[int, ...]]] = [[] for _ in weights]
         for size in self._sizes():
@@ -237,9 +240,11 @@ def _too_few(m: int, p: Fraction, n: int, each: bool, total: int) -> int:
         return total - int((p.denominator**n - miss**n) ** m)
     # Σ_{k<m} C(n,k)·hit^k·miss^(n−k), with the large common power taken out.
     term, short = 1, 0
-    for k in range(m):
-        short = short * miss + term
-        term = term * (n - k) * hit // (k + 1)
+    with Progress("Summing", m, "terms") as progress:
+        for k in range(m):
+            short = short * miss + term
+            term = term * (n - k) * hit // (k + 1)
+            progress.advance()
     return short * int(miss ** (n - m + 1))
 
 
@@ -248,13 +253,15 @@ def _choose(n: int, k: int) -> int:
     return _COUNTLESS if k > 256 else min(math.comb(n, k), _COUNTLESS)
 
 
-def _power(base: int, exponent: int) -> int:
-    """A denominator. Few branches may still have probabilities too long to work with."""
-    digits, limit = math.ceil(exponent * Fraction(math.log10(base))), ceiling("branches")
-    if digits > limit:
-        raise TooLargeError(
-            f"the exact probabilities of {magnitude(exponent)} draws have {magnitude(digits)} "
-            f"digits, and the limit is {magnitude(int(limit))}. Use fewer draws or simpler masses. "
-            "`with fr.limits(branches=...)` raises the limit."
-        )
+def _power(base: int, exponent: int, count: int = 2) -> int:
+    """The denominator of `count` branches. Few may still be too long to work with."""
+    digits = math.ceil(exponent * Fraction(math.log10(base)))
+    within(
+        "branches",
+        # Reducing one fraction is quadratic in its digits, and Ctrl-C waits for it.
+        max(2 * digits, count * digits // _DIGITS_PER_BRANCH),
+        f"the exact probabilities of {magnitude(exponent)} draws have {magnitude(digits)} digits, "
+        "and cost as much as",
+        "Use fewer draws or simpler masses.",
+    )
     return base**exponent  # type: ignore[no-any-return]

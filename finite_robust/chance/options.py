@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import fraction, over_common_denominator
+from finite_robust.exact import read_numbers
 from finite_robust.text import brief, plural, sort_key
 
 
@@ -41,11 +41,4 @@ def read_weights(weights: Any, size: int, option: Callable[[int], Any]) -> Seque
     count, weight = read_options(weights, "the weights")
     if count != size:
         raise InvalidInputError(f"there are {plural(size, 'option')} and {plural(count, 'weight')}")
-    exact = [fraction(weight(place), "a weight") for place in range(size)]
-    numbers, _ = over_common_denominator(exact)
-    if (least := min(numbers)) < 0:
-        place = numbers.index(least)
-        raise InvalidInputError(f"{brief(option(place))} has the negative weight {exact[place]}")
-    if not any(numbers):
-        raise InvalidInputError("the weights are all 0: at least one must be positive")
-    return numbers
+    return read_numbers(map(option, range(size)), map(weight, range(size)), normalized=False)

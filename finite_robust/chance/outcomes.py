@@ -32,6 +32,8 @@ def identity(value: Any) -> Hashable:
         return kind, tuple(map(identity, value.items()))
     if isinstance(value, np.ndarray):
         return kind, value.dtype, value.shape, identity(value.tolist())
+    if isinstance(value, Exception):
+        return kind, identity((value.args, vars(value)))
     if hasattr(kind, "__dataclass_fields__"):
         return kind, identity(_fields(value))
     if not is_hashable(value):

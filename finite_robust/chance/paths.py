@@ -64,16 +64,16 @@ class Lookout:
     def __init__(self, descend: Callable[[list[Turn], Steer], list[Turn]]) -> None:
         self._descend = descend
         self._limit = ceiling("branches")
-        self._leaves, self._next_if_wide, self._next_anyway = 0, 1, 1024
+        self.leaves, self._next_if_wide, self._next_anyway = 0, 1, 1024
         self._periods = list(_PERIODS)
 
     def see(self, path: list[Turn]) -> None:
         """Take note of the path to a leaf."""
-        self._leaves += 1
+        self.leaves += 1
         wide = path[-1].width + path[-1].work > self._limit
-        if self._leaves >= (self._next_if_wide if wide else self._next_anyway):
-            self._next_if_wide = 2 * self._leaves
-            self._next_anyway = max(self._next_anyway, 2 * self._leaves)
+        if self.leaves >= (self._next_if_wide if wide else self._next_anyway):
+            self._next_if_wide = 2 * self.leaves
+            self._next_anyway = max(self._next_anyway, 2 * self.leaves)
             self._estimate([])
             # A vast subtree behind one branch of many escapes descents from the root.
             vast = [turn for turn in path if path[-1].width // turn.width > _MARGIN * self._limit]
@@ -83,7 +83,7 @@ class Lookout:
             self._keep_going(path, self._periods.pop(0))
 
     def _estimate(self, start: list[Turn]) -> None:
-        source = np.random.default_rng(self._leaves)
+        source = np.random.default_rng(self.leaves)
         width, work = (start[-1].width, start[-1].work) if start else (1, 0)
         sizes: list[int] = []
         while len(sizes) < _DESCENTS and sum(sizes) <= _DESCENTS * _MARGIN * self._limit:

@@ -5,20 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable
 from copy import deepcopy
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Concatenate, NoReturn
+from typing import Any, Concatenate
 
 from finite_robust.ceilings import ceiling, within
+from finite_robust.chance.calls import Call, Outcome, Raised, Taken, endless, impure, raise_again
 from finite_robust.chance.chains import Moves, Node, Trace, last_nodes
-from finite_robust.chance.choices import Chance, P, R, Step, T, call_with_rng
+from finite_robust.chance.choices import Chance, P, R, Step, T, call_with_rng, never
 from finite_robust.chance.details import Detail, refuse, walking
 from finite_robust.chance.forks import Fork, Weighted
 from finite_robust.chance.outcomes import identity, is_hashable, unshared
 from finite_robust.chance.paths import ADVICE, Lookout, Steer, Turn
 from finite_robust.chance.urns import Urn
 from finite_robust.errors import (
-    BrokenPromiseError,
     FiniteRobustError,
     InvalidInputError,
     TooLargeError,
@@ -28,34 +27,8 @@ from finite_robust.text import brief, magnitude
 
 _DEPTH = 2000
 """The choices that any one run may make. A chain of d choices takes d²/2 to replay."""
-
-
-@dataclass
-class _Run:
-    """One call of a function: it follows `path`, and extends it unless it is a repeat."""
-
-    path: list[Turn]
-    steer: Steer | None = None
-    first: _Run | None = None
-    position: int = 0
-    choosing: bool = False
-    sources: list[object] = field(default_factory=list)
-
-
-class _Raised:
-    """A collapsed step's exception. It is a result, since the caller may catch it."""
-
-    def __init__(self, error: Exception) -> None:
-        self.error, self.traceback = error, error.__traceback__
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Raised) and repr(self) == repr(other)
-
-    def __hash__(self) -> int:
-        return hash(repr(self))
-
-    def __repr__(self) -> str:
-        return f"{type(self.error).__qualname__}: {self.error}"
+_IN_FULL_FIRST, _IN_FULL_EVERY = 32, 16
+"""The leaves whose repeat also runs the collapsed steps."""
 
 
 def walk(function: Callable[[Chance], Any]) -> tuple[list[Any], list[int]]:
@@ -64,7 +37,8 @@ def walk(function: Callable[[Chance], Any]) -> tuple[list[Any], list[int]]:
         walker = _Walker(progress)
         token = walking.set(walker)
         try:
-            return walker.explore(function)
+            outcomes, weights = walker.explore(function)
+            return [outcome.result for outcome in outcomes], weights
         finally:
             walking.reset(token)
 
@@ -74,21 +48,26 @@ class _Walker(Chance):
         self.fault: FiniteRobustError | None = None
         self._progress, self._limit = progress, ceiling("branches")
         self._deepest = max(_DEPTH, 2 * math.sqrt(min(self._limit, 1e300)))
-        self._runs: list[_Run] = []
+        self._runs: list[Call] = []
         self._leaves = 0
 
-    def explore(self, function: Callable[[Chance], Any]) -> tuple[list[Any], list[int]]:
+    @property
+    def depth(self) -> int:
+        return len(self._runs)
+
+    def explore(self, function: Callable[[Chance], Any]) -> tuple[list[Outcome], list[int]]:
         path: list[Turn] = []
         lookout = Lookout(partial(self._descend, function))
         places: dict[Hashable, int] = {}
-        results: list[Any] = []
+        results: list[Outcome] = []
         by_total: dict[int, dict[int, int]] = {}  # adding fractions would take a gcd per leaf
         while True:
-            result, key = self._leaf(function, path)
+            result, key = self._leaf(function, path, lookout.leaves)
             if not path:
-                return [result], [1]
+                return [Outcome(result, key, ())], [1]
             if (place := places.setdefault(key, len(results))) == len(results):
-                results.append(unshared(result))
+                way = tuple(Taken(turn.shape, turn.value) for turn in path) if self._runs else ()
+                results.append(Outcome(unshared(result), key, way))
             weights = by_total.setdefault(path[-1].total, {})
             weights[place] = weights.get(place, 0) + path[-1].weight
             lookout.see(path)
@@ -101,22 +80,32 @@ class _Walker(Chance):
             if self._leaves >= self._limit:
                 within("branches", self._leaves + 1, "this law has at least", ADVICE)
 
-    def _leaf(self, function: Callable[[Chance], Any], path: list[Turn]) -> tuple[Any, Hashable]:
-        result, key = self._call(function, run := _Run(path))
-        again, same = self._call(function, _Run(path, first=run))
-        if same != key:
-            _impure(f"gave {brief(result)} and then {brief(again)}")
+    def _leaf(
+        self, function: Callable[[Chance], Any], path: list[Turn], number: int
+    ) -> tuple[Any, Hashable]:
+        in_full = not self._runs and (number < _IN_FULL_FIRST or not number % _IN_FULL_EVERY)
+        result, key = self._call(function, run := Call(path))
+        self._repeat(function, Call(path, first=run, in_full=in_full), result, key)
         return result, key
+
+    def _repeat(self, function: Callable[[Chance], Any], run: Call, result: Any, key: Any) -> None:
+        again, same = self._call(function, run)
+        if same != key:
+            impure(f"gave {brief(result)} and then {brief(again)}")
+
+    def _run_in_full(self, step: Callable[[Chance], Any], outcome: Outcome) -> None:
+        run = Call(list(outcome.way), first=self._runs[-1].first, in_full=True)
+        self._repeat(step, run, outcome.result, outcome.key)
 
     def _descend(
         self, function: Callable[[Chance], Any], start: list[Turn], steer: Steer
     ) -> list[Turn]:
         leaves = self._leaves
-        self._call(function, _Run(start, steer))
+        self._call(function, Call(start, steer))
         self._leaves = leaves
         return start
 
-    def _call(self, function: Callable[[Chance], Any], run: _Run) -> tuple[Any, Hashable]:
+    def _call(self, function: Callable[[Chance], Any], run: Call) -> tuple[Any, Hashable]:
         self._runs.append(run)
         try:
             result = call_with_rng(function, self)
@@ -124,18 +113,18 @@ class _Walker(Chance):
         except RecursionError as error:
             if sum(1 + outer.position for outer in self._runs) < 32:
                 raise
-            self.fault = self.fault or _endless("recursed without end")
+            self.fault = self.fault or endless("recursed without end")
             raise self.fault from error
         except Exception as error:
             if len(self._runs) == 1 and self.fault in (None, error):
                 raise
-            result = key = _Raised(error)
+            result = key = Raised(error)
         finally:
             self._runs.pop()
         if self.fault is not None:
             raise self.fault
         if run.position < len(run.path):
-            _impure("made fewer choices the second time")
+            impure("made fewer choices the second time")
         return result, key
 
     def _take(self, shape: Hashable, fork: Callable[[], Fork]) -> Any:
@@ -150,13 +139,13 @@ class _Walker(Chance):
             self._extend(run, shape, fork)
         turn = run.path[run.position]
         if turn.shape != shape:
-            _impure("made another choice the second time")
+            impure("made another choice the second time")
         run.position += 1
         return turn.value
 
-    def _extend(self, run: _Run, shape: Hashable, fork: Callable[[], Fork]) -> None:
+    def _extend(self, run: Call, shape: Hashable, fork: Callable[[], Fork]) -> None:
         if run.first is not None:
-            _impure("made more choices the second time")
+            impure("made more choices the second time")
         run.choosing = True
         try:
             turn = Turn(shape, fork(), run.path[-1] if run.path else None, run.steer)
@@ -165,12 +154,12 @@ class _Walker(Chance):
         finally:
             run.choosing = False
         if turn.depth > self._deepest or len(run.path) > 32 * self._deepest:
-            refuse(_endless(f"made over {magnitude(int(self._deepest))} choices"))
+            refuse(endless(f"made over {magnitude(int(self._deepest))} choices"))
         run.path.append(turn)
 
     def watch(self, source: object) -> None:
         """Refuse other randomness, unless it starts afresh from a seed in each run."""
-        run = self._runs[-1] if self._runs else _Run([])
+        run = self._runs[-1] if self._runs else Call([])
         if source is None or (run.first is not None and source in run.first.sources):
             given = "rng=None" if source is None else "a generator from outside the function"
             refuse(
@@ -184,46 +173,56 @@ class _Walker(Chance):
 
     def _merged(self, step: Callable[[Chance], Any]) -> Weighted:
         before = self._leaves
-        results, weights = self.explore(step)
-        values = [(result, is_hashable(result)) for result in results]
+        outcomes, weights = self.explore(step)
+        values = [(outcome, is_hashable(outcome.result)) for outcome in outcomes]
         return Weighted(values, Urn(weights), cost=self._leaves - before)
 
-    def _result(self, fork: Callable[[], Fork]) -> Any:
-        result, immutable = self._take("collapse", fork)
-        _raise_again(result)
-        return result if immutable else deepcopy(result)
+    def _result(self, step: Callable[[Chance], Any], fork: Callable[[Any], Fork]) -> Any:
+        outcome, immutable = self._take("collapse", partial(fork, step))
+        if self._runs[-1].in_full:
+            self._run_in_full(step, outcome)
+        raise_again(outcome.result)
+        return outcome.result if immutable else deepcopy(outcome.result)
 
     def collapse(self, step: Callable[[Chance], T]) -> T:
-        return self._result(partial(self._merged, step))  # type: ignore[no-any-return]
+        return self._result(step, self._merged)  # type: ignore[no-any-return]
 
     def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
         # The table is the value of a choice, so the runs that share it agree on all before it.
         known: dict[Hashable, Fork] = self._take("reusable", lambda: Weighted([{}], Urn([1])))
 
-        def fork(*args: Any, **named: Any) -> Fork:
-            key = identity((args, named))
-            if key not in known:
-                merged = self._merged(lambda rng: step(rng, *args, **named))
+        def fork(arguments: object, applied: Callable[[Chance], T]) -> Fork:
+            if (key := identity(arguments)) not in known:
+                merged = self._merged(applied)
                 known[key] = Weighted(merged.values, merged.urn)
             return known[key]
 
-        return lambda *args, **named: self._result(partial(fork, *args, **named))
+        return lambda *args, **named: self._result(
+            lambda rng: call_with_rng(step, rng, *args, **named), partial(fork, (args, named))
+        )
 
     def _iterate(
         self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
     ) -> tuple[T, Trace[R]]:
+        def move(state: T, t: int, rng: Chance) -> tuple[T, R]:
+            return step(rng, unshared(state), t)
+
         def moves(state: T, t: int) -> Moves:
-            results, weights = self.explore(lambda rng: step(rng, unshared(state), t))
-            return [(r, None) if isinstance(r, _Raised) else r for r in results], weights
+            outcomes, weights = self.explore(partial(move, state, t))
+            states = (o.result if isinstance(o.result, Raised) else o.result[0] for o in outcomes)
+            return list(zip(states, outcomes, strict=True)), weights
 
         def done(state: T) -> object:
-            return isinstance(state, _Raised) or until(state)
+            return isinstance(state, Raised) or until(state)
 
-        end = self._take("iterate", partial(last_nodes, moves, state, times, done))
-        _raise_again(end.state)
+        end = self._take("iterate", partial(last_nodes, moves, state, times, done, until is never))
+        if self._runs[-1].in_full:
+            for t, (node, outcome) in enumerate(end.first_history()):
+                self._run_in_full(partial(move, node.state, t), outcome)
+        raise_again(end.state)
         return unshared(end.state), Trace(partial(self._retrace, self._runs[-1], end))
 
-    def _retrace(self, owner: _Run, node: Node) -> tuple[Any, ...]:
+    def _retrace(self, owner: Call, node: Node) -> tuple[Any, ...]:
         if not self._runs or self._runs[-1] is not owner or owner.choosing:
             refuse(
                 InvalidInputError(
@@ -233,8 +232,8 @@ class _Walker(Chance):
             )
         records = []
         while node.ways:
-            node, record = self._take("retrace", node.way_in)
-            records.append(unshared(record))
+            node, outcome = self._take("retrace", node.way_in)
+            records.append(unshared(outcome.result[1]))
         return tuple(reversed(records))
 
     def detail(self, value: T, name: str = "this value") -> Detail[T]:
@@ -244,11 +243,6 @@ class _Walker(Chance):
         return "<the rng of fr.law>"
 
 
-def _raise_again(result: object) -> None:
-    if isinstance(result, _Raised):
-        raise result.error.with_traceback(result.traceback)
-
-
 def _over_one_total(by_total: dict[int, dict[int, int]], count: int) -> list[int]:
     common, merged = math.lcm(*by_total), [0] * count
     for total, weights in by_total.items():
@@ -256,22 +250,3 @@ def _over_one_total(by_total: dict[int, dict[int, int]], count: int) -> list[int
         for place, weight in weights.items():
             merged[place] += weight * scale
     return merged
-
-
-def _impure(what: str) -> NoReturn:
-    refuse(
-        BrokenPromiseError(
-            f"the function was run twice with the same choices, and {what}. Under fr.law a "
-            "function and its learners must keep no state, take all randomness from rng, and "
-            "return results that are equal by value"
-        )
-    )
-
-
-def _endless(what: str) -> TooLargeError:
-    return TooLargeError(
-        f"one run {what}, so this law has too many branches for the limit of "
-        f"{magnitude(int(min(ceiling('branches'), 1e300)))}, or no last one. Bound the loop, use "
-        "rng.trials to wait for a success, or P.sample for many draws. "
-        "`with fr.limits(branches=...)` raises the limit."
-    )

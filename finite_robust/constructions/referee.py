@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,13 +11,15 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from finite_robust.chance.chains import Trace
 from finite_robust.chance.choices import Chance, Rng, Step, call_with_rng, chance_from
-from finite_robust.chance.details import Detail, refuse, walking
+from finite_robust.chance.details import Detail, refuse, steps_deep
 from finite_robust.chance.forks import Fork
 from finite_robust.core.arguments import require_arguments
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import whole
+from finite_robust.learning.learners import parameters_of
+from finite_robust.progress import Progress
 from finite_robust.text import brief, plural
 from finite_robust.views import Record
 
@@ -63,15 +64,11 @@ class Referee:
 
     def __init__(self) -> None:
         self._calls: list[int | None] = []
-        self._walker = walking.get()
-        self._depth = self._depth_now()
-
-    def _depth_now(self) -> int:
-        """How many collapsed steps deep the `law` around this play is."""
-        return 0 if self._walker is None else len(self._walker._runs)
+        self._depth = steps_deep()
+        self._progress = Progress("Playing", None, "calls")
 
     def note(self, *calls: int | None) -> None:
-        if calls and self._depth_now() != self._depth:
+        if calls and steps_deep() != self._depth:
             refuse(
                 InvalidInputError(
                     "the reduction uses the rng of fr.law itself, so its calls cannot be counted: "
@@ -79,11 +76,12 @@ class Referee:
                 )
             )
         self._calls += calls
+        self._progress.advance(len(calls))
 
     def apart(self, step: Callable[[], T]) -> tuple[T, Calls]:
         """A step's result with its calls, which are left for the caller to `note`."""
         outside, calls = (self._calls, self._depth), list[int | None]()
-        self._calls, self._depth = calls, self._depth_now()
+        self._calls, self._depth = calls, steps_deep()
         try:
             return step(), tuple(calls)
         except Exception as error:
@@ -115,13 +113,10 @@ class Referee:
             raise InvalidInputError(
                 f"a reduction is a function f({', '.join(given)}), not {brief(reduction)}"
             )
+        extras = {"rng": _Refereed(chance, self)} if "rng" in parameters_of(reduction) else {}
         try:
-            asks = "rng" in inspect.signature(reduction).parameters
-        except ValueError:  # some built-in callables have no signature
-            asks = False
-        extras = {"rng": _Refereed(chance, self)} if asks else {}
-        try:
-            result = reduction(*given.values(), **extras)
+            with self._progress:
+                result = reduction(*given.values(), **extras)
         except TypeError:
             require_arguments(reduction, "the reduction", *given, **extras)
             raise
@@ -139,7 +134,7 @@ class Referee:
 
 
 class _StepError(Exception):
-    """A step's error and its calls. `law` merges errors by their text, which shows both."""
+    """A step's error and its calls. `law` merges only those that agree on both."""
 
 
 class _Refereed(Chance):

@@ -15,11 +15,11 @@ from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.distribution import Distribution
 from finite_robust.core.labels import in_order, label_text, read_label, require_one_convention
-from finite_robust.core.masses import read_numbers
 from finite_robust.core.measure import Measure
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.exact import read_numbers
 from finite_robust.kernels import weights
 from finite_robust.kernels.weights import Weights
 from finite_robust.text import brief, listing, readable, show

@@ -1,50 +1,14 @@
 """Masses and weights as users give them, turned into whole numbers."""
 
-from collections.abc import Iterable
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from finite_robust.core.arguments import named_items
 from finite_robust.core.space import Space
-from finite_robust.errors import InvalidInputError
-from finite_robust.exact import fraction, over_common_denominator, printable
+from finite_robust.exact import read_numbers
 from finite_robust.kernels import weights
 from finite_robust.kernels.weights import Weights
-from finite_robust.text import brief
-
-
-def read_numbers(keys: Iterable[Any], values: Iterable[Any], normalized: bool) -> list[int]:
-    """Whole numbers in the proportions of `values`. If `normalized`, these must sum to 1."""
-    noun = "mass" if normalized else "weight"
-    exact = []
-    known: dict[tuple[type, Any], Any] = {}
-    for key, value in zip(keys, values, strict=False):
-        number: Any = value if type(value) is int else None
-        if isinstance(value, float | str | np.floating):  # slow to read, and often repeated
-            number = known.get((type(value), value))
-        if number is None:
-            try:
-                number = known[type(value), value] = fraction(value, f"the {noun}")
-            except InvalidInputError as error:
-                raise InvalidInputError(f"at {brief(key)}, {error}") from None
-        if number.numerator < 0:
-            negative = printable(Fraction(number))
-            raise InvalidInputError(
-                f"the {noun} of {brief(key)} must be at least 0, not {negative}"
-            )
-        exact.append(number)
-    numerators, common = over_common_denominator(exact)
-    total = sum(numerators)
-    if normalized and total != common:
-        raise InvalidInputError(
-            f"the masses sum to {printable(Fraction(total, common))}, not 1. Give exact ones such "
-            'as "1/3", or use from_weights to scale them'
-        )
-    if not total:
-        raise InvalidInputError("the weights are all 0: at least one must be positive")
-    return numerators
 
 
 def read_weights(space: Space, given: Any, normalized: bool) -> Weights:

@@ -6,15 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
-from math import inf
 from time import monotonic
 
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import LabeledDistribution
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.errors import InvalidInputError, OutOfTimeError
-from finite_robust.exact import Number, fraction, printable, rate, whole
+from finite_robust.errors import OutOfTimeError
+from finite_robust.exact import Number, duration, printable, rate, whole
 from finite_robust.kernels.supremum import Search
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.learning.trials import Goal, Target, Trials, read_targets
@@ -78,7 +77,7 @@ def worst_case_failure(
     >>> print(worst.upper, worst.lower < worst.upper)
     7/16 True
     """
-    deadline = _deadline(seconds)
+    deadline = monotonic() + duration(seconds)
     box, goal, m = BlackBox(learner), _goal(U, epsilon, beta), whole(m, "m")
     gap = rate(tolerance, "the tolerance", one=True)
     worst = _bound(Trials(box, goal, m, deadline), read_targets(concepts, U, m), gap, None)
@@ -112,7 +111,7 @@ def sample_complexity(
     >>> fr.sample_complexity(fr.erm(T), U, T, epsilon="1/2", delta="1/8", up_to=6)
     3
     """
-    deadline = _deadline(seconds)
+    deadline = monotonic() + duration(seconds)
     box, goal = BlackBox(learner), _goal(U, epsilon, beta)
     allowed, up_to = rate(delta, "delta"), whole(up_to, "up_to", least=1)
     targets = read_targets(concepts, U, up_to)
@@ -128,13 +127,6 @@ def sample_complexity(
                 raise _undecided(f"m={m} is undecided at δ={allowed} ({cause}){passed}", worst)
             progress.advance()
     return 1
-
-
-def _deadline(seconds: Number | None) -> float:
-    limit = inf if seconds in (None, inf) else fraction(seconds, "seconds")
-    if limit < 0:
-        raise InvalidInputError(f"seconds must be at least 0, not {limit}")
-    return monotonic() + limit
 
 
 def _goal(U: Perturbation, epsilon: Number, beta: Number | None) -> Goal:

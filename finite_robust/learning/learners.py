@@ -22,6 +22,14 @@ Trainer: TypeAlias = Callable[[Data, int], tuple[Classifier, Detail[Sample] | No
 """From the data and the round to the learner's answer, and the sample that it saw, if any."""
 
 
+def parameters_of(function: Callable[..., object]) -> frozenset[str]:
+    """The names by which a function can ask for extras, such as `rng`."""
+    try:
+        return frozenset(inspect.signature(function).parameters)
+    except ValueError:  # some built-in callables have no signature
+        return frozenset()
+
+
 class BlackBox:
     """A learner as an algorithm calls it: with the extras that it asks for, its answer checked."""
 
@@ -32,13 +40,10 @@ class BlackBox:
                 "It comes before U and the data; fr.scripted([h]) is one that returns h"
             )
         self._learner = learner
-        try:
-            self._parameters = set(inspect.signature(learner).parameters)
-        except ValueError:  # some built-in callables have no signature
-            self._parameters = set()
+        self.parameters = parameters_of(learner)
 
     def __call__(self, data: Data, **extras: object) -> Classifier:
-        asked = {name: value for name, value in extras.items() if name in self._parameters}
+        asked = {name: value for name, value in extras.items() if name in self.parameters}
         try:
             h = self._learner(data, **asked)
         except TypeError:
@@ -65,7 +70,7 @@ class BlackBox:
             return self(S, round=round, rng=rng), rng.detail(S, "the sample of a round")
 
         train = chance.reusable(step)
-        return train if "round" in self._parameters else lambda data, _: train(data, 0)
+        return train if "round" in self.parameters else lambda data, _: train(data, 0)
 
 
 @dataclass(frozen=True, repr=False)

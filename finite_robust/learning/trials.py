@@ -150,7 +150,7 @@ class Trials:
     def _outputs(self, S: Sample, row: int) -> Iterable[tuple[Classifier, Fraction]]:
         """What the learner may return, with the probabilities."""
         learner = self._learner
-        if "rng" in learner._parameters:
+        if "rng" in learner.parameters:
             return law(lambda rng: learner(S, rng=rng, round=0)).items()
         h = learner(S, round=0)
         if (row < _RERUN_FIRST or row % _RERUN_EVERY == 0) and learner(S, round=0) != h:

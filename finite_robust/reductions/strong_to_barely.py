@@ -79,7 +79,7 @@ def barely_robust_learner(
     box = BlackBox(learner)
     count = None if votes is None else whole(votes, "votes", least=1)
     # `law` reuses the work on a learner across rounds, unless that asks for the round.
-    kind = _ConvertedByRound if "round" in box._parameters else _Converted
+    kind = _ConvertedByRound if "round" in box.parameters else _Converted
     return kind(learner, expect(U, Perturbation, "U"), count, box)
 
 

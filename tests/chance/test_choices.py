@@ -137,7 +137,7 @@ def test_vast_options_are_not_listed():
         (lambda rng: rng.choice([]), "nothing to choose"),
         (lambda rng: rng.choice(6), "must be a collection"),
         (lambda rng: rng.choice("ab", [1]), "2 options and 1 weight"),
-        (lambda rng: rng.choice("ab", [1, -1]), "'b' has the negative weight -1"),
+        (lambda rng: rng.choice("ab", [1, -1]), "weight of 'b' must be at least 0, not -1"),
         (lambda rng: rng.choice("ab", [0, 0]), "all 0"),
         (lambda rng: rng.choice("ab", [1, math.nan]), "finite number"),
         (lambda rng: rng.choice([1, 2], {1: 1, 2: 5}), "in place of the options"),

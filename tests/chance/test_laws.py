@@ -270,3 +270,67 @@ def test_the_limit_is_exact():
         assert len(fr.law(function)) == 10
     with fr.limits(branches=9), pytest.raises(fr.TooLargeError):
         fr.law(function)
+
+
+@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda rng, step: rng.collapse(step),
+        lambda rng, step: rng.reusable(step)(),
+        lambda rng, step: rng.iterate(lambda rng, *_: (step(rng), None), False, 1),
+    ],
+)
+def test_a_side_effect_of_a_collapsed_step_is_refused(use, nested):
+    """Exploring the step makes four calls and recalling it none, where a real run makes one."""
+
+    def called_once(rng):
+        calls = []
+        use(rng, lambda rng: calls.append(0) or rng.coin())
+        return len(calls) == 1
+
+    with pytest.raises(fr.BrokenPromiseError, match="keep no state"):
+        fr.law((lambda rng: rng.collapse(called_once)) if nested else called_once)
+
+
+def test_errors_with_one_text_and_different_contents_are_different_results():
+    def step(rng):
+        raise fr.OutOfTimeError("late", lower=rng.choice([1, 2]))
+
+    def caught(rng):
+        with pytest.raises(fr.OutOfTimeError) as error:
+            rng.collapse(step)
+        return error.value.lower
+
+    assert fr.law(caught) == {1: Fraction(1, 2), 2: Fraction(1, 2)}
+
+
+@pytest.mark.parametrize("run", [fr.law, lambda function: function(fr.chance_from(0))])
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda rng: rng.iterate(lambda rng, x, t: x + rng.coin(), 0, 3), "the pair"),
+        (lambda rng: rng.iterate(lambda rng, x, t: "ab", 0, 3), "the pair"),
+        (lambda rng: rng.iterate(lambda rng, x: (x, x), 0, 3), "2 more arguments"),
+        (lambda rng: rng.iterate(0, lambda rng, x, t: (x, x), 3), "must be a function"),
+        (lambda rng: rng.iterate(lambda rng, x, t: (x, x), 0, 3, until=2), "until= must be"),
+        (lambda rng: rng.reusable(lambda x: x)(1), "1 more argument"),
+    ],
+)
+def test_a_step_of_the_wrong_shape(run, function, message):
+    with pytest.raises(fr.InvalidInputError, match=message):
+        run(function)
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda rng: rng.iterate(lambda rng, x, t: (x + rng.coin(), x), 0, 10**5)[0], "this loop"),
+        (lambda rng: fr.uniform(fr.line(2)).sample(900_000, rng), "digits"),
+        (lambda rng: fr.uniform(fr.line(19)).sample(10**5, rng, distinct=True), "digits"),
+        (lambda rng: rng.subset(range(2**40), 2**25), "a list of"),
+    ],
+)
+def test_what_would_fill_the_memory_is_refused(function, message):
+    with pytest.raises(fr.TooLargeError, match=message):
+        fr.law(function)
