@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from itertools import chain, combinations
 from math import comb
 
+import numpy as np
+
 from finite_robust.constructions.sizes import fitting
-from finite_robust.core.classifier import Classifier
+from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.data import LabeledDistribution
-from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.hypothesis_class import HypothesisClass, from_table
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.core.region import Region
+from finite_robust.kernels import bit_matrix
 from finite_robust.progress import Progress
 from finite_robust.text import plural
 from finite_robust.views import Record
@@ -36,20 +38,24 @@ class Family(Record):
 
 
 def _with_private_points(k: int, subsets: Iterable[tuple[int, ...]]) -> Family:
-    private = {B: [("z", B, i) for i in B] for B in subsets}
-    targets: dict[tuple[str, int], list[object]] = {("x", i): [("x", i)] for i in range(k)}
-    for z in chain.from_iterable(private.values()):
+    from scipy.sparse import csr_array
+
+    listed = list(subsets)
+    targets: dict[object, list[object]] = {("x", i): [("x", i)] for i in range(k)}
+    private = [("z", B, i) for B in listed for i in B]
+    for z in private:
         targets["x", z[2]].append(z)
-    U = Perturbation(targets, space=[*targets, *chain(*private.values())], missing="self")
-    concepts, distributions = [], []
-    with Progress("Concepts", len(private), "concepts") as progress:
-        for B, points in private.items():
-            negative = Region(U.space, points)
-            concepts.append(Classifier.from_regions({-1: negative, +1: ~negative}))
+    U = Perturbation(targets, space=[*targets, *private], missing="self")
+    space, starts = U.space, np.cumsum([0, *map(len, listed)])
+    negative = csr_array((np.ones(len(private), np.bool_), np.arange(k, len(space)), starts))
+    table = AnswerTable(len(listed), len(space), {-1: bit_matrix.from_csr(negative)}, +1)
+    distributions = []
+    with Progress("Distributions", len(listed), "distributions") as progress:
+        for B in listed:
             if outside := {(("x", i), +1): 1 for i in range(k) if i not in B}:
-                distributions.append(LabeledDistribution.from_weights(U.space, outside))
+                distributions.append(LabeledDistribution.from_weights(space, outside))
             progress.advance()
-    return Family(U, HypothesisClass(U.space, concepts), tuple(distributions))
+    return Family(U, from_table(space, table), tuple(distributions))
 
 
 def proper_learning_fails(m: int) -> Family:

@@ -2,36 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
+from itertools import islice
 from math import ceil, floor
 from typing import TypeAlias
 
 import numpy as np
 
-from finite_robust.chance.choices import Rng, chance_from
+from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.constructions.referee import Play, Reduction, Referee, hidden_chance
 from finite_robust.constructions.sizes import fitting
-from finite_robust.constructions.subsets import NAMES, SubsetAdversary, first_label
+from finite_robust.constructions.subsets import NAMES, SubsetAdversary, first_labels, from_sets
 from finite_robust.core.arguments import expect
-from finite_robust.core.classifier import Classifier
+from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import LabeledDistribution, Sample, _by_label
 from finite_robust.core.distribution import uniform
 from finite_robust.core.hypothesis_class import HypothesisClass
-from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.vote import disagreement
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import Number, rate
+from finite_robust.kernels.bits import Array
 from finite_robust.progress import Progress
 from finite_robust.robustness.risks import robust_risk
 from finite_robust.text import brief, magnitude, plural
 
 Mistakes: TypeAlias = tuple[tuple[int, ...], ...]
+
+_POINT_COST, _GROUP_COST = 12, 64
+"""In points of a plain space: a play names each point in two spaces, and in a sampled set."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,24 +62,24 @@ class LearnerGame:
         return range(2 * self.pairs * self.u)
 
     @cached_property
-    def _depths(self) -> dict[Hashable, int]:
-        """For each flipped point, how many of the hypotheses are wrong on it."""
-        return {
-            group * self.u + place: t
-            for group, nested in enumerate(self._mistakes)
-            for t, places in enumerate(nested, 1)
-            for place in places
-        }
+    def _depths(self) -> Array:
+        """For each point of Z, how many of the hypotheses are wrong on it."""
+        depths = np.zeros((2 * self.pairs, self.u), np.int8)
+        for t, places in enumerate(zip(*self._mistakes, strict=True), 1):
+            np.put_along_axis(depths, np.array(places), t, axis=1)
+        return depths.ravel()
 
     @cached_property
     def U(self) -> Perturbation:
-        targets: dict[Hashable, list[int]] = {
-            (name, i): [] for i in range(self.pairs) for name in NAMES.values()
+        size, flipped = len(self._Z), self._depths.reshape(2, self.pairs, self.u) > 0
+        positive = np.hstack([~flipped[0], flipped[1]])
+        by_pair = np.hstack(list(np.arange(size).reshape(flipped.shape)))
+        sets = {
+            (name, i): by_pair[i, positive[i] == (sign > 0)]
+            for i in range(self.pairs)
+            for sign, name in NAMES.items()
         }
-        for z in self._Z:
-            sign = first_label(z, len(self._Z)) * (-1 if z in self._depths else +1)
-            targets[NAMES[sign], z // self.u % self.pairs].append(z)
-        return Perturbation(targets, space=[*self._Z, *targets], missing="empty")
+        return from_sets(size, sets)
 
     @cached_property
     def hypotheses(self) -> HypothesisClass:
@@ -88,13 +93,12 @@ class LearnerGame:
     @cached_property
     def P(self) -> LabeledDistribution:
         space = self.U.space
-        return uniform(space, list(space)[len(self._Z) :]).labeled(self.target)
+        return uniform(space, islice(space, len(self._Z), None)).labeled(self.target)
 
     def _chain_on(self, space: Space) -> list[Classifier]:
         """The hypotheses on any points of the game, where some of them may coincide."""
-        size = len(self._Z)
-        first = np.array([first_label(point, size) for point in space], np.int8)
-        depths = np.array([self._depths.get(point, 0) for point in space])
+        first, numbers = first_labels(space, len(self._Z))
+        depths = np.where(numbers < 0, 0, self._depths[numbers])
         members = (np.where((depths > 0) & (depths <= t), -first, first) for t in range(self.T + 1))
         return [Classifier(space, labels) for labels in members]
 
@@ -140,12 +144,18 @@ class LearnerGame:
         return U, Sample._of(U.space, _by_label(U.space, examples, counts.values()))
 
     def _score(self, h: Classifier) -> Fraction:
-        if (absent := next((z for z in self._Z if z not in h.space), None)) is not None:
+        size, space = len(self._Z), self.U.space
+        try:
+            places = np.array(h.space._indices_of(list(self._Z)))
+        except InvalidInputError as error:
             raise BrokenPromiseError(
-                f"the predictor must label all of Z, and its space lacks {absent}: use U.space"
-            )
-        labels = [*map(h, self._Z), *[ABSTAIN] * (2 * self.pairs)]
-        return robust_risk(Classifier(self.U.space, labels), self.U, self.P)
+                f"the predictor must label all of Z, so use U.space: {error}"
+            ) from None
+        regions = {
+            y: Region(space, np.pad(part.to_array()[places], (0, len(space) - size)))
+            for y, part in h.regions().items()
+        }
+        return robust_risk(from_disjoint(space, regions), self.U, self.P)
 
     def __repr__(self) -> str:
         sizes = f"|U|={magnitude(self.u)}, {plural(self.pairs, 'pair')} of groups"
@@ -160,9 +170,13 @@ def read_scale(epsilon: Number, T: int) -> tuple[int, int]:
         raise InvalidInputError(
             f"2/ε must be a whole number, and is {b}: take epsilon={' or '.join(nearest)}"
         )
-    what = "one pair of groups has"
-    fitting(int(b), "2/ε", "points", lambda n: 2 * n + 2, f"even for T=1, {what}")
-    return int(b), fitting(T, "T", "points", lambda t: 2 * int(b) ** t + 2, what)
+    what = "one pair of groups costs as much as"
+    fitting(int(b), "2/ε", "points", _cost_of_a_pair, f"even for T=1, {what}")
+    return int(b), fitting(T, "T", "points", lambda t: _cost_of_a_pair(int(b) ** t), what)
+
+
+def _cost_of_a_pair(u: int) -> int:
+    return 2 * (_POINT_COST * u + _GROUP_COST)
 
 
 def nested_mistakes(*, epsilon: Number, T: int, rng: Rng = None) -> Mistakes:
@@ -173,7 +187,10 @@ def nested_mistakes(*, epsilon: Number, T: int, rng: Rng = None) -> Mistakes:
     >>> [len(wrong) for wrong in fr.constructions.nested_mistakes(epsilon="1/2", T=3, rng=0)]
     [16, 4, 1]
     """
-    (b, T), chance = read_scale(epsilon, T), chance_from(rng)
+    return _nested(*read_scale(epsilon, T), chance_from(rng))
+
+
+def _nested(b: int, T: int, chance: Chance) -> Mistakes:
     nested = [chance.subset(range(b**T), b ** (T - 1))]
     while len(nested) < T:
         nested.append(chance.subset(nested[-1], len(nested[-1]) // b))
@@ -199,10 +216,11 @@ def many_learner_calls(*, epsilon: Number, T: int, pairs: int = 1, rng: Rng = No
     [1, 1, 0]
     """
     (b, T), chance = read_scale(epsilon, T), hidden_chance(rng)
-    pairs = fitting(pairs, "pairs", "points", lambda n: 2 * n * (b**T + 1), "the game has")
+    cost = _cost_of_a_pair(b**T)
+    pairs = fitting(pairs, "pairs", "points", lambda n: n * cost, "the game costs as much as")
     mistakes = []
     with Progress("Groups", 2 * pairs, "groups") as progress:
         for _ in range(2 * pairs):
-            mistakes.append(nested_mistakes(epsilon=epsilon, T=T, rng=chance))
+            mistakes.append(_nested(b, T, chance))
             progress.advance()
     return LearnerGame(Fraction(2, b), T, pairs, tuple(mistakes))

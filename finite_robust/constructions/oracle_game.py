@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from typing import Any
+
+import numpy as np
 
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.constructions.referee import Play, Reduction, Referee, hidden_chance
 from finite_robust.constructions.sizes import fitting
+from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
-from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.hypothesis_class import HypothesisClass, from_table
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.core.region import Region
+from finite_robust.kernels import bit_matrix
+from finite_robust.kernels.bits import Array
 from finite_robust.learning.class_learners import erm
 from finite_robust.learning.learners import Learner
 from finite_robust.reductions.attackers import mistake_oracle
@@ -48,9 +51,12 @@ class OracleGame:
     @cached_property
     def hypotheses(self) -> HypothesisClass:
         """The thresholds of φ. Member j labels the first j points of `order` with 0."""
-        space = self.U.space
-        zeros = accumulate(([x] for x in self.order), Region.__or__, initial=space.nothing())
-        return HypothesisClass(space, [Classifier.from_regions({0: R, 1: ~R}) for R in zeros])
+        space, size = self.U.space, len(self.order)
+        zeros = bit_matrix.zeros(size + 1, size)
+        for j, place in enumerate(space._indices_of(list(self.order)), 1):
+            zeros.words[j] = zeros.words[j - 1]
+            zeros.words[j, place // 64] |= 1 << place % 64
+        return from_table(space, AnswerTable(size + 1, size, {0: zeros}, 1))
 
     @property
     def target(self) -> Classifier:
@@ -62,8 +68,8 @@ class OracleGame:
         return erm(self.hypotheses)
 
     @cached_property
-    def _ranks(self) -> dict[Hashable, int]:
-        return {point: rank for rank, point in enumerate(self._preference)}
+    def _preferred(self) -> Array:
+        return np.array(self.U.space._indices_of(list(self._preference)))
 
     def oracle(self, h: Classifier, x: Hashable, y: Hashable) -> Any:
         """A z in U(x) with h(z) ≠ y, or None.
@@ -73,7 +79,8 @@ class OracleGame:
         """
         if mistake_oracle(self.U)(h, x, y) is None:
             return None
-        return min(self.U(x) - h.region(y), key=self._ranks.__getitem__)
+        wrong = (self.U(x) - h.region(y)).to_array()
+        return self._preference[wrong[self._preferred].argmax()]
 
     def play(self, reduction: Reduction, *, rng: Rng = None) -> Play:
         """Run `reduction(learner, oracle, S)`, count its calls, and score its predictor.

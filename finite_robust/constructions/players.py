@@ -81,7 +81,7 @@ def read_the_thresholds(learner: Learner, oracle: Oracle, S: Sample) -> Classifi
     <Play with robust risk 0: 8 learner calls, 0 oracle calls>
     """
     space = expect(S, Sample, "S").space
-    answers = [learner(Sample(space, [(p, 0)])) for p in space]
+    answers = (learner(Sample(space, [(p, 0)])) for p in space)
     return min(answers, key=lambda h: abs(2 * len(h.region(0)) - len(space)))
 
 

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import islice
+from operator import eq
 from typing import Any, TypeAlias
 
-from finite_robust.core.arguments import read_collection
+import numpy as np
+
+from finite_robust.core.arguments import plain, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.labels import read_label
-from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.region import Region
+from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.kernels.bits import Array
+from finite_robust.kernels.combined import from_canonical
 from finite_robust.text import brief, plural
 
 Source: TypeAlias = tuple[str, frozenset[int]]
@@ -28,6 +35,26 @@ def first_label(point: Hashable, size: int) -> int:
         f"{brief(point)} is no point of this game: Z is 0..{size - 1}, and the others are "
         "U.point(L, sign)"
     )
+
+
+def first_labels(space: Space, size: int) -> tuple[Array, Array]:
+    """h₁ on any space of the construction, and each point as a number of Z, or else −1."""
+    # Most spaces start with all of Z, and then only the rest needs a loop.
+    start = size if len(space) >= size and all(map(eq, space, range(size))) else 0
+    rest = list(islice(space, start, None))
+    labels = np.array([first_label(point, size) for point in rest], np.int8)
+    numbers = np.array([point if type(point) is int else -1 for point in rest], np.intp)
+    return (
+        np.concatenate([np.repeat(np.array([+1, -1], np.int8), start // 2), labels]),
+        np.concatenate([np.arange(start), numbers]),
+    )
+
+
+def from_sets(size: int, sets: Mapping[Any, Array]) -> Perturbation:
+    """On Z and then the keys: U(z) = ∅, and each key goes to its ascending points of Z."""
+    starts = np.concatenate([np.zeros(size, np.intp), np.cumsum([0, *map(len, sets.values())])])
+    targets = np.concatenate([np.zeros(0, np.intp), *sets.values()])
+    return from_relation(Space([*range(size), *sets]), from_canonical(starts, targets))
 
 
 class SubsetAdversary(Perturbation):
@@ -50,8 +77,9 @@ class SubsetAdversary(Perturbation):
     def __init__(self, size: int, u: int, points: Iterable[Hashable]) -> None:
         self._size, self._u = size, u
         self._listed = tuple(dict.fromkeys(map(self._read, points)))
-        targets = {x: list(x[1]) for x in self._listed}
-        super().__init__(targets, space=[*self.Z, *targets], missing="empty")
+        U = from_sets(size, {x: np.sort(np.fromiter(x[1], np.intp)) for x in self._listed})
+        self._space, self._relation = U._space, U._relation
+        self._inverse = self._overlap = None
 
     @property
     def Z(self) -> range:
@@ -63,12 +91,14 @@ class SubsetAdversary(Perturbation):
 
     @property
     def h1(self) -> Classifier:
-        return Classifier(self.space, lambda point: first_label(point, self._size))
+        return Classifier(self.space, first_labels(self.space, self._size)[0])
 
     def point(self, L: Iterable[int], sign: object) -> Source:
         """x_L^sign, which is ("x+", L) or ("x-", L) with L a frozenset."""
         listed, label = read_collection(L, "L"), read_label(sign)
-        if not all(z in self.Z for z in listed) or len(set(listed)) != self._u:
+        if set(map(type, listed)) != {int}:
+            listed = list(map(plain, listed))  # a range is slow to look for a numpy number
+        if not all(map(self.Z.__contains__, listed)) or len(set(listed)) != self._u:
             raise InvalidInputError(
                 f"L must be {plural(self._u, 'different point')} of 0..{self._size - 1}, "
                 f"not {brief(listed)}"
