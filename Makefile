@@ -1,6 +1,6 @@
 PYTHON ?= python3
 
-.PHONY: proofs test
+.PHONY: mutants proofs test
 
 # ARGS go to the report, as in: make proofs ARGS="bmsz22/eq --deep"
 proofs: .venv/installed
@@ -13,6 +13,11 @@ test: .venv-test/installed
 	.venv-test/bin/lint-imports
 	.venv-test/bin/python -m pytest -q -n auto --maxprocesses 4
 	.venv-test/bin/python -m proofs_check
+
+# Not part of CI. ARGS name the parts, as in: make mutants ARGS=bounds
+mutants: .venv-test/installed
+	.venv-test/bin/python -m pip install --quiet --disable-pip-version-check --editable ".[test,mutants]"
+	.venv-test/bin/python -m mutation $(ARGS)
 
 .venv/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,1 @@
+"""Mutation testing of the mathematical code. See docs/mutation.md."""

@@ -1,0 +1,164 @@
+"""A pytest plugin: run the tests once as they are, and then in a fork for each mutant."""
+
+import contextlib
+import functools
+import gc
+import os
+import resource
+import select
+import signal
+import time
+import traceback
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import coverage
+import pytest
+
+from mutation.grafting import Grafts
+from mutation.mutants import Mutant
+
+_MORE_MEMORY = 2**31
+_STALL = 90
+"""Seconds on the clock after which a test that uses no CPU counts as hung."""
+_OUTCOMES = {0: "survived", 10: "failed", -signal.SIGPROF: "timeout", -signal.SIGKILL: "timeout"}
+
+
+class Trials:
+    def __init__(
+        self, mutants: Sequence[Mutant], seconds: float, record: Callable[[Mutant, str, str], None]
+    ) -> None:
+        """Each mutant gets about `seconds` of tests. `record` hears its fate and its last test."""
+        self._mutants, self._seconds, self._record = mutants, seconds, record
+        self._costs: dict[str, float] = {}
+        self._reaching: dict[tuple[str, int], set[str]] = defaultdict(set)
+        self._catches: dict[object, Counter[str]] = defaultdict(Counter)
+        self._in_fork = False
+
+    def pytest_collection(self) -> None:
+        import hypothesis  # pytest must be the first to import it
+
+        phases = [hypothesis.Phase.explicit, hypothesis.Phase.generate]
+        hypothesis.settings.register_profile("unshrunk", hypothesis.settings(), phases=phases)
+        hypothesis.settings.load_profile("unshrunk")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Iterator[None]:
+        try:
+            yield
+        except pytest.skip.Exception:
+            raise
+        except BaseException:
+            if self._in_fork:
+                os._exit(10)  # a report of the failure would cost more than the test
+            raise
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if self._in_fork and report.failed:
+            os._exit(10)
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        self._items = {item.nodeid: item for item in session.items}
+        self._survey()
+        if session.testsfailed:
+            raise session.Failed("the tests must pass without a mutant")
+        for thing in gc.get_objects():
+            if type(thing) is functools._lru_cache_wrapper and _is_ours(thing):
+                thing.cache_clear()
+        self._grafts = Grafts()
+        gc.freeze()
+        trusted: set[str] = set()
+        for mutant in self._mutants:
+            tests = self._tests_for(mutant)
+            outcome, last = self._try(mutant, mutant.source, tests) if tests else ("unreached", "")
+            if outcome in ("failed", "timeout"):
+                if last not in trusted:
+                    self._control(mutant, last)
+                    trusted.add(last)
+                self._catches[mutant.function][last] += 1
+                self._catches[mutant.file, mutant.lines][last] += 1000
+            self._record(mutant, outcome, last)
+        return True
+
+    def _survey(self) -> None:
+        """Which tests reach each line, and what they cost. It also loads numba's kernels."""
+        files = [str(file) for file in {mutant.file for mutant in self._mutants}]
+        tracer = coverage.Coverage(data_file=None, include=files, config_file=False)
+        with tracer.collect():
+            for name, item in self._items.items():
+                tracer.switch_context(name)
+                start = time.process_time()
+                _run(item)
+                self._costs[name] = time.process_time() - start
+        data = tracer.get_data()
+        for file in files:
+            for line, names in data.contexts_by_lineno(os.path.abspath(file)).items():
+                self._reaching[file, line].update(filter(None, names))
+
+    def _tests_for(self, mutant: Mutant) -> list[str]:
+        """Those that caught its neighbors come first. Then each test function gets equal time."""
+        names = set().union(*(self._reaching[str(mutant.file), line] for line in mutant.lines))
+        spent: dict[str, float] = defaultdict(float)
+        turn = {}
+        for name in sorted(names, key=lambda name: zlib.crc32(name.encode())):
+            spent[family := name.partition("[")[0]] += self._costs[name]
+            turn[name] = spent[family]
+        catches = self._catches[mutant.function] + self._catches[mutant.file, mutant.lines]
+        return sorted(names, key=lambda name: turn[name] / (1 + 10 * catches[name]))
+
+    def _control(self, mutant: Mutant, test: str) -> None:
+        """A catch counts only if the same test passes in a fork with the true code grafted in."""
+        outcome, _ = self._try(mutant, mutant.file.read_text(encoding="utf-8"), [test])
+        if outcome != "survived":
+            pytest.exit(f"{test} does not pass in a fork, even without a mutant")
+
+    def _try(self, mutant: Mutant, source: str, tests: Sequence[str]) -> tuple[str, str]:
+        reader, writer = os.pipe()
+        if not (child := os.fork()):
+            self._in_the_fork(mutant, source, tests, writer)
+        os.close(writer)
+        begun = 0
+        while select.select([reader], [], [], _STALL)[0] and (news := os.read(reader, 4096)):
+            begun += len(news)
+        os.close(reader)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(child, signal.SIGKILL)  # the fork leads a group of its own
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if not begun:
+            pytest.exit(f"{mutant.name} could not be applied")
+        return _OUTCOMES.get(code, "failed"), tests[begun - 1]
+
+    def _in_the_fork(
+        self, mutant: Mutant, source: str, tests: Sequence[str], pipe: int
+    ) -> NoReturn:
+        try:
+            os.setpgrp()
+            self._in_fork = True
+            size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            resource.setrlimit(resource.RLIMIT_AS, (size + _MORE_MEMORY,) * 2)
+            self._grafts.apply(mutant, source)
+            for name in tests:
+                os.write(pipe, b".")
+                signal.setitimer(signal.ITIMER_PROF, 1 + 4 * self._costs[name])
+                _run(self._items[name])
+                if time.process_time() > self._seconds:
+                    break
+            os._exit(0)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(11)
+
+
+def _is_ours(function: Any) -> bool:
+    return str(function.__module__).startswith(("finite_robust", "proofs_check", "tests"))
+
+
+def _run(item: pytest.Item) -> None:
+    """Run a test so that it can run again: a doctest empties its names when it ends."""
+    names = item.dtest.globs if isinstance(item, pytest.DoctestItem) else {}
+    before = names.copy()
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+    names.update(before)
