@@ -4,6 +4,8 @@ from finite_robust.core.geometry import Grid, Line
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.lessons.script import Own, Recipe
 
+_FEW = 32
+"""A sample that is made up has at most this many examples."""
 _BY_ORDER = """
     points = list(X)
     steps = {{x: points[max(i - 1, 0) : i + 2] for i, x in enumerate(points)}}
@@ -27,7 +29,7 @@ _HALVES = """
 _FITTING = """
     # Leave out the examples on which the most robust classifier can still be attacked.
     lost = fr.attacks({best}, U, D.labeled(c))
-    P = D.labeled(c).given(~fr.Region(X, [x for x, y in lost]))
+    P = D.labeled(c).given((D.support - [x for x, y in lost]) or X)
 """
 _MEMORIZER = """
     def learner(data):
@@ -69,7 +71,7 @@ def data(own: Own) -> Recipe:
 
 
 def realizable(own: Own) -> Recipe:
-    """U and P. What is made up here never makes the data unrealizable."""
+    """U and P. What is made up here keeps the data realizable, unless H can fit no example."""
     if _has_data(own) or ("c" in own and "D" in own):
         U = _WITHIN_CLASS if "H" in own else _APART
         return data(own) | ({} if "U" in own else {**adversary(own, "near"), "U": U})
@@ -79,16 +81,20 @@ def realizable(own: Own) -> Recipe:
     return {**adversary(own), **_concept(own), "P": _FITTING.format(best=best)}
 
 
-def classifier(own: Own) -> Recipe:
-    """h, after `data`: the concept if there is one, and else the most accurate on P."""
+def attacked_classifier(own: Own) -> Recipe:
+    """U, P and h. Of a class, h is the member that is most accurate on P."""
     if "H" in own:
-        return {"h": "h = fr.erm(H)(P)"}
-    if "c" in own or not _has_data(own):
-        return {"h": "h = c"}
-    return {"h": "h = fr.robust_bayes_classifier(fr.identity(X), P)"}
+        h = "h = fr.erm(H)(P)"
+    elif "c" in own or not _has_data(own):
+        h = "h = c"
+    else:
+        h = "h = fr.robust_bayes_classifier(fr.identity(X), P)"
+    return adversary(own) | data(own) | {"h": h}
 
 
 def weak_learner(own: Own) -> Recipe:
     """The sample S, after `data`, and a learner that is never much better than it must be."""
     learner = 'learner = fr.worst_weak_learner(H, error="1/3")' if "H" in own else _MEMORIZER
-    return {"S": "S = fr.Sample(X, list(P))", "learner": learner}
+    thin = own["X"].size > _FEW and not (_has_data(own) or "D" in own)
+    examples = f"list(P)[:: len(P) // {_FEW} + 1]" if thin else "list(P)"
+    return {"S": f"S = fr.Sample(X, {examples})", "learner": learner}

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from finite_robust.errors import TooLargeError
 from finite_robust.lessons.running import Outcome, evaluate
+from finite_robust.text import plural
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_WIDTH = 80
+_WIDTH, _LINES = 80, 40
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -57,7 +58,7 @@ class Step:
 
     @property
     def output(self) -> str:
-        """What a terminal shows for the code."""
+        """What a terminal shows for the code. The step's own views cut a long one short."""
         value = "" if self.result is None else repr(self.result)
         return (self._outcome.printed + value).rstrip("\n")
 
@@ -75,7 +76,7 @@ class Step:
             f"{heading}\n{'=' * len(heading)}",
             _filled(self.text),
             textwrap.indent(self.code, "    "),
-            self.output,
+            _cut(self.output),
             _filled(self.reading),
             self.picture and f"Picture: {self.picture}",
         ]
@@ -96,9 +97,18 @@ class Step:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
 
     def _result_html(self) -> str:
-        if not hasattr(self.result, "_repr_html_"):
-            return _verbatim(self.output)
+        shown = _cut(self.output)
+        if shown != self.output or not hasattr(self.result, "_repr_html_"):
+            return _verbatim(shown)
         return _verbatim(self._outcome.printed) + str(self.result._repr_html_())
+
+
+def _cut(output: str) -> str:
+    lines = output.split("\n")
+    if len(lines) <= _LINES + 1:
+        return output
+    rest = f"... {plural(len(lines) - _LINES, 'more line')}, in the step's .output"
+    return "\n".join([*lines[:_LINES], rest])
 
 
 def _filled(text: str) -> str:

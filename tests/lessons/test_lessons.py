@@ -132,8 +132,11 @@ def test_the_notebook_view_has_pictures_and_keeps_names_as_text():
 
 
 def test_a_large_instance_has_short_steps():
-    lesson = fr.demo("overlap", X=fr.cube(10))
-    assert all(len(repr(step).splitlines()) < 60 for step in lesson)
+    lesson = fr.demo("alpha-boost", X=fr.line(128))
+    assert all(len(repr(step).splitlines()) < 80 for step in lesson)
+    assert len(lesson[0].output.splitlines()) > 128
+    assert "90 more lines" in lesson[0]._repr_html_()
+    assert len(lesson[0].objects["S"]) <= 32
 
 
 def test_a_picture_that_is_too_large_is_left_out():
@@ -166,6 +169,8 @@ def test_a_missed_premise_is_reported_before_the_first_step_is_shown():
         fr.demo("robustify", U=U, S=fr.Sample(X, [(2, "-"), (4, "+")]))
     with pytest.raises(fr.NotRealizableError, match="the least is 1/4"):
         fr.demo("mistake-oracle", U=U, P=P, H=fr.HypothesisClass(X, [h]))
+    with pytest.raises(fr.NotRealizableError, match="the least is 1"):
+        fr.demo("mistake-oracle", U=fr.ball(X, 8), H=fr.HypothesisClass(X, [h]))
     with pytest.raises(fr.BrokenPromiseError, match="in the lesson's line: run = fr.alpha_boost"):
         fr.demo("alpha-boost", S=fr.Sample(X, [(7, "-")]), learner=fr.scripted([h]))
 

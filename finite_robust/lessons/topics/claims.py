@@ -14,8 +14,7 @@ _MEANINGS = {
 
 
 def _derive(own: Own) -> Recipe:
-    labeled = {} if "h" in own else recipes.data(own) | recipes.classifier(own)
-    return recipes.adversary(own) | labeled
+    return recipes.adversary(own) if "h" in own else recipes.attacked_classifier(own)
 
 
 def _on_ours(o: Objects) -> str:

@@ -4,10 +4,16 @@ from finite_robust.lessons import recipes
 from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
 from finite_robust.text import plural
 
+_CUTS = """
+    cuts = [len(X) * i // 8 for i in range(9)]
+    H = fr.HypothesisClass(X, ["-" * cut + "+" * (len(X) - cut) for cut in cuts])
+"""
 _OF_MEMBERS = """
-    # Each member labels the points where it is robust, or all that it can if there are none.
+    # Some members each label some of the points where they are robust, if there are any.
     supports = {g: fr.robust_region(g, U) or ~g.region(fr.ABSTAIN) for g in H[:: len(H) // 16 + 1]}
-    distributions = [fr.uniform(X, R).labeled(g) for g, R in supports.items() if R]
+    distributions = [
+        fr.uniform(X, list(R)[:: len(R) // 32 + 1]).labeled(g) for g, R in supports.items() if R
+    ]
 """
 _RELABELED = """
     # The truth is P, or P with its labels rotated.
@@ -28,10 +34,7 @@ def _derive(own: Own) -> Recipe:
     if own.keys() & {"P", "S", "D"} or ("H" not in own and own.keys() & {"c", "h"}):
         truths = recipes.data(own) | {"distributions": _RELABELED, "H": _BEST_OF_EACH}
     else:
-        order = (
-            "H = fr.HypothesisClass(X, ['-' * i + '+' * (len(X) - i) for i in range(len(X) + 1)])"
-        )
-        truths = {"H": order, "distributions": _OF_MEMBERS}
+        truths = {"H": _CUTS, "distributions": _OF_MEMBERS}
     return recipes.adversary(own) | truths
 
 

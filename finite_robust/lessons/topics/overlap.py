@@ -26,7 +26,7 @@ SCRIPT = Script(
         "h": 'h = fr.Classifier(X, "----++++++")',
         "P": 'P = fr.uniform(X, [1, 2, 3, 7, 8, 9]).labeled(fr.Classifier(X, "-----+++++"))',
     },
-    derive=lambda own: recipes.adversary(own) | recipes.data(own) | recipes.classifier(own),
+    derive=recipes.attacked_classifier,
     any_adversary=True,
     parts=(
         Part(

@@ -31,7 +31,7 @@ SCRIPT = Script(
         "h": 'h = fr.Classifier(X, "--++++++")',
         "P": 'P = fr.uniform(X, [0, 1, 6, 7]).labeled(fr.Classifier(X, "----++++"))',
     },
-    derive=lambda own: recipes.adversary(own) | recipes.data(own) | recipes.classifier(own),
+    derive=recipes.attacked_classifier,
     any_adversary=True,
     parts=(
         Part(
