@@ -6,12 +6,13 @@ PYTHON ?= python3
 proofs: .venv/installed
 	@.venv/bin/python -m proofs_check $(ARGS)
 
+# ARGS go to pytest.
 test: .venv-test/installed
 	.venv-test/bin/ruff check
 	.venv-test/bin/ruff format --check
 	.venv-test/bin/mypy
 	.venv-test/bin/lint-imports
-	.venv-test/bin/python -m pytest -q -n auto --maxprocesses 4
+	.venv-test/bin/python -m pytest -q -n auto --maxprocesses 4 -rfEs $(ARGS)
 	.venv-test/bin/python -m proofs_check
 
 # Not part of CI. ARGS name the parts, as in: make mutants ARGS=bounds
