@@ -18,7 +18,7 @@ from finite_robust.constructions.sizes import fitting
 from finite_robust.constructions.subsets import NAMES, SubsetAdversary, first_labels, from_sets
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier, from_disjoint
-from finite_robust.core.data import LabeledDistribution, Sample, _by_label
+from finite_robust.core.data import LabeledDistribution, Sample, weights_by_label
 from finite_robust.core.distribution import uniform
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.measure import Measure
@@ -141,7 +141,7 @@ class LearnerGame:
         points = [(x[0], self.U(x)) for x, _ in counts]
         U = SubsetAdversary(len(self._Z), self.u, points)
         examples = [(x, y) for x, (_, y) in zip(U._listed, counts, strict=True)]
-        return U, Sample._of(U.space, _by_label(U.space, examples, counts.values()))
+        return U, Sample._of(U.space, weights_by_label(U.space, examples, counts.values()))
 
     def _score(self, h: Classifier) -> Fraction:
         size, space = len(self._Z), self.U.space

@@ -59,7 +59,7 @@ class Classifier(Viewable):
             labels = read_characters(labels)
         values = space._per_point(labels, "a classifier")
         numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
-        parts = _split_numbers(np.asarray(values)) if numeric else _split(values)
+        parts = split_numbers(np.asarray(values)) if numeric else _split(values)
         parts.pop(ABSTAIN, None)
         self._regions = {label: space._region(parts[label]) for label in in_order(parts)}
 
@@ -222,7 +222,7 @@ def _split(values: Any) -> dict[Hashable, Bits]:
     return parts
 
 
-def _split_numbers(values: Array) -> dict[Hashable, Bits]:
+def split_numbers(values: Array) -> dict[Hashable, Bits]:
     """The same for an array, with one comparison of the whole array per label."""
     parts: dict[Hashable, Bits] = {}
     if values.dtype.kind in "iu" and values.min() >= -128 and values.max() < 128:

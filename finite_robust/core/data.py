@@ -161,7 +161,9 @@ class Sample(Data):
                 "a sample is a list of examples (x, y), not a mapping: pass its .items() if it "
                 "maps points to labels, or the .elements() of a Counter"
             )
-        self._fill(space, _by_label(space, read_collection(examples, "the examples"), repeat(1)))
+        self._fill(
+            space, weights_by_label(space, read_collection(examples, "the examples"), repeat(1))
+        )
 
     def count(self, example: tuple[Any, Any]) -> int:
         """How often the example occurs."""
@@ -202,7 +204,9 @@ def _read_example(space: Space, example: Any) -> tuple[int, Hashable]:
     return space._index(example[0]), read_label(example[1])
 
 
-def _by_label(space: Space, examples: list[Any], counts: Iterable[int]) -> dict[Hashable, Weights]:
+def weights_by_label(
+    space: Space, examples: list[Any], counts: Iterable[int]
+) -> dict[Hashable, Weights]:
     size = expect(space, Space, "the first argument")._dense_size()
     pairs: dict[Hashable, list[tuple[int, int]]] = {}
     for example, count in zip(examples, counts, strict=False):
@@ -220,4 +224,6 @@ def _read_masses(space: Space, given: Any, normalized: bool) -> dict[Hashable, W
         )
     pairs = list(items)
     examples = [example for example, _ in pairs]
-    return _by_label(space, examples, read_numbers(examples, (v for _, v in pairs), normalized))
+    return weights_by_label(
+        space, examples, read_numbers(examples, (v for _, v in pairs), normalized)
+    )

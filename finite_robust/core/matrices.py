@@ -68,7 +68,7 @@ def _positive(entries: Array) -> Array:
 
 def _from_sparse(given: Any) -> Relation:
     matrix = given.tocsr()
-    if not _is_canonical(matrix):
+    if not is_canonical(matrix):
         matrix = matrix.copy()
         matrix.sum_duplicates()
     if not _positive(matrix.data).all():
@@ -77,7 +77,7 @@ def _from_sparse(given: Any) -> Relation:
     return combined.from_canonical(matrix.indptr, matrix.indices)
 
 
-def _is_canonical(matrix: Any) -> bool:
+def is_canonical(matrix: Any) -> bool:
     """Whether each row ascends. It is faster than scipy's own test, whose flag may be stale."""
     starts, columns = matrix.indptr, matrix.indices
     # scipy does not check these, and neither do the compiled loops.

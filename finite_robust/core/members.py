@@ -9,9 +9,9 @@ import numpy as np
 from finite_robust.ceilings import ceiling, within
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import named_items
-from finite_robust.core.classifier import Classifier, _split_numbers
+from finite_robust.core.classifier import Classifier, split_numbers
 from finite_robust.core.labels import ABSTAIN, in_order, read_answer
-from finite_robust.core.matrices import _is_canonical
+from finite_robust.core.matrices import is_canonical
 from finite_robust.core.space import Space
 from finite_robust.core.vote import read_classifiers
 from finite_robust.errors import InvalidInputError
@@ -49,6 +49,8 @@ def _rows(given: Any, space: Space) -> list[Any]:
         raise InvalidInputError(
             f"a class is a list of members, not {brief(given)}: for one member, write it in [ ]"
         )
+    if isinstance(given, Space):  # its points are made on demand, and may be long tuples
+        check_size(given._size, space._size)
     most = min(ceiling("hypotheses"), ceiling("entries") / space._size, 2**62)
     rows = list(islice(given, int(most) + 1))
     check_size(len(rows), space._size)
@@ -104,7 +106,7 @@ def _from_numbers(space: Space, matrix: Array) -> AnswerTable:
         return AnswerTable(height, width, {1: bit_matrix.from_mask(matrix != 0)}, 0)
     parts: dict[Hashable, BitMatrix] = {
         y: bit_matrix.from_mask(bits.to_mask(part, matrix.size).reshape(shape))
-        for y, part in _split_numbers(matrix.ravel()).items()
+        for y, part in split_numbers(matrix.ravel()).items()
     }
     return compact(height, width, parts)
 
@@ -114,11 +116,16 @@ def _from_sparse(space: Space, given: Any) -> AnswerTable:
 
     height = _check_shape(space, given)
     matrix = csr_array(given, copy=True)
-    if not _is_canonical(matrix):
+    if not is_canonical(matrix):
         matrix = csr_array((matrix.data, matrix.indices, matrix.indptr), matrix.shape)
         matrix.sum_duplicates()
     stored: dict[Hashable, BitMatrix] = {}
-    for value in np.unique(matrix.data[matrix.data != 0]):
+    values = np.unique(matrix.data[matrix.data != 0])
+    # Each further label costs a pass over the matrix, and an index for each member.
+    work = 32 * (len(values) - 1) * (matrix.nnz + height)
+    advice = "Each value is a label: for the pattern of a weighted matrix M, pass M != 0."
+    within("entries", work, f"a class with {plural(len(values), 'label')} costs", advice)
+    for value in values:
         label = read_answer(value)
         stored[label] = bit_matrix.from_csr(matrix == value)
     return AnswerTable(height, space._size, stored, 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.compiled import _SPREAD, compiled
+from finite_robust.kernels.compiled import SPREAD, compiled
 
 _1, _2, _3, _4 = (np.uint64(k) for k in range(1, 5))
 _ONES = ~np.uint64(0)
@@ -99,7 +99,7 @@ def count_columns(words: Array, rows: Array, starts: Array, counts: Array) -> No
             for digit in range(low, low + 8):
                 if len(some) >> digit:
                     for i in range(len(spread)):
-                        spread[i] |= _SPREAD[octets[digit, i]] << np.uint64(digit - low)
+                        spread[i] |= SPREAD[octets[digit, i]] << np.uint64(digit - low)
                     digits[digit] = 0
             values = spread.view(np.uint8)
             for i in range(len(out)):

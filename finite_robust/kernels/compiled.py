@@ -23,7 +23,7 @@ def compiled(loop: Loop) -> Loop:
 _1, _2, _3, _4, _8 = (np.uint64(k) for k in (1, 2, 3, 4, 8))
 _LOW_BITS = np.uint64(0x0101010101010101)
 _GATHER = np.uint64(0x0102040810204080)  # moves the low bit of each byte into the top byte
-_SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
+SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
 
 
 @compiled
@@ -33,7 +33,7 @@ def to_lanes(sets: Array) -> Array:
     lanes = np.zeros(octets.shape[1], np.uint64)
     for j in range(len(sets)):
         for i in range(len(lanes)):
-            lanes[i] |= _SPREAD[octets[j, i]] << np.uint64(j)
+            lanes[i] |= SPREAD[octets[j, i]] << np.uint64(j)
     return lanes.view(np.uint8)
 
 

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from finite_robust.ceilings import within
 from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data, LabeledDistribution, Sample, _by_label
+from finite_robust.core.data import Data, LabeledDistribution, Sample, weights_by_label
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import require_one_convention
 from finite_robust.core.perturbation import Perturbation
@@ -84,7 +84,7 @@ class _Bayes:
         """The law of the next example. Risks are linear, so its risk is the posterior risk."""
         space, joint = self.U.space, self._joint(posterior)
         weights = (sum(row.values()) for row in joint.values())
-        return LabeledDistribution._of(space, _by_label(space, list(joint), weights))
+        return LabeledDistribution._of(space, weights_by_label(space, list(joint), weights))
 
     def _posteriors(self, m: int) -> dict[Posterior, int]:
         """Each posterior with a factor: times a weight, the chance of it and that distribution.

@@ -14,7 +14,12 @@ from finite_robust.ceilings import within
 from finite_robust.chance.laws import law
 from finite_robust.core.arguments import expect, read_collection
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import LabeledDistribution, Sample, _by_label, require_comparable
+from finite_robust.core.data import (
+    LabeledDistribution,
+    Sample,
+    require_comparable,
+    weights_by_label,
+)
 from finite_robust.core.distribution import uniform
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.vote import disagreement
@@ -136,7 +141,7 @@ class Trials:
                 message = f"time ran out before the learner had seen every sample at m={self.m}"
                 raise OutOfTimeError(f"{message}; raise seconds=", Fraction(0), _CERTAIN)
             progress.advance()
-            drawn = _by_label(space, list(compress(examples, counts)), filter(None, counts))
+            drawn = weights_by_label(space, list(compress(examples, counts)), filter(None, counts))
             for h, chance in self._outputs(Sample._of(space, drawn, self.m), row):
                 if piece := missed(h):
                     if piece not in chances:
