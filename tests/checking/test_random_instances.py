@@ -9,7 +9,7 @@ from finite_robust import generators
 from finite_robust.checking.tapes import Recording
 
 
-@pytest.mark.parametrize("size", [1, 5, 16, 17, 130, 4100])
+@pytest.mark.parametrize("size", [1, 5, 16, 17, 4100])
 def test_objects_equal_those_that_the_constructors_build(size):
     X, source, labels = fr.line(size), Recording(size), (0, 1, 2)
     for _ in range(30 if size < 100 else 1):

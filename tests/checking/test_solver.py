@@ -43,6 +43,8 @@ GRAMMAR = {
         "fr.cascade([<classifier>, <classifier>], <relation>)",
         "fr.majority([<classifier>, <classifier>, <classifier>])",
         "fr.Classifier.from_regions({1: <region>})",
+        "fr.expand_label(<classifier>, <relation>, 1)",
+        "fr.roboost(fr.scripted([h, <classifier>]), <relation>, <data>, rounds=2).predictor",
     ],
     "region": [
         "R",
@@ -50,6 +52,8 @@ GRAMMAR = {
         "U.space.nothing()",
         "U.space.everything()",
         "D.support",
+        "<relation>.box(set())",
+        "<relation>.image(U.space)",
         "(~<region>)",
         "(<region> & <region>)",
         "(<region> | <region>)",

@@ -24,6 +24,7 @@ _MAX_PATHS = 2000
 _POINTS_BEFORE_PROOF = 3
 _FIRST_TURN = 0.5
 """Seconds. Each later turn is twice as long."""
+_TURNS_OF_A_PROOF = 4
 _CROSS_CHECK_POINTS = 2
 _CROSS_CHECK = 500
 """Concrete instances of each size. Where there are more, they are evenly spaced."""
@@ -104,7 +105,7 @@ class Solving:
         while self.tally.counterexample is None and monotonic() < deadline and turn < 10**6:
             try:
                 if provable:
-                    self.proof = self._prove(session, False, min(deadline, monotonic() + turn))
+                    self.proof = self._prove(session, False, deadline, turn)
             except NoProof:
                 provable = False
             except Undecided:
@@ -151,16 +152,19 @@ class Solving:
         instances = every_combination(stage.domains, stage.space)
         return any(map(self.tally.refutes, islice(instances, 0, step * _CROSS_CHECK * 2, step)))
 
-    def _prove(self, session: Session, holding: bool, deadline: float) -> list[str]:
-        """The steps that rule out the failing paths, or the holding ones."""
+    def _prove(self, session: Session, holding: bool, deadline: float, turn: float) -> list[str]:
+        """The steps that rule out the failing paths, or the holding ones.
+
+        One question to z3 may take the turn. A proof that keeps getting answers may take a few.
+        """
         from finite_robust.checking.solver.proving import Prover
 
-        steps = []
+        steps, deadline = [], min(deadline, monotonic() + _TURNS_OF_A_PROOF * turn)
         for traced in self._traced:
             if holding not in traced.provers:
                 ruled_out = traced.holding if holding else traced.failing
                 traced.provers[holding] = Prover(session, traced.case.unknowns, ruled_out)
-            steps += traced.provers[holding].finish(deadline)
+            steps += traced.provers[holding].finish(deadline, turn)
         return steps
 
     def _witness(self, session: Session, points: int, deadline: float) -> None:
@@ -178,6 +182,6 @@ class Solving:
                     raise _Obstacle(_DISAGREES)
             if size == _POINTS_BEFORE_PROOF and self.proof is not None and not self.tally.met:
                 with suppress(NoProof, Undecided):
-                    self._prove(session, True, min(deadline, monotonic() + 4 * _FIRST_TURN))
+                    self._prove(session, True, deadline, 2 * _FIRST_TURN)
                     self.impossible = True
                     return

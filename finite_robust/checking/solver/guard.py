@@ -28,9 +28,10 @@ _LOADERS = {"lazy_loader", "importlib._bootstrap", "_frozen_importlib"}
 _TOOLS = {"inspect", "mpmath"}
 _TOOL_USERS = ("finite_robust.learning.learners", "finite_robust.bounds")
 """They read the names of a learner's parameters, and round numbers that are known."""
-_RANDOM = {"random", "secrets", "numpy.random"}
+_SEEDING = {"random", "secrets"}
 _PRYING = [type, id, hasattr, getattr, setattr, vars, dir, eval, exec, globals, locals]
 _PRYING += [operator.is_, operator.is_not, operator.attrgetter, operator.methodcaller]
+_PRYING_IDS = set(map(id, _PRYING))
 _PRYING_MODULES = {"builtins", "gc", "inspect", "os", "random", "secrets", "sys", "time", "weakref"}
 _PRYING_ATTRIBUTES = {"attrgetter", "is_", "is_not", "methodcaller", "random"}
 _CONSTRUCTING = {"__init__", "__setattr__"}
@@ -40,11 +41,13 @@ _CONSTRUCTING = {"__init__", "__setattr__"}
 def watching(trace: Trace) -> Iterator[None]:
     def on_call(frame: FrameType, event: str, arg: object) -> None:
         module = frame.f_globals.get("__name__")
-        if _is_trusted(module) or trace.obstacle or _runs_for_us(frame):
+        if _is_trusted(module) or trace.obstacle:
             return
         # The library asks these for a seed when it is given none.
-        unseeded = "it makes random choices with no seed" if module in _RANDOM else ""
-        trace.obstacle = unseeded or _read(frame.f_code) or _read_names(frame)
+        unseeded = "it makes random choices with no seed" if module in _SEEDING else ""
+        obstacle = unseeded or _read(frame.f_code) or _read_names(frame)
+        if obstacle and not _runs_for_us(frame):
+            trace.obstacle = obstacle
 
     before, collecting = sys.gettrace(), gc.isenabled()
     gc.disable()  # a collection would run other people's callbacks in the midst of the claim
@@ -102,7 +105,7 @@ def _read_names(frame: FrameType) -> str:
     named = {n: frame.f_globals.get(n, vars(builtins).get(n)) for n in _global_names(code)}
     for name, value in (named | dict(frame.f_locals)).items():
         module = type(value) is ModuleType and value.__name__ in _PRYING_MODULES
-        if module or _is_random(value) or any(value is prying for prying in _PRYING):
+        if module or _is_random(value) or id(value) in _PRYING_IDS:
             return f"{code.co_name} uses {name}"
     return ""
 
@@ -110,7 +113,7 @@ def _read_names(frame: FrameType) -> str:
 def _is_random(value: object) -> bool:
     """Whether it is a generator of random numbers, or a method of one."""
     owner = value.__self__ if isinstance(value, BuiltinMethodType | MethodType) else value
-    return f"{type(owner).__module__}.".startswith(tuple(f"{name}." for name in _RANDOM))
+    return f"{type(owner).__module__}.".startswith(("random.", "numpy.random."))
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,7 @@ _MAX_POWER = 16
 
 
 def _plus(a: Polynomial, b: Polynomial) -> Polynomial:
-    total = {factors: a.get(factors, 0) + b.get(factors, Fraction(0)) for factors in a | b}
+    total = a | {factors: a[factors] + x if factors in a else x for factors, x in b.items()}
     return {factors: coefficient for factors, coefficient in total.items() if coefficient}
 
 
@@ -46,10 +46,14 @@ class SymbolicNumber(Opaque, Fraction):
         if isinstance(other, SymbolicNumber) and other._trace is self._trace:
             return other
         if not isinstance(other, int | Fraction):
-            self._trace.refuse(f"it mixes a mass with a {type(other).__name__}; use a Fraction")
-        return SymbolicNumber(self._trace, _plus({}, {(): Fraction(other)}))
+            self._trace.refuse(
+                f"it mixes a mass with the type {type(other).__name__}, not Fraction"
+            )
+        return SymbolicNumber(self._trace, {(): Fraction(other)} if other else {})
 
     def _times(self, a: Polynomial, b: Polynomial) -> Polynomial:
+        if a == _ONE or b == _ONE:
+            return b if a == _ONE else a
         if len(a) * len(b) > _MAX_PRODUCTS:
             self._trace.refuse("it multiplies too many masses")
         product: Polynomial = {}

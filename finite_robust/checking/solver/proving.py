@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from time import monotonic
 from typing import Any
 
 from finite_robust.checking.solver.encoding import (
@@ -44,9 +45,9 @@ class Prover:
                 tuple(c for c in path.conditions if c not in logic)
             )
 
-    def finish(self, deadline: float) -> list[str]:
+    def finish(self, deadline: float, patience: float) -> list[str]:
         """The steps, or `NoProof`. After `Undecided`, another call goes on from there."""
-        self._deadline = deadline
+        self._deadline, self._patience = deadline, patience
         for logic in list(self._open):
             self._rule_out(logic, self._open[logic])
             del self._open[logic]
@@ -78,7 +79,10 @@ class Prover:
         self._step("No masses on those cells make the claim fail.", masses.text(*facts))
 
     def _model(self, text: str, nonlinear: bool = False) -> Any:
-        return self._session.model(self._session.solver(text, nonlinear=nonlinear), self._deadline)
+        return self._ask(self._session.solver(text, nonlinear=nonlinear))
+
+    def _ask(self, solver: Any) -> Any:
+        return self._session.model(solver, min(self._deadline, monotonic() + self._patience))
 
     def _cells(self, logic: Conditions, regions: Sequence[Term]) -> list[frozenset[Term]]:
         """The combinations of the regions that a point can lie in. None, if `logic` is absurd."""
@@ -93,7 +97,7 @@ class Prover:
             return some(f"(not in_{i})" if r in cell else f"in_{i}" for i, r in enumerate(regions))
 
         solver = self._session.solver(encoding.text(conjunction(logic), *map(other_than, cells)))
-        while (model := self._session.model(solver, self._deadline)) is not None:
+        while (model := self._ask(solver)) is not None:
             inside = (r for i, r in enumerate(regions) if self._session.holds(model, f"in_{i}"))
             cells.append(frozenset(inside))
             solver.from_string(f"(assert {other_than(cells[-1])})")
