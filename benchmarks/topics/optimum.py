@@ -12,7 +12,6 @@ from scipy.spatial.distance import cdist
 
 import finite_robust as fr
 from benchmarks.race import Race, Row
-from finite_robust.robustness.ambient import ambient_conflicts
 
 _TASKS = {
     "1000": ([3], [7]),
@@ -48,7 +47,7 @@ def _race(negative: list[int], positive: list[int], radius: int, rng: np.random.
 def _ours(images: np.ndarray, labels: np.ndarray, radius: int) -> Fraction:
     X = fr.point_cloud(images)
     P = fr.uniform(X).labeled(fr.Classifier(X, labels))
-    U = ambient_conflicts(P, radius, "l2")
+    U = fr.ambient_conflicts(P, radius, "l2")
     return fr.robust_risk(fr.robust_bayes_classifier(U, P), U, P)
 
 

@@ -48,9 +48,7 @@ def ball(
     {0, 1, 2}
     """
     size = expect(space, Space, "the first argument")._dense_size()
-    reach = fraction(radius, "the radius")
-    if reach < 0:
-        raise InvalidInputError(f"the radius must be at least 0, not {reach}")
+    reach = _reach(radius)
     if callable(metric):
         within("edges", size * size, "a metric given as a function would be asked about")
         try:
@@ -59,12 +57,25 @@ def ball(
             require_arguments(metric, "the metric", "x", "z")
             raise
         return Perturbation(rows, space=space)
-    name = _metric_name(space, metric)
-    bound = _squared(radius, reach) if name == "l2" else reach
+    name, bound = read_ball(space, radius, metric)
     if isinstance(space, Cloud):
         return from_relation(space, cloud_ball(space._coordinates, name, bound))
     shape = space._shape if isinstance(space, Grid) else (size,)
     return from_relation(space, grid_ball(GridBall(shape, name, math.floor(bound))))
+
+
+def read_ball(space: Space, radius: Number, metric: object) -> tuple[str, Fraction]:
+    """The name of a metric, and the bound on its distances. For l2 it is on their squares."""
+    name, reach = _metric_name(space, metric), _reach(radius)
+    if name == "hamming":
+        return name, Fraction(math.floor(reach))
+    return name, _squared(radius, reach) if name == "l2" else reach
+
+
+def _reach(radius: Number) -> Fraction:
+    if (reach := fraction(radius, "the radius")) < 0:
+        raise InvalidInputError(f"the radius must be at least 0, not {reach}")
+    return reach
 
 
 def _is_within(distance: Number, reach: Fraction) -> bool:

@@ -222,7 +222,8 @@ def point_cloud(coordinates: Any) -> Space:
         )
     # From a list, numpy rounds long integers if a float stands beside them.
     ceiling = 2.0**53 if isinstance(rows, list) else np.inf
-    if array.dtype.kind not in "biuf" or not float(np.abs(array).max()) < ceiling:
+    numeric = array.dtype.kind in "biuf"
+    if not (numeric and -ceiling < float(array.min()) and float(array.max()) < ceiling):
         values = np.array(rows, object)
         exact = [fraction(value, "a coordinate") for value in values.flat]
         if max(map(abs, exact)) > np.finfo(np.float64).max.item():

@@ -15,9 +15,12 @@ from finite_robust.kernels.bits import Array
 from finite_robust.kernels.combined import from_lists, from_matrix
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.rows import ROW_POINTS
+from finite_robust.progress import Progress
 
 _BLOCK = 2**21
 """Numbers held at once."""
+_CACHED = 2**14
+"""Numbers that stay in the processor's cache, and whose copy needs no new memory."""
 _TREE_DIMENSIONS = 12
 """Above this a k-d tree prunes too little to beat comparing all pairs."""
 _MINKOWSKI = {"l1": 1, "l2": 2, "linf": np.inf}
@@ -103,13 +106,15 @@ def _candidates(
         return
     left, right = sides or (np.arange(size),) * 2
     compare = (_by_products if metric == "l2" else _by_sums)(points, metric, low, high, sides)
-    for start in range(0, len(left), step := max(1, min(512, _BLOCK // len(right)))):
-        rows, columns = slice(start, start + step), slice(0 if sides else start, None)
-        possible, sure = compare(rows, columns)
-        places = np.flatnonzero(possible if sides else np.triu(possible, 1))
-        i, j = np.divmod(places.astype(np.int32), np.int32(possible.shape[1]))
-        ends = left[rows].astype(np.int32).take(i), right[columns].astype(np.int32).take(j)
-        yield np.array(ends), np.flatnonzero(~sure.take(places))
+    with Progress("distances", len(left), "points") as bar:
+        for start in range(0, len(left), step := max(1, min(512, _BLOCK // len(right)))):
+            rows, columns = slice(start, start + step), slice(0 if sides else start, None)
+            possible, sure = compare(rows, columns)
+            places = np.flatnonzero(possible if sides else np.triu(possible, 1))
+            i, j = np.divmod(places.astype(np.int32), np.int32(possible.shape[1]))
+            ends = left[rows].astype(np.int32).take(i), right[columns].astype(np.int32).take(j)
+            yield np.array(ends), np.flatnonzero(~sure.take(places))
+            bar.advance(step)
 
 
 _Compare: TypeAlias = Callable[[slice, slice], tuple[Array, Array]]
@@ -145,8 +150,13 @@ def _by_products(points: Array, metric: str, low: float, high: float, sides: Sid
 
     @cache
     def centered(precision: type) -> tuple[Array, ...]:
-        moved: Array = np.subtract(points, center, out=np.empty(points.shape, precision))
-        return *_split(moved, sides), *_split(np.einsum("ij,ij->i", moved, moved) / 2, sides)
+        order = np.concatenate(sides) if sides else np.arange(len(points))
+        moved: Array = np.empty((len(order), points.shape[1]), precision)
+        for top in range(0, len(order), step := _CACHED // points.shape[1] + 1):
+            np.subtract(points[order[top : top + step]], center, out=moved[top : top + step])
+        halves = np.einsum("ij,ij->i", moved, moved) / 2
+        left, right = (slice(len(sides[0])), slice(len(sides[0]), None)) if sides else (..., ...)
+        return moved[left], moved[right], halves[left], halves[right]
 
     def compare(rows: slice, columns: slice) -> tuple[Array, Array]:
         for precision in (np.float32, np.float64) if points.shape[1] < 2**16 else (np.float64,):

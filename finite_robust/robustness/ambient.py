@@ -1,17 +1,14 @@
 """Balls in all of ℝᵈ, as far as the least robust risk on a point cloud can tell."""
 
-import math
-from fractions import Fraction
-
 import numpy as np
 
 from finite_robust.core.arguments import expect
-from finite_robust.core.balls import _metric_name, _squared, identity
+from finite_robust.core.balls import identity, read_ball
 from finite_robust.core.data import Data
 from finite_robust.core.geometry import Cloud
 from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, fraction
+from finite_robust.exact import Number
 from finite_robust.kernels.neighbors import cloud_ball
 from finite_robust.text import brief
 
@@ -27,18 +24,19 @@ def ambient_conflicts(data: Data, radius: Number, metric: str) -> Perturbation:
     The data is on a `point_cloud`, with two labels and one on each point. The boundary is decided
     exactly, and only pairs of different labels are measured.
 
-    >>> from finite_robust.robustness.ambient import ambient_conflicts
     >>> S = fr.Sample(fr.point_cloud([0, 2, 5]), [(0, "-"), (1, "+"), (2, "+")])
-    >>> U = ambient_conflicts(S, 1, "l2")
+    >>> U = fr.ambient_conflicts(S, 1, "l2")
     >>> print(U(0), fr.robust_risk(fr.robust_bayes_classifier(U, S), U, S))
     {0, 1} 1/3
     """
     space = expect(data, Data, "the first argument").space
     if not isinstance(space, Cloud):
         raise InvalidInputError(f"the data must be on a fr.point_cloud, not on {brief(space)}")
-    name, reach = _metric_name(space, metric), fraction(radius, "the radius")
-    if reach < 0:
-        raise InvalidInputError(f"the radius must be at least 0, not {reach}")
+    if not isinstance(metric, str):
+        raise InvalidInputError(
+            f'a ball in ℝᵈ needs the metric "l1", "l2", "linf" or "hamming", not {brief(metric)}'
+        )
+    name, bound = read_ball(space, radius, metric)
     labels, carriers = data.labels, data.regions()
     if len(labels) < 2:
         return identity(space)
@@ -50,7 +48,6 @@ def ambient_conflicts(data: Data, radius: Number, metric: str) -> Perturbation:
             f"the point {next(iter(first & second))} has both labels: "
             "list its coordinates twice in the cloud, once for each"
         )
-    whole_steps = math.floor(reach) if name == "hamming" else reach
-    bound = 4 * _squared(radius, reach) if name == "l2" else Fraction(2 * whole_steps)
+    bound *= 4 if name == "l2" else 2
     sides = np.flatnonzero(first.to_array()), np.flatnonzero(second.to_array())
     return from_relation(space, cloud_ball(space._coordinates, name, bound, sides))

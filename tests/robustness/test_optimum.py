@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import finite_robust as fr
-from finite_robust.robustness.ambient import ambient_conflicts
 from tests import instances, model
 from tests.instances import KINDS, refused, seeded
 from tests.test_imports import HEAVY, loaded_by
@@ -159,7 +158,7 @@ def test_ambient_conflicts_are_the_pairs_within_twice_the_radius(size, dimension
     twice = {"linf": 2, "l2": 2 + dimensions // 5}.get(metric, dimensions // 4 * 2 + 2)
     X = fr.point_cloud(tenths / 10)
     P = fr.uniform(X).labeled(fr.Classifier(X, labels))
-    U = ambient_conflicts(P, Fraction(twice, 2 if metric == "hamming" else 20), metric)
+    U = fr.ambient_conflicts(P, Fraction(twice, 2 if metric == "hamming" else 20), metric)
     near = model.ball(dict(enumerate(tenths.tolist())), twice, metric)
     assert instances.rows_of(U) == {
         x: {z for z in near[x] if z == x or labels[z] > labels[x]} for x in X
@@ -174,12 +173,12 @@ def test_ambient_conflicts_give_the_optimum_of_a_space_with_the_midpoints():
     on_the_grid = fr.Sample(fine, zip(places, labels, strict=True))
     for radius in range(4):
         expected = least_risk(fr.ball(fine, radius, "linf"), on_the_grid)
-        assert least_risk(ambient_conflicts(S, radius, "linf"), S) == expected
+        assert least_risk(fr.ambient_conflicts(S, radius, "linf"), S) == expected
 
 
 def test_what_ambient_conflicts_refuses():
     X = fr.point_cloud([0, 1, 2])
-    assert ambient_conflicts(fr.Sample(X, [(0, 1)]), 5, "l2") == fr.identity(X)
+    assert fr.ambient_conflicts(fr.Sample(X, [(0, 1)]), 5, "l2") == fr.identity(X)
     for S, radius, words in [
         (fr.Sample(X, enumerate("abc")), 1, "two labels"),
         (fr.Sample(X, [(1, 0), (1, 1)]), 1, "point 1 has both"),
@@ -187,4 +186,6 @@ def test_what_ambient_conflicts_refuses():
         (fr.Sample(fr.line(3), enumerate("aab")), 1, "point_cloud"),
     ]:
         with refused(words):
-            ambient_conflicts(S, radius, "l2")
+            fr.ambient_conflicts(S, radius, "l2")
+    with refused('needs the metric "l1"'):
+        fr.ambient_conflicts(fr.Sample(X, enumerate("aab")), 1, abs)
