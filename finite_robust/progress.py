@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable, Iterator
 from time import monotonic
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
+T = TypeVar("T")
 _PATIENCE = 1.0
 
 
@@ -30,6 +32,12 @@ class Progress:
             self._bar = tqdm(
                 initial=self._done, file=sys.stderr, leave=False, disable=None, **self._options
             )
+
+    def over(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, each counted when the next is asked for."""
+        for item in items:
+            yield item
+            self.advance()
 
     def __enter__(self) -> Self:
         return self

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+from finite_robust.ceilings import within
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import expect
 from finite_robust.core.hypothesis_class import HypothesisClass
@@ -11,8 +12,9 @@ from finite_robust.core.region import Region
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number
 from finite_robust.kernels import bits
+from finite_robust.kernels.bit_matrix import row_ints
 from finite_robust.kernels.searching import Search
-from finite_robust.kernels.splits import Splits, row_ints
+from finite_robust.kernels.splits import Splits
 from finite_robust.text import listing, show
 
 
@@ -48,8 +50,14 @@ def witness_of(search: Search) -> Any:
     return search.witness()
 
 
+def require_room(table: AnswerTable) -> None:
+    """A search holds the class densely: once for each label, and that in two layouts."""
+    within("entries", 4 * table.height * table.width, "the search's tables of the class have")
+
+
 def sayers(table: AnswerTable, labels: Sequence[Hashable]) -> list[list[int]]:
     """For each label and each point, the members that give it that label."""
+    require_room(table)
     stored = {y: row_ints(matrix.transpose()) for y, matrix in table.stored.items()}
     if table.rest is not ABSTAIN:
         rest = [(1 << table.height) - 1] * table.width
@@ -59,5 +67,6 @@ def sayers(table: AnswerTable, labels: Sequence[Hashable]) -> list[list[int]]:
     return [stored[y] for y in labels]
 
 
-def point_splits(H: HypothesisClass, labels: Sequence[Hashable]) -> Splits:
-    return Splits(zip(*sayers(H._table, labels), strict=True) if labels[1:] else (), len(H))
+def point_splits(H: HypothesisClass, labels: Sequence[Hashable], search: Search) -> Splits:
+    points = zip(*sayers(H._table, labels), strict=True) if labels[1:] else ()
+    return Splits(search.paced(points), len(H))

@@ -33,7 +33,7 @@ def growth_function(H: HypothesisClass, m: int, *, seconds: Number | None = None
         if H:
             search.lower = 1
             points = zip(*sayers(H._table, labels), strict=True)
-            columns = [frozenset(filter(None, sides)) for sides in points]
+            columns = [frozenset(filter(None, sides)) for sides in search.paced(points)]
             most_patterns(columns, len(H), m, partial(_bounds, H, search), search)
     return search.lower
 
@@ -46,7 +46,7 @@ def _bounds(H: HypothesisClass, search: Search, m: int) -> list[int]:
     vc = start(H, "the VC dimension", search.seconds_left(), list)
     vc.upper = min(vc.upper, m)  # a larger one would give the same bounds
     with suppress(OutOfTimeError):
-        shatter(point_splits(H, labels), vc)
+        shatter(point_splits(H, labels, vc), vc)
     if 2**vc.lower > search.lower:
         search.best, search.lower = vc.best, 2**vc.lower
     return [sum(comb(k, i) for i in range(vc.upper + 1)) for k in range(m + 1)]

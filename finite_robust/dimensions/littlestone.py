@@ -122,5 +122,5 @@ def _search(H: HypothesisClass, seconds: Number | None) -> Search:
 
     with start(H, "the Littlestone dimension", seconds, tree) as search:
         if search.upper > 0:
-            grow_tree(point_splits(H, labels), search)
+            grow_tree(point_splits(H, labels, search), search)
     return search

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, cast
 from finite_robust.ceilings import within
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.dimensions.binary import start, two_labels, witness_of
+from finite_robust.dimensions.binary import require_room, start, two_labels, witness_of
 from finite_robust.exact import Number
 from finite_robust.kernels import bits
+from finite_robust.kernels.bit_matrix import row_ints
 from finite_robust.kernels.searching import Search
 from finite_robust.kernels.shattering import shatter
-from finite_robust.kernels.splits import Split, Splits, row_ints
+from finite_robust.kernels.splits import Split, Splits
 from finite_robust.robustness.class_risks import Block, require_acts_on_class
 
 
@@ -65,7 +66,7 @@ def _search(H: HypothesisClass, U: Perturbation, seconds: Number | None) -> Sear
         if search.upper > 0:
             found = _pair_splits(H, U, labels, search) if labels[1:] else {}
             triples += found.values()
-            shatter(Splits(found, len(H)), search)
+            shatter(Splits(search.paced(found), len(H)), search)
     return search
 
 
@@ -76,6 +77,7 @@ def _pair_splits(
 
     The two are disjoint, as they differ at x. For that reason no x is in a shattered set twice.
     """
+    require_room(H._table)
     size, block = H._space._size, Block(H._table, slice(None), U._relation)
     minus, plus = (row_ints(block.safe(y)) for y in labels)
     inverse = U.inverse()._relation
@@ -85,7 +87,7 @@ def _pair_splits(
             sources = bits.indices(inverse.row(x), size)
             options = _maximal(plus, sources, search), _maximal(minus, sources, search)
             most = len(found) + len(options[0]) * len(options[1])
-            within("entries", most * max(len(H), 2**11), "the table of members × pairs has over")
+            within("entries", 4 * most * max(len(H), 2**11), "the tables of members × pairs have")
             for one, other in product(*options):
                 found.setdefault((plus[one], minus[other]), (x, one, other))
             bar.advance()

@@ -82,5 +82,5 @@ def _search(
             if len(labels) == 2 and len(stored) == 1 and isinstance(stored[0], Listed):
                 shatter_columns(stored[0].csr(), search)
             else:
-                shatter(point_splits(H, labels), search)
+                shatter(point_splits(H, labels, search), search)
     return search

@@ -47,6 +47,18 @@ class Packed:
     def row(self, index: int) -> Bits:
         return bits.from_words(self.words[index].copy(), self.width)
 
+    def column(self, index: int) -> Array:
+        return np.asarray(self.words.view(np.uint8)[:, index >> 3] >> (index & 7) & 1, np.bool_)
+
+    def column_counts(self) -> Array:
+        if self.height * self.width <= SMALL:
+            return np.asarray(self.mask().sum(axis=0))
+        from finite_robust.kernels.class_loops import count_columns
+
+        counts = np.zeros((1, self.width), np.uint32)
+        count_columns(self.words, np.arange(self.height), np.array([0, self.height]), counts)
+        return counts.ravel().astype(np.int64)
+
     def take(self, rows: Array | Sequence[int] | slice) -> Packed:
         return Packed(np.ascontiguousarray(self.words[rows]), self.width)
 
@@ -94,6 +106,12 @@ class Listed:
     def row(self, index: int) -> Bits:
         low, high = self._matrix.indptr[index : index + 2]
         return bits.from_indices(self._matrix.indices[low:high], self.width)
+
+    def column(self, index: int) -> Array:
+        return np.asarray(self._matrix[:, [index]].toarray()[:, 0])
+
+    def column_counts(self) -> Array:
+        return np.bincount(self._matrix.indices, minlength=self.width)
 
     def take(self, rows: Array | Sequence[int] | slice) -> BitMatrix:
         return from_csr(self._matrix[np.arange(self.height)[rows]])
@@ -180,6 +198,10 @@ def equal(left: BitMatrix, right: BitMatrix) -> bool:
     if isinstance(left, Packed) and isinstance(right, Packed):
         return np.array_equal(left.words, right.words)
     return left.count() == right.count() and not (left.csr() > right.csr()).nnz
+
+
+def row_ints(matrix: BitMatrix) -> list[int]:
+    return [int.from_bytes(row, "little") for row in matrix.packed().keys()]  # noqa: SIM118
 
 
 def first_rows(parts: Sequence[BitMatrix]) -> list[int]:

@@ -5,14 +5,15 @@ Rows of one weight are counted together, 64 columns a word. Only the counts meet
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from finite_robust.kernels.bit_matrix import Packed
+from finite_robust.kernels.bit_matrix import Packed, row_ints
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.weights import Levels
+from finite_robust.kernels.weights import Levels, Weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,9 @@ class Sums:
 
     def exact(self, columns: Array | slice = slice(None)) -> Array:
         kind = np.int64 if self.total < 2**63 else object
-        return np.array(self.weights, kind) @ self.counts[:, columns]  # type: ignore[no-any-return]
+        weights, counts = np.array(self.weights, kind), self.counts[:, columns]
+        # For integers, `@` has no vector loop.
+        return weights @ counts if kind is object else np.einsum("i,ij", weights, counts)  # type: ignore[no-any-return]
 
     def _leading(self) -> tuple[Array, Array, int]:
         """Bounds on the sums, in units of 2^shift, and that shift."""
@@ -45,11 +48,14 @@ class Sums:
 
     def extreme(self, sign: int, among: Array | None = None) -> tuple[int, int]:
         """The least of sign × sum, and its first column. `among` marks at least one column."""
-        low, high, _ = self._leading()
-        columns = np.arange(len(low)) if among is None else np.flatnonzero(among)
-        low, high = (low[columns], high[columns]) if sign > 0 else (-high[columns], -low[columns])
-        close = columns[low <= high.min()]
-        values = sign * self.exact(close)
+        close = np.arange(self.counts.shape[1]) if among is None else np.flatnonzero(among)
+        if self.total < 2**63:
+            values = sign * self.exact()[close]
+        else:
+            low, high, _ = self._leading()
+            low, high = (low[close], high[close]) if sign > 0 else (-high[close], -low[close])
+            close = close[low <= high.min()]
+            values = sign * self.exact(close)
         place = values.argmin()
         return int(values[place]), int(close[place])
 
@@ -67,3 +73,17 @@ def column_sums(parts: Sequence[tuple[Packed, Levels]], total: int, *, compiled:
         else:
             np.add.reduceat(matrix.take(rows).mask(), starts[:-1], dtype=out.dtype, out=out)
     return Sums(weights, counts, total, sum(len(levels.indices) for _, levels in parts))
+
+
+def lanes(matrix: Packed) -> list[int]:
+    """Each row as an int with 64 bits to a column, so that one addition serves all columns."""
+    return row_ints(Packed(matrix.mask().astype(np.uint64), 64 * matrix.width))
+
+
+def lane_sums(parts: Iterable[tuple[list[int], Weights]], width: int) -> tuple[int, ...]:
+    """`column_sums` for tiny matrices, where numpy's calls cost the most. Sums must fit 64 bits."""
+    total = 0
+    for rows, weights in parts:
+        for index, weight in weights.items():
+            total += weight * rows[index]
+    return struct.unpack(f"<{width}Q", total.to_bytes(8 * width, "little"))

@@ -2,19 +2,19 @@
 
 import atexit
 import os
-from collections.abc import Callable, Sequence
-from math import inf
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from threading import Thread
 from time import monotonic
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from finite_robust.errors import InvalidInputError, OutOfTimeError
-from finite_robust.exact import Number, fraction
+from finite_robust.errors import OutOfTimeError
+from finite_robust.exact import Number, duration
 from finite_robust.kernels.bits import Array
 from finite_robust.progress import Progress
 
+T = TypeVar("T")
 Loop = Callable[[Array, Array, Array], int]
 _ALONE = 0.0005
 """The seconds for which one thread works before the others start."""
@@ -32,11 +32,7 @@ class Search:
         self, name: str, seconds: Number | None, upper: int, witness: Callable[[Sequence[int]], Any]
     ) -> None:
         self._name, self._witness = name, witness
-        self._deadline = inf
-        if seconds is not None and seconds != inf:
-            if (limit := fraction(seconds, "seconds")) < 0:
-                raise InvalidInputError(f"a search cannot be given {limit} seconds: give 0 or more")
-            self._deadline = monotonic() + float(limit) if limit < 10**15 else inf
+        self._deadline = monotonic() + duration(seconds)
         self.lower, self.upper = 0, upper
         self.best: Sequence[int] = ()
 
@@ -57,6 +53,13 @@ class Search:
         if monotonic() > self._deadline:
             message = f"time ran out: {self._known()}; `.witness` shows the lower bound"
             raise OutOfTimeError(message, self.lower, self.upper, self.witness())
+
+    def paced(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, with a look at the clock after every few thousand."""
+        for count, item in enumerate(items, 1):
+            if not count % 4096:
+                self.check()
+            yield item
 
     def __enter__(self) -> Self:
         return self

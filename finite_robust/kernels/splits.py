@@ -8,13 +8,14 @@ import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from operator import neg
 from typing import Any
 
 import numpy as np
 
 from finite_robust.kernels import bits
-from finite_robust.kernels.bit_matrix import SMALL, BitMatrix, Packed
+from finite_robust.kernels.bit_matrix import SMALL, Packed, blocks
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.searching import Search
 
@@ -22,10 +23,6 @@ Split = tuple[int, int]
 Found = Sequence[int] | None
 _GLANCE, _LECTURE = 1_000, 2_000_000
 """Steps in plain Python: as long as starting a thread takes, and as long as loading numba."""
-
-
-def row_ints(matrix: BitMatrix) -> list[int]:
-    return [int.from_bytes(row, "little") for row in matrix.packed().keys()]  # noqa: SIM118
 
 
 def tie_break(place: Any) -> Any:
@@ -43,12 +40,16 @@ class Splits:
     """
 
     def __init__(self, given: Iterable[Split], height: int) -> None:
-        distinct: dict[Split, tuple[int, int, int, Split]] = {}
+        distinct: dict[tuple[int, ...], tuple[int, int, int, Split]] = {}
         for place, (a, b) in enumerate(given):
             if a and b:
-                entry = -min(a.bit_count(), b.bit_count()), tie_break(place), place, (a, b)
-                key = (a, b) if a < b else (b, a)
-                distinct[key] = min(entry, distinct.get(key, entry))
+                balance = min(a.bit_count(), b.bit_count())
+                entry = -balance, tie_break(place), place, (a, b)
+                low, high = (a, b) if a < b else (b, a)
+                # An int hashes modulo 2⁶¹ − 1, under which runs of ones collide by the thousand.
+                key = low, high, low.bit_length(), balance
+                if entry < distinct.setdefault(key, entry):
+                    distinct[key] = entry
         ranked = sorted(distinct.values())
         self.height = height
         self.balances = [-entry[0] for entry in ranked]
@@ -58,12 +59,14 @@ class Splits:
     @cached_property
     def table(self) -> Array:
         """Bit b of `table[w, r]` is set if the row r is on side b % 2 of split 32w + b // 2."""
-        length = 8 * bits.word_count(self.height)
-        octets = bytearray()
-        for one, other in self.sides:
-            octets += one.to_bytes(length, "little") + other.to_bytes(length, "little")
-        words = np.frombuffer(octets, np.uint64).reshape(2 * len(self.sides), -1)
-        return np.ascontiguousarray(Packed(words, self.height).transpose().words.T)
+        length, count = 8 * bits.word_count(self.height), bits.word_count(2 * len(self.sides))
+        table = np.empty((count, self.height), np.uint64)
+        for part in blocks(count, 16 * self.height):  # in parts, so that there is no second copy
+            sides = chain.from_iterable(self.sides[32 * part.start : 32 * part.stop])
+            octets = bytearray().join([side.to_bytes(length, "little") for side in sides])
+            words = np.frombuffer(octets, np.uint64).reshape(-1, length // 8)
+            table[part] = Packed(words, self.height).transpose().words.T
+        return table
 
 
 def eligible(balances: Sequence[int], size: int) -> int:

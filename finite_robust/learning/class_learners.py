@@ -67,7 +67,9 @@ class _Minimizer(_Picker):
         return Scorer(self.H, self.U, keep=True)
 
     def __call__(self, data: Data) -> Classifier:
-        self.H._space._require(expect(data, Data, "the data")._space)
+        self._scorer.require_comparable(data)
+        if (place := self._scorer.safest(data)) is not None:
+            return self.H._member(place)
         blocks = self._scorer.weigh(data, Block.safe) if data._total else ()
         return self._pick(_MOST, ((safe, None) for safe in blocks)) or self.H[0]
 

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
 
+from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import expect, read_collection
-from finite_robust.core.classifier import Classifier
+from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.geometry import Grid
-from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.hypothesis_class import HypothesisClass, from_table
 from finite_robust.core.labels import ABSTAIN, read_label, require_one_convention
 from finite_robust.core.space import Space
-from finite_robust.core.vote import majority
-from finite_robust.dimensions.binary import two_labels
-from finite_robust.dimensions.littlestone import littlestone_dimension
+from finite_robust.dimensions.binary import sayers, start, two_labels
 from finite_robust.errors import InvalidInputError, NotRealizableError
 from finite_robust.exact import whole
 from finite_robust.kernels import bits
+from finite_robust.kernels.bit_matrix import BitMatrix
+from finite_robust.kernels.bits import Array
+from finite_robust.kernels.mistake_trees import Depths
+from finite_robust.kernels.splits import Split, Splits
 from finite_robust.progress import Progress
 from finite_robust.text import brief, plural
 
@@ -48,17 +51,26 @@ class _VersionSpace:
     def update(self, x: Hashable, y: Hashable) -> Self:
         """The learner on the members that give x the label y. There must be one."""
         table, index, label = self.H._table, self.H._space._index(x), read_label(y)
-        agree = bits.to_mask(table.matrix(label).transpose().row(index), len(self.H))
-        if not agree.any():
+        said = _by_answer(table, lambda matrix: matrix.column(index), np.ones(table.height, int))
+        agree = np.flatnonzero(said.get(label, ()))
+        if not len(agree):
             require_one_convention(dict.fromkeys(table.named(), True), {label: True})
             raise NotRealizableError(
                 f"no member of the class agrees with the example {brief((x, label))} and with "
                 "those before it"
             )
-        return type(self)(self.H[agree])
+        return type(self)(from_table(self.H._space, table.take(agree)))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.H!r})"
+
+
+def _by_answer(
+    table: AnswerTable, count: Callable[[BitMatrix], Array], totals: Array
+) -> dict[Hashable, Array]:
+    """Counts of the entries with each answer. The implicit one has what is left of the totals."""
+    counts = {y: count(matrix) for y, matrix in table.stored.items()}
+    return counts | {table.rest: totals - sum(counts.values())}
 
 
 class Halving(_VersionSpace):
@@ -75,7 +87,10 @@ class Halving(_VersionSpace):
 
     @cached_property
     def predictor(self) -> Classifier:
-        return majority(self.H)
+        space, size = self.H._space, len(self.H)
+        votes = _by_answer(self.H._table, lambda m: m.column_counts(), np.full(len(space), size))
+        won = {y: bits.from_mask(2 * votes[y] > size) for y in self.H.labels}
+        return from_disjoint(space, {y: space._region(part) for y, part in won.items()})
 
 
 class SOA(_VersionSpace):
@@ -84,7 +99,7 @@ class SOA(_VersionSpace):
     At each point it says the label whose consistent members have the larger Littlestone dimension,
     and the first label on a tie. On examples that some member labels, it makes at most
     `littlestone_dimension(H)` mistakes, and no online learner has a smaller bound. `.H` is what is
-    left of the class. A predictor costs up to two dimensions for each point.
+    left of the class. A predictor costs a few searches for a mistake tree at each point.
 
     >>> learner = fr.SOA(fr.intervals(fr.line(4)))
     >>> print(learner.predictor, learner.update(1, "+").update(3, "+").predictor)
@@ -101,17 +116,14 @@ class SOA(_VersionSpace):
         if len(labels) < 2:
             return Classifier(H.space, [labels[0] if labels else ABSTAIN] * len(H.space))
 
-        @cache
-        def dimension(members: bits.Bits) -> int:
-            return littlestone_dimension(H[bits.to_mask(members, len(H))])
-
-        sayers, answers = [H._table.matrix(y).transpose() for y in labels], []
-        with Progress("SOA", len(H.space), "points") as progress:
-            for index in range(len(H.space)):
-                first, second = (dimension(matrix.row(index)) for matrix in sayers)
-                answers.append(labels[second > first])
-                progress.advance()
-        return Classifier(H.space, answers)
+        points: list[Split] = [*zip(*sayers(H._table, labels), strict=True)]
+        search = start(H, "the Littlestone dimension of a subclass", None, list)
+        depths = Depths(Splits(points, len(H)), search)
+        # From the most even split on, the larger sides grow, and inherit each other's trees.
+        splits = sorted(dict.fromkeys(points), key=lambda split: -min(map(int.bit_count, split)))
+        with Progress("SOA", len(splits), "points") as bar:
+            answers = {(a, b): labels[depths.deeper(b, a)] for a, b in bar.over(splits)}
+        return Classifier(H.space, [answers[split] for split in points])
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -22,7 +22,7 @@ from finite_robust.exact import ratio
 from finite_robust.kernels import bit_matrix
 from finite_robust.kernels.bit_matrix import Packed
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.column_sums import Sums, column_sums
+from finite_robust.kernels.column_sums import Sums, column_sums, lane_sums, lanes
 from finite_robust.kernels.relation import Relation
 from finite_robust.progress import Progress
 from finite_robust.tables import Block as ViewBlock, Table
@@ -33,6 +33,8 @@ _BLOCK_WORDS = 2**21
 _WIDEST = 16
 """The most words per point in a block: a row of them is two cache lines."""
 _KEPT_ENTRIES = 2**30
+_TINY = 2**12
+"""Up to this many entries, Python's ints are faster than numpy."""
 
 
 class Block:
@@ -74,6 +76,7 @@ class Scorer:
         self._kept: dict[int, Block] | None = (
             {} if keep and self._entries <= _KEPT_ENTRIES else None
         )
+        self._lanes: dict[Hashable, list[int]] = {}
 
     def blocks(self) -> Iterator[Block]:
         table = self._H._table
@@ -86,13 +89,31 @@ class Scorer:
                 yield kept[low]
                 bar.advance(step)
 
+    @cached_property
+    def _whole(self) -> Block:
+        return Block(self._H._table, slice(None), self._relation)
+
+    def require_comparable(self, data: Data) -> None:
+        """Refuse data on another space, or with {0, 1} against {−1, +1}."""
+        table = self._H._table
+        self._H._space._require(expect(data, Data, "the data")._space)
+        named = {table.rest, *table.stored, *data._parts}
+        if 0 in named and -1 in named:
+            require_one_convention(table.counts(), data._regions)
+
+    def safest(self, data: Data) -> int | None:
+        """The first member of least robust risk, or None unless class and weights are tiny."""
+        if self._entries > _TINY or data._total >> 64:
+            return None
+        for y in data._parts.keys() - self._lanes.keys():
+            self._lanes[y] = lanes(self._whole.safe(y))
+        parts = [(self._lanes[y], part) for y, part in data._parts.items()]
+        safe = lane_sums(parts, len(self._H))
+        return safe.index(max(safe))
+
     def weigh(self, data: Data, event: Callable[[Block, Hashable], Packed]) -> Iterator[Sums]:
         """Block by block, the weight of the examples (x, y) with x in each member's event of y."""
-        H = self._H
-        H._space._require(expect(data, Data, "the data")._space)
-        named = {*H._table.named(), *data._parts}
-        if 0 in named and -1 in named:
-            require_one_convention(H._table.counts(), data._regions)
+        self.require_comparable(data)
         data._share(0)
         levels = {y: part.levels() for y, part in data._parts.items() if part.support}
         large = self._entries > bit_matrix.SMALL

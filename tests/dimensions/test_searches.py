@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 import finite_robust as fr
-from finite_robust.kernels import searching
+from finite_robust.kernels import bit_matrix, searching
+from finite_robust.kernels.splits import Splits
 from tests.dimensions import literal
 from tests.instances import refused
 
@@ -56,7 +57,7 @@ def test_only_the_labels_in_use_count(dimension):
 def test_wrong_arguments_are_refused(function):
     with refused("must be a HypothesisClass"):
         function(fr.ball(X, 1))
-    for seconds in (-1, "soon", float("nan")):
+    for seconds in (-1, "soon", float("nan"), np.ones(2)):
         with refused("seconds"):
             function(fr.intervals(X), seconds=seconds)
 
@@ -102,6 +103,38 @@ def test_bounds_hold_wherever_the_time_runs_out(monkeypatch, in_both_forms, dime
         assert lower <= exact <= upper
         lowers.add(lower)
     assert len(lowers) > 1
+
+
+def test_the_clock_is_read_while_a_wide_class_is_prepared(monkeypatch):
+    # Its first point alone settles the dimension, so the search itself never reads the clock.
+    H = fr.HypothesisClass(fr.line(5000), np.eye(2, 5000, dtype=bool))
+    monkeypatch.setattr(searching, "monotonic", iter(range(10**9)).__next__)
+    with pytest.raises(fr.OutOfTimeError, match="at least 0 and at most 1"):
+        fr.littlestone_dimension(H, seconds=0)
+
+
+def test_a_sparse_class_too_large_for_dense_tables_is_refused():
+    U = fr.ball(fr.line(40000), 1)
+    H = fr.neighborhoods(U)
+    for search in (
+        fr.littlestone_dimension,
+        lambda H: fr.growth_function(H, 2),
+        lambda H: fr.robust_shattering_dimension(H, U),
+        lambda H: fr.SOA(H).predictor,
+    ):
+        with pytest.raises(fr.TooLargeError, match="tables of the class"):
+            search(H)
+
+
+def test_a_table_is_the_same_when_it_is_built_in_parts(monkeypatch):
+    sides = [(a, a ^ 2**70 - 1) for a in range(1, 2**70, 2**70 // 150)]
+    monkeypatch.setattr(bit_matrix, "BLOCK", 1)
+    splits = Splits(sides, 70)
+    for row in range(70):
+        found = int.from_bytes(splits.table[:, row].tobytes(), "little")
+        assert found == sum(
+            (1 if a >> row & 1 else 2) << 2 * i for i, (a, _) in enumerate(splits.sides)
+        )
 
 
 @pytest.mark.parametrize("cores", [2, 7])

@@ -44,7 +44,7 @@ def test_each_learner_picks_the_first_member_that_its_definition_allows(
         assert learner(data) == expected
 
 
-@pytest.mark.parametrize("bits", [60, 64, 2000])
+@pytest.mark.parametrize("bits", [60, 62, 63, 64, 2000])
 def test_the_last_bit_of_a_weight_decides(bits):
     pair, big = fr.line(2), 2**bits
     H = fr.HypothesisClass(pair, ["+-", "-+"])

@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 import finite_robust as fr
+from finite_robust.kernels import splits
 from tests import model
 from tests.dimensions import literal
 from tests.instances import answers_of, refused, seeded
@@ -38,6 +39,13 @@ def test_halving_with_three_labels_meets_its_bound_by_abstaining():
     assert str(learner.update(0, 2).predictor) == "22"
 
 
+def test_halving_counts_more_than_65536_votes():
+    H = fr.intervals(fr.line(520))[1:]
+    plus = [x for x in H.space if 2 * (x + 1) * (520 - x) > len(H)]
+    assert fr.Halving(H).predictor.region("+") == set(plus) != set()
+    assert len(fr.Halving(H).update(100, "-").H) == len(H) - 101 * 420
+
+
 def test_halving_on_a_sparse_class():
     X = fr.line(5000)
     learner = fr.Halving(fr.neighborhoods(fr.ball(X, 1))).update(10, "+").update(12, "-")
@@ -56,6 +64,24 @@ def test_soa_says_the_label_of_the_larger_dimension(seed):
             depth = {y: literal.littlestone(sides[y], H.space, labels) for y in labels}
             if any(sides.values()):
                 assert learner.predictor(x) == max(labels, key=depth.get)
+
+
+@pytest.mark.parametrize("steps", [0, 300, 10**15])
+@pytest.mark.parametrize("gaps", [0, 0.2])
+def test_soa_is_the_same_in_python_and_in_the_compiled_loops(monkeypatch, steps, gaps):
+    monkeypatch.setattr(splits, "_GLANCE", steps)
+    monkeypatch.setattr(splits, "_LECTURE", steps)
+    drawn = (literal.random_class(seeded(i, gaps), 9, 60, (-1, 1), gaps)[0] for i in range(4))
+    for H in (fr.thresholds(fr.line(21)), fr.intervals(fr.line(11)), *drawn):
+        h = fr.SOA(H).predictor
+        for x in H.space:
+            minus, plus = (fr.littlestone_dimension(H[[g(x) == y for g in H]]) for y in (-1, 1))
+            assert h(x) == (1 if plus > minus else -1)
+
+
+def test_soa_on_a_class_that_no_point_splits():
+    H = fr.HypothesisClass(fr.line(3), ["++⊥", "+⊥-", "++-", "+⊥⊥", "⊥+-", "⊥+⊥"])
+    assert str(fr.SOA(H).predictor) == "++-"
 
 
 def test_equal_learners_predict_alike_however_they_were_reached():
