@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import reduce
 from math import prod
 
 import numpy as np
 
+from finite_robust.ceilings import within
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import expect
 from finite_robust.core.geometry import Cloud, Grid, Line
@@ -40,9 +40,18 @@ def _tabulated(height: int, width: int, positive: Callable[[Array], Array]) -> P
     return matrix
 
 
+def _checked_size(space: Space) -> int:
+    """On a line or a grid, every family has a member for each point at least."""
+    size = expect(space, Space, "the first argument")._dense_size()
+    if isinstance(space, Line | Grid) and not isinstance(space, Cloud):
+        within("hypotheses", size, "this class has at least")
+        within("entries", size * size, "as a table of members × points, this class has at least")
+    return size
+
+
 def _ranks(space: Space) -> list[Array]:
     """For each axis, the rank of each point's coordinate among the distinct ones."""
-    size = expect(space, Space, "the first argument")._dense_size()
+    size = _checked_size(space)
     if isinstance(space, Cloud):
         return [np.unique(axis, return_inverse=True)[1] for axis in space._coordinates.T]
     if isinstance(space, Grid):
@@ -59,7 +68,7 @@ def _ranks(space: Space) -> list[Array]:
 def _one_axis(space: Space) -> Array:
     """The order for thresholds and intervals."""
     if not isinstance(space, Cloud | Grid):
-        return np.arange(expect(space, Space, "the first argument")._dense_size())
+        return np.arange(_checked_size(space))
     first, *others = _ranks(space)
     if others:
         raise InvalidInputError(
@@ -87,16 +96,27 @@ def thresholds(space: Space) -> HypothesisClass:
     return from_table(space, _signs(_rays(_one_axis(space))))
 
 
+def _narrowed(boxes: Array, rays: Array) -> Array:
+    """An empty row, and then each box cut by each interval between two rays."""
+    spans, count = len(rays) * (len(rays) - 1) // 2, rays.shape[1]
+    table = np.zeros((1 + len(boxes) * spans, count), np.uint64)
+    cuts, done = table[1:].reshape(len(boxes), spans, count), 0
+    for low in range(len(rays) - 1):
+        ends = rays[low] ^ rays[low + 1 :]
+        np.bitwise_and(boxes[:, None], ends, out=cuts[:, done : done + len(ends)])
+        done += len(ends)
+    return table
+
+
 def _boxes(space: Space, axes: list[Array]) -> AnswerTable:
     """The empty set, and then every product of an interval of ranks on each axis."""
     lengths = [int(ranks.max()) + 1 for ranks in axes]
     check_size(1 + prod(n * (n + 1) // 2 for n in lengths), space._size)
     words = bits.to_words(space._full, space._size)[None]
+    table = np.concatenate([words ^ words, words])
     for ranks in axes:
-        rays = _rays(ranks).words
-        spans = np.concatenate([rays[low] ^ rays[low + 1 :] for low in range(len(rays))])
-        words = (words[:, None] & spans).reshape(-1, words.shape[1])
-    return _signs(Packed(np.insert(words, 0, 0, axis=0), space._size))
+        table = _narrowed(table[1:], _rays(ranks).words)
+    return _signs(Packed(table, space._size))
 
 
 def intervals(space: Space) -> HypothesisClass:
@@ -124,8 +144,7 @@ def rectangles(space: Space) -> HypothesisClass:
 def _monotone(space: Space, operation: np.ufunc, start: bool) -> HypothesisClass:
     """Member i combines the variables whose bits are set in i."""
     size = expect(space, Space, "the first argument")._size
-    if isinstance(space, Grid) and set(space._shape) == {2}:
-        check_size(size, size)
+    if whole_cube := isinstance(space, Grid) and set(space._shape) == {2}:
         variables = np.array(_ranks(space))
     else:
         rows = space._coordinates.tolist() if isinstance(space, Cloud) else space
@@ -135,12 +154,11 @@ def _monotone(space: Space, operation: np.ufunc, start: bool) -> HypothesisClass
         _ranks(space)  # refuses mixed lengths
         variables = np.array(list(rows)).T
         check_size(2 ** len(variables), size)
-    words = reduce(
-        lambda known, variable: np.concatenate([known, operation(known, variable)]),
-        bits.pack(variables != 0),
-        bits.pack(np.full((1, size), start)),
-    )
-    return from_table(space, _signs(Packed(words, size)).distinct())
+    matrix = bit_matrix.zeros(2 ** len(variables), size)
+    matrix.words[0] = bits.pack(np.full(size, start))
+    for i, variable in enumerate(bits.pack(variables != 0)):
+        operation(matrix.words[: 1 << i], variable, out=matrix.words[1 << i : 2 << i])
+    return from_table(space, _signs(matrix) if whole_cube else _signs(matrix).distinct())
 
 
 def monotone_disjunctions(space: Space) -> HypothesisClass:
@@ -189,6 +207,7 @@ def neighborhoods(U: Perturbation) -> HypothesisClass:
     {++--, +++-, -+++, --++}
     """
     relation = expect(U, Perturbation, "U")._relation
+    within("hypotheses", relation.size, "before repeats are dropped, this class has")
     if isinstance(relation, Rows):
         rows: BitMatrix = Packed(bits.stack(relation.rows, relation.size), relation.size)
     else:

@@ -91,7 +91,8 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
                 return from_table(self._space, self._table.take(index))
             rows = np.arange(len(self))[index]
             if rows.ndim == 1:
-                return from_table(self._space, self._table.take(rows).distinct())
+                table, ascending = self._table.take(rows), (rows[:-1] < rows[1:]).all()
+                return from_table(self._space, table if ascending else table.distinct())
         except (IndexError, TypeError, ValueError):
             pass
         raise _NoSuchMemberError(
@@ -115,6 +116,10 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
     def __contains__(self, h: object) -> bool:
         return len(self._places(h)) > 0
 
+    def count(self, h: object) -> int:
+        """1 for a member, and 0 for anything else."""
+        return len(self._places(h))
+
     def index(self, h: Any, start: int = 0, stop: int | None = None) -> int:
         """The place of a member."""
         for place in self._places(h).tolist():
@@ -135,7 +140,8 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
         if not callable(function) or isinstance(function, Classifier):
             raise InvalidInputError(f"map needs a function of a member, not {brief(function)}")
         check_size(len(self), self._space._size)
-        images = at_each(function, self, "map")
+        with Progress("map", len(self), "members") as bar:
+            images = at_each(function, bar.over(self), "map")
         spaces = (h._space for h in images if isinstance(h, Classifier))
         return HypothesisClass(next(spaces, self._space), images)
 

@@ -167,6 +167,10 @@ def test_refusals(build, match):
         lambda: fr.thresholds(X3).majorities(10**12),
         lambda: fr.thresholds(X3)[:2].majorities(10**6),
         lambda: fr.HypothesisClass(fr.line(10**6), ("+" for _ in count())),
+        lambda: fr.HypothesisClass(fr.line(64), fr.cube(64)),
+        lambda: fr.HypothesisClass(fr.line(10**4), sparse.diags_array(np.arange(10.0**4))),
+        lambda: fr.rectangles(fr.cube(25)),
+        lambda: fr.neighborhoods(fr.ball(fr.line(2**23), 1)),
     ],
 )
 def test_too_large(build):
@@ -234,3 +238,8 @@ fr.robust_risks(H, U, S), fr.worst_barely_robust_learner(H, U, beta=0.5, epsilon
 assert not {"numba", "scipy"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", lecture], check=False).returncode == 0
+
+
+def test_count_says_whether_something_is_a_member():
+    T = fr.thresholds(X3)
+    assert [T.count(h) for h in (T[2], fr.Classifier(X3, "+-+"), np.ones(3))] == [1, 0, 0]
