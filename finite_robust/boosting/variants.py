@@ -5,10 +5,11 @@ Both are reconstructions: our copy of BMSZ22 describes them, and lacks Appendice
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from itertools import pairwise
+
+import numpy as np
 
 from finite_robust.boosting.barely_robust import cover, require_data_for
 from finite_robust.boosting.runs import RoBoostRun, URoBoostRun
@@ -82,10 +83,10 @@ def _read_unlabeled(space: Space, given: Distribution | Iterable[Hashable]) -> D
             f"the unlabeled data must be a Distribution or a list of points, not {brief(given)}. "
             "It comes after the labeled data; P.marginal() drops the labels of P"
         )
-    places = Counter(space._indices_of(read_collection(given, "the unlabeled data")))
+    places = space._indices_of(read_collection(given, "the unlabeled data"))
     if not places:
         raise InvalidInputError("the unlabeled data must hold at least one point")
-    return Distribution.from_weights(space, {space._point(i): n for i, n in places.items()})
+    return Distribution.from_weights(space, np.bincount(places, minlength=len(space)))
 
 
 def granular_cascade(

@@ -12,6 +12,7 @@ Interval: TypeAlias = tuple[Any, Any]
 """Its two ends, as mpmath's raw floats. Their exponents are unbounded, so nothing underflows."""
 
 _MAX_PRECISION = 2**16
+_MAX_EXPONENT = libmp.from_int(10**100)
 _OPERATIONS = {
     "+": libmp.mpi_add,
     "·": libmp.mpi_mul,
@@ -41,6 +42,9 @@ def around(value: Fraction, bits: int) -> Interval:
 
 
 def apply(operation: str, *operands: Interval, bits: int) -> Interval:
+    # The end nearer to 0 decides, since a coarse interval may be far too wide.
+    if operation == "exp" and order(operands[0], (libmp.mpf_neg(_MAX_EXPONENT), _MAX_EXPONENT)):
+        raise TooLargeError("the argument of exp must lie within ±10^100")
     result: Interval = _OPERATIONS[operation](*operands, bits)
     if operation not in ("ln", "exp"):
         return result

@@ -9,6 +9,8 @@ from finite_robust.bounds.reals import Exact, ceil_log, exp, ln
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, rate, whole
 
+_STEPS_PER_BIT = 1024
+
 
 def sauer(*, vc: int, points: int) -> int:
     """Φ_d(n) = Σ_{i≤d} C(n, i), the most patterns on n points of a class of VC dimension d.
@@ -20,7 +22,7 @@ def sauer(*, vc: int, points: int) -> int:
     if d >= n:
         require_short(n)
         return 1 << n
-    require_short(d * min(n, d * n.bit_length()) // 1024)  # the sum takes d steps of this length
+    require_short(d * min(n, d * n.bit_length()) // _STEPS_PER_BIT)  # d steps of this length
     total, term = 0, 1
     for i in range(d + 1):
         total, term = total + term, term * (n - i) // (i + 1)
@@ -38,13 +40,20 @@ def assouad(vc: int) -> int:
     return (1 << exponent) - 1
 
 
+def _dimension(value: int, name: str, least: int) -> int:
+    """A d for a search that will need `sauer` on more than d points: refuse it now, not then."""
+    d = whole(value, name, least)
+    require_short(d * d // _STEPS_PER_BIT)
+    return d
+
+
 def majority_dual_vc(*, dual_vc: int, k: int) -> int:
     """max{n : 2^n ≤ Φ_d*(nk)}, a bound on the dual VC dimension of co^k(H) (MHS20, Lemma 3.2).
 
     >>> [fr.bounds.majority_dual_vc(dual_vc=2, k=k) for k in (1, 3, 5, 9)]
     [2, 8, 10, 12]
     """
-    d, voters = whole(dual_vc, "dual_vc", least=-1), whole(k, "k", least=1)
+    d, voters = _dimension(dual_vc, "dual_vc", -1), whole(k, "k", least=1)
     # Φ_d(n) is log-concave in n, so once 2^n has passed it, it stays ahead.
     return least(lambda n: sauer(vc=d, points=n * voters).bit_length() <= n) - 1
 
@@ -55,7 +64,7 @@ def majority_vc(*, vc: int, k: int) -> int:
     >>> fr.bounds.majority_vc(vc=1, k=3)
     10
     """
-    d, voters = whole(vc, "vc", least=-1), whole(k, "k", least=1)
+    d, voters = _dimension(vc, "vc", -1), whole(k, "k", least=1)
     return -1 if d < 0 else least(lambda n: voters * ln(sauer(vc=d, points=n)) < n * ln(2)) - 1
 
 
@@ -150,7 +159,7 @@ def sparsification_size_by_dimension(*, dual_vc: int, epsilon: Number, delta: Nu
     >>> fr.bounds.sparsification_size_by_dimension(dual_vc=1, epsilon="1/18", delta="1/3")
     35387
     """
-    d, failure = whole(dual_vc, "dual_vc"), rate(delta, "delta")
+    d, failure = _dimension(dual_vc, "dual_vc", 0), rate(delta, "delta")
     decay = rate(epsilon, "epsilon") ** 2 / 8
     # The left side is log-concave and starts above δ, so it crosses δ once.
     return least(lambda N: ln(4 * sauer(vc=d, points=2 * N) / failure) <= N * decay)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, repeat
+from itertools import chain, combinations, repeat
 from typing import Any
 
 import numpy as np
@@ -159,16 +159,18 @@ class Seen(Tally):
         total, weights = _power(self.urn.total, self.m, self.count()), self.urn.weights
         table: dict[tuple[int, ...], int] = {(): 0}
         holding: list[list[tuple[int, ...]]] = [[] for _ in weights]
-        for size in self._sizes():
-            for subset in combinations(range(len(weights)), size):
+        with Progress("Subsets", None, "steps") as progress:
+            for subset in chain(*(combinations(range(len(weights)), n) for n in self._sizes())):
                 table[subset] = sum(weights[place] for place in subset) ** self.m
                 for place in subset:
                     holding[place].append(subset)
-        # Möbius inversion: from "every draw lies in the subset" to "the draws are the subset".
-        for place, subsets in enumerate(holding):
-            for subset in subsets:
-                at = subset.index(place)
-                table[subset] -= table[subset[:at] + subset[at + 1 :]]
+                progress.advance()
+            # Möbius inversion: from "every draw lies in the subset" to "the draws are the subset".
+            for place, subsets in enumerate(holding):
+                for subset in subsets:
+                    at = subset.index(place)
+                    table[subset] -= table[subset[:at] + subset[at + 1 :]]
+                progress.advance(len(subsets))
         return (((s, (1,) * len(s)), weight) for s, weight in table.items() if weight), total
 
     def draw(self, source: Source) -> tuple[Any, Any]:

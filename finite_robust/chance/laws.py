@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from finite_robust.chance.choices import Chance
 from finite_robust.chance.outcomes import equality, identity, unshared
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import fraction, printable, ratio
+from finite_robust.exact import Number, fraction, printable, ratio, read_numbers
 from finite_robust.tables import Block, Table
 from finite_robust.text import brief, name_of
 from finite_robust.views import Viewable
@@ -26,8 +27,8 @@ R = TypeVar("R")
 class Law(Viewable, Mapping[T, Fraction], Generic[T]):
     """Each possible result with its exact probability; any other has probability 0.
 
-    `fr.law` makes one. Equal results, such as 1 and True, share an entry, but `probability` and
-    `map` see each as it was returned.
+    `fr.law` makes one, and so does a mapping from results to weights. Equal results, such as 1 and
+    True, share an entry, but `probability` and `map` see each as it was returned.
 
     >>> dice = fr.law(lambda rng: rng.choice([1, 2]) + rng.choice([1, 2]))
     >>> dice
@@ -40,9 +41,18 @@ class Law(Viewable, Mapping[T, Fraction], Generic[T]):
     0 3 3/4 1
     """
 
-    def __init__(self, weighted: Iterable[tuple[T, int]]) -> None:
-        self._weighted = tuple(weighted)
-        self._total = sum(weight for _, weight in self._weighted)
+    def __init__(self, weighted: Iterable[tuple[T, Number]] | Mapping[T, Number]) -> None:
+        try:
+            pairs = weighted.items() if isinstance(weighted, Mapping) else weighted
+            results, weights = zip(*pairs, strict=True)
+        except (TypeError, ValueError):
+            raise InvalidInputError(
+                f"a Law needs results with their weights, not {brief(weighted)}; "
+                "fr.law(function) finds them"
+            ) from None
+        numbers = read_numbers(results, weights, normalized=False)
+        self._weighted = tuple(compress(zip(results, numbers, strict=True), numbers))
+        self._total = sum(numbers)
 
     @cached_property
     def _entries(self) -> dict[Hashable, tuple[T, int]]:

@@ -20,7 +20,7 @@ from finite_robust.core.data import Sample
 from finite_robust.core.region import Region
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, whole
-from finite_robust.learning.learners import Learner
+from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.reductions.attackers import Oracle
 from finite_robust.reductions.non_robust import robustify
 from finite_robust.tables import Block, Table
@@ -43,13 +43,14 @@ def chase_mistakes(
     >>> play.learner_calls <= 4, play.robust_risk == 0
     (True, True)
     """
+    learn = BlackBox(learner)
     h, chance = expect(U, SubsetAdversary, "U").h1, chance_from(rng)
     if not expect(S, Sample, "S"):
         return h
     x, y = next(iter(S))
 
     def ask(wrong: Region, rng: Chance) -> Classifier:
-        return learner(Sample(U.space, [(rng.choice(wrong), y)]))
+        return learn(Sample(U.space, [(rng.choice(wrong), y)]))
 
     for _ in count() if calls is None else range(whole(calls, "calls")):
         if not (wrong := U(x) - h.region(y)):
@@ -63,6 +64,8 @@ def ask_for_each_point(learner: Learner, oracle: Oracle, S: Sample) -> Classifie
 
     Label 0 only what is known to be in U("x0"), and each attack on ("x0", 0) adds a point.
     """
+    if not callable(oracle) or hasattr(oracle, "space"):
+        raise InvalidInputError(f"the oracle must be a function f(h, x, y), not {brief(oracle)}")
     zeros = Region(expect(S, Sample, "S").space, ["x0"])
     while True:
         h = Classifier.from_regions({0: zeros, 1: ~zeros})
@@ -80,8 +83,8 @@ def read_the_thresholds(learner: Learner, oracle: Oracle, S: Sample) -> Classifi
     >>> fr.constructions.many_oracle_calls(k=3, rng=0).play(fr.constructions.read_the_thresholds)
     <Play with robust risk 0: 8 learner calls, 0 oracle calls>
     """
-    space = expect(S, Sample, "S").space
-    answers = (learner(Sample(space, [(p, 0)])) for p in space)
+    learn, space = BlackBox(learner), expect(S, Sample, "S").space
+    answers = (learn(Sample(space, [(p, 0)])) for p in space)
     return min(answers, key=lambda h: abs(2 * len(h.region(0)) - len(space)))
 
 

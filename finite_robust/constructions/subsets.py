@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from finite_robust.ceilings import within
 from finite_robust.core.arguments import plain, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.labels import read_label
@@ -16,6 +17,7 @@ from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.exact import fraction, whole
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.combined import from_canonical
 from finite_robust.text import brief, plural
@@ -75,9 +77,11 @@ class SubsetAdversary(Perturbation):
     __slots__ = ("_listed", "_size", "_u")
 
     def __init__(self, size: int, u: int, points: Iterable[Hashable]) -> None:
-        self._size, self._u = size, u
-        self._listed = tuple(dict.fromkeys(map(self._read, points)))
-        U = from_sets(size, {x: np.sort(np.fromiter(x[1], np.intp)) for x in self._listed})
+        self._size = 2 * whole(fraction(size, "the size of Z") / 2, "half the size of Z", least=1)
+        self._u = whole(u, "u", least=1)
+        self._listed = tuple(dict.fromkeys(map(self._read, read_collection(points, "the points"))))
+        within("points", self._size, "Z has")
+        U = from_sets(self._size, {x: np.sort(np.fromiter(x[1], np.intp)) for x in self._listed})
         self._space, self._relation = U._space, U._relation
         self._inverse = self._overlap = None
 

@@ -21,6 +21,7 @@ UNIT = 1 << 38
 """What stands for 1 in an array of machine integers."""
 _NARROW = 1 << 24
 """Weights up to here, times a coefficient of at most `UNIT`, fit in 63 bits."""
+_KEPT_ROWS = 1 << 24
 
 
 def split_steps(rows: int, size: int, degree: int) -> int:
@@ -92,6 +93,8 @@ class Basis:
     def _order(self, i: int, j: int) -> Array:
         """The rows by αⱼ, and then by line, the longest first. A line fixes all but αᵢ and αⱼ."""
         if (i, j) not in self._orders:
+            if len(self._orders) * len(self.counts) > _KEPT_ROWS:
+                self._orders.clear()
             key = self._table[:, j] * self.degree - self._table[:, i]
             self._orders[i, j] = key.argsort(kind="stable")
         return self._orders[i, j]

@@ -8,6 +8,7 @@ from heapq import heappop, heappush
 from itertools import count
 from time import monotonic
 
+from finite_robust.ceilings import ceiling
 from finite_robust.kernels.bernstein import split_steps
 from finite_robust.kernels.cells import Cell
 from finite_robust.kernels.piecewise import Piecewise
@@ -17,6 +18,8 @@ _FEW_STEPS = 4000
 """Up to here exact coefficients cost little more than rounded ones."""
 _MEMORY = 2**28
 """Once the waiting cells take this many bytes, the search goes depth first."""
+_STACK_PER_BRANCH = 600
+"""The bytes that going depth first may take, for each branch of the limit."""
 
 
 class Search:
@@ -32,15 +35,17 @@ class Search:
         self._functions, self._tolerance, self._threshold = functions, tolerance, threshold
         self._slack = tolerance / 10  # left for the step from a limit to a point near it
         self.floor, self.upper = Fraction(0), Fraction(1)
+        self.is_full = False
+        """Whether it stopped for lack of memory."""
         self._best: tuple[Cell, int] | None = None
         self._bar = self._highest_useless()
 
     def run(self, deadline: float) -> None:
-        """Work until the aim is met or `monotonic()` passes the deadline."""
+        """Work until the aim is met, `monotonic()` passes the deadline, or it `is_full`."""
         with Progress("Bounding", None, "cells") as progress:
             # The second pass is for what rounding cannot resolve, such as a tie.
             for exact in (False, True):
-                if not self._is_done():
+                if not (self._is_done() or self.is_full):
                     self._pass(exact, deadline, progress)
 
     def _is_done(self) -> bool:
@@ -77,6 +82,7 @@ class Search:
 
     def _pass(self, exact: bool, deadline: float, progress: Progress) -> None:
         waiting, settled = _Waiting(), Fraction(0)
+        room = _STACK_PER_BRANCH * ceiling("branches")
         for function in self._functions:
             if monotonic() >= deadline:
                 return
@@ -87,7 +93,8 @@ class Search:
             stack = [waiting.pop()]
             self.upper = min(self.upper, max(settled, stack[0].upper))
             while stack:
-                if self._is_done() or monotonic() >= deadline:
+                self.is_full = sum(map(Cell.memory, stack)) > room
+                if self._is_done() or self.is_full or monotonic() >= deadline:
                     return
                 progress.advance()
                 cell = stack.pop()

@@ -55,7 +55,7 @@ class _Bayes:
 
     @cached_property
     def _denominator(self) -> int:
-        return lcm(*(p.denominator for P in self.distributions for _, p in P.items()))
+        return lcm(*(P._total // gcd(*dict(P._counts()).values()) for P in self.distributions))
 
     @cached_property
     def _masses(self) -> list[dict[Any, int]]:
@@ -168,6 +168,8 @@ def _read(U: Perturbation, distributions: Iterable[Data], among: Any) -> _Bayes:
         raise InvalidInputError("there are no distributions: give at least one")
     for P in listed:
         expect(P, Data, "each distribution").mass(space.everything())  # one space, and not empty
+    examples = sum(part.support.bit_count() for P in listed for part in P._parts.values())
+    within("branches", examples, "the examples of these distributions cost as much as")
     # One that uses both 0 and −1 shows that they are meant as two labels.
     if not any({0, -1} <= _labels([P]).keys() for P in listed):
         require_one_convention(*(_labels(P for P in listed if y in P.labels) for y in (0, -1)))

@@ -22,6 +22,7 @@ from finite_robust.views import Record
 
 _TIE = Fraction(1, 10**12)
 """Bounds on both sides of δ and within this share of it are given up as a tie."""
+_FULL = "the search filled its memory; raise fr.limits(branches=...)"
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,9 +66,9 @@ def worst_case_failure(
     A concept that is robust nowhere adds nothing; if all are, that is a `NotRealizableError`.
 
     The supremum need not be attained, so it comes as two bounds within `tolerance`. After
-    `seconds` (`None` for no limit), an `OutOfTimeError` carries the bounds so far. The learner
-    runs on all C(m+k−1, m) samples of each concept with k robust points, and the search can take
-    time exponential in k: expect up to 5 points, and more for a learner with few outputs.
+    `seconds` (`None` for no limit) or about 1 GB, an `OutOfTimeError` carries the bounds so far.
+    The learner runs on all C(m+k−1, m) samples of each concept with k robust points, and the search
+    can take time exponential in k: expect up to 5 points, and more for a learner with few outputs.
 
     >>> X = fr.line(2)
     >>> def memorize(S):
@@ -80,9 +81,10 @@ def worst_case_failure(
     deadline = monotonic() + duration(seconds)
     box, goal, m = BlackBox(learner), _goal(U, epsilon, beta), whole(m, "m")
     gap = rate(tolerance, "the tolerance", one=True)
-    worst = _bound(Trials(box, goal, m, deadline), read_targets(concepts, U, m), gap, None)
+    targets = read_targets(concepts, U, m, deadline)
+    worst, cause = _bound(Trials(box, goal, m, deadline), targets, gap, None)
     if worst.upper - worst.lower > gap:
-        raise _undecided("time ran out; raise seconds= or tolerance=", worst)
+        raise _undecided(f"{cause} or tolerance=", worst)
     return worst
 
 
@@ -114,15 +116,16 @@ def sample_complexity(
     deadline = monotonic() + duration(seconds)
     box, goal = BlackBox(learner), _goal(U, epsilon, beta)
     allowed, up_to = rate(delta, "delta"), whole(up_to, "up_to", least=1)
-    targets = read_targets(concepts, U, up_to)
+    targets = read_targets(concepts, U, up_to, deadline)
     with Progress("Sample sizes", up_to, "sizes") as progress:
         for m in range(up_to, 0, -1):
-            worst = _bound(Trials(box, goal, m, deadline), targets, allowed * _TIE, allowed)
+            trials = Trials(box, goal, m, deadline)
+            worst, cause = _bound(trials, targets, allowed * _TIE, allowed)
             if worst.lower > allowed:
                 return m + 1 if m < up_to else None
             if worst.upper > allowed:
-                late = monotonic() >= deadline
-                cause = "time ran out; raise seconds=" if late else "it may equal δ; change δ"
+                if worst.upper - worst.lower <= allowed * _TIE:
+                    cause = "it may equal δ; change δ"
                 passed = f"; the larger sizes up to {up_to} pass" if m < up_to else ""
                 raise _undecided(f"m={m} is undecided at δ={allowed} ({cause}){passed}", worst)
             progress.advance()
@@ -139,7 +142,8 @@ def _goal(U: Perturbation, epsilon: Number, beta: Number | None) -> Goal:
 
 def _bound(
     trials: Trials, targets: list[Target], tolerance: Fraction, delta: Fraction | None
-) -> WorstCase:
+) -> tuple[WorstCase, str]:
+    """The bounds, and what stopped the search in case they fall short of its aim."""
     failures = trials.failures(targets)
     search = Search(list(failures), tolerance, delta)
     try:
@@ -152,7 +156,8 @@ def _bound(
     target = failures[function]
     masses = dict(zip(target.data, weights, strict=True))
     witness = LabeledDistribution.from_weights(target.data.space, masses)
-    return WorstCase(lower, printable(search.upper), witness, target.concept)
+    cause = _FULL if search.is_full else "time ran out; raise seconds="
+    return WorstCase(lower, printable(search.upper), witness, target.concept), cause
 
 
 def _undecided(reason: str, worst: WorstCase) -> OutOfTimeError:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from itertools import compress
 from math import comb
+from operator import length_hint
 from time import monotonic
 
 from finite_robust.ceilings import within
@@ -21,6 +22,7 @@ from finite_robust.core.data import (
     weights_by_label,
 )
 from finite_robust.core.distribution import uniform
+from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.vote import disagreement
 from finite_robust.errors import (
@@ -40,6 +42,7 @@ from finite_robust.text import brief, plural
 
 _STEPS_PER_BRANCH = 50
 _RERUN_FIRST, _RERUN_EVERY = 32, 16
+_CLOCK_EVERY = 16
 _CERTAIN = Fraction(1)
 _ADVICE = "Take a smaller m, fewer concepts, or concepts that are robust on fewer points."
 
@@ -76,29 +79,46 @@ class Goal:
         return frozenset(plane for plane in planes if max(plane) > 0)
 
 
-def read_targets(concepts: Iterable[Classifier], U: Perturbation, m: int) -> list[Target]:
+def read_targets(
+    concepts: Iterable[Classifier], U: Perturbation, m: int, deadline: float
+) -> list[Target]:
     """The concepts that have a realizable distribution, and differ on their robust regions."""
-    if isinstance(concepts, str) or not isinstance(concepts, Iterable):
-        concepts = read_collection(concepts, "the concepts")
     targets: dict[LabeledDistribution, Target] = {}
-    seen = samples = 0
-    for seen, c in enumerate(concepts, 1):
-        within("branches", seen, "a run for each concept makes at least", _ADVICE)
-        if support := robust_region(expect(c, Classifier, "each concept"), U):
+    samples = 0
+    for c in _read_concepts(concepts, deadline):
+        if support := robust_region(c, U):
             data = uniform(U.space, support).labeled(c)
             if data not in targets:
                 targets[data] = Target(c, data)
                 samples += _samples(len(support), m)
                 what = f"{plural(m, 'draw')} from {plural(len(support), 'point')}"
                 within("branches", samples, f"with {what}, the samples make at least", _ADVICE)
-    if not seen:
-        raise InvalidInputError("there are no concepts: give at least one classifier")
     if not targets:
         raise NotRealizableError(
             "no concept is robust at any point, so no distribution is realizable, "
             "and the definition asks nothing of the learner"
         )
     return list(targets.values())
+
+
+def _read_concepts(concepts: Iterable[Classifier], deadline: float) -> Iterator[Classifier]:
+    if not isinstance(concepts, HypothesisClass | Iterator):
+        concepts = read_collection(concepts, "the concepts")
+    seen, known = 0, length_hint(concepts)
+    with Progress("Concepts", known or None, "concepts") as progress:
+        for seen, c in enumerate(concepts, 1):
+            within("branches", max(seen, known), "a run for each concept makes at least", _ADVICE)
+            yield expect(c, Classifier, "each concept")
+            progress.advance()
+            if not seen % _CLOCK_EVERY:
+                _require_time(deadline, "every concept was read")
+    if not seen:
+        raise InvalidInputError("there are no concepts: give at least one classifier")
+
+
+def _require_time(deadline: float, goal: str) -> None:
+    if monotonic() >= deadline:
+        raise OutOfTimeError(f"time ran out before {goal}; raise seconds=", Fraction(0), _CERTAIN)
 
 
 def _samples(size: int, m: int) -> int:
@@ -137,9 +157,7 @@ class Trials:
         basis, missed = self._basis(len(examples)), cache(partial(self._goal.missed, target))
         chances: dict[Piece, dict[int, Fraction]] = {}
         for row, counts in enumerate(basis.counts):
-            if monotonic() >= self.deadline:
-                message = f"time ran out before the learner had seen every sample at m={self.m}"
-                raise OutOfTimeError(f"{message}; raise seconds=", Fraction(0), _CERTAIN)
+            _require_time(self.deadline, f"the learner had seen every sample at m={self.m}")
             progress.advance()
             drawn = weights_by_label(space, list(compress(examples, counts)), filter(None, counts))
             for h, chance in self._outputs(Sample._of(space, drawn, self.m), row):

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from math import comb
+from operator import sub
+
+import numpy as np
 
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier, from_disjoint
-from finite_robust.core.data import Data, Sample, require_comparable
+from finite_robust.core.data import Data, Sample, require_comparable, weights_by_label
 from finite_robust.core.labels import ABSTAIN, read_answer, require_one_convention
 from finite_robust.core.perturbation import Perturbation, require_acts_on
 from finite_robust.core.vote import first_answer
@@ -19,6 +22,9 @@ from finite_robust.exact import whole
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.robustness.abstention import selective
 from finite_robust.text import brief, plural
+
+_FEW_EXAMPLES, _FEW_VOTES = 32, 1000
+"""Past these, weighing the splits of a sample is slow, and a law could not list them anyway."""
 
 
 def expand_label(h: Classifier, U: Perturbation, y: Hashable) -> Classifier:
@@ -121,23 +127,37 @@ class _ConvertedByRound(_Converted):
 
 
 def _hold_out(S: Sample, size: int, chance: Chance) -> tuple[Sample, Sample]:
-    """A uniform part of this size, and the rest. If S is i.i.d., the two are independent.
-
-    It chooses how many copies of each example to take, so `law` has one branch for each split.
-    """
+    """A uniform part of this size, and the rest. If S is i.i.d., the two are independent."""
     if size > len(S):
         raise InvalidInputError(
             f"{plural(size, 'vote')} cannot be held out of {plural(len(S), 'example')}: "
             "the sample size must be the learner's own plus the votes"
         )
-    counts, held, later = Counter(S), Counter[tuple[Hashable, Hashable]](), len(S)
-    for example, copies in counts.items():
+    examples, counts = zip(*S._counts(), strict=True)
+    if len(counts) <= _FEW_EXAMPLES and size <= _FEW_VOTES:
+        held = list(_copies_taken(counts, size, chance))
+    else:
+        owners = np.cumsum(counts).searchsorted(chance.subset(range(len(S)), size), "right")
+        held = np.bincount(owners, minlength=len(counts)).tolist()
+    voters, rest = (
+        Sample._of(
+            S.space, weights_by_label(S.space, list(compress(examples, part)), filter(None, part))
+        )
+        for part in (held, list(map(sub, counts, held)))
+    )
+    return voters, rest
+
+
+def _copies_taken(counts: Sequence[int], size: int, chance: Chance) -> Iterator[int]:
+    """How many of each a uniform subset takes. `law` has a branch per split, not per subset."""
+    later = sum(counts)
+    for copies in counts:
         later -= copies
         options = range(max(0, size - later), min(copies, size) + 1)
-        if len(options) == 1:
-            held[example] = options[0]
-        else:
-            ways = [comb(copies, taken) * comb(later, size - taken) for taken in options]
-            held[example] = chance.choice(options, ways)
-        size -= held[example]
-    return Sample(S.space, held.elements()), Sample(S.space, (counts - held).elements())
+        taken = options[0]
+        if len(options) > 1:
+            taken = chance.choice(
+                options, [comb(copies, n) * comb(later, size - n) for n in options]
+            )
+        size -= taken
+        yield taken

@@ -106,3 +106,8 @@ def test_a_claim_with_an_irrational_bound():
     assert exp(-2) <= verdict.least_bound < exp(-2) + 1e-18
     assert "3/4 ≤ exp(-1/4) ≈ 0.778801" in repr(verdict)
     assert fr.check(too_fast).counterexample == {"m": 1}
+
+
+def test_a_tower_of_exponentials_is_refused():
+    with pytest.raises(fr.TooLargeError, match="argument of exp"):
+        repr(fr.bounds.exp(fr.bounds.exp(10**12)))

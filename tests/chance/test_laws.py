@@ -334,3 +334,10 @@ def test_a_step_of_the_wrong_shape(run, function, message):
 def test_what_would_fill_the_memory_is_refused(function, message):
     with pytest.raises(fr.TooLargeError, match=message):
         fr.law(function)
+
+
+def test_a_law_from_weights():
+    assert fr.Law({"a": "1/2", "b": 1, "c": 0}) == fr.law(lambda rng: rng.choice("abb"))
+    for weighted in ([], [1, 2], {"a": -1}, {"a": 0}, lambda rng: 0):
+        with pytest.raises(fr.InvalidInputError, match="weight"):
+            fr.Law(weighted)

@@ -3,7 +3,7 @@
 import pickle
 from collections import Counter
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import count, product
 from math import prod
 
@@ -292,3 +292,20 @@ def test_bad_arguments_are_named():
     for delta, up_to, match in [(1, 3, "delta must"), (0.1, 0, "up_to must")]:
         with refused(match):
             fr.sample_complexity(memorize, U, [c], epsilon=0.1, delta=delta, up_to=up_to)
+
+
+def test_a_search_that_fills_its_memory_gives_up_with_true_bounds(monkeypatch):
+    H = fr.thresholds(fr.line(3))
+    bound = partial(fr.worst_case_failure, fr.erm(H), fr.identity(H.space), H, m=4, epsilon="1/4")
+    worst = bound()
+    monkeypatch.setattr("finite_robust.kernels.supremum._STACK_PER_BRANCH", 0)
+    with pytest.raises(fr.OutOfTimeError, match="filled its memory") as error:
+        bound()
+    assert error.value.lower <= worst.upper
+    assert worst.lower <= error.value.upper
+
+
+def test_too_many_concepts_are_refused_before_any_is_read():
+    H = fr.all_classifiers(fr.line(8))
+    with fr.limits(branches=100), pytest.raises(fr.TooLargeError, match="at least 256"):
+        fr.worst_case_failure(fr.erm(H), fr.identity(H.space), H, m=0, epsilon=0)

@@ -103,3 +103,15 @@ def test_bad_arguments():
     ]:
         with refused(words):
             call()
+
+
+def test_votes_are_held_out_uniformly_from_many_different_examples():
+    X = fr.line(34)
+    S = fr.Sample(X, [(x, +1) for x in [*X, 5, 5]])
+
+    def shows_the_voter(rest):
+        return fr.Classifier(X, lambda x: S.count((x, +1)) - rest.count((x, +1)))
+
+    learner = fr.barely_robust_learner(shows_the_voter, fr.identity(X), votes=1)
+    law = fr.law(lambda rng: tuple(learner(S, rng).region(1)))
+    assert {x: 36 * p for (x,), p in law.items()} == dict.fromkeys(X, 1) | {5: 3}
