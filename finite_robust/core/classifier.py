@@ -107,6 +107,10 @@ class Classifier(Viewable):
             return ~union(self._regions.values(), self._space)
         return self._space.nothing()
 
+    def _bits_for(self, label: Hashable) -> Bits:
+        """The same for a label in its stored form."""
+        return self._regions[label]._bits if label in self._regions else self._space._empty
+
     def regions(self) -> dict[Any, Region]:
         """Each label that some point has, with its region."""
         return {label: self._regions[label] for label in self.labels}

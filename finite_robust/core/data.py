@@ -21,6 +21,7 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import read_numbers
 from finite_robust.kernels import weights
+from finite_robust.kernels.bits import Bits
 from finite_robust.kernels.weights import Weights
 from finite_robust.text import brief, listing, readable, show
 
@@ -62,6 +63,9 @@ class Data(Measure):
         for given, region in items:
             label, inside = read_label(given), space._bits_of(region)
             members[label] = members[label] | inside if label in members else inside
+        return self._probability(members)
+
+    def _probability(self, members: Mapping[Hashable, Bits]) -> Fraction:
         total = 0
         for label, part in self._parts.items():
             if label in members:
@@ -71,8 +75,8 @@ class Data(Measure):
     def marginal(self) -> Distribution:
         """The distribution of the point alone."""
         self._share(0)
-        pairs = chain.from_iterable(part.items() for part in self._parts.values())
-        return Distribution._of(self._space, {None: weights.from_pairs(self._space._size, pairs)})
+        added = weights.added(self._space._size, list(self._parts.values()))
+        return Distribution._of(self._space, {None: added}, self._total)
 
     def sample(self, m: int, rng: Rng = None, *, distinct: bool = False) -> Sample:
         """m independent draws. With `distinct`, each example that was drawn is kept once.
@@ -192,7 +196,9 @@ class Sample(Data):
 
 def require_comparable(h: Classifier, data: Data) -> None:
     """Refuse a classifier and data on different spaces, or with {0, 1} against {−1, +1}."""
-    expect(h, Classifier, "h")._space._require(expect(data, Data, "the data")._space)
+    known = type(h) is Classifier and type(data) in (LabeledDistribution, Sample)
+    if not known or h._space is not data._space:
+        expect(h, Classifier, "h")._space._require(expect(data, Data, "the data")._space)
     if 0 in h._regions or 0 in data._parts:
         require_one_convention(h._regions, data._regions)
 

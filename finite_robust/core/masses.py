@@ -27,4 +27,4 @@ def read_weights(space: Space, given: Any, normalized: bool) -> Weights:
     if counts and np.min(values) >= 0 and np.any(values):
         indices = np.flatnonzero(values)
         return weights.from_arrays(size, indices, np.asarray(values)[indices])
-    return weights.from_pairs(size, enumerate(read_numbers(space, values, normalized)))
+    return weights.from_list(read_numbers(space, values, normalized))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from finite_robust.core import graphs, matrices
@@ -108,9 +108,8 @@ class Perturbation(Viewable):
     def boxes(self, regions: Iterable[Iterable[Hashable]]) -> list[Region]:
         """The box of each region. On a large graph, up to eight share one pass over the edges."""
         space = self._space
-        if not hasattr(regions, "__iter__"):
-            read_collection(regions, "the regions")
-        return [*map(space._region, self._relation.boxes([*map(space._bits_of, regions)]))]
+        sets = [*map(space._bits_of, read_collection(regions, "the regions"))]
+        return [*map(space._region, self._relation.boxes(sets))]
 
     def diamond(self, region: Iterable[Hashable]) -> Region:
         """{x : U(x) meets region}."""
@@ -175,6 +174,9 @@ class Perturbation(Viewable):
     def __le__(self, other: Perturbation) -> bool:
         return self._relation.within(self._beside(other))
 
+    def __ge__(self, other: Perturbation) -> bool:
+        return self._beside(other).within(self._relation)
+
     def __lt__(self, other: Perturbation) -> bool:
         return self <= other and self != other
 
@@ -218,18 +220,6 @@ def from_relation(space: Space, relation: Relation) -> Perturbation:
     U._relation = relation
     U._inverse = U._overlap = None
     return U
-
-
-def first_mistakes(
-    h: Classifier, U: Perturbation, examples: Mapping[Any, Region]
-) -> dict[tuple[Any, Any], Any]:
-    """For each x of `examples[y]`, the first z in U(x) with h(z) ≠ y, if any. Keys are (x, y)."""
-    space, labels = U._space, list(examples)
-    sources, numbers, targets = first_escapes(
-        U._relation, [examples[y]._bits for y in labels], [h.region(y)._bits for y in labels]
-    )
-    keys = zip(space._names(sources), map(labels.__getitem__, numbers.tolist()), strict=True)
-    return dict(zip(keys, space._names(targets), strict=True))
 
 
 def require_acts_on(h: Classifier, U: Perturbation) -> Space:

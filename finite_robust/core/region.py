@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Set
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from finite_robust.core.arguments import expect
@@ -16,6 +15,8 @@ from finite_robust.views import Viewable
 
 if TYPE_CHECKING:
     from finite_robust.core.space import Space
+
+_HASHED_AT_ONCE = 2**20
 
 
 class Region(Viewable, Set[Any]):
@@ -30,6 +31,7 @@ class Region(Viewable, Set[Any]):
 
     __slots__ = ("_bits", "_hashed", "_space")
     __array_ufunc__ = None  # so that `mask & region` comes to us, not to numpy
+    __pandas_priority__ = 5000  # and not to pandas
     _bits: Bits
     _hashed: int
     _space: Space
@@ -103,7 +105,8 @@ class Region(Viewable, Set[Any]):
 
     def __hash__(self) -> int:
         if not hasattr(self, "_hashed"):
-            self._hashed = hash(frozenset(self))
+            # `Set._hash` gives the same number more slowly, and holds no points in memory.
+            self._hashed = hash(frozenset(self)) if len(self) <= _HASHED_AT_ONCE else self._hash()
         return self._hashed
 
     def __bool__(self) -> bool:
@@ -120,10 +123,7 @@ class Region(Viewable, Set[Any]):
         space = self._space
         if space._size <= bits.INT_POINTS:
             return map(space._point, bits.indices(self._bits, space._size))
-        # In blocks, so that a look at the first points does not name them all.
-        indices = bits.to_indices(self._bits, space._size)
-        blocks = (indices[i : i + bits.BLOCK] for i in range(0, len(indices), bits.BLOCK))
-        return chain.from_iterable(map(space._names, blocks))
+        return space._names_on_demand(bits.to_indices(self._bits, space._size))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return new_region, (self._space, self._bits)

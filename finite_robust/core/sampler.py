@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Hashable, Mapping
 from itertools import accumulate
-from operator import itemgetter
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from finite_robust.chance.choices import Chance
 from finite_robust.chance.urns import Urn
 from finite_robust.core.labels import in_order
 from finite_robust.kernels import bits, weights
-from finite_robust.kernels.bits import Array
 from finite_robust.kernels.weights import Weights
 
 _FEW = 48
@@ -26,11 +24,12 @@ class Sampler:
     def __init__(self, size: int, parts: Mapping[Hashable, Weights]) -> None:
         self._size = size
         self._labels = in_order([label for label, part in parts.items() if part.support])
-        indices = [bits.to_indices(parts[label].support, size) for label in self._labels]
-        values = [_values(parts[y], len(at)) for y, at in zip(self._labels, indices, strict=True)]
+        # The urn comes first and the indices are narrow, to save memory on millions of points.
+        self._urn = Urn(np.concatenate([parts[label].values() for label in self._labels]))
+        narrow = np.min_scalar_type(size)
+        indices = [bits.to_indices(parts[y].support, size).astype(narrow) for y in self._labels]
         self._ends = list(accumulate(map(len, indices)))
         self._indices = np.concatenate(indices)
-        self._urn = Urn(np.concatenate(values))
 
     def one(self, chance: Chance) -> tuple[int, Hashable]:
         """The index and the label of one draw."""
@@ -49,16 +48,10 @@ class Sampler:
                 pairs.setdefault(label, []).append((index, int(count)))
             return {y: weights.from_pairs(self._size, listed) for y, listed in pairs.items()}
         cuts = np.searchsorted(places, self._ends[:-1])
-        indices, counts = np.split(self._indices[np.asarray(places)], cuts), np.split(counts, cuts)
+        drawn = self._indices[np.asarray(places)].astype(np.intp)
+        indices, counts = np.split(drawn, cuts), np.split(counts, cuts)
         return {
             label: weights.from_arrays(self._size, at, times)
             for label, at, times in zip(self._labels, indices, counts, strict=True)
             if len(at)
         }
-
-
-def _values(part: Weights, count: int) -> Array:
-    total = part.of(part.support)
-    if total == count:
-        return np.ones(count, np.int64)
-    return np.fromiter(map(itemgetter(1), part.items()), np.int64 if total < 2**63 else object)

@@ -119,6 +119,11 @@ class Space(Viewable):
         """The points at many indices."""
         return map(self._point, indices.tolist())
 
+    def _names_on_demand(self, indices: Array) -> Iterator[Any]:
+        """The same in blocks, so that a look at the first points does not name them all."""
+        blocks = (indices[i : i + bits.BLOCK] for i in range(0, len(indices), bits.BLOCK))
+        return chain.from_iterable(map(self._names, blocks))
+
     @cached_property
     def _indices(self) -> dict[Hashable, int]:
         # Built on demand: it outweighs the edges of a sparse graph.

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import reduce
+from operator import or_
 
 from finite_robust.core.arguments import expect, read_collection, read_sequence
 from finite_robust.core.classifier import Classifier, from_disjoint
-from finite_robust.core.labels import ABSTAIN, require_one_convention
+from finite_robust.core.labels import require_one_convention
 from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.kernels.bits import Bits
 
 
 def read_classifiers(given: Iterable[Classifier], name: str, *, ordered: bool) -> list[Classifier]:
@@ -41,43 +44,44 @@ def majority(classifiers: Iterable[Classifier]) -> Classifier:
     """
     voters = read_classifiers(classifiers, "a vote", ordered=False)
     space = voters[0]._space
-    votes: dict[Hashable, list[Region]] = {}
+    votes: dict[Hashable, list[Bits]] = {}
     for h in voters:
         for label, part in h._regions.items():
-            votes.setdefault(label, []).append(part)
+            votes.setdefault(label, []).append(part._bits)
     needed = len(voters) // 2 + 1
     return from_disjoint(space, {y: _at_least(needed, parts, space) for y, parts in votes.items()})
 
 
-def _at_least(needed: int, regions: Sequence[Region], space: Space) -> Region:
-    """The points in at least `needed` of fewer than 2·`needed` regions.
+def _at_least(needed: int, column: list[Bits], space: Space) -> Region:
+    """The points in at least `needed` of fewer than 2·`needed` sets.
 
     It adds in binary, a region per digit. Starting from 2^b − needed, the answer is the digit b.
     """
     digits = needed.bit_length()
     start = (1 << digits) - needed
-    column = list(regions)
     for digit in range(digits):
-        total = space.everything() if start >> digit & 1 else space.nothing()
+        total = space._full if start >> digit & 1 else space._empty
         carries = []
         while column:
-            left, right = column.pop(), column.pop() if column else space.nothing()
+            left, right = column.pop(), column.pop() if column else space._empty
             odd = left ^ right
             carries.append(left & right | odd & total)
             total ^= odd
         column = carries
-    return union(column, space)
+    return space._region(reduce(or_, column))
 
 
 def first_answer(classifiers: Sequence[Classifier]) -> Classifier:
     """At each point, the answer of the first classifier that does not abstain."""
-    first, *later = classifiers
-    regions, silent = first._regions.copy(), first.region(ABSTAIN)
-    for h in later:
+    space = classifiers[0]._space
+    answers: dict[Hashable, Bits] = {}
+    silent = space._full
+    for h in classifiers:
         for label, part in h._regions.items():
-            regions[label] = regions[label] | silent & part if label in regions else silent & part
-        silent &= h.region(ABSTAIN)
-    return from_disjoint(first._space, regions)
+            new = silent & part._bits
+            answers[label] = answers[label] | new if label in answers else new
+            silent ^= new
+    return from_disjoint(space, {y: space._region(part) for y, part in answers.items()})
 
 
 def disagreement(h: Classifier, c: Classifier) -> Region:

@@ -7,6 +7,7 @@ import numpy as np
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Relation
+from finite_robust.kernels.rows import Rows
 
 
 def first_escapes(
@@ -17,6 +18,8 @@ def first_escapes(
     The homes are disjoint. The answers go by x and then by i. Two homes differ in some binary digit
     of their numbers, so this takes two passes per digit and not one per home.
     """
+    if isinstance(relation, Rows):
+        return _row_by_row(relation, sources, homes)
     size, count = relation.size, len(homes)
     members = [bits.to_indices(inside, size) for inside in sources]
     xs = np.concatenate([np.empty(0, np.intp), *members])
@@ -35,3 +38,16 @@ def first_escapes(
     order = np.argsort(xs, kind="stable")
     order = order[first[order] < size]
     return xs[order], numbers[order], first[order]
+
+
+def _row_by_row(
+    relation: Rows, sources: Sequence[int], homes: Sequence[int]
+) -> tuple[Array, Array, Array]:
+    found = [
+        (x, number, (outside & -outside).bit_length() - 1)
+        for number, home in enumerate(homes)
+        for x in bits.indices(sources[number], relation.size)
+        if (outside := relation.rows[x] & ~home)
+    ]
+    table = np.array(sorted(found), np.intp).reshape(-1, 3)
+    return table[:, 0], table[:, 1], table[:, 2]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import cast
 
 import numpy as np
@@ -16,30 +16,47 @@ ROW_POINTS = 128
 """Every relation on at most this many points is a `Rows`, and no other is."""
 _SINGLETONS = [1 << index for index in range(ROW_POINTS)]
 
+# On up to 8 points a row is a byte, and `bytes.translate` tests all the rows in one call.
+_OCTETS = np.arange(256, dtype=np.uint8)
+_IS_INSIDE = [row.tobytes() for row in _OCTETS[:, None] | _OCTETS == _OCTETS[:, None]]
+"""For each set, the table that turns its subsets into 1 and all other sets into 0."""
+_FROM_FLAGS = {
+    flags[:size].tobytes(): number
+    for number, flags in enumerate(np.unpackbits(_OCTETS[:, None], axis=1, bitorder="little"))
+    for size in range(number.bit_length(), 9)
+}
+"""The set that has a 1 for each of its points."""
+
 
 class Rows(Relation):
-    __slots__ = ("_pairs", "rows")
+    __slots__ = ("_octets", "rows")
 
     def __init__(self, rows: Iterable[int]) -> None:
-        self.rows = tuple(rows)
-        self.size = len(self.rows)
-        self._pairs = tuple(zip(_SINGLETONS, self.rows, strict=False))
+        self.rows = rows = tuple(rows)
+        self.size = len(rows)
+        self._octets = bytes(rows) if self.size <= 8 else b""
 
-    def boxes(self, sets: Sequence[int]) -> list[int]:
+    def boxes(self, sets: Iterable[int]) -> list[int]:
         found = []
+        if octets := self._octets:
+            for inside in sets:
+                found.append(_FROM_FLAGS[octets.translate(_IS_INSIDE[inside])])
+            return found
         for inside in sets:
-            box = 0
-            for point, row in self._pairs:
+            box, point = 0, 1
+            for row in self.rows:
                 if row | inside == inside:
                     box += point
+                point += point
             found.append(box)
         return found
 
     def image(self, sources: int) -> int:
-        reached = 0
-        for point, row in self._pairs:
-            if point & sources:
-                reached |= row
+        reached, rows = 0, self.rows
+        while sources:
+            source = sources.bit_length() - 1
+            reached |= rows[source]
+            sources -= _SINGLETONS[source]
         return reached
 
     def row(self, index: int) -> int:
@@ -52,7 +69,7 @@ class Rows(Relation):
 
     def inverse(self) -> Rows:
         columns = [0] * self.size
-        for point, row in self._pairs:
+        for point, row in zip(_SINGLETONS, self.rows, strict=False):
             while row:
                 target = row.bit_length() - 1
                 columns[target] += point
@@ -70,7 +87,7 @@ class Rows(Relation):
     fingerprint = recipe
 
     def is_reflexive(self) -> bool:
-        return all(point & row for point, row in self._pairs)
+        return all(map(int.__and__, _SINGLETONS, self.rows))
 
     def within(self, other: Relation) -> bool:
         return tuple(map(int.__and__, self.rows, cast(Rows, other).rows)) == self.rows

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress, count
-from operator import lshift, mul
+from functools import reduce
+from itertools import chain, compress, count
+from operator import lshift, mul, or_
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,10 @@ class Weights:
         """Each index of the support with its weight, in ascending order."""
         return ((index, 1) for index in bits.indices(self.support, self.size))
 
+    def values(self) -> Array:
+        """The weights alone, as int64 or objects. The result must not be written to."""
+        return np.broadcast_to(np.int64(1), self.support.bit_count())
+
     def levels(self) -> Levels:
         """The same in few layers. The support must not be empty."""
         indices = bits.to_indices(self.support, self.size)
@@ -85,6 +90,10 @@ class _Few(Weights):
 
     def items(self) -> Iterable[tuple[int, int]]:
         return ((p.bit_length() - 1, weight) for p, weight in self._pairs if p & self.support)
+
+    def values(self) -> Array:
+        listed = [weight for _, weight in self.items()]
+        return np.array(listed, np.int64 if sum(listed) < 2**63 else object)
 
     def levels(self) -> Levels:
         indices, weights = zip(*self.items(), strict=True)
@@ -125,6 +134,9 @@ class _Many(Weights):
         for start in range(0, len(places), bits.BLOCK):
             block = places[start : start + bits.BLOCK]
             yield from zip(self._indices[block].tolist(), self._values[block].tolist(), strict=True)
+
+    def values(self) -> Array:
+        return self._values.compress(self._chosen(self.support))
 
     def levels(self) -> Levels:
         chosen = self._chosen(self.support)
@@ -203,6 +215,32 @@ def from_pairs(size: int, pairs: Iterable[tuple[int, int]]) -> Weights:
         return _Few(size, bits.from_indices(indices, size), table)
     values = np.array([totals[index] for index in indices], object)
     return from_arrays(size, np.array(indices, np.intp), values)
+
+
+def from_list(values: list[int]) -> Weights:
+    """From a weight ≥ 0 for each index."""
+    if len(values) <= _FEW:
+        return from_pairs(len(values), enumerate(values))
+    array = np.array(values, np.int64 if max(values) < 2**63 else object)
+    indices = np.flatnonzero(array)
+    return from_arrays(len(values), indices, array[indices])
+
+
+def added(size: int, parts: Sequence[Weights]) -> Weights:
+    """The sum, index by index."""
+    support = reduce(or_, [part.support for part in parts])
+    points = support.bit_count()
+    if points <= _FEW:
+        return from_pairs(size, chain.from_iterable(part.items() for part in parts))
+    total = sum(part.of(support) for part in parts)
+    if total == points:
+        return Weights(size, support)
+    indices = bits.to_indices(support, size)
+    sums = np.zeros(points, np.int64 if total < 2**63 else object)
+    for part in parts:
+        places = indices.searchsorted(bits.to_indices(part.support, size))
+        sums[places] += part.values().astype(sums.dtype)
+    return from_arrays(size, indices, sums)
 
 
 def from_arrays(size: int, indices: Array, values: Array) -> Weights:

@@ -18,9 +18,11 @@ def selective(h: Classifier, U: Perturbation) -> Classifier:
     """
     space = require_acts_on(h, U)
     regions = h._regions
-    *agreed, unreached = U.inverse().boxes([*regions.values(), space.nothing()])
+    sets = [part._bits for part in regions.values()]
+    agreed = U.inverse()._relation.boxes([*sets, space._empty])
+    reached = agreed.pop() ^ space._full
     return from_disjoint(
-        space, {y: box - unreached for y, box in zip(regions, agreed, strict=True)}
+        space, {y: space._region(box & reached) for y, box in zip(regions, agreed, strict=True)}
     )
 
 

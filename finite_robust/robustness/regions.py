@@ -1,10 +1,8 @@
 """Where a classifier is robust."""
 
-from operator import and_
-
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.perturbation import Perturbation, require_acts_on
-from finite_robust.core.region import Region, union
+from finite_robust.core.region import Region
 
 
 def robust_region(h: Classifier, U: Perturbation) -> Region:
@@ -18,5 +16,10 @@ def robust_region(h: Classifier, U: Perturbation) -> Region:
     {0, 3}
     """
     space = require_acts_on(h, U)
-    parts = h._regions.values()
-    return union(map(and_, parts, U.boxes(parts)), space)
+    # The algebra on bare bits: on a few points, a `Region` for each step would triple the time.
+    parts, robust = [], space._empty
+    for part in h._regions.values():
+        parts.append(part._bits)
+    for box in U._relation.boxes(parts)[::-1]:
+        robust |= parts.pop() & box
+    return space._region(robust)

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable
 from fractions import Fraction
-from typing import Any
 
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, require_comparable
-from finite_robust.core.labels import ABSTAIN, read_answer
+from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.measure import Measure
-from finite_robust.core.perturbation import Perturbation, first_mistakes, require_acts_on
-from finite_robust.core.region import Region
+from finite_robust.core.perturbation import Perturbation, require_acts_on
 from finite_robust.core.vote import disagreement
-from finite_robust.tables import Block, Table
-from finite_robust.text import listing, name_of, show
-from finite_robust.views import Viewable
+from finite_robust.kernels.bits import Bits
+from finite_robust.kernels.escapes import first_escapes
+from finite_robust.robustness.witnesses import Attacks
 
 
 def risk(h: Classifier, data: Data) -> Fraction:
@@ -27,7 +25,8 @@ def risk(h: Classifier, data: Data) -> Fraction:
     1/4
     """
     require_comparable(h, data)
-    return data.probability({y: ~h.region(y) for y in data._parts})
+    everything = h._space._full
+    return data._probability({y: h._bits_for(y) ^ everything for y in data._parts})
 
 
 def robust_risk(h: Classifier, U: Perturbation, data: Data) -> Fraction:
@@ -41,15 +40,16 @@ def robust_risk(h: Classifier, U: Perturbation, data: Data) -> Fraction:
     1/2
     """
     attacked = _attacked(h, U, data)
-    return data.probability(attacked)
+    return data._probability(attacked)
 
 
-def _attacked(h: Classifier, U: Perturbation, data: Data) -> dict[Hashable, Region]:
+def _attacked(h: Classifier, U: Perturbation, data: Data) -> dict[Hashable, Bits]:
     """For each label y of the data, the points from which h can be made to say something else."""
-    require_acts_on(h, U)
+    everything = require_acts_on(h, U)._full
     require_comparable(h, data)
     labels = data._parts
-    return {y: ~safe for y, safe in zip(labels, U.boxes(map(h.region, labels)), strict=True)}
+    safe = U._relation.boxes([*map(h._bits_for, labels)])
+    return {y: box ^ everything for y, box in zip(labels, safe, strict=True)}
 
 
 def exact_in_ball_risk(h: Classifier, c: Classifier, U: Perturbation, D: Measure) -> Fraction:
@@ -67,35 +67,6 @@ def exact_in_ball_risk(h: Classifier, c: Classifier, U: Perturbation, D: Measure
     return expect(D, Measure, "D").mass(U.diamond(wrong))
 
 
-class Attacks(Viewable, Mapping[tuple[Any, Any], Any]):
-    """An immutable mapping from each example (x, y) that can be attacked to its attack z."""
-
-    def __init__(self, witnesses: dict[tuple[Any, Any], Any]) -> None:
-        self._witnesses = witnesses
-
-    def __getitem__(self, example: tuple[Any, Any]) -> Any:
-        if isinstance(example, tuple) and len(example) == 2:
-            example = example[0], read_answer(example[1])
-        return self._witnesses[example]
-
-    def __iter__(self) -> Iterator[tuple[Any, Any]]:
-        return iter(self._witnesses)
-
-    def __len__(self) -> int:
-        return len(self._witnesses)
-
-    def __hash__(self) -> int:
-        return hash(frozenset(self._witnesses.items()))
-
-    def _view(self) -> list[Block]:
-        rows = ([name_of(x), name_of(y), name_of(z)] for (x, y), z in self._witnesses.items())
-        return [Table(["point", "label", "attack"], rows, len(self))]
-
-    def __repr__(self) -> str:
-        entries = (f"{show(example)}: {show(z)}" for example, z in self._witnesses.items())
-        return f"{{{listing(entries, len(self))}}}"
-
-
 def attacks(h: Classifier, U: Perturbation, data: Data) -> Attacks:
     """For each example (x, y) that counts in the robust risk, the first z in U(x) with h(z) ≠ y.
 
@@ -104,5 +75,7 @@ def attacks(h: Classifier, U: Perturbation, data: Data) -> Attacks:
     >>> fr.attacks(c, fr.ball(X, 1), fr.uniform(X).labeled(c))
     {(1, -1): 2, (2, 1): 1}
     """
-    attacked, carriers = _attacked(h, U, data), data.regions()
-    return Attacks(first_mistakes(h, U, {y: attacked[y] & carriers[y] for y in data.labels}))
+    attacked, labels = _attacked(h, U, data), data.labels
+    victims = [attacked[y] & data._parts[y].support for y in labels]
+    found = first_escapes(U._relation, victims, [*map(h._bits_for, labels)])
+    return Attacks(U._space, labels, *found)
