@@ -2,11 +2,13 @@
 
 import ast
 import gc
-import sys
 from collections import defaultdict
+from collections.abc import Container
+from pathlib import Path
 from types import CodeType, FunctionType
 
-from mutation.mutants import Mutant
+REACHED = "_reached_lines"
+"""The global of each module in which the probes write."""
 
 
 class Grafts:
@@ -18,29 +20,41 @@ class Grafts:
             if type(thing) is FunctionType:
                 self._live[thing.__code__.co_filename].append(thing)
 
-    def apply(self, mutant: Mutant, source: str) -> None:
-        """Give the mutant's function the code that it has in `source`."""
-        path, lines = str(mutant.file.resolve()), mutant.function
-        tree = ast.parse(source, path)
-        definition = next(
-            node
-            for node in ast.walk(tree)
-            if isinstance(node, ast.FunctionDef) and node.lineno == lines.lineno
-        )
-        first = min(node.lineno for node in [definition, *definition.decorator_list])
+    def apply(self, file: Path, tree: ast.Module, lines: Container[int]) -> None:
+        """Give the functions that are defined on these lines the code that they have in `tree`."""
+        path = str(file.resolve())
         codes = _nested(compile(tree, path, "exec", dont_inherit=True))
-        outer = next(c for c in codes if (c.co_name, c.co_firstlineno) == (lines.name, first))
-        inner = {code.co_qualname: code for code in _nested(outer)}
-        found = False
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef) and node.lineno in lines:
+                place = node.name, min(part.lineno for part in [node, *node.decorator_list])
+                new = next(code for code in codes if (code.co_name, code.co_firstlineno) == place)
+                self._replace(path, new, node.args)
+
+    def _replace(self, path: str, new: CodeType, arguments: ast.arguments) -> None:
+        inner, found = {code.co_qualname: code for code in _nested(new)}, False
         for function in self._live[path]:
-            code = function.__code__
-            if (code.co_qualname, code.co_firstlineno) == (outer.co_qualname, first):
-                function.__code__, found = _fitted(outer, code), True
-                _set_defaults(function, definition.args)
-            elif code.co_qualname in inner:
-                function.__code__ = inner[code.co_qualname]
+            old = function.__code__
+            if (old.co_qualname, old.co_firstlineno) == (new.co_qualname, new.co_firstlineno):
+                function.__code__, found = _fitted(new, old), True
+                _set_defaults(function, arguments)
+            elif old.co_qualname in inner:
+                function.__code__ = inner[old.co_qualname]
         if not found:
-            sys.exit(f"{mutant.name}: no such function was imported from {path}")
+            raise LookupError(f"{new.co_qualname} was not imported from {path}")
+
+
+def with_probes(tree: ast.Module) -> ast.Module:
+    """Each statement first notes its line. A tracer would not do: the solver sets its own."""
+    for node in list(ast.walk(tree)):
+        for field in ("body", "orelse", "finalbody"):
+            block = getattr(node, field, None)
+            if isinstance(block, list) and not isinstance(node, ast.Module):
+                block[:] = [each for old in block for each in (_probe(old.lineno), old)]
+    return tree
+
+
+def _probe(line: int) -> ast.stmt:
+    return ast.increment_lineno(ast.parse(f"{REACHED}[{line}] = True"), line - 1).body[0]
 
 
 def _nested(code: CodeType) -> list[CodeType]:

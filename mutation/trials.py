@@ -1,8 +1,10 @@
 """A pytest plugin: run the tests once as they are, and then in a fork for each mutant."""
 
+import ast
 import contextlib
 import functools
 import gc
+import importlib
 import os
 import resource
 import select
@@ -15,10 +17,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-import coverage
 import pytest
 
-from mutation.grafting import Grafts
+from mutation.grafting import REACHED, Grafts, with_probes
 from mutation.mutants import Mutant
 
 _MORE_MEMORY = 2**31
@@ -34,7 +35,7 @@ class Trials:
         """Each mutant gets about `seconds` of tests. `record` hears its fate and its last test."""
         self._mutants, self._seconds, self._record = mutants, seconds, record
         self._costs: dict[str, float] = {}
-        self._reaching: dict[tuple[str, int], set[str]] = defaultdict(set)
+        self._reaching: dict[tuple[Path, int], set[str]] = defaultdict(set)
         self._catches: dict[object, Counter[str]] = defaultdict(Counter)
         self._in_fork = False
 
@@ -68,7 +69,6 @@ class Trials:
         for thing in gc.get_objects():
             if type(thing) is functools._lru_cache_wrapper and _is_ours(thing):
                 thing.cache_clear()
-        self._grafts = Grafts()
         gc.freeze()
         trusted: set[str] = set()
         for mutant in self._mutants:
@@ -85,22 +85,28 @@ class Trials:
 
     def _survey(self) -> None:
         """Which tests reach each line, and what they cost. It also loads numba's kernels."""
-        files = [str(file) for file in {mutant.file for mutant in self._mutants}]
-        tracer = coverage.Coverage(data_file=None, include=files, config_file=False)
-        with tracer.collect():
-            for name, item in self._items.items():
-                tracer.switch_context(name)
-                start = time.process_time()
-                _run(item)
-                self._costs[name] = time.process_time() - start
-        data = tracer.get_data()
-        for file in files:
-            for line, names in data.contexts_by_lineno(os.path.abspath(file)).items():
-                self._reaching[file, line].update(filter(None, names))
+        lines, reached = defaultdict(set), {}
+        for mutant in self._mutants:
+            lines[mutant.file].add(mutant.function.lineno)
+        for file in lines:
+            module = importlib.import_module(".".join(file.with_suffix("").parts))
+            reached[file] = vars(module)[REACHED] = {}
+        self._grafts = Grafts()
+        for file in lines:
+            self._grafts.apply(file, with_probes(ast.parse(file.read_bytes())), lines[file])
+        for name, item in self._items.items():
+            start = time.process_time()
+            _run(item)
+            self._costs[name] = time.process_time() - start
+            for file, seen in reached.items():
+                while seen:
+                    self._reaching[file, seen.popitem()[0]].add(name)
+        for file in lines:
+            self._grafts.apply(file, ast.parse(file.read_bytes()), lines[file])
 
     def _tests_for(self, mutant: Mutant) -> list[str]:
         """Those that caught its neighbors come first. Then each test function gets equal time."""
-        names = set().union(*(self._reaching[str(mutant.file), line] for line in mutant.lines))
+        names = set().union(*(self._reaching[mutant.file, line] for line in mutant.lines))
         spent: dict[str, float] = defaultdict(float)
         turn = {}
         for name in sorted(names, key=lambda name: zlib.crc32(name.encode())):
@@ -139,7 +145,7 @@ class Trials:
             self._in_fork = True
             size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
             resource.setrlimit(resource.RLIMIT_AS, (size + _MORE_MEMORY,) * 2)
-            self._grafts.apply(mutant, source)
+            self._grafts.apply(mutant.file, ast.parse(source), [mutant.function.lineno])
             for name in tests:
                 os.write(pipe, b".")
                 signal.setitimer(signal.ITIMER_PROF, 1 + 4 * self._costs[name])
