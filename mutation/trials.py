@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import pytest
+from tqdm import tqdm
 
 from mutation.grafting import REACHED, Grafts, with_probes
 from mutation.mutants import Mutant
@@ -61,6 +62,10 @@ class Trials:
         if self._in_fork and report.failed:
             os._exit(10)
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self) -> tuple[str, str, str] | None:
+        return ("", "", "") if self._in_fork else None
+
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self._items = {item.nodeid: item for item in session.items}
         self._survey()
@@ -70,8 +75,9 @@ class Trials:
             if type(thing) is functools._lru_cache_wrapper and _is_ours(thing):
                 thing.cache_clear()
         gc.freeze()
+        tqdm.monitor_interval = 0  # its thread could hold a lock at a fork
         trusted: set[str] = set()
-        for mutant in self._mutants:
+        for mutant in tqdm(self._mutants, unit="mutant", disable=None):
             tests = self._tests_for(mutant)
             outcome, last = self._try(mutant, mutant.source, tests) if tests else ("unreached", "")
             if outcome in ("failed", "timeout"):
