@@ -12,7 +12,7 @@ from finite_robust.text import brief, magnitude
 DEFAULTS: Mapping[str, float] = MappingProxyType(
     {
         "points": 2**25,
-        "edges": 10**8,
+        "edges": 5 * 10**7,
         "entries": 2**32,
         "instances": 10**7,
         "rounds": 10**6,

@@ -8,7 +8,9 @@ from numbers import Rational
 from typing import Any, SupportsFloat, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from finite_robust.ceilings import within
 from finite_robust.errors import InvalidInputError
 from finite_robust.text import brief, leading_digits
 
@@ -17,6 +19,12 @@ Number: TypeAlias = SupportsFloat | str
 
 _LONG = 1 << 3000  # about 900 digits; Python refuses to print more than 4,300
 _MAX_EXPONENT = 10**5  # "1e999999999" would fill the memory
+_LARGEST: dict[type, int] = {np.float16: 10, np.float32: 10**3, np.float64: 10**6, float: 10**6}
+"""The denominators that a float may stand for. Among larger ones, many would round to one float."""
+_FEW = 48
+"""Up to here a Python loop beats numpy."""
+_Known: TypeAlias = dict[tuple[type, Any], tuple[int, int]]
+"""The numerator and denominator of each value that has been read, by its type and itself."""
 
 
 class LongFraction(Fraction):
@@ -99,8 +107,7 @@ def _read(value: object) -> Fraction:
 
 
 def _read_float(value: float | np.floating[Any]) -> Fraction:
-    # Among larger denominators, many fractions would round to one narrow float.
-    largest = {np.float16: 10, np.float32: 10**3}.get(type(value), 10**6)
+    largest = _LARGEST.get(type(value), _LARGEST[float])
     printed = Fraction(Decimal(str(value)))
     if printed.denominator <= largest:
         return printed
@@ -140,32 +147,33 @@ def duration(seconds: object) -> float:
 
 def over_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
     """The numerators, and the least denominator that they can share."""
-    pairs = [value.as_integer_ratio() for value in values]
-    common = math.lcm(*{denominator for _, denominator in pairs})
-    return [top * (common // bottom) for top, bottom in pairs], common
+    return _scaled([value.as_integer_ratio() for value in values])
+
+
+def _scaled(pairs: list[tuple[int, int]]) -> tuple[list[int], int]:
+    common, bottoms = 1, {bottom for _, bottom in pairs}
+    for bottom in bottoms:
+        common = math.lcm(common, bottom)
+        if common >= _LONG:  # 1/k for each k up to a million would fill 180 GB
+            what = (
+                f"over one denominator, {len(pairs):,} numbers × their binary digits are at least"
+            )
+            advice = "Round them to whole numbers first, as in np.rint(w * 10**9).astype(int)."
+            within("entries", common.bit_length() * len(pairs), what, advice)
+    factors = {bottom: common // bottom for bottom in bottoms}
+    return [top * factors[bottom] for top, bottom in pairs], common
 
 
 def read_numbers(keys: Iterable[Any], values: Iterable[Any], normalized: bool) -> list[int]:
     """Whole numbers in the proportions of `values`. If `normalized`, these must sum to 1."""
-    noun = "mass" if normalized else "weight"
-    exact = []
-    known: dict[tuple[type, Any], Any] = {}
-    for key, value in zip(keys, values, strict=False):
-        number: Any = value if type(value) is int else None
-        if isinstance(value, float | str | np.floating):  # slow to read, and often repeated
-            number = known.get((type(value), value))
-        if number is None:
-            try:
-                number = known[type(value), value] = fraction(value, f"the {noun}")
-            except InvalidInputError as error:
-                raise InvalidInputError(f"at {brief(key)}, {error}") from None
-        if number.numerator < 0:
-            negative = printable(Fraction(number))
-            raise InvalidInputError(
-                f"the {noun} of {brief(key)} must be at least 0, not {negative}"
-            )
-        exact.append(number)
-    numerators, common = over_common_denominator(exact)
+    listed = list(values)
+    kinds = set(map(type, listed))
+    if kinds == {int} and min(listed) >= 0:
+        numerators, common = listed, 1
+    else:
+        known = _decimals(listed) if len(listed) > _FEW and len(kinds) == 1 else {}
+        noun = "mass" if normalized else "weight"
+        numerators, common = _scaled(_ratios(zip(keys, listed, strict=False), known, noun))
     total = sum(numerators)
     if normalized and total != common:
         raise InvalidInputError(
@@ -175,3 +183,57 @@ def read_numbers(keys: Iterable[Any], values: Iterable[Any], normalized: bool) -
     if not total:
         raise InvalidInputError("the weights are all 0: at least one must be positive")
     return numerators
+
+
+def _ratios(items: Iterable[tuple[Any, Any]], known: _Known, noun: str) -> list[tuple[int, int]]:
+    pairs = []
+    for key, value in items:
+        slow = isinstance(value, float | str | np.floating)  # to read, and often repeated
+        pair = known.get((type(value), value)) if slow else None
+        if pair is None:
+            try:
+                number = fraction(value, f"the {noun}")
+            except InvalidInputError as error:
+                raise InvalidInputError(f"at {brief(key)}, {error}") from None
+            pair = number.as_integer_ratio()
+            if pair[0] < 0:
+                raise InvalidInputError(
+                    f"the {noun} of {brief(key)} must be at least 0, not {number}"
+                )
+            if slow:
+                known[type(value), value] = pair
+        pairs.append(pair)
+    return pairs
+
+
+def _decimals(values: list[Any]) -> _Known:
+    """Of values of one type, the positive floats that surely mean the decimal they print as."""
+    kind = type(values[0])
+    if kind not in _LARGEST:
+        return {}
+    floats = np.array(values, kind)
+    floats = np.unique(floats[(floats > 0) & (floats < 2**15)])
+    plain = floats[_are_far_from_fractions(floats, _LARGEST[kind])]
+    typed = plain if kind in (np.float16, np.float32) else plain.tolist()
+    return {(kind, value): Decimal(str(value)).as_integer_ratio() for value in typed}
+
+
+def _are_far_from_fractions(floats: NDArray[Any], largest: int) -> NDArray[np.bool_]:
+    """True only where no p/q with q ≤ `largest` rounds to the float x.
+
+    If one does, |qx − p| is below `largest` times the spacing at x. The least |qx − p| is the
+    remainder of Euclid's algorithm at the last such convergent, and x is cut to 62 binary places.
+    """
+    rest = np.ldexp(floats.astype(np.float64) % 1, 62).astype(np.int64)
+    before, q, q_before = np.full_like(rest, 2**62), np.ones_like(rest), np.zeros_like(rest)
+    going = np.flatnonzero(rest)
+    while len(going):
+        quotient, remainder = np.divmod(before[going], rest[going])
+        following = np.minimum(quotient, largest + 1) * q[going] + q_before[going]
+        fits = following <= largest
+        going = going[fits]
+        before[going], rest[going] = rest[going], remainder[fits]
+        q_before[going], q[going] = q[going], following[fits]
+        going = going[rest[going] > 0]
+    reach = largest * (np.ldexp(np.spacing(floats).astype(np.float64), 62) + 2)
+    return np.asarray(rest > reach)

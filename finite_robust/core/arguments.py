@@ -26,6 +26,13 @@ def expect(value: object, kind: type[T], name: str) -> T:
     )
 
 
+def flag(value: object, name: str) -> bool:
+    """`value`, which must be True or False."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    raise InvalidInputError(f"{name} must be True or False, not {brief(value)}")
+
+
 def require_arguments(function: Callable[..., Any], name: str, *words: str, **named: Any) -> None:
     """Refuse a function that cannot be called with the arguments that `words` describe.
 
@@ -64,6 +71,8 @@ def read_collection(values: Any, name: str) -> list[Any]:
         )
     if isinstance(values, np.ndarray) and values.ndim in (1, 2):
         return list(map(tuple, values.tolist())) if values.ndim == 2 else values.tolist()
+    if hasattr(values, "tocsr"):
+        raise InvalidInputError(f"{name} cannot be a sparse matrix: pass its .toarray()")
     if hasattr(values, "itertuples"):  # iterating over a frame gives the names of its columns
         return list(values.itertuples(index=False, name=None))
     # These two make their items on demand, and may stand for more than memory holds.
@@ -89,7 +98,7 @@ def read_sequence(values: Any, name: str) -> list[Any]:
 
 def named_items(values: Any) -> Iterable[tuple[Any, Any]] | None:
     """The (key, value) pairs of a mapping or a pandas Series. None for anything else."""
-    if isinstance(values, Mapping):
+    if type(values) is dict or isinstance(values, Mapping):
         return values.items()
     if hasattr(values, "to_frame") and hasattr(values, "items"):
         # A Series would widen its float32 0.1 to 0.10000000149.

@@ -15,12 +15,15 @@ from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, fraction
+from finite_robust.kernels.combined import from_lists
 from finite_robust.kernels.neighbors import cloud_ball
 from finite_robust.kernels.shift_program import GridBall
 from finite_robust.kernels.shifts import grid_ball
+from finite_robust.progress import Progress
 from finite_robust.text import brief
 
 _METRICS = ("l1", "l2", "linf", "hamming")
+_PLAIN = {int, float, np.int64, np.float64}
 _CHOICES = '"l1", "l2", "linf", "hamming", or a function of two points'
 
 
@@ -50,13 +53,7 @@ def ball(
     size = expect(space, Space, "the first argument")._dense_size()
     reach = _reach(radius)
     if callable(metric):
-        within("edges", size * size, "a metric given as a function would be asked about")
-        try:
-            rows = {x: [z for z in space if _is_within(metric(x, z), reach)] for x in space}
-        except TypeError:
-            require_arguments(metric, "the metric", "x", "z")
-            raise
-        return Perturbation(rows, space=space)
+        return _by_function(space, reach, metric)
     name, bound = read_ball(space, radius, metric)
     if isinstance(space, Cloud):
         return from_relation(space, cloud_ball(space._coordinates, name, bound))
@@ -78,8 +75,33 @@ def _reach(radius: Number) -> Fraction:
     return reach
 
 
+def _by_function(space: Space, reach: Fraction, metric: Callable[[Any, Any], Any]) -> Perturbation:
+    within("edges", space._size**2, "a metric given as a function would be asked about")
+    points, rows = list(space), []
+    with Progress("distances", len(points), "points") as bar:
+        for x in points:
+            try:
+                distances = [metric(x, z) for z in points]
+            except TypeError:
+                require_arguments(metric, "the metric", "x", "z")
+                raise
+            rows.append(_near(distances, reach))
+            bar.advance()
+    return from_relation(space, from_lists(rows))
+
+
+def _near(distances: list[Any], reach: Fraction) -> list[int]:
+    """Rounding keeps order, so a plain number needs fractions only if it ties with the radius."""
+    edge, found = float(min(reach, Fraction(2**53))), []
+    for index, distance in enumerate(distances):
+        clear = type(distance) in _PLAIN and 0 <= distance < 2**53 and distance != edge
+        if distance < edge if clear else _is_within(distance, reach):
+            found.append(index)
+    return found
+
+
 def _is_within(distance: Number, reach: Fraction) -> bool:
-    if isinstance(distance, float | np.floating | Decimal) and distance == math.inf:
+    if isinstance(distance, float | np.floating | Decimal) and str(distance) in ("inf", "Infinity"):
         return False
     exact = fraction(distance, "a distance")
     if exact < 0:

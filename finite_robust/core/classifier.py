@@ -14,6 +14,7 @@ from finite_robust.core.labels import (
     ABSTAIN,
     in_order,
     label_text,
+    places_by_answer,
     read_answer,
     read_characters,
 )
@@ -209,21 +210,14 @@ def _check_entries(size: int, labels: int) -> None:
 
 
 def _split(values: Any) -> dict[Hashable, Bits]:
-    """The indices of each label."""
-    groups: dict[Hashable, list[int]] = {}
+    """The points of each answer."""
     try:
-        for index, value in enumerate(values):
-            groups.setdefault(value, []).append(index)
+        spellings = len(set(values))
     except TypeError:
-        read_answer(value)
-        raise
-    if len(groups) > _FEW_LABELS:
-        _check_entries(len(values), len(groups))
-    parts: dict[Hashable, Bits] = {}
-    for value, indices in groups.items():
-        label, members = read_answer(value), bits.from_indices(indices, len(values))
-        parts[label] = parts[label] | members if label in parts else members
-    return parts
+        spellings = 0  # reading them names the one that is unhashable
+    if spellings > _FEW_LABELS:
+        _check_entries(len(values), spellings)
+    return {y: bits.from_indices(some, len(values)) for y, some in places_by_answer(values).items()}
 
 
 def split_numbers(values: Array) -> dict[Hashable, Bits]:

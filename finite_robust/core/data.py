@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from heapq import merge
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,13 @@ from finite_robust.chance.choices import Chance, Rng
 from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.distribution import Distribution
-from finite_robust.core.labels import in_order, label_text, read_label, require_one_convention
+from finite_robust.core.labels import (
+    in_order,
+    label_text,
+    places_by_answer,
+    read_label,
+    require_one_convention,
+)
 from finite_robust.core.measure import Measure
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
@@ -24,6 +31,9 @@ from finite_robust.kernels import weights
 from finite_robust.kernels.bits import Bits
 from finite_robust.kernels.weights import Weights
 from finite_robust.text import brief, listing, readable, show
+
+_FEW = 128
+"""Up to here, examples are read faster one by one than by columns."""
 
 
 class Data(Measure):
@@ -213,12 +223,26 @@ def _read_example(space: Space, example: Any) -> tuple[int, Hashable]:
 def weights_by_label(
     space: Space, examples: list[Any], counts: Iterable[int]
 ) -> dict[Hashable, Weights]:
+    """For each label, the total count at each point."""
     size = expect(space, Space, "the first argument")._dense_size()
+    many = len(examples) > _FEW and set(map(type, examples)) <= {tuple, list}
+    if many and set(map(len, examples)) == {2}:
+        return _by_columns(space, examples, list(islice(counts, len(examples))))
     pairs: dict[Hashable, list[tuple[int, int]]] = {}
     for example, count in zip(examples, counts, strict=False):
         index, label = _read_example(space, example)
         pairs.setdefault(label, []).append((index, count))
     return {label: weights.from_pairs(size, listed) for label, listed in pairs.items()}
+
+
+def _by_columns(space: Space, pairs: list[Any], counts: list[int]) -> dict[Hashable, Weights]:
+    points, given = (list(map(itemgetter(column), pairs)) for column in (0, 1))
+    indices = np.array(space._indices_of(points))
+    values = np.array(counts, np.int64 if sum(counts) < 2**63 else object)
+    return {
+        label: weights.from_repeats(space._size, indices[places], values[places])
+        for label, places in places_by_answer(given, read_label).items()
+    }
 
 
 def _read_masses(space: Space, given: Any, normalized: bool) -> dict[Hashable, Weights]:

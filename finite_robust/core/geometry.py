@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import product
 from math import prod
 from numbers import Number
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from finite_robust.text import SHOWN, magnitude, plural, show
 
 _MAX_AXES = 10**4
 _LONG_SIDE = 2**20
+_FEW = 48
+"""Up to here a Python loop beats numpy."""
 
 
 def _position(value: object, length: int) -> int | None:
@@ -32,6 +35,11 @@ def _position(value: object, length: int) -> int | None:
     except ArithmeticError:  # a Decimal NaN
         return None
     return int(number.real) if inside and number == int(number.real) else None
+
+
+def _are_positions(values: list[Any], length: int) -> bool:
+    """Whether they are plain ints in 0..length−1, with no Python call for each."""
+    return set(map(type, values)) == {int} and min(values) >= 0 and max(values) < length
 
 
 class Line(Space):
@@ -55,6 +63,12 @@ class Line(Space):
 
     def _find(self, point: object) -> int | None:
         return _position(point, self._size)
+
+    def _names(self, indices: Array) -> Iterable[int]:
+        return indices.tolist()  # type: ignore[no-any-return]
+
+    def _indices_of(self, points: list[Any]) -> list[int]:
+        return points if _are_positions(points, self._size) else super()._indices_of(points)
 
 
 class Grid(Space):
@@ -103,6 +117,18 @@ class Grid(Space):
                 return None
             index = index * length + digit
         return index
+
+    def _indices_of(self, points: list[Any]) -> list[int]:
+        many = len(points) > _FEW and self._size < 2**63 and set(map(type, points)) == {tuple}
+        if not many or set(map(len, points)) != {len(self._shape)}:
+            return super()._indices_of(points)
+        indices = np.zeros(len(points), np.int64)
+        for axis, length in enumerate(self._shape):
+            digits = list(map(itemgetter(axis), points))
+            if not _are_positions(digits, length):
+                return super()._indices_of(points)
+            indices = indices * length + digits
+        return indices.tolist()
 
 
 class Cloud(Line):

@@ -3,37 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from finite_robust.ceilings import within
+from finite_robust.core.arguments import flag
 from finite_robust.core.geometry import Cloud
-from finite_robust.core.space import FLAGS, Space, as_space
+from finite_robust.core.space import Space, as_space
 from finite_robust.errors import InvalidInputError
-from finite_robust.kernels.combined import from_lists
+from finite_robust.kernels.combined import from_lengths, from_lists
 from finite_robust.kernels.relation import Relation
-from finite_robust.text import brief
+from finite_robust.text import brief, plural
 
 if TYPE_CHECKING:
     import networkx as nx
 
 _CLOUD = "point_cloud"
 """The graph attribute that keeps a cloud, since its node names alone do not give it back."""
+_EDGE_COST = 16
+"""networkx spends about this many times our memory on an edge or a node."""
 
 
 def read_graph(
     G: nx.Graph[Any], reflexive: bool, points: Iterable[Hashable] | None
 ) -> tuple[Space, Relation]:
     _require_graph(G)
-    if type(reflexive) not in FLAGS:
-        raise InvalidInputError(f"reflexive must be True or False, not {brief(reflexive)}")
+    reflexive = flag(reflexive, "reflexive")
     space = _space_of(G, list(G), points)
     index = dict(zip(space, range(space._size), strict=True))
-    rows: list[list[int]] = [[]] * space._size
-    for x, neighbors in G.adjacency():
-        rows[index[x]] = [*map(index.__getitem__, neighbors)]
-    if reflexive:
-        for x, row in enumerate(rows):
-            row.append(x)
-    return space, from_lists(rows, symmetric=not G.is_directed())
+    rows: list[Any] = list(map(dict(G.adjacency()).__getitem__, space))
+    lengths = [len(row) + reflexive for row in rows]
+    lists = chain.from_iterable(zip(rows, zip(space), strict=True)) if reflexive else rows
+    targets = map(index.__getitem__, chain.from_iterable(lists))
+    return space, from_lengths(lengths, targets, symmetric=not G.is_directed())
 
 
 def read_bipartite(B: nx.Graph[Any], points: Iterable[Hashable] | None) -> tuple[Space, Relation]:
@@ -87,8 +89,11 @@ def _attributes(space: Space) -> dict[str, Any]:
 
 
 def _edges(space: Space, relation: Relation) -> Iterator[tuple[Any, Any]]:
-    sources, targets = relation.matrix().nonzero()
-    return zip(space._names(sources), space._names(targets), strict=True)
+    matrix = relation.matrix()
+    what = f"a networkx graph with {plural(matrix.nnz, 'edge')} takes the memory of"
+    within("edges", _EDGE_COST * (matrix.nnz + space._size), what, "to_matrix() is much smaller.")
+    sources, targets = (map(list(space).__getitem__, ends.data) for ends in matrix.nonzero())
+    return zip(sources, targets, strict=True)
 
 
 def _require_graph(G: object) -> None:

@@ -1,7 +1,8 @@
 """Labels as users write them, and ⊥."""
 
 import re
-from collections.abc import Collection, Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -69,6 +70,23 @@ def read_label(value: Any) -> Hashable:
     if label is ABSTAIN:
         raise InvalidInputError("an example needs a label, and ⊥ is not one")
     return label
+
+
+def places_by_answer(
+    values: Iterable[Any], read: Callable[[Any], Hashable] = read_answer
+) -> dict[Hashable, list[int]]:
+    """Where each answer stands among the values. Each spelling of it is read once."""
+    spellings: defaultdict[Hashable, list[int]] = defaultdict(list)
+    for place, value in enumerate(values):
+        try:
+            spellings[value].append(place)
+        except TypeError:
+            read(value)
+            raise
+    places: dict[Hashable, list[int]] = {}
+    for value, some in spellings.items():
+        places.setdefault(read(value), []).extend(some)
+    return places
 
 
 def read_characters(text: str) -> list[str]:

@@ -71,7 +71,7 @@ def _from_sparse(given: Any) -> Relation:
     if not is_canonical(matrix):
         matrix = matrix.copy()
         matrix.sum_duplicates()
-    if not _positive(matrix.data).all():
+    if np.count_nonzero(_positive(matrix.data)) < len(matrix.data):
         matrix = matrix.copy()
         matrix.eliminate_zeros()
     return combined.from_canonical(matrix.indptr, matrix.indices)
@@ -82,12 +82,13 @@ def is_canonical(matrix: Any) -> bool:
     starts, columns = matrix.indptr, matrix.indices
     # scipy does not check these, and neither do the compiled loops.
     beyond = columns.view(f"u{columns.itemsize}").max(initial=0) >= matrix.shape[1]
-    if beyond or starts[0] or starts[-1] > len(columns) or (starts[1:] < starts[:-1]).any():
+    falling = np.count_nonzero(starts[1:] < starts[:-1])  # several times faster than `any`
+    if beyond or falling or starts[0] or starts[-1] > len(columns):
         raise InvalidInputError("the sparse matrix has indices outside its shape or its entries")
     rising = np.ones(len(columns) + 1, np.bool_)
     np.greater(columns[1:], columns[:-1], out=rising[1:-1])
     rising[starts.astype(np.intp)] = True
-    return bool(starts[-1] == len(columns) and rising.all())
+    return bool(starts[-1] == len(columns) and np.count_nonzero(rising) == len(rising))
 
 
 def _aligned(frame: Any, space: Space | None) -> tuple[Space, Array]:

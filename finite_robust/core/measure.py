@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, Self
 
 from finite_robust.chance.choices import Chance, Rng, chance_from
+from finite_robust.core.arguments import flag
 from finite_robust.core.region import Region
 from finite_robust.core.sampler import Sampler
 from finite_robust.core.space import Space
@@ -87,6 +88,7 @@ class Measure(Viewable, ABC):
         return self._laid_out
 
     def _draw(self, m: int, rng: Rng, distinct: bool) -> dict[Hashable, Weights]:
+        distinct = flag(distinct, "distinct")
         m, chance = whole(m, "the sample size m"), chance_from(rng)
         return self._sampler().many(chance, m, distinct) if m else {}
 

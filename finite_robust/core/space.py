@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator
 from functools import cache, cached_property, partial
 from itertools import chain
 from operator import eq
@@ -179,6 +179,8 @@ class Space(Viewable):
             if points._space is not self:
                 self._require(points._space)
             return points._bits
+        if points is self:
+            return self._full
         size = self._dense_size()
         if not hasattr(points, "__len__"):  # it may be good for one reading only
             points = read_collection(points, "a set of points")
@@ -193,6 +195,8 @@ class Space(Viewable):
 
     def _is_mask(self, given: Any) -> bool:
         """Whether it says True or False of each point, as opposed to listing points."""
+        if hasattr(given, "to_frame"):  # a Series of 0s and 1s is as unclear as an array
+            given = given.to_numpy()
         if isinstance(given, np.ndarray) and given.dtype.kind != "O":
             counts = given.dtype.kind in "iuf" and given.shape in self._shapes()
             if counts and self._size > 2 and given.max() <= 1 and np.isin(given, (0, 1)).all():
@@ -226,7 +230,8 @@ class Space(Viewable):
             return self._by_name(items, name, default)
         if callable(values):
             return at_each(values, self, name)
-        if isinstance(values, Space | Region):
+        # Each of these can be iterated over, but gives points, examples or pairs.
+        if isinstance(values, Viewable | ItemsView) or hasattr(values, "adjacency"):
             raise InvalidInputError(f"{name} needs a value for each point, not {brief(values)}")
         if isinstance(values, np.ndarray) or hasattr(values, "to_numpy"):
             if np.ma.is_masked(values) or np.shape(values) not in self._shapes():

@@ -1,19 +1,24 @@
 """A relation from the list of targets of each point."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Set
 from contextlib import suppress
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from finite_robust.ceilings import within
 from finite_robust.core.arguments import at_each, named_items, read_collection
 from finite_robust.core.space import FLAGS, Space, as_space
 from finite_robust.errors import InvalidInputError
 from finite_robust.kernels import bits
-from finite_robust.kernels.combined import from_lists
+from finite_robust.kernels.combined import from_lengths, from_lists
 from finite_robust.kernels.relation import Relation
+from finite_robust.kernels.rows import ROW_POINTS
 from finite_robust.text import brief, sort_key
+
+_PLAIN = {list, tuple, set, frozenset, range}
 
 
 def read_targets(
@@ -27,13 +32,31 @@ def read_targets(
     items = named_items(targets)
     if items is None and callable(targets) and space is not None:
         items = zip(space, at_each(targets, space, "a perturbation"), strict=True)
-    if items is None:
+    if items is None or isinstance(targets, Set):  # G.edges is a mapping too, to its attributes
         raise InvalidInputError(
             "a perturbation needs a mapping from each point to its targets, or a function with "
             f"space=, not {brief(targets)}. For graphs and matrices, use Perturbation.from_graph, "
             "from_bipartite or from_matrix"
         )
-    entries = [(x, row, _read_row(x, row)) for x, row in items]
+    keys, given = [], []
+    for x, row in items:
+        keys.append(x)
+        given.append(row)
+    if len(keys) > ROW_POINTS and set(map(type, given)) <= _PLAIN:
+        lengths = list(map(len, given))
+        within("edges", sum(lengths), "this perturbation has")
+        with suppress(InvalidInputError):  # row by row, new points are placed and faults are named
+            listed, flat = Space(keys), list(chain.from_iterable(given))
+            if FLAGS.isdisjoint(map(type, flat)) and (space is None or list(space) == keys):
+                chosen = space or listed
+                return chosen, from_lengths(lengths, chosen._indices_of(flat))
+    entries = [(x, row, _read_row(x, row)) for x, row in zip(keys, given, strict=True)]
+    return _row_by_row(entries, space, missing)
+
+
+def _row_by_row(
+    entries: list[tuple[Any, Any, list[Any]]], space: Space | None, missing: str | None
+) -> tuple[Space, Relation]:
     if space is None:
         space = _points_of(entries, missing)
     rows = space._by_name(

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import reduce
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from operator import and_, or_
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from finite_robust.kernels.sparse import Sparse, boxes_through
 _UNLISTED = "Boxes, robust regions and risks work without listing the edges."
 _BLOCK = 2**23
 """Multiplications between two looks at the limit."""
+_DENSE_BLOCK = 2**20
+"""Entries of a dense matrix that are searched at once."""
 
 
 class Chain(Relation):
@@ -193,19 +195,33 @@ def from_dense(mask: Array) -> Relation:
     if size <= ROW_POINTS:
         return Rows(bits.unstack(bits.pack(mask), size))
     within("edges", int(np.count_nonzero(mask)), "this perturbation has")
-    entries = np.flatnonzero(mask)
-    return Sparse(entries.searchsorted(np.arange(size + 1) * size), entries % size)
+    degrees, targets = [np.zeros(1, np.intp)], []
+    for low in range(0, size, step := _DENSE_BLOCK // size + 1):
+        block = mask[low : low + step]
+        entries = np.flatnonzero(block)
+        degrees.append(np.diff(entries.searchsorted(np.arange(len(block) + 1) * size)))
+        targets.append(entries.astype(np.int32) % np.int32(size))
+    return Sparse(np.concatenate(degrees).cumsum(), np.concatenate(targets))
 
 
-def from_lists(rows: Sequence[Sequence[int]], *, symmetric: bool = False) -> Relation:
+def from_lists(rows: Sequence[Sequence[int]]) -> Relation:
     """The relation whose x-th row lists these indices, in any order and perhaps repeatedly."""
-    size = len(rows)
-    if size <= ROW_POINTS:
-        return Rows(bits.from_indices(row, size) for row in rows)
+    if len(rows) <= ROW_POINTS:
+        return Rows(bits.from_indices(row, len(rows)) for row in rows)
+    return from_lengths(list(map(len, rows)), chain.from_iterable(rows))
+
+
+def from_lengths(
+    lengths: list[int], indices: Iterable[int], *, symmetric: bool = False
+) -> Relation:
+    """The same from the length of each row, and the rows one after the other."""
+    if len(lengths) <= ROW_POINTS:
+        stream = iter(indices)
+        return from_lists([list(islice(stream, length)) for length in lengths])
     from scipy.sparse import csr_array
 
-    starts = np.cumsum([0, *map(len, rows)])
-    edges = within("edges", int(starts[-1]), "this perturbation has")
-    targets = np.fromiter(chain.from_iterable(rows), np.int64, edges)
-    matrix = csr_array((np.ones(edges, np.bool_), targets, starts), shape=(size, size))
+    size, edges = len(lengths), within("edges", sum(lengths), "this perturbation has")
+    kind = np.int32 if max(size, edges) < 2**31 else np.int64
+    starts, targets = np.cumsum([0, *lengths], dtype=kind), np.fromiter(indices, kind, edges)
+    matrix: Any = csr_array((np.ones(edges, np.bool_), targets, starts), shape=(size, size))
     return from_matrix(matrix, symmetric=symmetric)

@@ -111,6 +111,20 @@ def meet_rows(runs: Array, order: Array, targets: Array, lanes: Array, out: Arra
 
 
 @compiled
+def box_in_place(sets: Array, steps: tuple[tuple[Array, Array, Array], ...]) -> None:
+    """Replace up to 8 sets by their boxes under each (runs, order, targets) in turn."""
+    lanes = to_lanes(sets)
+    for runs, order, targets in steps:
+        out = np.zeros_like(lanes)
+        meet_rows(runs, order, targets, lanes, out)
+        lanes = out
+    boxes = from_lanes(lanes, len(sets))
+    for j in range(len(sets)):  # an assignment of slices takes numba seconds to compile
+        for i in range(sets.shape[1]):
+            sets[j, i] = boxes[j, i]
+
+
+@compiled
 def mark_rows(runs: Array, order: Array, targets: Array, sources: Array, out: Array) -> None:
     """Set `out` at every target of the rows of the runs that are in the mask `sources`."""
     for run in range(len(runs)):

@@ -185,7 +185,7 @@ def _tree_pairs(points: Array, metric: str, radius: float, sides: Sides) -> Arra
         sampled = tree.query_ball_point(left[::every], radius, power, return_length=True)
         within("edges", int(np.sum(sampled)) * every * 3 // 4, "this ball has roughly")
     if not sides:
-        return tree.query_pairs(radius, power, output_type="ndarray").T
+        return tree.query_pairs(radius, power, output_type="ndarray").T.astype(np.int32)
     found = KDTree(left).sparse_distance_matrix(tree, radius, power, output_type="ndarray")
     return np.array([sides[0][found["i"]], sides[1][found["j"]]])
 

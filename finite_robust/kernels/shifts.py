@@ -39,6 +39,10 @@ class Shifts(Relation):
         self._registers = 1 + max((shift.out for shift in self._program), default=0)
         self._result = self._program[-1].out if self._program else 0
         moves = list(dict.fromkeys((shift.axis, shift.gap) for shift in self._program))
+        held = (self._registers + 2 * len(moves)) * self.size
+        within(
+            "entries", held, "the shifts of this ball would hold", "A smaller radius needs fewer."
+        )
         self._movable = [self._can_move(*move) for move in moves]
         self._steps = [
             (out, source, extra, moves.index((axis, gap)), gap * prod(ball.shape[axis + 1 :]))

@@ -55,11 +55,10 @@ class Sparse(Relation):
         """Copy the index arrays of a canonical CSR matrix."""
         self.size = len(starts) - 1
         edges = within("edges", len(targets), "this perturbation has")
-        width = 4 if max(edges, self.size) < 2**31 else 8
-        starts, targets = (
-            np.ascontiguousarray(array, f"i{width}").view(f"u{width}")
-            for array in (starts, targets)
-        )
+        narrow = max(edges, self.size) < 2**31
+        signed, unsigned = (np.int32, np.uint32) if narrow else (np.int64, np.uint64)
+        starts = np.ascontiguousarray(starts, signed).view(unsigned)
+        targets = np.ascontiguousarray(targets, signed).view(unsigned)
         self._order, self._runs = _by_degree(starts)
         self._targets = np.empty_like(targets)
         loops().gather_rows(starts, targets, self._order, self._targets)
@@ -155,6 +154,15 @@ def boxes_through(steps: Sequence[Sparse], sets: Sequence[Bits]) -> list[Bits]:
     """The box under each of `steps` in turn. Eight sets share a pass, as the bits of one byte."""
     size, compiled = steps[0].size, loops()
     words = bits.stack(sets, size)
+    first, last = steps[0], steps[-1]
+    if 0 < len(sets) <= 8 and len(steps) <= 2 and len(first._slices) == len(last._slices) == 1:
+        # On a small graph, each call into numba costs as much as a pass.
+        arrays = first._runs, first._order, first._targets
+        if len(steps) == 2:
+            compiled.box_in_place(words, (arrays, (last._runs, last._order, last._targets)))
+        else:
+            compiled.box_in_place(words, (arrays,))
+        return bits.unstack(words, size)
     found = []
     for start in range(0, len(sets), 8):
         group = words[start : start + 8]

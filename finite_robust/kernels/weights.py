@@ -226,6 +226,17 @@ def from_list(values: list[int]) -> Weights:
     return from_arrays(len(values), indices, array[indices])
 
 
+def from_repeats(size: int, indices: Array, values: Array) -> Weights:
+    """`from_pairs` for two arrays. The type of `values` must hold their sum."""
+    if len(indices) <= _FEW:
+        return from_pairs(size, zip(indices.tolist(), values.tolist(), strict=True))
+    distinct, places = np.unique(indices, return_inverse=True)
+    sums = np.zeros(len(distinct), values.dtype)
+    np.add.at(sums, places, values)
+    positive = np.flatnonzero(sums)
+    return from_arrays(size, distinct[positive], sums[positive])
+
+
 def added(size: int, parts: Sequence[Weights]) -> Weights:
     """The sum, index by index."""
     support = reduce(or_, [part.support for part in parts])
@@ -235,12 +246,9 @@ def added(size: int, parts: Sequence[Weights]) -> Weights:
     total = sum(part.of(support) for part in parts)
     if total == points:
         return Weights(size, support)
-    indices = bits.to_indices(support, size)
-    sums = np.zeros(points, np.int64 if total < 2**63 else object)
-    for part in parts:
-        places = indices.searchsorted(bits.to_indices(part.support, size))
-        sums[places] += part.values().astype(sums.dtype)
-    return from_arrays(size, indices, sums)
+    kind = np.int64 if total < 2**63 else object
+    indices = np.concatenate([bits.to_indices(part.support, size) for part in parts])
+    return from_repeats(size, indices, np.concatenate([p.values().astype(kind) for p in parts]))
 
 
 def from_arrays(size: int, indices: Array, values: Array) -> Weights:
