@@ -102,6 +102,8 @@ class Solving:
         provable, turn = points > _POINTS_BEFORE_PROOF, _FIRST_TURN
         with suppress(Undecided):
             self._search(session, min(points, _POINTS_BEFORE_PROOF), (monotonic() + deadline) / 2)
+            if self.tally.counterexample is None:  # now, as the turns may use up all the time
+                self._witness(session, points, deadline)
         while self.tally.counterexample is None and monotonic() < deadline and turn < 10**6:
             try:
                 if provable:

@@ -51,7 +51,12 @@ class SymbolicBits(_Wrapped):
         terms = self._trace.terms
         if terms.is_surely_empty(self._term):
             return False
-        return self._term is terms.full or self._trace.ask("some", self._term)
+        if self._term is terms.full:
+            return True
+        # z3 is slow to see that two spellings of a set agree, if they hold quantifiers.
+        asked = (question.args[0] for question in self._trace.answers if question.op == "some")
+        same = (term for term in asked if terms.is_surely_empty(terms.differ(term, self._term)))
+        return self._trace.ask("some", next(same, self._term))
 
     def __eq__(self, other: object) -> bool:
         return not self ^ other

@@ -17,7 +17,7 @@ from finite_robust.checking.solver.encoding import (
     some,
 )
 from finite_robust.checking.solver.paths import Path
-from finite_robust.checking.solver.session import Session
+from finite_robust.checking.solver.session import Session, Undecided
 from finite_robust.checking.solver.terms import Term, reachable
 from finite_robust.checking.solver.trace import Literal
 from finite_robust.checking.solver.unknowns import Unknown
@@ -37,6 +37,7 @@ class Prover:
     ) -> None:
         self._session, self._unknowns = session, unknowns
         self._steps: list[str] = []
+        self._matching = True
         self._cells_so_far: dict[Conditions, list[frozenset[Term]]] = {}
         self._open: dict[Conditions, list[Conditions]] = {}
         for path in paths:
@@ -82,7 +83,13 @@ class Prover:
         return self._ask(self._session.solver(text, nonlinear=nonlinear))
 
     def _ask(self, solver: Any) -> Any:
-        return self._session.model(solver, min(self._deadline, monotonic() + self._patience))
+        solver.set(ematching=self._matching)
+        try:
+            return self._session.model(solver, min(self._deadline, monotonic() + self._patience))
+        except Undecided:
+            # Matching quantifiers against terms is often the fast way, and sometimes never ends.
+            self._matching = not self._matching
+            raise
 
     def _cells(self, logic: Conditions, regions: Sequence[Term]) -> list[frozenset[Term]]:
         """The combinations of the regions that a point can lie in. None, if `logic` is absurd."""
