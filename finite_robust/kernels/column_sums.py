@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from finite_robust.kernels.bit_matrix import Packed, row_ints
+from finite_robust.kernels.bit_matrix import BitMatrix, Packed, row_ints
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.weights import Levels, Weights
 
@@ -73,6 +73,22 @@ def column_sums(parts: Sequence[tuple[Packed, Levels]], total: int, *, compiled:
         else:
             np.add.reduceat(matrix.take(rows).mask(), starts[:-1], dtype=out.dtype, out=out)
     return Sums(weights, counts, total, sum(len(levels.indices) for _, levels in parts))
+
+
+def from_counts(parts: Sequence[tuple[Array, Levels]], total: int) -> Sums:
+    """The same from counts that are known, a row of them for each layer."""
+    weights = [weight for _, levels in parts for weight in levels.weights]
+    counts = np.concatenate([counts for counts, _ in parts])
+    return Sums(weights, counts, total, sum(len(levels.indices) for _, levels in parts))
+
+
+def row_counts(matrix: BitMatrix, levels: Levels) -> Array:
+    """For each layer and each row, how many of the layer's indices are entries of the row."""
+    from scipy.sparse import csc_array, csr_array
+
+    ones, shape = np.ones(len(levels.indices), np.uint32), (matrix.width, len(levels.weights))
+    layers = csc_array((ones, levels.indices, levels.starts), shape)
+    return csr_array(matrix.csr() @ layers).toarray().T
 
 
 def lanes(matrix: Packed) -> list[int]:

@@ -70,7 +70,7 @@ class _Minimizer(_Picker):
         self._scorer.require_comparable(data)
         if (place := self._scorer.safest(data)) is not None:
             return self.H._member(place)
-        blocks = self._scorer.weigh(data, Block.safe) if data._total else ()
+        blocks = self._scorer.safe(data) if data._total else ()
         return self._pick(_MOST, ((safe, None) for safe in blocks)) or self.H[0]
 
     def __repr__(self) -> str:
@@ -88,7 +88,7 @@ class _WorstWeak(_Picker):
     error: Fraction
 
     def __call__(self, data: Data) -> Classifier:
-        blocks = self._natural.weigh(data, Block.safe)
+        blocks = self._natural.safe(data)
         h = self._pick(_LEAST, ((right, _at_least(1 - self.error, right)) for right in blocks))
         if h is None:
             raise NotRealizableError(

@@ -20,10 +20,18 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import ratio
 from finite_robust.kernels import bit_matrix
-from finite_robust.kernels.bit_matrix import Packed
+from finite_robust.kernels.bit_matrix import Listed, Packed
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.column_sums import Sums, column_sums, lane_sums, lanes
+from finite_robust.kernels.column_sums import (
+    Sums,
+    column_sums,
+    from_counts,
+    lane_sums,
+    lanes,
+    row_counts,
+)
 from finite_robust.kernels.relation import Relation
+from finite_robust.kernels.weights import Levels
 from finite_robust.progress import Progress
 from finite_robust.tables import Block as ViewBlock, Table
 from finite_robust.text import listing
@@ -113,13 +121,36 @@ class Scorer:
 
     def weigh(self, data: Data, event: Callable[[Block, Hashable], Packed]) -> Iterator[Sums]:
         """Block by block, the weight of the examples (x, y) with x in each member's event of y."""
-        self.require_comparable(data)
-        data._share(0)
-        levels = {y: part.levels() for y, part in data._parts.items() if part.support}
-        large = self._entries > bit_matrix.SMALL
+        levels, large = self._levels(data), self._entries > bit_matrix.SMALL
         for block in self.blocks():
             parts = [(event(block, y), layers) for y, layers in levels.items()]
             yield column_sums(parts, data._total, compiled=large)
+
+    def safe(self, data: Data) -> Iterator[Sums]:
+        """`weigh` for `Block.safe`. With no adversary, a sparse class costs only its entries."""
+        table = self._H._table
+        if self._relation is not None or {*map(type, table.stored.values())} != {Listed}:
+            yield from self.weigh(data, Block.safe)
+            return
+        levels = self._levels(data)
+        for rows in bit_matrix.blocks(table.height, sum(len(v.weights) for v in levels.values())):
+            some = table.take(rows)
+            yield from_counts(
+                [(_agreements(some, y, v), v) for y, v in levels.items()], data._total
+            )
+
+    def _levels(self, data: Data) -> dict[Hashable, Levels]:
+        self.require_comparable(data)
+        data._share(0)  # refuses an empty sample
+        return {y: part.levels() for y, part in data._parts.items() if part.support}
+
+
+def _agreements(table: AnswerTable, y: Hashable, levels: Levels) -> Array:
+    """For each layer and each member, on how many of the layer's points the member says y."""
+    if y != table.rest:
+        return row_counts(table.matrix(y), levels)
+    others = sum(row_counts(matrix, levels) for matrix in table.stored.values())
+    return np.asarray(np.diff(levels.starts)[:, None] - others, np.uint32)
 
 
 def require_acts_on_class(H: HypothesisClass, U: Perturbation) -> None:
@@ -171,7 +202,7 @@ def robust_risks(H: HypothesisClass, U: Perturbation, data: Data) -> Risks:
     """
     require_acts_on_class(H, U)
     errors: list[int] = []
-    for safe in Scorer(H, U).weigh(data, Block.safe):
+    for safe in Scorer(H, U).safe(data):
         errors += (safe.total - safe.exact()).tolist()
     return Risks(errors, data._total)
 

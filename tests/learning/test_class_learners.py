@@ -1,9 +1,12 @@
 import pickle
 from fractions import Fraction
 
+import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 import finite_robust as fr
+from finite_robust.kernels import bit_matrix
 from finite_robust.robustness import class_risks
 from tests import model
 from tests.instances import KINDS, answers, classifier, masses, perturbation, refused, seeded
@@ -55,6 +58,24 @@ def test_the_last_bit_of_a_weight_decides(bits):
     bound = Fraction(big, 2 * big - 1)
     assert fr.worst_weak_learner(H, bound)(P) == H[1]
     assert fr.worst_weak_learner(H, bound - Fraction(1, big**2))(P) == H[0]
+
+
+@pytest.mark.parametrize("largest", [1, 9, 2**100])
+@pytest.mark.parametrize("block", [2**24, 2**9])
+def test_a_sparse_class_is_weighed_by_its_entries(largest, block, monkeypatch):
+    monkeypatch.setattr(bit_matrix, "BLOCK", block)
+    rng, line = seeded("sparse", largest), fr.line(900)
+    entries = np.random.default_rng(0).choice([0, 1, 2], (700, 900), p=[0.99, 0.005, 0.005])
+    H = fr.HypothesisClass(line, csr_array(entries))
+    assert {*map(type, H._table.stored.values())} == {bit_matrix.Listed}
+    weights = {
+        (x, rng.randrange(4)): rng.randint(1, largest) for x in rng.choices(range(900), k=400)
+    }
+    P, total = fr.LabeledDistribution.from_weights(line, weights), sum(weights.values())
+    wrong = [sum(w for (x, y), w in weights.items() if row[x] != y) for row in entries.tolist()]
+    assert fr.erm(H)(P) == H[wrong.index(min(wrong))]
+    for error in rng.sample(wrong, 3):
+        assert fr.worst_weak_learner(H, Fraction(error, total))(P) == H[wrong.index(error)]
 
 
 def test_no_member_qualifies():
