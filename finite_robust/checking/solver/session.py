@@ -22,6 +22,8 @@ class Session:
 
     def __init__(self, on_wait: Callable[[], None]) -> None:
         self.context = z3.Context()
+        # The garbage collector frees z3's objects on any thread, even while it is solving.
+        z3.Z3_enable_concurrent_dec_ref(self.context.ref())
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._on_wait = on_wait
 
