@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 from finite_robust.chance.choices import Chance
@@ -23,9 +24,10 @@ Trainer: TypeAlias = Callable[[Data, int], tuple[Classifier, Detail[Sample] | No
 
 
 def parameters_of(function: Callable[..., object]) -> frozenset[str]:
-    """The names by which a function can ask for extras, such as `rng`."""
+    """The names by which a function can ask for extras, such as `rng`, and has not fixed them."""
+    fixed = function.keywords if isinstance(function, partial) else ()
     try:
-        return frozenset(inspect.signature(function).parameters)
+        return frozenset(inspect.signature(function).parameters).difference(fixed)
     except ValueError:  # some built-in callables have no signature
         return frozenset()
 

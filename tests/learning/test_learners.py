@@ -1,6 +1,7 @@
 """Learners as an algorithm calls them."""
 
 import functools
+from functools import partial
 
 import pytest
 
@@ -66,3 +67,17 @@ def test_a_learner_that_returns_something_else(answer):
 def test_an_error_inside_a_learner_is_left_alone():
     with pytest.raises(TypeError, match="unsupported operand"):
         hypotheses(lambda data: data + 1)
+
+
+def test_a_seed_that_the_user_has_fixed_is_kept():
+    X = fr.line(1)
+    c = fr.Classifier(X, "+")
+
+    def guess(S, rng):
+        return fr.Classifier(X, fr.chance_from(rng).choice("+-"))
+
+    def failure(learner):
+        return fr.worst_case_failure(learner, fr.identity(X), [c], m=1, epsilon=0).lower
+
+    assert failure(guess) == 0.5
+    assert failure(partial(guess, rng=0)) == (guess(None, 0) != c)
