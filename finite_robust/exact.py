@@ -1,7 +1,7 @@
 """Numbers as users type them, read exactly; and fractions that always print."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
@@ -147,19 +147,23 @@ def duration(seconds: object) -> float:
 
 def over_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
     """The numerators, and the least denominator that they can share."""
-    return _scaled([value.as_integer_ratio() for value in values])
+    pairs = [value.as_integer_ratio() for value in values]
+    return _scaled(pairs, len(pairs))
 
 
-def _scaled(pairs: list[tuple[int, int]]) -> tuple[list[int], int]:
-    common, bottoms = 1, {bottom for _, bottom in pairs}
-    for bottom in bottoms:
-        common = math.lcm(common, bottom)
+def _scaled(ratios: Iterable[tuple[int, int]], count: int) -> tuple[list[int], int]:
+    """It gives up as soon as the numbers read so far show that all of them will not fit."""
+    common, pairs, bottoms = 1, [], set()
+    for pair in ratios:
+        pairs.append(pair)
+        if pair[1] in bottoms:
+            continue
+        bottoms.add(pair[1])
+        common = math.lcm(common, pair[1])
         if common >= _LONG:  # 1/k for each k up to a million would fill 180 GB
-            what = (
-                f"over one denominator, {len(pairs):,} numbers × their binary digits are at least"
-            )
+            what = f"over one denominator, {count:,} numbers × their binary digits are at least"
             advice = "Round them to whole numbers first, as in np.rint(w * 10**9).astype(int)."
-            within("entries", common.bit_length() * len(pairs), what, advice)
+            within("entries", common.bit_length() * count, what, advice)
     factors = {bottom: common // bottom for bottom in bottoms}
     return [top * factors[bottom] for top, bottom in pairs], common
 
@@ -173,7 +177,8 @@ def read_numbers(keys: Iterable[Any], values: Iterable[Any], normalized: bool) -
     else:
         known = _decimals(listed) if len(listed) > _FEW and len(kinds) == 1 else {}
         noun = "mass" if normalized else "weight"
-        numerators, common = _scaled(_ratios(zip(keys, listed, strict=False), known, noun))
+        ratios = _ratios(zip(keys, listed, strict=False), known, noun)
+        numerators, common = _scaled(ratios, len(listed))
     total = sum(numerators)
     if normalized and total != common:
         raise InvalidInputError(
@@ -185,8 +190,9 @@ def read_numbers(keys: Iterable[Any], values: Iterable[Any], normalized: bool) -
     return numerators
 
 
-def _ratios(items: Iterable[tuple[Any, Any]], known: _Known, noun: str) -> list[tuple[int, int]]:
-    pairs = []
+def _ratios(
+    items: Iterable[tuple[Any, Any]], known: _Known, noun: str
+) -> Iterator[tuple[int, int]]:
     for key, value in items:
         slow = isinstance(value, float | str | np.floating)  # to read, and often repeated
         pair = known.get((type(value), value)) if slow else None
@@ -202,8 +208,7 @@ def _ratios(items: Iterable[tuple[Any, Any]], known: _Known, noun: str) -> list[
                 )
             if slow:
                 known[type(value), value] = pair
-        pairs.append(pair)
-    return pairs
+        yield pair
 
 
 def _decimals(values: list[Any]) -> _Known:

@@ -11,7 +11,6 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.target_lists import read_targets
-from finite_robust.kernels.escapes import first_escapes
 from finite_robust.kernels.relation import Matrix, Relation
 from finite_robust.tables import Block, point_table
 from finite_robust.text import SHOWN, brief, plural, show
@@ -120,13 +119,6 @@ class Perturbation(Viewable):
     def image(self, region: Iterable[Hashable]) -> Region:
         """The union of U(x) over the points of the region."""
         return self._space._region(self._relation.image(self._space._bits_of(region)))
-
-    def first_in(self, region: Iterable[Hashable], among: Iterable[Hashable]) -> dict[Any, Any]:
-        """For each x of `among` whose U(x) meets the region, the first point where it does."""
-        space = self._space
-        outside = space._bits_of(region) ^ space._full
-        sources, _, targets = first_escapes(self._relation, [space._bits_of(among)], [outside])
-        return dict(zip(space._names(sources), space._names(targets), strict=True))
 
     def inverse(self) -> Perturbation:
         """U⁻¹(z) = {x : z ∈ U(x)}."""

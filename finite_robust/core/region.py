@@ -89,18 +89,27 @@ class Region(Viewable, Set[Any]):
             return NotImplemented
         return len(self) == len(other) and all(point in self for point in other)
 
-    def __le__(self, other: Set[Any]) -> bool:
-        if type(other) is Region:
-            return self._bits & self._space._bits_of(other) == self._bits  # type: ignore[no-any-return]
-        return super().__le__(other)
+    def _as_set(self, other: Iterable[Hashable]) -> Set[Any]:
+        """A set may hold points of no space. Anything else is read as a region."""
+        return (
+            other if type(other) is Region or isinstance(other, Set) else Region(self._space, other)
+        )
 
-    def __ge__(self, other: Set[Any]) -> bool:
+    def __le__(self, other: Iterable[Hashable]) -> bool:
+        if type(other) is not Region and isinstance(other, Set):
+            return super().__le__(other)
+        return self._bits & self._space._bits_of(other) == self._bits  # type: ignore[no-any-return]
+
+    def __ge__(self, other: Iterable[Hashable]) -> bool:
+        other = self._as_set(other)
         return other <= self if type(other) is Region else super().__ge__(other)
 
-    def __lt__(self, other: Set[Any]) -> bool:
+    def __lt__(self, other: Iterable[Hashable]) -> bool:
+        other = self._as_set(other)
         return self <= other and self != other
 
-    def __gt__(self, other: Set[Any]) -> bool:
+    def __gt__(self, other: Iterable[Hashable]) -> bool:
+        other = self._as_set(other)
         return self >= other and self != other
 
     def __hash__(self) -> int:

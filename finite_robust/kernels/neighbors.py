@@ -102,8 +102,9 @@ def _candidates(
     size, dimensions = points.shape
     if size > ROW_POINTS and dimensions <= _TREE_DIMENSIONS and metric != "hamming":
         pairs = _tree_pairs(points, metric, high**0.5 if metric == "l2" else high, sides)
-        yield pairs, np.arange(pairs.shape[1])
-        return
+        if pairs is not None:
+            yield pairs, np.arange(pairs.shape[1])
+            return
     left, right = sides or (np.arange(size),) * 2
     compare = (_by_products if metric == "l2" else _by_sums)(points, metric, low, high, sides)
     with Progress("distances", len(left), "points") as bar:
@@ -175,7 +176,8 @@ def _by_products(points: Array, metric: str, low: float, high: float, sides: Sid
     return compare
 
 
-def _tree_pairs(points: Array, metric: str, radius: float, sides: Sides) -> Array:
+def _tree_pairs(points: Array, metric: str, radius: float, sides: Sides) -> Array | None:
+    """None if so many pairs are close that comparing them all is faster."""
     from scipy.spatial import KDTree
 
     left, right = _split(points, sides)
@@ -184,6 +186,8 @@ def _tree_pairs(points: Array, metric: str, radius: float, sides: Sides) -> Arra
         every = len(left) // 1000
         sampled = tree.query_ball_point(left[::every], radius, power, return_length=True)
         within("edges", int(np.sum(sampled)) * every * 3 // 4, "this ball has roughly")
+        if np.mean(sampled) > len(right) / 8:
+            return None
     if not sides:
         return tree.query_pairs(radius, power, output_type="ndarray").T.astype(np.int32)
     found = KDTree(left).sparse_distance_matrix(tree, radius, power, output_type="ndarray")

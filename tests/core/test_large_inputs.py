@@ -150,3 +150,10 @@ def test_collections_that_only_look_right_are_refused():
         fr.Region(X, sp.eye_array(3))
     with refused("distinct must be True or False"):
         fr.uniform(X).sample(2, rng=0, distinct="no")
+
+
+@pytest.mark.parametrize("radius", [3, 900])
+def test_a_sparse_and_a_dense_ball_in_a_large_cloud(radius):
+    xs = np.random.default_rng(0).integers(3000, size=2100)
+    found = fr.ball(fr.point_cloud(xs), radius, "l2").to_matrix().toarray()
+    assert (found == (abs(xs[:, None] - xs) <= radius)).all()

@@ -26,3 +26,10 @@ def test_boxes_needs_a_collection():
 def test_reflexive_is_a_bool(flag):
     with pytest.raises(fr.InvalidInputError):
         fr.Perturbation.from_graph(nx.path_graph(3), reflexive=flag)
+
+
+def test_a_region_is_ordered_against_lists_and_masks():
+    ends = fr.Region(fr.line(3), [0, 2])
+    for same in ([2, 0], ends.to_array()):
+        assert (ends <= same, ends >= same, ends < same, ends > same) == (True, True, False, False)
+    assert (ends < [0, 1, 2], ends > [0], ends <= [0], ends >= [1]) == (True, True, False, False)

@@ -24,7 +24,7 @@ def assert_operators_match(rng, U, rows):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", [*SIZES, 8, 9])
 def test_a_relation_and_its_inverse_match_the_model(size, kind):
     rng = seeded(size, kind)
     U, rows = perturbation(rng, size, kind)
