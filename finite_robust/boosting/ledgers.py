@@ -6,12 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate, repeat
+from itertools import accumulate
+from operator import sub
 from typing import Self
 
 import numpy as np
 
-from finite_robust.boosting.realizability import require_realizable
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, LabeledDistribution, Sample, require_comparable
 from finite_robust.core.perturbation import Perturbation
@@ -41,10 +41,6 @@ class Ledger(ABC):
     @abstractmethod
     def error(self, h: Classifier, current: Data, multiplier: Fraction) -> Fraction:
         """The loss of h under the `current` weights."""
-
-    @abstractmethod
-    def require_realizable(self, multiplier: Fraction) -> None:
-        """Raise if the data, and not the learner, is to blame for a failed round."""
 
     @abstractmethod
     def _right(self, h: Classifier) -> list[Bits]:
@@ -91,10 +87,11 @@ def _at_least(number: int, digits: Sequence[Bits], full: Bits) -> Bits:
     return enough
 
 
-def powers(multiplier: Fraction, most: int) -> list[int]:
-    """Whole numbers in proportion to multiplier^k, for k = 0..most."""
+def powers(multiplier: Fraction, counts: Sequence[int]) -> list[int]:
+    """Whole numbers in proportion to multiplier^k, for each k of the ascending counts."""
     p, q = multiplier.as_integer_ratio()
-    return list(accumulate(repeat(p, most), lambda weight, p: weight // q * p, initial=q**most))
+    gaps, first = map(sub, counts[1:], counts), q ** (counts[-1] - counts[0])
+    return list(accumulate(gaps, lambda weight, gap: weight // q**gap * p**gap, initial=first))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,52 +103,57 @@ class Listed(Ledger):
     def size(self) -> int:
         if isinstance(self.data, Sample):
             return len(self.data)
-        return -(-self.data._total // min(weight for _, weight in self.data._counts()))
+        lightest = min(int(start.values().min()) for start in self._starts().values())
+        return -(-self.data._total // lightest)
 
     def weights(self, multiplier: Fraction) -> LabeledDistribution:
-        data, size, labels = self.data, self.data.space._size, self.data.labels
-        places = [bits.to_indices(data._parts[y].support, size) for y in labels]
-        hits = [_read(digits, at, size) for digits, at in zip(self._counts(), places, strict=True)]
-        fewest = min(int(some.min()) for some in hits)
-        table = powers(multiplier, max(int(some.max()) for some in hits) - fewest)
+        space, starts = self.data.space, self._starts()
+        pairs = zip(self._counts(), starts.values(), strict=True)
+        hits = [_read(digits, start.support, space._size) for digits, start in pairs]
+        met = np.flatnonzero(np.bincount(np.concatenate(hits)))
+        codes = np.zeros(met[-1] + 1, np.intp)
+        codes[met] = np.arange(len(met))
+        table = powers(multiplier, met.tolist())
         parts: dict[Hashable, Weights] = {
-            y: _scaled(data._parts[y], at, some - fewest, table)
-            for y, at, some in zip(labels, places, hits, strict=True)
+            y: _scaled(starts[y], codes[some], table) for y, some in zip(starts, hits, strict=True)
         }
-        return LabeledDistribution._of(data.space, parts)
+        return LabeledDistribution._of(space, parts)
 
     def error(self, h: Classifier, current: Data, multiplier: Fraction) -> Fraction:
         return risk(h, current) if self.U is None else robust_risk(h, self.U, current)
-
-    def require_realizable(self, multiplier: Fraction) -> None:
-        require_realizable(self.data, self.U)
 
     def is_won(self, voters: Iterable[Classifier], count: int) -> bool:
         # A vote can be robust at x though most of its voters are not.
         return super().is_won(voters, count) if self.U is None else self.fits(majority(voters))
 
+    def _starts(self) -> dict[Hashable, Weights]:
+        return {y: self.data._parts[y] for y in self.data.labels}
+
     def _right(self, h: Classifier) -> list[Bits]:
-        labels = self.data.labels
-        right = [h.region(y) for y in labels]
+        right = [h.region(y) for y in self.data.labels]
         right = right if self.U is None else self.U.boxes(right)
-        return [R._bits & self.data._parts[y].support for y, R in zip(labels, right, strict=True)]
+        starts = self._starts().values()
+        return [R._bits & start.support for R, start in zip(right, starts, strict=True)]
 
     def _covered_by(self, sets: Sequence[Bits]) -> bool:
-        supports = (self.data._parts[y].support for y in self.data.labels)
+        supports = (start.support for start in self._starts().values())
         return all(mine & some == mine for mine, some in zip(supports, sets, strict=True))
 
 
-def _read(digits: Sequence[Bits], indices: Array, size: int) -> Array:
-    counts = np.zeros(len(indices), np.min_scalar_type((1 << len(digits)) - 1))
-    for digit in reversed(digits):
+def _read(digits: Sequence[Bits], support: Bits, size: int) -> Array:
+    """The count of each point of the support. It unpacks only the words that hold such points."""
+    words = bits.stack([support, *digits], size)
+    masks = np.unpackbits(words.compress(words[0], axis=1).view(np.uint8), 1, bitorder="little")
+    counts = np.zeros(masks.shape[1], np.min_scalar_type((1 << len(digits)) - 1))
+    for mask in masks[:0:-1]:
         counts += counts
-        counts += bits.holds(digit, indices, size).view(np.uint8)  # spares a cast
-    return counts.astype(np.intp)
+        counts += mask
+    return counts.compress(masks[0].view(np.bool_)).astype(np.intp)
 
 
-def _scaled(start: Weights, indices: Array, codes: Array, table: list[int]) -> Weights:
+def _scaled(start: Weights, codes: Array, table: list[int]) -> Weights:
     """The weights `start`, each times its entry of the table."""
+    indices = bits.to_indices(start.support, start.size)
     if start.of(start.support) == len(indices):
         return weights.from_codes(start.size, indices, codes, table)
-    pairs = zip(start.items(), codes.tolist(), strict=True)
-    return weights.from_pairs(start.size, ((i, weight * table[k]) for (i, weight), k in pairs))
+    return weights.from_arrays(start.size, indices, np.array(table, object)[codes] * start.values())

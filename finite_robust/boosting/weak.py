@@ -30,9 +30,10 @@ from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data, Sample
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.vote import majority
-from finite_robust.errors import BrokenPromiseError, InvalidInputError, NotRealizableError
+from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import Number, rate, whole
 from finite_robust.learning.learners import BlackBox, Learner
+from finite_robust.progress import Progress
 from finite_robust.text import brief
 
 TRIES = 20
@@ -179,11 +180,7 @@ def boost(voter: Voter, start: Ledger, options: Options, chance: Chance) -> Alph
 
     def step(rng: Chance, state: _State, t: int) -> tuple[_State, _Accepted]:
         first = Try(state.ledger, b, state.ledger.weights(b), t, 0)
-        try:
-            latest = _round(voter, first, options, rng)
-        except (BrokenPromiseError, NotRealizableError):
-            state.ledger.require_realizable(b)
-            raise
+        latest = _round(voter, first, options, rng)
         h = latest.answer.hypothesis
         ballots = state.ballots | {(h, least(lambda k: (h, k) not in state.ballots))}
         ledger = state.ledger.after(h)
@@ -226,7 +223,9 @@ def _round(voter: Voter, first: Try, options: Options, chance: Chance) -> _Accep
         return answer.calls, (answer, error) if error <= _WEAK else None
 
     calls, tries, accepted = 0, 0, None
-    while accepted is None:
-        made, accepted = chance.collapse(partial(attempt, number=tries))
-        calls, tries = calls + made, tries + 1
+    with Progress(f"Round {t}", options.tries, "tries") as progress:
+        while accepted is None:
+            progress.advance(bool(tries))
+            made, accepted = chance.collapse(partial(attempt, number=tries))
+            calls, tries = calls + made, tries + 1
     return _Accepted(*accepted, tries, calls)

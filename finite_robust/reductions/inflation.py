@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+import numpy as np
+
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data, Sample
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
 from finite_robust.errors import InvalidInputError
-from finite_robust.kernels.weights import Weights, from_pairs
+from finite_robust.kernels.escapes import first_escapes
+from finite_robust.kernels.weights import Weights, from_arrays
 from finite_robust.text import brief
 
 
@@ -43,12 +47,24 @@ def project(U: Perturbation, data: Data, perturbed: Sample) -> Sample:
     space = expect(U, Perturbation, "U").space
     space._require(expect(data, Data, "the data").space)
     space._require(expect(perturbed, Sample, "the perturbed examples").space)
-    carriers, parts = data.regions(), dict[Hashable, Weights]()
-    for y, points in perturbed.regions().items():
-        origin = U.inverse().first_in(carriers.get(y, ()), points)
-        if stray := points - origin.keys():
-            example = brief((next(iter(stray)), y))
-            raise InvalidInputError(f"{example} is not a perturbation of any example of the data")
-        pairs = ((space._index(origin[z]), perturbed.count((z, y))) for z in points)
-        parts[y] = from_pairs(space._size, pairs)
+    carriers = data.regions()
+    parts = {
+        y: _origins(U, carriers.get(y, space.nothing()), perturbed._parts[y], y)
+        for y in perturbed.labels
+    }
     return Sample._of(space, parts)
+
+
+def _origins(U: Perturbation, sources: Region, drawn: Weights, y: Hashable) -> Weights:
+    """Each weight, moved to the first of the sources that reaches its point."""
+    space = U.space
+    reached, _, first = first_escapes(U.inverse()._relation, [drawn.support], [(~sources)._bits])
+    if len(reached) < drawn.support.bit_count():
+        stray = next(iter(space._region(drawn.support) - U.image(sources)))
+        raise InvalidInputError(
+            f"{brief((stray, y))} is not a perturbation of any example of the data"
+        )
+    origins, places = np.unique(first, return_inverse=True)
+    counts = np.zeros(len(origins), object)
+    np.add.at(counts, places, drawn.values())
+    return from_arrays(space._size, origins.astype(np.intp), counts)

@@ -25,14 +25,14 @@ from finite_robust.chance.details import Detail
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data, Sample
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.core.space import Space
 from finite_robust.core.vote import majority
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import Number, whole
 from finite_robust.learning.learners import BlackBox, Learner
-from finite_robust.reductions.implicit import Implicit, read_oracle
+from finite_robust.reductions.implicit import Implicit
 from finite_robust.reductions.inflation import inflate, project
 from finite_robust.reductions.oracle_sampling import SamplingOracle
+from finite_robust.reductions.shares import read_oracle, split
 from finite_robust.text import plural
 
 _FEW = 4
@@ -191,7 +191,7 @@ def _sparse_boost(voter: Voter, start: Ledger, options: Options, chance: Chance)
 
 def _read_inflated(U: Perturbation | SamplingOracle, data: Data) -> Ledger:
     space = (U if isinstance(U, Perturbation) else read_oracle(U)).space
-    expect(space, Space, "the oracle's space")._require(expect(data, Data, "the data").space)
+    space._require(expect(data, Data, "the data").space)
     if isinstance(U, Perturbation):
         require_realizable(data, U)
     return _inflated(U, data)
@@ -200,7 +200,7 @@ def _read_inflated(U: Perturbation | SamplingOracle, data: Data) -> Ledger:
 def _inflated(U: Perturbation | SamplingOracle, data: Data) -> Ledger:
     if isinstance(U, Perturbation):
         return Listed(data=inflate(U, data))
-    return Implicit(data=data, oracle=U)
+    return Implicit(data=data, oracle=U, shares=split(U, data))
 
 
 def _read_m(m: int | None, start: Ledger) -> int | None:

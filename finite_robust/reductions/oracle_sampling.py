@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
 from finite_robust.chance.choices import Chance, Rng, chance_from
-from finite_robust.core.arguments import expect
+from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
@@ -21,6 +22,8 @@ from finite_robust.text import brief
 
 Weight: TypeAlias = Callable[[Any], Any]
 """z ↦ exp(E(z)), for the paper's energy E."""
+Levels: TypeAlias = tuple[tuple[Region, int], ...]
+"""Disjoint regions, each with its weight."""
 
 
 @runtime_checkable
@@ -28,7 +31,9 @@ class SamplingOracle(Protocol):
     """What `robustify` takes in place of U. Any object with these four members will do.
 
     `weight(z)` is exp(E(z)) for the paper's energy E. The library passes whole numbers, of any
-    size and possibly 0, and its functions also have `.levels`: disjoint regions with their weight.
+    size and possibly 0. To spare a call for each point, its weights also say what they are: 0 on
+    U(x′) for each x′ in the region `.without`, and elsewhere as in `.levels`, a list of disjoint
+    regions with their weight.
     `total` is not normalized, unlike the printed operation (b), with which the two labels' sums
     cannot be compared.
 
@@ -52,12 +57,19 @@ class SamplingOracle(Protocol):
 
 @dataclass(frozen=True)
 class Steps:
-    """A weight that is constant on each of some disjoint regions, and 0 outside them."""
+    """A weight that is constant on each level. It is 0 outside them, and on U(`without`)."""
 
-    levels: tuple[tuple[Region, int], ...]
+    levels: Levels
+    without: Region
+    _contains: Callable[[Any, Any], bool]
 
     def __call__(self, z: Hashable) -> int:
-        return next((weight for region, weight in self.levels if z in region), 0)
+        weight = next((weight for region, weight in self.levels if z in region), 0)
+        return 0 if weight and any(self._contains(x, z) for x in self._nearest_first) else weight
+
+    @cached_property
+    def _nearest_first(self) -> list[Any]:
+        return list(self.without)[::-1] if self.without else []
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,12 +102,13 @@ class _FromRelation:
         """U(x), split by weight. Only a user's own function is asked about each point."""
         row = self.U(x)
         if isinstance(weight, Steps):
+            row = row - self.U.image(weight.without) if weight.without else row
             return [(part, each) for region, each in weight.levels if (part := row & region)]
         if not callable(weight):
             raise InvalidInputError(f"the weight is a function of the point, not {brief(weight)}")
         groups: dict[Any, list[Any]] = {}
-        for z in row:
-            if (each := fraction(weight(z), f"the weight of {brief(z)}")) < 0:
+        for z, given in zip(row, at_each(weight, row, "the weight"), strict=True):
+            if (each := fraction(given, f"the weight of {brief(z)}")) < 0:
                 raise InvalidInputError(f"{brief(z)} has the negative weight {each}")
             groups.setdefault(each, []).append(z)
         return [(Region(self.space, points), each) for each, points in groups.items() if each]

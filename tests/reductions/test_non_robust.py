@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
@@ -57,8 +58,7 @@ def test_every_round_is_the_literal_one(labels, kind, oracle):
     learner = spiteful(labels, Fraction(1, 6))
     run = fr.robustify(learner, given, fr.Sample(W.space, examples), seed=5, rng=0, **options)
 
-    reached = Counter((z, y) for x, y in set(examples) for z in rows[x])
-    start = reached if oracle else dict.fromkeys(reached, 1)
+    start = dict.fromkeys(literal.inflate(rows, examples), 1)
     hs = [answers_of(r.hypothesis) for r in run.rounds]
     weights = literal.weights_before(hs, start, Fraction(5, 8))
     for r, h, D in zip(run.rounds, hs, weights, strict=True):
@@ -67,8 +67,10 @@ def test_every_round_is_the_literal_one(labels, kind, oracle):
         assert len(r.projected) == 4 * 2 ** (r.tries - 1)
         assert all(literal.is_right(h, e, rows) for e in r.projected)
         if oracle:
-            masses = {(x, y): sum(D[z, y] / reached[z, y] for z in rows[x]) for x, y in examples}
-            assert dict(r.weights.items()) == {e: p for e, p in masses.items() if p}
+            masses = Counter()
+            for (z, label), p in D.items():
+                masses[min((x, y) for x, y in examples if y == label and z in rows[x])] += p
+            assert dict(r.weights.items()) == masses
         else:
             assert dict(r.weights.items()) == D
             assert set(r.sample) <= literal.inflate(rows, r.projected)
@@ -149,14 +151,30 @@ def test_seeded_runs_follow_the_law(oracle):
     assert_follows(Counter(map(outcome, range(80))), law)
 
 
+def test_the_oracle_and_u_itself_give_one_law():
+    W = fr.Perturbation({0: [0, 1], 1: [1], 2: [1, 2]})
+    data = fr.Sample(W.space, enumerate("+++"))
+    learner = fr.worst_weak_learner(fr.all_classifiers(W.space), error=0)
+
+    def outcome(given, rng):
+        try:
+            run = fr.robustify(learner, given, data, m=20, m0=2, tries=1, rng=rng)
+        except fr.BrokenPromiseError:
+            return None
+        return run.rounds[0].error, run.rounds[0].projected, len(run.rounds) > 1
+
+    explicit, implicit = (fr.law(partial(outcome, each)) for each in (W, fr.sampling_oracle(W)))
+    assert len(explicit) > 3
+    assert dict(implicit) == dict(explicit)
+
+
 @pytest.mark.parametrize("algorithm", [fr.robustify, fr.zero_robust_loss])
 @pytest.mark.parametrize("W", [U, fr.sampling_oracle(U)])
 class TestBrokenPromises:
-    @pytest.mark.parametrize("learner", [WEAK, fr.erm(fr.intervals(X))])
-    def test_data_that_is_not_robustly_realizable(self, algorithm, W, learner):
+    def test_data_that_is_not_robustly_realizable(self, algorithm, W):
         data = fr.Sample(X, [(1, -1), (10, -1), (14, 1), (20, 1), (37, -1)])
         with pytest.raises(fr.NotRealizableError, match=r"\(10, -1\) and \(14, 1\) .* to 12"):
-            algorithm(learner, W, data, m=40, rng=0)
+            algorithm(lambda data: pytest.fail("no round should start"), W, data, m=40)
 
     def test_a_learner_that_keeps_missing_a_third(self, algorithm, W):
         with pytest.raises(fr.BrokenPromiseError, match=r"the learner must reach .* 1/3"):

@@ -3,14 +3,18 @@
 import tracemalloc
 from collections import Counter
 from fractions import Fraction
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
 
 import finite_robust as fr
+from tests import model
+from tests.boosting import literal
+from tests.boosting.spiteful import spiteful
 from tests.frequencies import assert_follows
-from tests.instances import KINDS, perturbation, refused, seeded
+from tests.instances import KINDS, answers_of, perturbation, refused, seeded
 
 
 @pytest.mark.parametrize("size", [1, 12, 65, 300])
@@ -37,7 +41,7 @@ def test_draws_are_independent_and_seeds_follow_their_law():
     assert_follows(Counter(map(pair, range(500))), fr.law(pair))
 
 
-def test_the_learner_draws_a_point_once_for_each_example_that_reaches_it():
+def test_the_learner_draws_a_shared_point_no_more_often_than_another():
     X = fr.line(4)
     U = fr.Perturbation({0: [0, 1], 1: [1], 2: [], 3: [2, 3]})
     S = fr.Sample(X, enumerate("+++-"))
@@ -52,8 +56,48 @@ def test_the_learner_draws_a_point_once_for_each_example_that_reaches_it():
             fr.zero_robust_loss(learner, fr.sampling_oracle(U), S, m=1, rng=rng)
         return seen.value.args[0]
 
-    expected = {(0, 1): 5, (1, 1): 2 * 5, (2, -1): 8, (3, -1): 5}
-    assert dict(fr.law(second_draw)) == {e: Fraction(n, 28) for e, n in expected.items()}
+    expected = {(0, 1): 5, (1, 1): 5, (2, -1): 8, (3, -1): 5}
+    assert dict(fr.law(second_draw)) == {e: Fraction(n, 23) for e, n in expected.items()}
+
+
+class Pointwise:
+    """An oracle as a user first writes it: it asks the weight about each point."""
+
+    def __init__(self, space, rows):
+        self.space, self.rows = space, {x: sorted(row) for x, row in rows.items()}
+
+    def total(self, x, weight):
+        return sum(map(weight, self.rows[x]))
+
+    def sample(self, x, weight, count, rng):
+        return rng.multiset(self.rows[x], count, list(map(weight, self.rows[x])))
+
+    def contains(self, x, z):
+        return z in self.rows[x]
+
+
+@pytest.mark.parametrize("pointwise", [False, True])
+@pytest.mark.parametrize("case", range(12))
+def test_an_oracle_boosts_the_inflated_set_or_names_a_conflict(case, pointwise):
+    rng = seeded(case)
+    U, rows = perturbation(rng, 30, KINDS[case % 4])
+    oracle = Pointwise(U.space, rows) if pointwise else fr.sampling_oracle(U)
+    examples = {(rng.randrange(30), rng.choice("abc")) for _ in range(14)}
+    learn = partial(fr.zero_robust_loss, spiteful("abc", Fraction(1, 6)), oracle, m=80, rng=0)
+    while conflicts := {
+        f"{one} and {other} can both be perturbed to {z}": one
+        for one, other in permutations(examples, 2)
+        for z in rows[one[0]] & rows[other[0]]
+        if one[1] != other[1]
+    }:
+        with pytest.raises(fr.NotRealizableError) as error:
+            learn(fr.Sample(U.space, examples))
+        examples.remove(conflicts[str(error.value).split("examples ")[1]])
+    run = learn(fr.Sample(U.space, examples))
+    hs, start = [answers_of(r.hypothesis) for r in run.rounds], literal.inflate(rows, examples)
+    weights = literal.weights_before(hs, dict.fromkeys(start, 1), run.multiplier)
+    assert [r.error for r in run.rounds] == list(map(model.risk, hs, weights))
+    assert not fr.attacks(run.predictor, U, fr.Sample(U.space, examples))
 
 
 def test_refused_weights():
@@ -125,6 +169,7 @@ def test_the_oracle_of_a_huge_ball_keeps_no_inflated_set():
     [
         ("total", lambda x, weight: 0.5, "exact sum.* was 0.5"),
         ("total", lambda x, weight: -1, "was -1"),
+        ("total", lambda x, weight: sum(w for R, w in weight.levels if x in R), "weight.without"),
         ("sample", lambda x, weight, count, rng: [(x + 8) % 32] * count, r"of U\(\d+\)"),
         ("sample", lambda x, weight, count, rng: ["far"] * count, "gave .*far"),
         ("sample", lambda x, weight, count, rng: [x] * (count + 1), "must give"),
@@ -142,7 +187,7 @@ def test_an_oracle_that_breaks_its_promise(name, operation, words):
 def test_totals_that_are_no_sums_end_in_an_error():
     oracle = Blocks(8)
     learner, S, _ = oracle.problem()
-    oracle.total = lambda x, weight: 1 + 100 * weight(x)
+    oracle.total = lambda x, weight: 100 * weight(x) + (x not in weight.without)
     with pytest.raises(fr.BrokenPromiseError, match="totals are not the sums"):
         fr.zero_robust_loss(learner, oracle, S, m=12, rng=0)
 
@@ -154,6 +199,9 @@ def test_an_oracle_needs_m_and_all_its_operations():
         fr.robustify(learner, oracle, S)
     oracle.contains = lambda x: True
     with refused("contains"):
+        fr.robustify(learner, oracle, S, m=5)
+    oracle.contains = True
+    with refused("contains is a function, not True"):
         fr.robustify(learner, oracle, S, m=5)
     with refused("has no space, total, sample, contains"):
         fr.robustify(learner, object(), S, m=5)
