@@ -117,3 +117,38 @@ def test_what_is_no_classifier_is_named():
         STUMP(fr.Sample(X, []))
     with pytest.raises(fr.BrokenPromiseError, match="not a regressor"):
         fr.sklearn_learner(DecisionTreeRegressor(max_depth=1))(S)
+
+
+@pytest.mark.parametrize("labels", [(-1, 1), (1, 2), ("cat", "dog")])
+def test_class_weights_go_by_the_users_labels(labels):
+    data = fr.Sample(X, [(0, y) for y in labels])
+    for y in labels:
+        tree = make_pipeline(DecisionTreeClassifier(class_weight={y: 5}))
+        assert fr.sklearn_learner(tree)(data)(0) == y
+
+
+def test_a_large_space_is_labeled_in_blocks():
+    space = fr.grid(800, 700)
+    h = STUMP(fr.Sample(space, [((700, 0), "-"), ((799, 0), "+")]))
+    assert (h.region(1).to_array() == (np.arange(len(space)) >= 750 * 700)).all()
+
+
+@pytest.mark.parametrize("features", [lambda x: [], lambda x: None, lambda x: 10**400, str, range])
+def test_features_that_are_no_numbers(features):
+    with refused("equally many numbers"):
+        fr.sklearn_learner(NEAREST, features=features)(S)
+
+
+def test_what_the_estimator_refuses_is_refused():
+    with refused("refused: .*n_neighbors"):
+        fr.sklearn_learner(KNeighborsClassifier(7))(S)
+    with refused("refused: .*max_depth"):
+        fr.sklearn_learner(DecisionTreeClassifier(max_depth=-1))(S)
+
+
+def test_too_many_features_are_refused_before_they_are_made():
+    with pytest.raises(fr.TooLargeError, match="this data"):
+        STUMP(S.sample(10**8, rng=0))
+    wide = fr.sklearn_learner(NEAREST, features=lambda x: [x] * 1000)
+    with pytest.raises(fr.TooLargeError, match="this space"):
+        wide(fr.Sample(fr.line(10**6), S))
