@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 import html
+import operator
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from textwrap import dedent
 from typing import overload
 
@@ -69,7 +69,7 @@ class Lesson(Sequence[Step]):
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
         if isinstance(index, slice):
             return [self[place] for place in range(len(self))[index]]
-        if not -len(self) <= index < len(self):
+        if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"the lesson has the steps 0 to {len(self) - 1}, and no step {index}")
         place = index % len(self)
         while len(self._steps) <= place:
@@ -82,8 +82,9 @@ class Lesson(Sequence[Step]):
         A function has no source that could be relied on, so a learner or a claim is pickled.
         """
         from finite_robust.lessons.notebook import notebook_json
+        from finite_robust.storage.paths import read_path, replace_file
 
-        Path(path).write_text(notebook_json(self.title, self._own, self), encoding="utf-8")
+        replace_file(read_path(path), notebook_json(self.title, self._own, self).encode())
 
     def __repr__(self) -> str:
         steps = (f"{number}. {part.title}" for number, part in enumerate(self._parts))

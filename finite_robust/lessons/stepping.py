@@ -9,6 +9,7 @@ from finite_robust.errors import FiniteRobustError
 from finite_robust.lessons.lesson import Lesson
 from finite_robust.lessons.shell import open_shell
 from finite_robust.lessons.step import Step
+from finite_robust.storage.paths import read_path
 
 _KEYS = "Enter next, b back, p play, d draw, e export, q quit"
 _HELP = """\
@@ -73,7 +74,7 @@ def _go(lesson: Lesson, place: int) -> int:
 def _path(typed: str, stem: str, suffix: str) -> Path:
     """The file that the user named, or else one that does not exist yet."""
     if name := typed.strip():
-        path = Path(name).expanduser()
+        path = read_path(name)
         return path if path.suffix else Path(f"{path}{suffix}")
     paths = (Path(f"{stem}{f'-v{n}' if n > 1 else ''}{suffix}") for n in count(1))
     return next(path for path in paths if not path.exists())
@@ -85,7 +86,7 @@ def _draw(step: Step, path: Path) -> None:
         return
     try:
         figure.savefig(path)
-    except ValueError as error:  # a format that matplotlib does not know
+    except (ValueError, RuntimeError) as error:  # an unknown format, or one that needs TeX
         print(error)
     else:
         print(f"Wrote {path}")

@@ -1,16 +1,13 @@
 """`save` and `load`: the file around the values."""
 
-import errno
 import json
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from finite_robust.errors import InvalidInputError
+from finite_robust.storage.paths import read_path, replace_file
 from finite_robust.storage.reading import Reader
 from finite_robust.storage.shapes import keyed, listed, once_each
 from finite_robust.storage.writing import Writer
@@ -34,7 +31,7 @@ def save(path: str | os.PathLike[str], /, *unnamed: object, **objects: object) -
     ...     fr.load(path)
     {'h': Classifier(line(3), '-+⊥'), 'rounds': 2}
     """
-    target = _path(path)
+    target = read_path(path)
     if unnamed or not objects:
         raise InvalidInputError(
             "give each object a name, as in fr.save(path, U=U, h=h), or fr.save(path, **a_dict)"
@@ -49,7 +46,7 @@ def save(path: str | os.PathLike[str], /, *unnamed: object, **objects: object) -
     except UnicodeEncodeError as error:
         character = error.object[error.start]
         raise InvalidInputError(f"cannot save a string with the surrogate {character!r}") from None
-    _replace(target.resolve(), octets)
+    replace_file(target, octets)
 
 
 def load(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -57,7 +54,7 @@ def load(path: str | os.PathLike[str]) -> dict[str, Any]:
 
     A file that is damaged, foreign or from a newer version is an `InvalidInputError`.
     """
-    source = _path(path)
+    source = read_path(path)
     octets, reader, objects = source.read_bytes(), Reader(), {}
     with _blaming(f"cannot load {source}"):
         spaces, nodes = _contents(_parsed(octets))
@@ -68,12 +65,6 @@ def load(path: str | os.PathLike[str]) -> dict[str, Any]:
             with _blaming(f"{brief(name)} is damaged"):
                 objects[name] = reader.value(node)
     return objects
-
-
-def _path(path: object) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise InvalidInputError(f"the first argument must be a file's path, not {brief(path)}")
-    return Path(path).expanduser()
 
 
 @contextmanager
@@ -103,28 +94,6 @@ def _laid_out(node: object, indent: str, room: int) -> str:
         lines = (inner + _laid_out(item, inner, _WIDTH - len(inner)) for item in node)
         return "[\n" + ",\n".join(lines) + f"\n{indent}]"
     return flat
-
-
-def _replace(path: Path, octets: bytes) -> None:
-    """Write beside the file and rename, so that a reader sees the old one or the new one."""
-    exists = path.exists()
-    if exists and not path.is_file():
-        raise InvalidInputError(f"{path} is not a plain file: give the name of a file to write")
-    if exists and not os.access(path, os.W_OK):  # a rename would not ask
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    draft = path.with_name(f".{uuid4().hex}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if exists:
-                shutil.copymode(path, draft)
-            file.write(octets)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import stat
 from collections import namedtuple
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -140,3 +141,20 @@ def test_wrong_calls_are_explained(path):
         fr.save(path.parent, n=1)
     with pytest.raises(FileNotFoundError, match="absent.work.json"):
         fr.save(path.parent / "absent" / "work.json", n=1)
+
+
+@pytest.mark.parametrize("write", [fr.demo("overlap").to_notebook, lambda to: fr.save(to, n=1)])
+def test_a_path_that_is_no_file_is_named_and_nothing_is_written(tmp_path, monkeypatch, write):
+    monkeypatch.chdir(tmp_path)
+    Path("file").touch()
+    Path("loop").symlink_to("loop")
+    for path in ("", ".", "new/", "loop", "a\0b", 3):
+        with refused("file"):
+            write(path)
+    for path in ("file/work", "~no such user/work"):
+        with pytest.raises(OSError, match=path):
+            write(path)
+    assert sorted(os.listdir()) == ["file", "loop"]
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write("~/work")
+    assert Path("work").read_text().startswith("{")
