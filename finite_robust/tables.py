@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from typing import Any, Protocol, TypeAlias, TypeGuard, runtime_checkable
 
@@ -80,14 +81,29 @@ def point_table(
 
 def instance_blocks(values: Mapping[str, object]) -> list[Block]:
     """Named values: a row per point for those on a space, and a line each for the others."""
-    by_space: dict[Any, dict[str, Callable[[Any], object]]] = {}
+    by_space: dict[Any, dict[str, Column]] = {}
     lines = []
     for name, value in flattened(values):
         if isinstance(value, Column):
-            by_space.setdefault(value.space, {})[name] = value._cell
+            by_space.setdefault(value.space, {})[name] = value
         else:
             lines.append(value_line(name, value))
-    return [*(point_table(columns, X, X.size) for X, columns in by_space.items()), *lines]
+    return [*(point_table(cells_of(found), X, X.size) for X, found in by_space.items()), *lines]
+
+
+def cells_of(columns: Mapping[str, Column]) -> dict[str, Callable[[Any], object]]:
+    """What each column says of a point. A lone label 1, which reads as +, follows its company."""
+    labels = {name: getattr(column, "labels", ()) for name, column in columns.items()}
+    company = set().union(*labels.values())
+    digits = len(company) > 1 and -1 not in company
+    return {
+        name: partial(_as_digit, column) if digits and labels[name] == (1,) else column._cell
+        for name, column in columns.items()
+    }
+
+
+def _as_digit(column: Column, point: Hashable) -> str:
+    return column._cell(point).replace("+", "1", 1)
 
 
 def value_line(name: str, value: object) -> str:

@@ -8,6 +8,7 @@ import sys
 from fractions import Fraction
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 
 import finite_robust as fr
@@ -140,6 +141,24 @@ def test_wrong_tables_are_refused():
         fr.table(h=h, points=[2])
     with pytest.raises(fr.TooLargeError, match="H counts as 2,048"):
         fr.table(H=fr.all_classifiers(fr.line(11)))
+
+
+def test_a_table_takes_rows_in_order_a_series_and_a_dict_of_objects():
+    X = fr.Space(["a", "b", "c"])
+    h, w = fr.Classifier(X, "+--"), pd.Series({"c": 7, "a": 5})
+    table = fr.table({"g": h}, w=w, points=["c", "a", "c"])
+    assert cells(table) == [["point", "g", "w"], ["c", "-", "7"], ["a", "+", "5"]]
+    with refused("the column f is called as f"):
+        repr(fr.table(h, f=fr.robust_risk))
+
+
+def test_the_label_one_reads_alike_in_all_columns():
+    X = fr.line(2)
+    ones, S = fr.Classifier(X, "11"), fr.Sample(X, [(0, 1)])
+    assert cells(fr.table(ones, S, fr.Classifier(X, "10")))[1] == ["0", "1", "1 ×1", "1"]
+    assert cells(fr.table(ones, S, fr.Classifier(X, "+-")))[1] == ["0", "+", "+ ×1", "+"]
+    verdict = fr.check(lambda g, h: g == h, over={"g": [ones], "h": [fr.Classifier(X, "12")]})
+    assert "+" not in repr(verdict)
 
 
 def test_completion_and_help_show_the_public_interface():

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeGuard
 
 from finite_robust.ceilings import ceiling, limits, within
+from finite_robust.core.arguments import at_each, named_items, plain
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import LabeledDistribution, Sample
 from finite_robust.core.distribution import Distribution
@@ -14,7 +15,15 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.tables import Block, Column, as_text, flattened, point_table, value_line
+from finite_robust.tables import (
+    Block,
+    Column,
+    as_text,
+    cells_of,
+    flattened,
+    point_table,
+    value_line,
+)
 from finite_robust.text import SHOWN, in_full
 from finite_robust.views import Viewable, as_html, as_latex
 
@@ -38,7 +47,7 @@ class SideBySide(Viewable):
 
     _columns: dict[str, Callable[[Any], object]]
     _lines: tuple[str, ...]
-    _points: Space | Region
+    _points: Iterable[Hashable]
     _count: int
     _most: float
     """The limit on rows when it was made: a notebook shows it after a `with` block has ended."""
@@ -69,8 +78,8 @@ def table(*objects: object, points: Iterable[Hashable] | None = None, **named: A
     """A row for each point, or for each of `points`, and a column for each object.
 
     A class or a list of objects gets a column per member. A function or a dict of points is one;
-    any other value is a line below. Past the limit on `rows`, the table shows its first rows and
-    says so, and `to_latex()` raises.
+    any other value is a line below. What `load` or `find` returns may be given whole. Past the
+    limit on `rows`, the table shows its first rows and says so, and `to_latex()` raises.
 
     >>> X = fr.line(3)
     >>> U, h = fr.ball(X, 1), fr.Classifier(X, "-++")
@@ -88,23 +97,40 @@ def table(*objects: object, points: Iterable[Hashable] | None = None, **named: A
     with in_full(ceiling("rows")):
         values = dict(flattened(given))
         space = _one_space(values.values())
-        cells = {name: _cells(value, space) for name, value in values.items()}
+        ours = cells_of({name: v for name, v in values.items() if isinstance(v, Column)})
+        cells = {name: ours.get(name) or _cells(name, v, space) for name, v in values.items()}
         lines = tuple(value_line(name, values[name]) for name in cells if cells[name] is None)
     columns = {name: cell for name, cell in cells.items() if cell is not None}
-    rows = space if points is None else Region(space, points)
-    count = len(rows) if isinstance(rows, Region) else space.size
+    rows = space if points is None else _rows(space, points)
+    count = space.size if points is None else len(rows)
     return SideBySide(columns, lines, rows, count, ceiling("rows"))
+
+
+def _rows(space: Space, points: Iterable[Hashable]) -> Region | list[Hashable]:
+    """A list keeps its order. A set or a mask takes that of the space."""
+    region = Region(space, points)
+    if isinstance(points, list | tuple | range) and not all(type(plain(x)) is bool for x in points):
+        return list(dict.fromkeys(space._point(space._index(point)) for point in points))
+    return region
 
 
 def _lettered(objects: Iterable[object], taken: Mapping[str, object]) -> dict[str, object]:
     """The papers' letters for the objects that came with no name."""
     named: dict[str, object] = {}
-    for value in objects:
-        name = "X" if isinstance(value, Space) else _LETTERS.get(type(value), "value")
-        while name in named or name in taken:
-            name += "′"
-        named[name] = value
+    for given in objects:
+        letter = "X" if isinstance(given, Space) else _LETTERS.get(type(given), "value")
+        for name, value in given.items() if _is_instance(given) else [(letter, given)]:
+            while name in named or name in taken:
+                name += "′"
+            named[name] = value
     return named
+
+
+def _is_instance(value: object) -> TypeGuard[dict[str, object]]:
+    """Whether this is a dict of named objects, as `load` and `find` return."""
+    if not isinstance(value, dict) or not all(isinstance(name, str) for name in value):
+        return False
+    return any(isinstance(item, Column | HypothesisClass) for item in value.values())
 
 
 def _one_space(values: Iterable[object]) -> Space:
@@ -120,17 +146,17 @@ def _one_space(values: Iterable[object]) -> Space:
     return spaces[0]
 
 
-def _cells(value: object, space: Space) -> Callable[[Any], object] | None:
-    """What a value says of each point, if it makes a column."""
-    if isinstance(value, Column):
-        return value._cell
-    if isinstance(value, dict) and all(point in space for point in value):
-        return partial(_entry, value.copy().get)
-    return partial(_entry, value) if callable(value) else None
+def _cells(name: str, value: object, space: Space) -> Callable[[Any], object] | None:
+    """What a mapping or a function says of each point. Any other value makes no column."""
+    if (items := named_items(value)) is not None:
+        entries = dict(items)
+        if all(point in space for point in entries):
+            return partial(_entry, name, entries.get)
+    return partial(_entry, name, value) if callable(value) else None
 
 
-def _entry(function: Callable[[Any], object], point: Hashable) -> object:
-    value = function(point)
+def _entry(name: str, function: Callable[[Any], object], point: Hashable) -> object:
+    [value] = at_each(function, [point], f"the column {name}")
     if isinstance(value, Region):
         return value._names()
     return "" if value is None else value
