@@ -20,7 +20,7 @@ from finite_robust.display.scene import LONGEST, Latex, clipped
 from finite_robust.errors import InvalidInputError, TooLargeError
 from finite_robust.robustness.regions import robust_region
 from finite_robust.robustness.risks import attacks, risk, robust_risk
-from finite_robust.text import brief, magnitude, show
+from finite_robust.text import brief, magnitude, name_of, show
 
 Row: TypeAlias = tuple[str, Layer | Perturbation]
 _MOST_POINTS = 2**22
@@ -72,7 +72,7 @@ class Board:
             return self
         board, (name, h) = self, hs[0]
         if Us:
-            under = f" under {Us[0][0]}" if len(Us) > 1 else ""
+            under = f" under {Us[0][0]}" if len(Us) > 1 or Us[0][0] != "U" else ""
             robust = f"Rob({name}){under}", robust_region(h, Us[0][1])
             board = replace(board, rows=[*board.rows, robust])
         if not datas:
@@ -103,5 +103,5 @@ def read_names(space: Space, names: Mapping[Any, str] | None) -> dict[int, str]:
 def value_names(values: Sequence[Any], longest: int = LONGEST) -> list[str]:
     """Short text for points or results. Strings lose their quotes, unless that confuses two."""
     bare = [value if isinstance(value, str) and value.strip() else show(value) for value in values]
-    distinct = bare if len(set(bare)) == len(bare) else map(show, values)
+    distinct = bare if len(set(bare)) == len(bare) else map(name_of, values)
     return [clipped(str(name), longest) for name in distinct]

@@ -136,9 +136,10 @@ def _rgba(color: Color | None) -> tuple[float, float, float, float]:
 
 
 def _text(item: Text, ax: Axes) -> matplotlib.text.Text:
+    line = _spelled(item.text)
     return ax.text(
         *item.place,
-        _typeset(item.text) if isinstance(item.text, Latex) else _spelled(item.text),
+        _typeset(line) if isinstance(item.text, Latex) else line,
         parse_math=isinstance(item.text, Latex),
         usetex=False,
         family=_FONT,
@@ -160,7 +161,7 @@ def _typeset(name: str) -> str:
             f"matplotlib cannot typeset the name {brief(name)}: {str(error).splitlines()[-1]}. "
             "It knows the common commands of math mode; fr.to_tikz takes any LaTeX"
         ) from None
-    return str(name)
+    return name
 
 
 def _spelled(text: str) -> str:

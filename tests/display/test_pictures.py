@@ -208,6 +208,14 @@ def test_only_names_are_latex():
 
 def test_points_that_print_alike_stay_apart():
     assert texts(scene(fr.Space([1, "1"])))[-2:] == ["1", "'1'"]
+    assert texts(scene(fr.Space(["a", 1, "1"])))[-3] == "a"
+
+
+def test_a_robust_region_names_its_perturbation_unless_that_is_the_usual_one():
+    X = fr.line(3)
+    h, U = fr.Classifier(X, "-++"), fr.ball(X, 1)
+    assert "Rob(h) under V" in texts(scene(h, V=U))
+    assert "Rob(h)" in texts(scene(h, U))
 
 
 def every_kind():
