@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from typing import TypeGuard
 
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Sample
@@ -51,6 +52,8 @@ class _Writer:
     def source(self, value: object) -> str:
         if isinstance(value, Space):
             return self._space(value)
+        if _lists_an_unused_negative(value):
+            return f"{self.module}.Classifier.from_regions({self.source(dict(value._regions))})"
         if isinstance(value, Region | Perturbation | Classifier | HypothesisClass | Measure):
             X, contents = self._space(value.space), self.source(_contents(value))
             arguments = (
@@ -95,6 +98,12 @@ class _Writer:
         raise InvalidInputError(f"{brief(value)} cannot be written as Python source")
 
 
+def _lists_an_unused_negative(h: object) -> TypeGuard[Classifier]:
+    """Listing both 0 and −1 says that they are two labels, which its answers alone would not."""
+    both = {0, -1}
+    return isinstance(h, Classifier) and both <= h._regions.keys() and not both <= set(h.labels)
+
+
 def _contents(value: Region | Perturbation | Classifier | HypothesisClass | Measure) -> object:
     """What the object's constructor takes beside the space, in plain values."""
     if isinstance(value, Perturbation):
@@ -102,5 +111,5 @@ def _contents(value: Region | Perturbation | Classifier | HypothesisClass | Meas
     if isinstance(value, Classifier):
         return [value(x) for x in value.space]
     if isinstance(value, HypothesisClass):
-        return [_contents(h) for h in value]
+        return [h if _lists_an_unused_negative(h) else _contents(h) for h in value]
     return list(value) if isinstance(value, Region | Sample) else dict(value.items())

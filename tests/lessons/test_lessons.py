@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 
 import finite_robust as fr
+from finite_robust.storage import assignments
 from tests.test_imports import HEAVY, loaded_by
 
 X = fr.line(8)
@@ -46,6 +47,20 @@ def test_robustify_takes_several_outer_rounds_and_drops_votes():
     run = last_objects("robustify")["run"]
     assert 3 <= len(set(run.kept)) < len(run.rounds)
     assert any(len(r.inner.votes) > 1 for r in run.rounds)
+    assert last_objects("robustify")["bound"] < Fraction(1, 4)
+
+
+def test_the_labels_zero_and_minus_one_may_be_spread_over_a_class():
+    X = fr.line(2)
+    zero, one, none = fr.Region(X, [0]), fr.Region(X, [1]), X.nothing()
+    parts = {0: zero, -1: none, 1: one}, {0: none, -1: zero, 1: one}
+    H = fr.HypothesisClass(X, map(fr.Classifier.from_regions, parts))
+    lesson = fr.demo("lower-bounds", H=H, U=fr.identity(H.space), k=1, m=0)
+    assert lesson[1].objects["risks"] == [(Fraction(1, 2) + Fraction(1, 3)) / 3]
+    exec(assignments({"H": H, "h": H[0]}), names := {})  # as in its notebook
+    assert (names["H"], fr.risk(names["h"], fr.Sample(X, [(0, -1)]))) == (H, 1)
+    S = fr.Sample(X, [(0, 0), (1, -1)])
+    assert fr.demo("mistake-oracle", S=S)[3].objects["risk"] == 0
 
 
 def test_the_online_learner_is_updated_several_times_and_can_fail():

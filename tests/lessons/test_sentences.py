@@ -103,7 +103,7 @@ def robustify_lesson(lesson, o):
     assert model.risk(first, plain(o.first.sample)) == 0
     assert f"errs on {model.risk(first, plain(o.inflated))} of" in lesson[4].reading
     assert ("drops none" in lesson[3].reading) == (len(set(o.run.kept)) == len(o.run.rounds))
-    assert lesson[5].output.startswith("rebuilt: True\nrobust risk on S: 0 ")
+    assert lesson[5].output.startswith("rebuilt: True\nrobust risk on S: 0\n")
 
 
 def mistake_oracle_lesson(lesson, o):

@@ -79,7 +79,7 @@ SCRIPT = Script(
                 f"Here h₀ covers mass {o.first.robust_mass}. Its natural risk is {o.first.error}, "
                 f"and its robust risk is {o.alone}."
             ),
-            "fr.draw(U, P, h0=first.hypothesis)",
+            "fr.draw(U, P, h0=first.hypothesis, covered=first.robust_region, G0=first.selective)",
         ),
         Part(
             "Train on what is left",

@@ -15,6 +15,11 @@ _OF_MEMBERS = """
         fr.uniform(X, list(R)[:: len(R) // 32 + 1]).labeled(g) for g, R in supports.items() if R
     ]
 """
+_MIXED = """\
+    # One more has all their examples. It shows that 0 and −1 are meant as two labels.
+    examples = {example: 1 for truth in distributions for example in truth}
+    distributions.append(fr.LabeledDistribution.from_weights(X, examples))
+"""
 _RELABELED = """
     # The truth is P, or P with its labels rotated.
     labels = list(P.labels)
@@ -34,7 +39,8 @@ def _derive(own: Own) -> Recipe:
     if own.keys() & {"P", "S", "D"} or ("H" not in own and own.keys() & {"c", "h"}):
         truths = recipes.data(own) | {"distributions": _RELABELED, "H": _BEST_OF_EACH}
     else:
-        truths = {"H": _CUTS, "distributions": _OF_MEMBERS}
+        both = "H" in own and {0, -1} <= set(own["H"].labels)
+        truths = {"H": _CUTS, "distributions": _OF_MEMBERS + _MIXED * both}
     return recipes.adversary(own) | truths
 
 
@@ -89,7 +95,7 @@ SCRIPT = Script(
             "Barely robust for U is not enough",
             """Take k pairs of points x⁺ and x⁻ that share a perturbation z, and let the truth use
             one point of each pair. On an unseen pair the label of z is a coin toss, so the least
-            risk is ½(1−1/k)ᵐ. Yet for large k, guessing is almost surely robust to U on nearly half
+            risk is ½(1−1/k)ᵐ. Yet for large k, guessing is very likely robust to U on nearly half
             of the mass. So RoBoost has to ask for U⁻¹(U). This is our reconstruction of Theorem 6
             of "Boosting Barely Robust Learners".""",
             """

@@ -16,7 +16,7 @@ def _dropping(o: Objects) -> str:
 
 
 def _guarantee(o: Objects) -> str:
-    sizes = f"Here k = {o.run.compression_size} and m = {len(o.S)}"
+    sizes = f"Here k = {o.run.compression_size} and m = {len(o.S):,}"
     if o.bound >= 1:
         return f"{sizes}, so the bound says nothing yet: it needs m well above k."
     return f"{sizes}. The bound applies if S was drawn independently from one distribution."
@@ -32,7 +32,7 @@ SCRIPT = Script(
         "U": "U = fr.ball(X, 1)",
         "S": """
             c = fr.Classifier(X, "------++++++++------")
-            S = fr.Sample(X, [(x, c(x)) for x in fr.robust_region(c, U)])
+            S = fr.uniform(X, fr.robust_region(c, U)).labeled(c).sample(1000, rng=0)
         """,
         "learner": 'learner = fr.worst_weak_learner(fr.intervals(X), error="1/3")',
     },
@@ -55,7 +55,7 @@ SCRIPT = Script(
             fr.table(S=S, inflated=inflated)
             """,
             lambda o: (
-                f"Here the size goes from {len(o.S)} to {len(o.inflated)}."
+                f"Here the distinct examples go from {len(list(o.S.items()))} to {len(o.inflated)}."
                 if o.inflated
                 else "Here every example has an empty U(x), so there is nothing to learn."
             ),
@@ -111,8 +111,9 @@ SCRIPT = Script(
             rebuilt = fr.majority(inner.predictor for inner in again)
             bound = fr.bounds.robustify_risk(k=run.compression_size, m=len(S), delta="1/20")
             print("rebuilt:", rebuilt == run.predictor)
-            print("robust risk on S:", fr.robust_risk(rebuilt, U, S), " bound at δ = 1/20:", bound)
-            for m in [10**3, 10**4, 10**5]:
+            print("robust risk on S:", fr.robust_risk(rebuilt, U, S))
+            print(f"bound at δ = 1/20: about {float(bound):.3f}")
+            for m in [10**4, 10**5]:
                 later = fr.bounds.robustify_risk(k=run.compression_size, m=m, delta="1/20")
                 print(f"the same k at m = {m:,} would give {float(later):.3f}")
             """,

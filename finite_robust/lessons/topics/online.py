@@ -8,8 +8,10 @@ from finite_robust.text import plural
 _SPLICES = """
     # Each member agrees with the best classifier up to some point, and is constant after it.
     best = fr.robust_bayes_classifier(U, P)
-    starts = [set(list(X)[: len(X) * i // 8]) for i in range(9)]
-    splices = [[best(x) if x in start else y for x in X] for start in starts for y in P.labels]
+    splices = []
+    for start in (fr.Region(X, list(X)[: len(X) * i // 8]) for i in range(9)):
+        parts = {y: best.region(y) & start for y in P.labels}
+        splices += [fr.Classifier.from_regions({**parts, y: parts[y] | ~start}) for y in parts]
     H = fr.HypothesisClass(X, splices)
 """
 _MOST_HISTORIES = 10**4

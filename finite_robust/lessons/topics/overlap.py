@@ -73,10 +73,10 @@ SCRIPT = Script(
             "fr.draw(U, h=h, G=G)",
         ),
         Part(
-            "Lemma 3",
-            """Take a point x to which h gives a label. The adversary can silence G from x exactly
-            if h is not robust to V at x. That is why a booster asks for robustness to V: on that
-            region G says h(x) on all of U(x).""",
+            "Where G cannot be silenced",
+            """Take a point x to which h gives a label. If h is robust to V at x, then G says h(x)
+            on all of U(x): this is Lemma 3. If it is not, the adversary can silence G from x. That
+            is why a booster asks for robustness to V.""",
             """
             answered = ~U.diamond(silent) - h.region(fr.ABSTAIN)
             print(answered)
