@@ -35,6 +35,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _is_writable(path: Path) -> bool:
+    """Asked before the run, which takes minutes."""
+    if os.path.exists(path):
+        return not path.is_dir() and os.access(path, os.W_OK)
+    return os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_intermixed_args(argv)
@@ -44,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(str(error))
     if options.jobs < 1:
         parser.error(f"--jobs must be at least 1, not {options.jobs}")
-    if options.html and (options.html.is_dir() or not os.access(options.html.parent, os.W_OK)):
+    if options.html and not _is_writable(options.html):
         parser.error(f"--html cannot write the file {options.html}")
     results: list[Result] = []
     try:

@@ -93,8 +93,10 @@ def _article(result: Result) -> str:
     parts.append(f"<h4>Scope</h4>{_paragraphs(result.scopes, 'scope')}")
     for verdict in result.verdicts:
         if verdict.counterexample is not None:
-            parts += ["<h4>Counterexample</h4>", _picture(verdict)]
+            placed = any(_space_of(v) is not None for v in verdict.counterexample.values())
             parts += [
+                "<h4>Counterexample</h4>",
+                _picture(verdict) if placed else "",
                 _instance(verdict.counterexample),
                 _paragraphs([inequality(verdict.violated)]),
             ]
@@ -120,11 +122,15 @@ def _instance(values: Mapping[str, Any]) -> str:
     """A table for the objects of each space, and a line for each other value."""
     by_space: dict[fr.Space | None, dict[str, Any]] = {}
     for name, value in values.items():
-        first = value[0] if isinstance(value, list | tuple) and value else value
-        by_space.setdefault(first.space if isinstance(first, _PLACED) else None, {})[name] = value
+        by_space.setdefault(_space_of(value), {})[name] = value
     lines = [f"{name} = {_words(value)}" for name, value in by_space.pop(None, {}).items()]
     tables = [fr.table(**objects)._repr_html_() for objects in by_space.values()]
     return "".join(tables) + _paragraphs(lines)
+
+
+def _space_of(value: object) -> fr.Space | None:
+    first = value[0] if isinstance(value, list | tuple) and value else value
+    return first.space if isinstance(first, _PLACED) else None
 
 
 def _words(value: object) -> str:
@@ -134,7 +140,7 @@ def _words(value: object) -> str:
 def _picture(verdict: fr.Verdict) -> str:
     try:
         figure = fr.draw(verdict)
-    except (fr.InvalidInputError, fr.TooLargeError):  # only numbers, or too many points
+    except (fr.InvalidInputError, fr.TooLargeError):  # several spaces, or too many points
         return ""
     image = io.BytesIO()
     figure.savefig(image, format="svg", bbox_inches="tight", metadata={"Date": None})

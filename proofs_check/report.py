@@ -15,6 +15,7 @@ LEGEND = (
     "proved: true on every finite space, within the bounds that the scope names.",
     "unrefuted: true on all the instances that the scope lists in full.",
     "sampled: true on the instances tried.",
+    "refuted: false on the instance that is shown.",
     "†: our own reading of a statement whose details are in appendices that we do not have.",
 )
 _LONGEST_NUMBER = 11

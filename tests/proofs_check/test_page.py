@@ -78,6 +78,11 @@ def test_a_surprise_is_marked():
     assert ["not as expected" in as_html([run(s)]) for s in (good, bad)] == [False, True]
 
 
+def test_a_counterexample_of_numbers_has_no_picture():
+    page = as_html([run(*catalog.select(["mhs20/lemma-3.3/printed"]))])
+    assert ("m = 1" in page, "<img" in page) == (True, False)
+
+
 def test_each_misprint_has_a_repair():
     holding = {s.id for s in catalog.STATEMENTS if s.expect == "holds"}
     repairs = {s.id: catalog.repair_of(s) for s in catalog.STATEMENTS}
@@ -86,8 +91,9 @@ def test_each_misprint_has_a_repair():
     assert repairs["bmsz22/lemma-5/printed"] == "bmsz22/lemma-5"
 
 
-@pytest.mark.parametrize("name", ["", "missing/report.html"])
+@pytest.mark.parametrize("name", ["", "missing/report.html", "file/report.html"])
 def test_a_file_that_cannot_be_written_is_refused_before_the_search(name, tmp_path, capsys):
+    (tmp_path / "file").touch()
     with pytest.raises(SystemExit, match="2"):
         cli.main(["--html", str(tmp_path / name)])
     assert "cannot write" in capsys.readouterr().err
