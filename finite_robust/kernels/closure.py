@@ -40,13 +40,16 @@ class _Network:
         Under numba the two arrays change in place.
         """
         state = [*map(self._hold, [flow, excess, *np.zeros((2, len(excess)), np.int32)])]
+        detour = 4
         for sweep in count():
             self._loop(flow_loops.measure)(*self._slots, *state)
             stuck: Array = np.equal(state[2], len(excess))
             if stuck[np.asarray(state[1], excess.dtype) > 0].all():
                 break
             # Detours save most of the sweeps, but only shortest paths bound their number.
-            self._loop(flow_loops.augment)(*self._slots, *state[:3], 4 if sweep < 256 else 0)
+            detour = detour if sweep < 256 else 0
+            if not self._loop(flow_loops.augment)(*self._slots, *state[:3], detour):
+                detour = min(detour, 1)  # under varied weights, long paths carry little each
             progress.advance()
         return stuck
 

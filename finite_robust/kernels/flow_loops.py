@@ -42,12 +42,13 @@ def measure(
 
 def augment(
     starts: Any, neighbors: Any, arcs: Any, flow: Any, excess: Any, height: Any, detour: int
-) -> None:
+) -> bool:
     """Send each excess to deficits, depth first, along paths that climb less than `detour` a step.
 
-    With no detour this is a phase of Dinitz's method. It stops in time for Python to see Ctrl-C.
+    With no detour this is a phase of Dinitz's method. It returns False if it stopped early: in time
+    for Python to see Ctrl-C, or because long detours have cost more than a few new measurements.
     """
-    nodes, work = len(excess), 2**24
+    nodes, work = len(excess), min(2**24, 8 * len(arcs)) if detour > 1 else 2**24
     cursor, path = starts.copy(), starts.copy()
     for source in range(nodes):
         v, depth = source, 0
@@ -64,7 +65,7 @@ def augment(
                 excess[source], excess[v] = excess[source] - amount, excess[v] + amount
                 v, depth, work = source, 0, work - depth
                 if work < 0:
-                    return
+                    return False
                 continue
             slot, lowest, best = cursor[v], min(nodes, height[v] + detour), -1
             for _ in range(starts[v + 1] - starts[v]):
@@ -81,3 +82,4 @@ def augment(
                 if depth:
                     v, depth = path[depth - 1], depth - 1
                     height[v] -= nodes
+    return True
