@@ -12,14 +12,16 @@ So these strategies build such cases on purpose. `labels=2` means ±1, and `labe
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from random import Random
+from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
 from finite_robust import generators
-from finite_robust.core.arguments import expect
+from finite_robust.ceilings import within
+from finite_robust.core.arguments import expect, flag
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, LabeledDistribution, Sample
 from finite_robust.core.distribution import Distribution
@@ -44,6 +46,13 @@ __all__ = [
     "spaces",
 ]
 
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+T = TypeVar("T")
+
 _DRAWN_BYTES = 256
 
 
@@ -65,7 +74,28 @@ class Drawing:
 
 
 def _checked(space: Space) -> Space:
-    return expect(space, Space, "the first argument")
+    if isinstance(space, st.SearchStrategy):
+        raise InvalidInputError(
+            "the first argument must be one space, not a strategy: "
+            "write spaces().flatmap(regions), for example"
+        )
+    expect(space, Space, "the first argument")._dense_size()
+    return space
+
+
+def _on(space: Space, value: Any, kind: type[T], name: str) -> T | None:
+    """An optional object, which must be on the space."""
+    if value is None:
+        return None
+    found = expect(value, kind, name)
+    space._require(value.space)
+    return found
+
+
+@st.composite
+def _drawn(draw: st.DrawFn, generator: Callable[..., T], *arguments: Any) -> T:
+    """The callers read their arguments first, so that a bad one is refused where it is written."""
+    return generator(Drawing(draw), *arguments)
 
 
 def spaces(max_points: int = 12) -> st.SearchStrategy[Space]:
@@ -73,85 +103,76 @@ def spaces(max_points: int = 12) -> st.SearchStrategy[Space]:
     return st.integers(1, whole(max_points, "max_points", least=1)).map(line)
 
 
-@st.composite
-def regions(draw: st.DrawFn, space: Space) -> Region:
+def regions(space: Space) -> st.SearchStrategy[Region]:
     """Subsets of the space."""
-    return generators.region(Drawing(draw), _checked(space))
+    return _drawn(generators.region, _checked(space))
 
 
-@st.composite
 def perturbations(
-    draw: st.DrawFn, space: Space, *, reflexive: bool = False, symmetric: bool = False
-) -> Perturbation:
+    space: Space, *, reflexive: bool = False, symmetric: bool = False
+) -> st.SearchStrategy[Perturbation]:
     """Sparse and dense relations and partitions, often reflexive or symmetric; always, if asked."""
-    return generators.perturbation(Drawing(draw), _checked(space), reflexive, symmetric)
+    closures = flag(reflexive, "reflexive"), flag(symmetric, "symmetric")
+    return _drawn(generators.perturbation, _checked(space), *closures)
 
 
-@st.composite
 def classifiers(
-    draw: st.DrawFn, space: Space, labels: int = 2, *, near: Classifier | None = None
-) -> Classifier:
+    space: Space, labels: int = 2, *, near: Classifier | None = None
+) -> st.SearchStrategy[Classifier]:
     """Classifiers that never abstain, often nearly constant. `near` changes few of its labels."""
-    near = None if near is None else expect(near, Classifier, "near")
-    return generators.classifier(Drawing(draw), _checked(space), standard_labels(labels), near)
+    near = _on(_checked(space), near, Classifier, "near")
+    return _drawn(generators.classifier, space, standard_labels(labels), near)
 
 
-@st.composite
 def hypothesis_classes(
-    draw: st.DrawFn,
     space: Space,
     labels: int = 2,
     *,
     max_size: int = generators.CLASS_SIZE,
     holding: Classifier | None = None,
-) -> HypothesisClass:
+) -> st.SearchStrategy[HypothesisClass]:
     """Classes of up to `max_size` members that never abstain, in any order, and perhaps empty.
 
-    Often the members differ on a few points only. `holding` is a classifier to have among them.
+    Often the members differ on a few points only, or are nested. `holding` is a classifier to have
+    among them.
     """
-    holding = None if holding is None else expect(holding, Classifier, "holding")
+    holding = _on(_checked(space), holding, Classifier, "holding")
     largest = whole(max_size, "max_size", least=int(holding is not None))
-    names = standard_labels(labels)
-    return generators.hypothesis_class(Drawing(draw), _checked(space), names, holding, largest)
+    within("hypotheses", largest, "a class may have")
+    return _drawn(generators.hypothesis_class, space, standard_labels(labels), holding, largest)
 
 
-@st.composite
 def distributions(
-    draw: st.DrawFn, space: Space, *, inside: Iterable[Hashable] | None = None
-) -> Distribution:
+    space: Space, *, inside: Iterable[Hashable] | None = None
+) -> st.SearchStrategy[Distribution]:
     """Distributions with even, uneven and zero masses, all of them `inside` a region if given."""
+    space = _checked(space)
     allowed = None if inside is None else Region(space, inside)
     if allowed is not None and not allowed:
         raise InvalidInputError("a distribution needs at least one point to lie inside")
-    return generators.distribution(Drawing(draw), _checked(space), allowed)
+    return _drawn(generators.distribution, space, allowed)
 
 
-@st.composite
-def labeled_distributions(draw: st.DrawFn, space: Space, labels: int = 2) -> LabeledDistribution:
+def labeled_distributions(space: Space, labels: int = 2) -> st.SearchStrategy[LabeledDistribution]:
     """Distributions on examples, both noise-free and with several labels on a point."""
-    return generators.labeled_distribution(Drawing(draw), _checked(space), standard_labels(labels))
+    return _drawn(generators.labeled_distribution, _checked(space), standard_labels(labels))
 
 
-@st.composite
 def samples(
-    draw: st.DrawFn,
-    space: Space,
-    labels: int = 2,
-    *,
-    max_size: int = generators.SAMPLE_SIZE,
-    of: Data | None = None,
-) -> Sample:
+    space: Space, labels: int = 2, *, max_size: int = generators.SAMPLE_SIZE, of: Data | None = None
+) -> st.SearchStrategy[Sample]:
     """Samples of 1 to `max_size` examples, from the support of the data `of` if that is given."""
-    data = draw(labeled_distributions(space, labels)) if of is None else of
-    if not data:
+    anything = labeled_distributions(space, labels)
+    if _on(space, of, Data, "of") is not None and not of:  # type: ignore[type-abstract]
         raise InvalidInputError("a sample cannot be drawn from data with no examples")
-    return generators.sample(Drawing(draw), space, data, whole(max_size, "max_size", least=1))
+    largest = whole(max_size, "max_size", least=1)
+    within("points", largest, "a sample may have")
+    sources = anything if of is None else st.just(of)
+    return sources.flatmap(lambda data: _drawn(generators.sample, space, data, largest))
 
 
-@st.composite
 def realizable(
-    draw: st.DrawFn, U: Perturbation, labels: int = 2
-) -> tuple[Classifier, Distribution]:
+    U: Perturbation, labels: int = 2
+) -> st.SearchStrategy[tuple[Classifier, Distribution]]:
     """Pairs (c, D) with R_U(c; D_c) = 0."""
-    U = expect(U, Perturbation, "U")
-    return generators.realizable(Drawing(draw), U, standard_labels(labels))
+    return _drawn(generators.realizable, expect(U, Perturbation, "U"), standard_labels(labels))

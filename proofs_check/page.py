@@ -86,7 +86,7 @@ def _article(result: Result) -> str:
     statement = result.statement
     parts = [f"<h3>{_name(result)} {_badge(result)}</h3>"]
     if statement.expect == "refuted":
-        parts.append(f"<p><b>As printed:</b> {escape(statement.says)}</p>")
+        parts.append(f"<p><b>Refuted:</b> {escape(statement.says)}</p>")
         parts.append(f"<p><b>What stands:</b> {escape(statement.stands)}</p>")
     else:
         parts.append(_paragraphs([statement.says]))

@@ -161,6 +161,22 @@ def test_the_label_one_reads_alike_in_all_columns():
     assert "+" not in repr(verdict)
 
 
+def test_a_constant_member_follows_the_labels_of_its_class():
+    H = fr.HypothesisClass(fr.line(2), [[1, 1], [0, 2]])
+    assert "+" not in H._repr_html_()
+
+
+def test_a_law_of_objects_shows_what_tells_them_apart():
+    X = fr.Space([f"a point with the long name {i}" for i in range(9)])
+    hs = [fr.Classifier(X, "+" * 8 + last) for last in "+-"]
+    assert len(set(repr(fr.law(lambda rng: rng.choice(hs))).splitlines()[2:])) == 2
+
+
+@pytest.mark.parametrize("module", ["bounds", "constructions", "strategies"])
+def test_completion_on_a_public_module_shows_no_internals(module):
+    assert dir(getattr(fr, module)) == sorted(getattr(fr, module).__all__)
+
+
 def test_completion_and_help_show_the_public_interface():
     text = pydoc.plain(pydoc.render_doc(fr))  # this imports every module
     completed = rlcompleter.Completer({"fr": fr}).attr_matches("fr.")

@@ -83,3 +83,7 @@ __all__ = [
     "uncovered_mass",
     "weak_robust_risk",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

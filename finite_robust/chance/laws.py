@@ -16,7 +16,7 @@ from finite_robust.chance.outcomes import equality, identity, unshared
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, fraction, printable, ratio, read_numbers
-from finite_robust.tables import Block, Table
+from finite_robust.tables import Block, Column, Table
 from finite_robust.text import brief, name_of
 from finite_robust.views import Viewable
 
@@ -130,7 +130,8 @@ def _number(value: object) -> Fraction:
 def _cell(result: object) -> object:
     if isinstance(result, str):
         return name_of(result)
-    return result if isinstance(result, Fraction) else brief(result)
+    # The repr of an object on a space starts with that space, which all rows share.
+    return result if isinstance(result, Fraction | Column) else brief(result)
 
 
 def law(function: Callable[[Chance], T]) -> Law[T]:

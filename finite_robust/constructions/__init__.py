@@ -39,3 +39,7 @@ __all__ = [
     "robust_loss_shatters",
     "tabulate_calls",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -26,7 +26,7 @@ from finite_robust.kernels import bit_matrix, bits
 from finite_robust.kernels.bit_matrix import BitMatrix, Packed
 from finite_robust.kernels.bits import Array
 from finite_robust.progress import Progress
-from finite_robust.tables import Block, Table
+from finite_robust.tables import Block, Table, cells_of
 from finite_robust.text import SHOWN, brief, listing, name_of, plural, room, show
 from finite_robust.views import Viewable
 
@@ -216,7 +216,9 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
         title = f"{plural(len(self), 'member')} on {plural(space._size, 'point')}"
         if space._size > room():
             return [title, Table(["member", "labels"], enumerate(self), len(self))]
-        rows = ([i, *map(h._cell, space)] for i, h in enumerate(self))
+        members = islice(self, int(min(room(), len(self))))
+        shown = cells_of({str(i): h for i, h in enumerate(members)})
+        rows = ([i, *map(cell, space)] for i, cell in shown.items())
         return [title, Table(["member", *map(name_of, space)], rows, len(self))]
 
     def __str__(self) -> str:
