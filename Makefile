@@ -27,5 +27,6 @@ mutants: .venv-test/installed
 
 .venv-test/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv .venv-test
-	.venv-test/bin/python -m pip install --quiet --disable-pip-version-check --editable ".[test]"
+	.venv-test/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
+		--editable ".[test]"
 	@touch $@
