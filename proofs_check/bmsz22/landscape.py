@@ -2,22 +2,25 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from typing import Annotated
 
 import finite_robust as fr
 from proofs_check.bmsz22.expansion import robust_mass
-from proofs_check.bmsz22.two_layers import BETA, FAILURE, THIRD, boosted, careless, tiles
+from proofs_check.bmsz22.two_layers import EXACT, SAMPLED, THIRD, Setting, boosted, tiles
 from proofs_check.statement import Part, holds
 
 _EPSILON, _DELTA, _TAU = Fraction(1, 5), Fraction(1, 4), Fraction(1, 4)
-Setting = tuple[tuple[int, ...], Fraction]
-"""D, as the copies of each example, and how often the barely robust learner fails."""
 Settings = Annotated[
     Setting,
-    [((2, 3), FAILURE), ((1, 6), FAILURE), ((1, 7, 4), FAILURE), ((1, 10, 5, 1, 1), Fraction(0))],
+    [
+        *((copies, EXACT) for copies in [(2, 3), (1, 6), (1, 7, 4)]),
+        ((1, 10, 5, 1, 1), EXACT._replace(failure=Fraction(0))),
+        ((1, 2), SAMPLED),
+    ],
 ]
+"""D is uniform on the copies."""
 
 
 def _too_risky(law: fr.Law[fr.Classifier], setting: Setting, epsilon: Fraction) -> Fraction:
@@ -27,14 +30,15 @@ def _too_risky(law: fr.Law[fr.Classifier], setting: Setting, epsilon: Fraction) 
 
 @fr.claim
 def step_1(setting: Settings) -> fr.AtMost:
-    (U, P), learner = tiles(setting[0]), careless(setting[1])
-    law = fr.law(lambda rng: fr.roboost(learner, U, P, beta=BETA, epsilon=THIRD, rng=rng).predictor)
+    (U, P), barely = tiles(setting[0]), setting[1]
+    boost = partial(fr.roboost, barely.learner(), U, P, beta=barely.beta, epsilon=THIRD, m=barely.m)
+    law = fr.law(lambda rng: boost(rng=rng).predictor)
     return fr.at_most(_too_risky(law, setting, THIRD), THIRD)
 
 
 @fr.claim
 def the_learner_alone(setting: Settings) -> fr.AtMost:
-    (_, P), learner = tiles(setting[0]), careless(setting[1])
+    (_, P), learner = tiles(setting[0]), setting[1].learner()
     return fr.at_most(_too_risky(fr.law(lambda rng: learner(P, rng)), setting, THIRD), THIRD)
 
 
@@ -99,7 +103,8 @@ STATEMENTS = (
         "Reconstructed, for δ < 1/3 and ε < 1/4, and run end to end. RoBoost makes a "
         "(β, β/6, 1/6T)-barely robust learner (1/3, 1/3)-robust. α-Boost, with mhs20/lemma-A.1, "
         "makes that (ε, δ)-robust. With two labels and U(x) not empty on the support, Theorem 4 "
-        "makes that ((1−ε)/2 − τ, ε, 2δ)-barely robust.",
+        "makes that ((1−ε)/2 − τ, ε, 2δ)-barely robust. The first learner gets exact weights, or "
+        "samples.",
         Part(step_1, broken=the_learner_alone, probability=True),
         Part(step_2, broken=from_two_examples, probability=True),
         Part(step_3, broken=the_vote_as_it_is, probability=True),

@@ -6,15 +6,13 @@ U(x) tile the line, and no classifier is right and robust to V on two neighbors.
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
 import finite_robust as fr
 from proofs_check.statement import Part, holds
 
-BETA, THIRD = Fraction(1, 2), Fraction(1, 3)
-_ERROR = fr.bounds.roboost_learner_error(beta=BETA, epsilon=THIRD)
-FAILURE = fr.bounds.roboost_learner_failure(beta=BETA, epsilon=THIRD, delta=THIRD)
-"""With β and the error, what Theorem 1 asks of the learner at ε = δ = 1/3."""
+THIRD = Fraction(1, 3)
 
 
 def tiles(copies: tuple[int, ...]) -> tuple[fr.Perturbation, fr.Sample]:
@@ -24,50 +22,69 @@ def tiles(copies: tuple[int, ...]) -> tuple[fr.Perturbation, fr.Sample]:
     return fr.ball(X, 1), fr.Sample(X, examples)
 
 
-def careless(failure: Fraction) -> Callable[..., fr.Classifier]:
-    """A (1/2, 1/12, `failure`)-barely robust learner on `tiles`.
+def careless(error: Fraction, failure: Fraction, data: fr.Data, rng: fr.Chance) -> fr.Classifier:
+    """A learner on `tiles` that is robust on the heavier label of its data alone.
 
-    It says the heavier label everywhere but at the other examples, so it is robust on none of
-    those, and it gives up as many of them as the error allows. While it sees both labels, it says
-    the lighter one everywhere with probability `failure`.
+    It says that label everywhere but at the other examples, and gives up as many of those as
+    `error` allows. While it sees both labels, it says the lighter one everywhere with probability
+    `failure`.
     """
+    carriers = data.regions()
+    y = max(data.labels, key=lambda label: data.mass(carriers[label]))
+    others = sorted(data.support - carriers[y], key=lambda x: -data.mass([x]))
+    if others and rng.coin(failure):
+        return fr.Classifier(data.space, lambda x: -y)
+    lost: list[int] = []
+    for x in others:
+        if data.mass([*lost, x]) <= error:
+            lost.append(x)
+    return fr.Classifier(data.space, lambda x: -y if x in others and x not in lost else y)
 
-    def learner(data: fr.Data, rng: fr.Chance) -> fr.Classifier:
-        carriers = data.regions()
-        y = max(data.labels, key=lambda label: data.mass(carriers[label]))
-        others = sorted(data.support - carriers[y], key=lambda x: -data.mass([x]))
-        if others and rng.coin(failure):
-            return fr.Classifier(data.space, lambda x: -y)
-        lost: list[int] = []
-        for x in others:
-            if data.mass([*lost, x]) <= _ERROR:
-                lost.append(x)
-        return fr.Classifier(data.space, lambda x: -y if x in others and x not in lost else y)
 
-    return learner
+class Barely(NamedTuple):
+    """`careless`, as a β-barely robust learner from m examples, or from exact weights."""
+
+    beta: Fraction
+    error: Fraction
+    failure: Fraction
+    m: int | None = None
+
+    def learner(self) -> Callable[..., fr.Classifier]:
+        return partial(careless, self.error, self.failure)
+
+
+def required(beta: Fraction) -> tuple[Fraction, Fraction]:
+    """The error and the failure that Theorem 1 allows the learner at ε = δ = 1/3."""
+    error = fr.bounds.roboost_learner_error(beta=beta, epsilon=THIRD)
+    return error, fr.bounds.roboost_learner_failure(beta=beta, epsilon=THIRD, delta=THIRD)
+
+
+EXACT = Barely(Fraction(1, 2), *required(Fraction(1, 2)))
+SAMPLED = Barely(THIRD, Fraction(0), Fraction(0), m=63)
+"""For two examples. It errs only on one that it did not draw, and needs all 63 draws for that to
+be rare enough. No learner that guesses the heavier label from a sample reaches β = 1/2."""
+Setting = tuple[tuple[int, ...], Barely]
+"""The copies of each example, and the learner. A single copy is light enough to be lost."""
+Settings = Annotated[Setting, [((1, 7, 4), EXACT), ((1, 10, 5, 1, 1), EXACT), ((1, 2), SAMPLED)]]
+_TRIES = 5
 
 
 def boosted(
-    failure: Fraction, U: fr.Perturbation, S: fr.Sample, **options: Any
+    barely: Barely, U: fr.Perturbation, S: fr.Sample, **options: Any
 ) -> fr.AlphaBoostRun | None:
-    """The two layers over `careless`, or None if a round runs out of tries."""
+    """The two layers, or None if a round runs out of tries."""
     try:
-        return fr.two_layer_boost(careless(failure), U, S, beta=BETA, **options)
+        return fr.two_layer_boost(barely.learner(), U, S, beta=barely.beta, m=barely.m, **options)
     except fr.BrokenPromiseError:
         return None
 
 
-Copies = Annotated[tuple[int, ...], [(1, 10, 5, 1, 1), (1, 7, 4)]]
-"""The single copies are light enough for the learner to give up."""
-_TRIES = 5
-
-
-def _misses(copies: tuple[int, ...], failure: Fraction) -> fr.AtMost:
+def _misses(copies: tuple[int, ...], barely: Barely) -> fr.AtMost:
     U, S = tiles(copies)
-    calls = fr.bounds.two_layer_calls(beta=BETA, m=len(S), tries=_TRIES)
+    calls = fr.bounds.two_layer_calls(beta=barely.beta, m=len(S), tries=_TRIES)
 
     def succeeds(rng: fr.Chance) -> bool:
-        run = boosted(failure, U, S, tries=_TRIES, rng=rng)
+        run = boosted(barely, U, S, tries=_TRIES, rng=rng)
         return bool(run and run.learner_calls <= calls and not fr.robust_risk(run.predictor, U, S))
 
     T = fr.bounds.alpha_boost_rounds(len(S))
@@ -77,19 +94,23 @@ def _misses(copies: tuple[int, ...], failure: Fraction) -> fr.AtMost:
 
 
 @fr.claim
-def zero_robust_loss(copies: Copies) -> fr.AtMost:
-    return _misses(copies, FAILURE)
+def zero_robust_loss(setting: Settings) -> fr.AtMost:
+    return _misses(*setting)
 
 
 @fr.claim
-def with_an_unreliable_learner(copies: Copies) -> fr.AtMost:
-    return _misses(copies, Fraction(9, 10))
+def with_an_unreliable_learner(setting: Settings) -> fr.AtMost:
+    copies, barely = setting
+    return _misses(copies, barely._replace(failure=Fraction(9, 10)))
+
+
+Copies = Annotated[tuple[int, ...], [(1, 10, 5, 1, 1), (1, 7, 4)]]
 
 
 def _whole_schedule(copies: tuple[int, ...], calls: Callable[[int], int]) -> bool:
     """Whether the vote has no loss though its first cascade has, within `calls(|S|)` calls."""
     U, S = tiles(copies)
-    run = boosted(FAILURE, U, S, tries=_TRIES, until="schedule", rng=0)
+    run = boosted(EXACT, U, S, tries=_TRIES, until="schedule", rng=0)
     if run is None or fr.robust_risk(run.votes[0], U, S) == 0:
         return False
     return fr.robust_risk(run.predictor, U, S) == 0 and run.learner_calls <= calls(len(S))
@@ -98,7 +119,7 @@ def _whole_schedule(copies: tuple[int, ...], calls: Callable[[int], int]) -> boo
 @fr.claim
 def calls_of_the_whole_schedule(copies: Copies) -> bool:
     return _whole_schedule(
-        copies, lambda m: fr.bounds.two_layer_calls(beta=BETA, m=m, tries=_TRIES)
+        copies, lambda m: fr.bounds.two_layer_calls(beta=EXACT.beta, m=m, tries=_TRIES)
     )
 
 
@@ -112,7 +133,8 @@ STATEMENTS = (
         "bmsz22/corollary-2",
         "Reconstructed. Run α-Boost on the robust loss of a realizable S, over RoBoost at "
         "ε = δ = 1/3, with r tries a round and the T′ rounds of mhs20/lemma-3.3. With probability "
-        "1 − T′/3^r it has no robust loss on S, within r·T′·⌈ln(6)/β⌉ calls.",
+        "1 − T′/3^r it has no robust loss on S, within r·T′·⌈ln(6)/β⌉ calls. The learner gets "
+        "exact weights, or samples.",
         Part(zero_robust_loss, broken=with_an_unreliable_learner, probability=True),
         Part(calls_of_the_whole_schedule, broken=one_call_a_round),
     ),

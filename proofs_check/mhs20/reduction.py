@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
+from itertools import count
 from random import Random
 from typing import Annotated, Any
 
@@ -89,9 +90,19 @@ def _blocks(u: int, kind: str) -> tuple[Any, fr.Perturbation, fr.Sample]:
 
 
 @cache
+def _counted(u: int, kind: str) -> tuple[fr.RobustifyRun, int]:
+    """The run of Algorithm 1 that the parts of Theorem 3.1 read, and the calls that we saw."""
+    (learner, U, S), calls = _blocks(u, kind), count()
+
+    def counting(data: fr.Data) -> Any:
+        next(calls)
+        return learner(data)
+
+    return fr.robustify(counting, U, S, m0=_M0, seed=_SEED, rng=0), next(calls)
+
+
 def _measured(u: int, kind: str) -> fr.RobustifyRun:
-    """The run of Algorithm 1 that the parts of Theorem 3.1 read."""
-    return fr.robustify(*_blocks(u, kind), m0=_M0, seed=_SEED, rng=0)
+    return _counted(u, kind)[0]
 
 
 def _rebuilds(u: int, kind: str, keep: int) -> bool:
@@ -126,15 +137,15 @@ def size_before_sparsifying(u: Reach, kind: Kind) -> fr.AtMost:
 
 @fr.claim
 def learner_calls(u: Reach, kind: Kind) -> fr.AtMost:
-    run = _measured(u, kind)
+    run, calls = _counted(u, kind)
     tries = max(r.tries for outer in run.rounds for r in (outer, *outer.inner.rounds))
     bound = fr.bounds.robustify_calls(inflated=_EXAMPLES * u, tries=tries)
-    return fr.at_most(run.learner_calls, bound)
+    return fr.at_most(calls, bound)
 
 
 @fr.claim
 def calls_free_of_u(u: Reach, kind: Kind) -> fr.AtMost:
-    return fr.at_most(_measured(u, kind).learner_calls, _measured(2, kind).learner_calls)
+    return fr.at_most(_counted(u, kind)[1], _counted(2, kind)[1])
 
 
 _M, _DELTA = 1000, Fraction(1, 2)

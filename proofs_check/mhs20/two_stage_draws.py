@@ -26,7 +26,7 @@ def _normalized(weights: Masses) -> Masses:
 
 def _boosted(U: fr.Perturbation, S: fr.Sample, voters: Voters) -> Masses:
     """Dₜ, by the update of Step 20 on the listed S_U."""
-    D = _normalized(dict.fromkeys(fr.inflate(U, S), Fraction(1)))
+    D = _normalized({(z, y): Fraction(1) for x, y in S for z in U(x)})
     for g in (fr.Classifier(U.space, signs) for signs in voters):
         D = _normalized({(z, y): p * _MULTIPLIER if g(z) == y else p for (z, y), p in D.items()})
     return D
@@ -61,7 +61,9 @@ def _instances() -> dict[str, Any]:
     relations = [fr.Perturbation(dict(enumerate(each)), space=X) for each in rows]
     return {
         "U": [*relations, fr.identity(X), fr.ball(X, 1)],
-        "S": [fr.Sample(X, enumerate(signs)) for signs in ("++", "-+", "+++-", "--++", "+-+")],
+        "S": [
+            fr.Sample(X, enumerate(signs)) for signs in ("++", "-+", "+++", "+++-", "--++", "+-+")
+        ],
     }
 
 
@@ -93,6 +95,52 @@ def accepting_one_in_k_plus_1(U: fr.Perturbation, S: fr.Sample, voters: Past) ->
     return _accepted(U, S, voters, 1) == _boosted(U, S, voters)
 
 
+class _SeenError(Exception):
+    """Ends a run, with the example that the learner was given."""
+
+
+@cache
+def _given(U: fr.Perturbation, S: fr.Sample, t: int) -> tuple[Voters, Masses]:
+    """The voters before round t of ZeroRobustLoss over the oracle, and the law of its draw.
+
+    The voter of round 0 is wrong on the first point of S_U alone.
+    """
+    inflated = sorted({(z, y) for x, y in S for z in U(x)})
+    fr.assume(len(dict(inflated)) == len(inflated), "S is robustly realizable")
+    fr.assume(len(inflated) >= 3 * t, "one mistake is at most 1/3")
+    labels = dict(inflated) | {inflated[0][0]: -inflated[0][1]}
+    g = "".join("+" if labels.get(z) == 1 else "-" for z in U.space)
+
+    def learner(sample: fr.Sample, round: int) -> fr.Classifier:
+        if round == t:
+            raise _SeenError(*sample)
+        return fr.Classifier(U.space, g)
+
+    def draw(rng: fr.Chance) -> Any:
+        oracle = fr.sampling_oracle(U)
+        try:
+            fr.zero_robust_loss(learner, oracle, S, m=1, multiplier=_MULTIPLIER, rng=rng)
+        except _SeenError as seen:
+            return seen.args[0]
+
+    return (g,) * t, dict(fr.law(draw))
+
+
+Round = Annotated[int, (0, 1)]
+
+
+@fr.claim
+def the_learner_draws_from_d(U: fr.Perturbation, S: fr.Sample, t: Round) -> bool:
+    voters, law = _given(U, S, t)
+    return law == _boosted(U, S, voters)
+
+
+@fr.claim
+def the_learner_draws_from_k_times_d(U: fr.Perturbation, S: fr.Sample, t: Round) -> bool:
+    voters, law = _given(U, S, t)
+    return law == drawn(U, S, voters)
+
+
 @fr.claim
 def with_normalized_totals(
     U: fr.Perturbation, S: fr.Sample, voters: Annotated[Voters, (("-++",),)]
@@ -111,9 +159,11 @@ STATEMENTS = (
         "mhs20/sampling-oracle",
         "With unnormalized sums of exp(E^y) over U(x), the two-stage draw gives (z, y) a "
         "probability in proportion to k·Dₜ(z, y), where k examples of label y reach z. Accepting "
-        "it with probability 1/k gives exactly Dₜ on S_U.",
+        "it with probability 1/k gives exactly Dₜ on S_U, and that is what the library's learner "
+        "draws from.",
         Part(in_proportion_to_k_times_d, broken=with_no_correction, over=_instances),
         Part(accepting_one_in_k, broken=accepting_one_in_k_plus_1, over=_instances),
+        Part(the_learner_draws_from_d, broken=the_learner_draws_from_k_times_d, over=_instances),
     ),
     refuted(
         "mhs20/sampling-oracle/printed",

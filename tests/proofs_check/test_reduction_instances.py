@@ -26,15 +26,43 @@ def test_the_careless_learner_keeps_its_promise_on_any_weights(seed):
     P = fr.LabeledDistribution.from_weights(S.space, {e: rng.choice([1, 2, 20]) for e in examples})
 
     def misses(rng):
-        h = two_layers.careless(two_layers.FAILURE)(P, rng)
+        h = two_layers.EXACT.learner()(P, rng)
         return 2 * P.mass(fr.robust_region(h, U.overlap())) < 1 or 12 * fr.risk(h, P) > 1
 
     assert fr.law(misses)[True] == (Fraction(1, 24) if len(P.labels) == 2 else 0)
 
 
+@pytest.mark.parametrize(("fewer", "keeps"), [(0, True), (1, False)])
+def test_the_sampled_learner_only_just_keeps_its_promise(fewer, keeps):
+    """It fails most where a mass is just above the error 1/18, or just below β = 1/3."""
+    barely, (U, S) = two_layers.SAMPLED, two_layers.tiles((1, 1))
+
+    def failure(light):
+        P = fr.LabeledDistribution.from_weights(S.space, {(1, 1): light, (4, -1): 9000 - light})
+        law = fr.law(lambda rng: barely.learner()(P.sample(barely.m - fewer, rng), rng))
+        return law.probability(
+            lambda h: 3 * P.mass(fr.robust_region(h, U.overlap())) < 1 or 18 * fr.risk(h, P) > 1
+        )
+
+    assert two_layers.required(barely.beta) == (Fraction(1, 18), Fraction(1, 36))
+    assert (36 * max(map(failure, [501, 2999, 4500, 6001, 8499])) <= 1) == keeps
+
+
+def test_on_samples_the_outer_layer_may_need_several_rounds():
+    U, S = two_layers.tiles((1, 2))
+    barely = two_layers.SAMPLED
+    law = fr.law(
+        lambda rng: getattr(two_layers.boosted(barely, U, S, tries=1, rng=rng), "learner_calls", 0)
+    )
+    assert max(law) > 2 * 2  # a cascade that loses nothing takes two calls
+    assert len(two_layers.boosted(barely, U, S, rng=0).rounds[0].inner.rounds[0].sample) == 63
+
+
 @pytest.mark.parametrize("copies", [(1, 10, 5, 1, 1), (1, 7, 4)])
 def test_the_outer_layer_needs_several_rounds(copies):
-    run = two_layers.boosted(Fraction(0), *two_layers.tiles(copies), rng=0)
+    run = two_layers.boosted(
+        two_layers.EXACT._replace(failure=Fraction(0)), *two_layers.tiles(copies), rng=0
+    )
     assert len(run.rounds) >= 3
     assert all(len(r.inner.rounds) == 2 for r in run.rounds)
 
