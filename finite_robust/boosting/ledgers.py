@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
-from operator import sub
+from operator import mul, sub
 from typing import Self
 
 import numpy as np
@@ -69,7 +70,12 @@ class Ledger(ABC):
         return self.all_have(count // 2 + 1)
 
     def _counts(self) -> tuple[tuple[Bits, ...], ...]:
-        return self.digits or ((),) * len(self.data.labels)
+        return self.digits or ((),) * len(self._starts)
+
+    @cached_property
+    def _starts(self) -> dict[Hashable, Weights]:
+        """The data's own weights, for each label in order."""
+        return {y: self.data._parts[y] for y in self.data.labels}
 
 
 def _plus(digits: tuple[Bits, ...], carry: Bits) -> tuple[Bits, ...]:
@@ -103,21 +109,19 @@ class Listed(Ledger):
     def size(self) -> int:
         if isinstance(self.data, Sample):
             return len(self.data)
-        lightest = min(int(start.values().min()) for start in self._starts().values())
+        lightest = min(int(start.values().min()) for start in self._starts.values())
         return -(-self.data._total // lightest)
 
     def weights(self, multiplier: Fraction) -> LabeledDistribution:
-        space, starts = self.data.space, self._starts()
-        pairs = zip(self._counts(), starts.values(), strict=True)
-        hits = [_read(digits, start.support, space._size) for digits, start in pairs]
-        met = np.flatnonzero(np.bincount(np.concatenate(hits)))
-        codes = np.zeros(met[-1] + 1, np.intp)
-        codes[met] = np.arange(len(met))
-        table = powers(multiplier, met.tolist())
-        parts: dict[Hashable, Weights] = {
-            y: _scaled(starts[y], codes[some], table) for y, some in zip(starts, hits, strict=True)
-        }
-        return LabeledDistribution._of(space, parts)
+        space, starts = self.data.space, self._starts
+        pairs = zip(self._counts(), starts.items(), strict=True)
+        hits = {y: _read(digits, start.support, space._size) for digits, (y, start) in pairs}
+        tally = np.bincount(np.concatenate(list(hits.values())))
+        met, rank = tally.nonzero()[0], np.cumsum(tally > 0) - 1
+        table, plain = powers(multiplier, met.tolist()), self.data._total == int(tally.sum())
+        parts = {y: _scaled(starts[y], rank.take(hits[y]), table, plain) for y in starts}
+        total = sum(map(mul, tally[met].tolist(), table)) if plain else None
+        return LabeledDistribution._of(space, parts, total)
 
     def error(self, h: Classifier, current: Data, multiplier: Fraction) -> Fraction:
         return risk(h, current) if self.U is None else robust_risk(h, self.U, current)
@@ -126,17 +130,14 @@ class Listed(Ledger):
         # A vote can be robust at x though most of its voters are not.
         return super().is_won(voters, count) if self.U is None else self.fits(majority(voters))
 
-    def _starts(self) -> dict[Hashable, Weights]:
-        return {y: self.data._parts[y] for y in self.data.labels}
-
     def _right(self, h: Classifier) -> list[Bits]:
-        right = [h.region(y) for y in self.data.labels]
+        right = [h.region(y) for y in self._starts]
         right = right if self.U is None else self.U.boxes(right)
-        starts = self._starts().values()
+        starts = self._starts.values()
         return [R._bits & start.support for R, start in zip(right, starts, strict=True)]
 
     def _covered_by(self, sets: Sequence[Bits]) -> bool:
-        supports = (start.support for start in self._starts().values())
+        supports = (start.support for start in self._starts.values())
         return all(mine & some == mine for mine, some in zip(supports, sets, strict=True))
 
 
@@ -148,12 +149,12 @@ def _read(digits: Sequence[Bits], support: Bits, size: int) -> Array:
     for mask in masks[:0:-1]:
         counts += counts
         counts += mask
-    return counts.compress(masks[0].view(np.bool_)).astype(np.intp)
+    return counts.compress(masks[0].view(np.bool_))
 
 
-def _scaled(start: Weights, codes: Array, table: list[int]) -> Weights:
-    """The weights `start`, each times its entry of the table."""
+def _scaled(start: Weights, codes: Array, table: list[int], plain: bool) -> Weights:
+    """The weights `start`, each times its entry of the table. `plain` ones are all 1."""
     indices = bits.to_indices(start.support, start.size)
-    if start.of(start.support) == len(indices):
+    if plain:
         return weights.from_codes(start.size, indices, codes, table)
     return weights.from_arrays(start.size, indices, np.array(table, object)[codes] * start.values())

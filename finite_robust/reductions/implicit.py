@@ -51,8 +51,10 @@ class Implicit(Ledger):
     def perturb(self, L: Sample, multiplier: Fraction, rng: Chance) -> Sample:
         """The second stage of a draw: a perturbation of each example, by its weight."""
         levels, examples = self._levels(multiplier), []
-        for (x, y), count in L._counts():
-            examples += [(z, y) for z in self.shares[x, y].row.sample(levels[y], count, rng)]
+        with Progress("Sampling oracle", len(L), "draws") as progress:
+            for (x, y), count in L._counts():
+                examples += [(z, y) for z in self.shares[x, y].row.sample(levels[y], count, rng)]
+                progress.advance(count)
         return Sample(L.space, examples)
 
     def _right(self, h: Classifier) -> list[Bits]:

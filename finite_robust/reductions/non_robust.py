@@ -20,6 +20,7 @@ from finite_robust.boosting.weak import (
     calling,
     read_options,
 )
+from finite_robust.ceilings import within
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import Detail
 from finite_robust.core.arguments import expect
@@ -37,6 +38,8 @@ from finite_robust.text import plural
 
 _FEW = 4
 _MOST_DOUBLINGS = 20
+_POINTS_PER_DRAW = 8
+"""An oracle's draw is a Python object, where a point of a space may be one bit."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -204,8 +207,13 @@ def _inflated(U: Perturbation | SamplingOracle, data: Data) -> Ledger:
 
 
 def _read_m(m: int | None, start: Ledger) -> int | None:
-    if m is None and isinstance(start, Implicit):
-        raise InvalidInputError(
-            "with a sampling oracle the learner can only be given samples: say how large, with m="
-        )
-    return None if m is None else whole(m, "m", least=1)
+    m = None if m is None else whole(m, "m", least=1)
+    if isinstance(start, Implicit):
+        if m is None:
+            raise InvalidInputError(
+                "with a sampling oracle the learner can only be given samples: say how large, "
+                "with m="
+            )
+        what = f"{plural(m, 'draw')} through an oracle cost as much as"
+        within("points", m * _POINTS_PER_DRAW, what)
+    return m

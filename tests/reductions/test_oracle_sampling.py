@@ -102,7 +102,12 @@ def test_an_oracle_boosts_the_inflated_set_or_names_a_conflict(case, pointwise):
 
 def test_refused_weights():
     oracle = fr.sampling_oracle(fr.ball(fr.line(3), 1))
-    for weight, words in [(lambda z: -1, "negative"), (lambda z: 0, "no point"), (3, "function")]:
+    for weight, words in [
+        (lambda z: -1, "negative"),
+        (lambda z: 0, "no point"),
+        (3, "function"),
+        (lambda: 1, "called as"),
+    ]:
         with refused(words):
             oracle.sample(0, weight, 1, 0)
 
@@ -184,6 +189,23 @@ def test_an_oracle_that_breaks_its_promise(name, operation, words):
         fr.robustify(learner, oracle, S, m=12, rng=0)
 
 
+def test_a_draw_that_belongs_to_an_earlier_example_is_a_broken_promise():
+    X = fr.line(3)
+    oracle = Pointwise(X, {0: [0, 1], 1: [1, 2]})
+    oracle.sample = lambda x, weight, count, rng: [1] * count
+    learner, S = fr.erm(fr.thresholds(X)), fr.Sample(X, enumerate("++"))
+    with pytest.raises(fr.BrokenPromiseError, match=r"U\(1\) whose weight is not 0"):
+        fr.zero_robust_loss(learner, oracle, S, m=30, rng=0)
+
+
+def test_totals_that_contradict_contains_accuse_no_example():
+    oracle = Blocks(8)
+    learner, S, _ = oracle.problem()
+    oracle.total = lambda x, weight: 100 * weight(x) + (not weight.without)
+    with pytest.raises(fr.BrokenPromiseError, match="by its contains they do not"):
+        fr.zero_robust_loss(learner, oracle, S, m=12, rng=0)
+
+
 def test_totals_that_are_no_sums_end_in_an_error():
     oracle = Blocks(8)
     learner, S, _ = oracle.problem()
@@ -197,6 +219,8 @@ def test_an_oracle_needs_m_and_all_its_operations():
     learner, S, _ = oracle.problem()
     with refused("m="):
         fr.robustify(learner, oracle, S)
+    with pytest.raises(fr.TooLargeError, match="through an oracle"):
+        fr.robustify(learner, oracle, S, m=10**7)
     oracle.contains = lambda x: True
     with refused("contains"):
         fr.robustify(learner, oracle, S, m=5)
@@ -205,3 +229,44 @@ def test_an_oracle_needs_m_and_all_its_operations():
         fr.robustify(learner, oracle, S, m=5)
     with refused("has no space, total, sample, contains"):
         fr.robustify(learner, object(), S, m=5)
+
+
+def test_draws_come_in_the_order_of_the_space():
+    U = fr.Perturbation({"z": ["a", "z", 3], "a": [], 3: []})
+    draws = fr.sampling_oracle(U).sample("z", lambda z: 1, 20, 0)
+    assert list(dict.fromkeys(draws)) == ["z", "a", 3]
+    assert repr(fr.sampling_oracle(U)).startswith(f"sampling_oracle({repr(U)[:10]}")
+
+
+def test_the_schedule_through_an_oracle_is_that_of_the_inflated_set():
+    X = fr.line(4)
+    oracle, S = fr.sampling_oracle(fr.ball(X, 1)), fr.Sample(X, enumerate("++"))
+    learner = fr.scripted([fr.Classifier(X, "++++")])
+    run = fr.zero_robust_loss(learner, oracle, S, m=1, until="schedule", rng=0)
+    assert len(run.rounds) == fr.bounds.alpha_boost_rounds(len({0, 1, 2}))
+
+
+def test_a_share_may_depend_on_an_example_long_before_it():
+    X = fr.line(12)
+    rows = {x: [x] for x in X} | {9: [0, 9, 10]}
+    S, learner = fr.Sample(X, enumerate("+" * 10)), fr.scripted([fr.Classifier(X, "+" * 12)])
+    (only,) = fr.zero_robust_loss(learner, Pointwise(X, rows), S, m=1, rng=0).rounds
+    assert dict(only.weights.items()) == {(x, 1): Fraction(1 + (x == 9), 11) for x in range(10)}
+
+
+@pytest.mark.parametrize("total", [-1, Fraction(1, 2)])
+def test_a_total_is_a_whole_number_of_at_least_0(total):
+    oracle = Blocks(8)
+    learner, S, _ = oracle.problem()
+    oracle.total = lambda x, weight: total
+    with pytest.raises(fr.BrokenPromiseError, match="a Python int of at least 0"):
+        fr.robustify(learner, oracle, S, m=12, rng=0)
+
+
+def test_a_shared_point_must_lie_in_both_sets():
+    X = fr.line(3)
+    oracle = Pointwise(X, {0: [0, 1], 1: [], 2: [1, 2]})
+    oracle.contains = lambda x, z: z in {0: [0, 1], 2: [2]}[x]
+    oracle.total = lambda x, weight: 0 if x in weight.without else sum(map(weight, oracle.rows[x]))
+    with pytest.raises(fr.BrokenPromiseError, match="by its contains they do not"):
+        fr.zero_robust_loss(lambda S: None, oracle, fr.Sample(X, [(0, "-"), (2, "+")]), m=1)
