@@ -203,3 +203,51 @@ def test_refused_options(options):
 def test_swapped_arguments():
     with refused("learner, U, data"):
         fr.robustify(WEAK, S, U)
+
+
+def test_a_label_that_the_data_lacks_cannot_be_projected():
+    with refused(r"\(3, 1\) is not a perturbation"):
+        fr.project(U, fr.Sample(X, [(3, "-")]), fr.Sample(X, [(3, "+")]))
+
+
+@pytest.mark.parametrize("W", [U, fr.sampling_oracle(U)])
+def test_a_random_learner_gets_the_seed_and_each_round_keeps_its_sample(W):
+    samples = []
+
+    def learner(sample, rng):
+        samples.append((sample, rng.choice(range(10**9))))
+        return WEAK(sample)
+
+    run, again = (fr.zero_robust_loss(learner, W, S, m=40, rng=0) for _ in range(2))
+    assert samples[: run.learner_calls] == samples[run.learner_calls :]
+    assert all(len(r.sample) == 40 and WEAK(r.sample) == r.hypothesis for r in again.rounds)
+
+
+def test_the_predictor_is_the_vote_of_the_rounds_that_are_kept():
+    """Off the data the rounds disagree, so the whole vote would be another classifier."""
+
+    def learner(data, round):
+        return fr.Classifier(X, [1 if x in (0, 1, round + 2) else -1 for x in X])
+
+    data = fr.Sample(X, enumerate("++"))
+    run = fr.zero_robust_loss(learner, fr.identity(X), data, until="schedule", rng=0)
+    assert len(run.votes) == 1 < len(run.rounds)
+    assert run.predictor == run.votes[0]
+
+
+def test_the_defaults_and_the_least_sizes():
+    one, learner = fr.Sample(X, [(20, "+")]), fr.scripted([fr.Classifier(X, "+" * 40)])
+    run = fr.robustify(learner, U, one, m=1, m0=1)
+    assert (run.seed, run.compression) == (0, (one,))
+    assert repr(run).endswith("1 example in 1 block")
+    with refused("m="):
+        fr.zero_robust_loss(learner, fr.sampling_oracle(U), one)
+    with refused("m must be .* at least 1"):
+        fr.zero_robust_loss(learner, fr.sampling_oracle(U), one, m=0)
+
+
+@pytest.mark.parametrize(("m0", "advice"), [(None, "Raise tries="), (1, "an m0 above 1")])
+def test_the_advice_after_a_failed_round(m0, advice):
+    spread = fr.Sample(X, [(x, "+") for x in X])
+    with pytest.raises(fr.BrokenPromiseError, match=advice):
+        fr.robustify(spiteful((-1, 1), 0), fr.identity(X), spread, m0=m0, tries=1, rng=0)

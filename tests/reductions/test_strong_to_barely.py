@@ -115,3 +115,20 @@ def test_votes_are_held_out_uniformly_from_many_different_examples():
     learner = fr.barely_robust_learner(shows_the_voter, fr.identity(X), votes=1)
     law = fr.law(lambda rng: tuple(learner(S, rng).region(1)))
     assert {x: 36 * p for (x,), p in law.items()} == dict.fromkeys(X, 1) | {5: 3}
+
+
+@pytest.mark.parametrize("votes", [None, 3])
+def test_a_converted_learner_starts_at_round_0_and_says_what_it_is(votes):
+    learner = fr.barely_robust_learner(fr.scripted([c, fr.Classifier(X, "+" * 8)]), U, votes=votes)
+    assert learner(P, rng=0)(0) == -1
+    assert repr(learner).startswith("barely_robust_learner(scripted(")
+    assert ", Perturbation({0: [0, 1]" in repr(learner)
+    assert repr(learner).endswith("..., votes=3)" if votes else "...)")
+    assert learner != fr.barely_robust_learner(fr.scripted([c]), U, votes=votes)
+
+
+def test_the_whole_sample_may_vote():
+    sizes = []
+    learner = fr.barely_robust_learner(lambda rest: sizes.append(len(rest)) or c, U, votes=2)
+    assert learner(fr.Sample(X, [(6, "+"), (7, "+")])) == fr.expand_label(c, U, +1)
+    assert sizes == [0]
