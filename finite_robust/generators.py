@@ -199,7 +199,14 @@ def hypothesis_class(
     count = source.below(count + 1) if source.below(2) else count
     center = names[_array(source, size) % len(names)]
     rows = names[_array(source, count * size) % len(names)].reshape(count, size)
-    if source.below(2):
+    shape = source.below(4)
+    if shape > 1:  # singletons or thresholds around the center, whose VC dimension is 1
+        ranks, cuts = _array(source, size).argsort().argsort(), _array(source, count) % (size + 1)
+        differing = (np.equal if shape == 2 else np.greater_equal)(ranks, cuts[:, None])
+        center = np.full(size, center[0]) if source.below(2) else center
+        other = names[(names.searchsorted(center) + 1) % len(names)]
+        rows = np.where(differing, other, center)
+    elif shape:
         numbers = _array(source, pick(source, [1, count]) * size).reshape(-1, size)
         rows = np.where(numbers >= pick(source, [128, 208, 48]), rows, center)
     place = source.below(count + 1) if extra else 0

@@ -163,7 +163,7 @@ def samples(
 ) -> st.SearchStrategy[Sample]:
     """Samples of 1 to `max_size` examples, from the support of the data `of` if that is given."""
     anything = labeled_distributions(space, labels)
-    if _on(space, of, Data, "of") is not None and not of:  # type: ignore[type-abstract]
+    if _on(space, of, Data, "of") is not None and not of:
         raise InvalidInputError("a sample cannot be drawn from data with no examples")
     largest = whole(max_size, "max_size", least=1)
     within("points", largest, "a sample may have")

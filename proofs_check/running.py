@@ -86,7 +86,8 @@ def run(statement: Statement, *, deep: bool = False) -> Result:
     premises: dict[str, str] = {}
     for part, verdict in zip(parts, verdicts, strict=True):
         if verdict.outcome == "proved" and verdict.met < verdict.tried:
-            found = fr.check_premises(part.claim, over=None if part.over is None else part.over())
+            over = None if part.over is None else part.over()
+            found = fr.check_premises(part.claim, verdict=verdict, over=over)
             premises |= {name: premise.status for name, premise in found.items()}
     return Result(statement, verdicts, twins, premises, monotonic() - start)
 

@@ -76,10 +76,19 @@ class AtMost:
         return self.lhs <= self.rhs
 
     def __str__(self) -> str:
-        return f"{self.lhs} {'≤' if self else '≰'} {self.rhs}"
+        return f"{_spelled(self.lhs)} {'≤' if self else '≰'} {_spelled(self.rhs)}"
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+
+def _spelled(side: Exact | int) -> str:
+    """A side that came from a float reads best as that float."""
+    if type(side) is Fraction and side.denominator > 10**9 and abs(side) < 10**9:
+        decimal = repr(float(side))
+        if Fraction(decimal) == side:
+            return decimal
+    return str(side)
 
 
 def at_most(lhs: Number, rhs: Number) -> AtMost:

@@ -8,8 +8,10 @@ from tempfile import TemporaryDirectory
 
 import hypothesis
 from hypothesis import configuration, strategies as st
+from hypothesis.errors import InvalidArgument, Unsatisfiable
 
 from finite_robust.checking.tally import Values
+from finite_robust.errors import InvalidInputError
 from finite_robust.strategies import Drawing
 
 
@@ -42,6 +44,12 @@ def draw_and_shrink(
     try:
         with temporary_home(), suppress(_Refuted):
             attempt()
+    except Unsatisfiable:
+        raise InvalidInputError(
+            "a strategy of the claim gave no value: it is empty, or filters out nearly everything"
+        ) from None
+    except InvalidArgument as error:
+        raise InvalidInputError(f"a strategy of the claim is malformed: {error}") from None
     except _Raised as raised:
         raise raised.args[0] from raised.args[0].__cause__
 

@@ -12,7 +12,7 @@ from typing import Any, overload
 import numpy as np
 
 from finite_robust.checking.assertions import AtMost
-from finite_robust.checking.domains import Domain, annotated_domain, given_domain, no_domain
+from finite_robust.checking.domains import Domain, annotated_domain, in_place_of, no_domain
 from finite_robust.core.labels import standard_labels
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
@@ -29,6 +29,8 @@ class Claim:
     ) -> None:
         if not callable(function) or hasattr(function, "space"):
             raise InvalidInputError(f"a claim is a function, not {brief(function)}")
+        if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+            raise InvalidInputError("a claim returns its answer: it cannot be async, or yield")
         function = function.original if isinstance(function, Claim) else function
         update_wrapper(self, function)
         self.function: Callable[..., Any] = function
@@ -40,7 +42,12 @@ class Claim:
         self.length = whole(length, "length", least=1)
         if self.length > _MAX_LENGTH:
             raise InvalidInputError(f"length must be at most {_MAX_LENGTH}, not {self.length}")
-        self._parameters = inspect.signature(function).parameters
+        try:
+            self._parameters = inspect.signature(function).parameters
+        except ValueError:
+            raise InvalidInputError(
+                f"a claim is a function with named arguments, unlike {brief(function)}"
+            ) from None
         self._domains = {name: self._annotated(name, scope) for name in self._parameters}
 
     @property
@@ -58,7 +65,7 @@ class Claim:
             try:
                 # Postponed annotations are source text, which may name the definer's locals.
                 annotation = eval(annotation, {**getattr(inner, "__globals__", {}), **scope})
-            except (NameError, AttributeError) as error:
+            except Exception as error:
                 return f" ({error})"
         return annotated_domain(annotation, name, self.labels, self.length) or ""
 
@@ -76,7 +83,7 @@ class Claim:
         domains: dict[str, Domain] = {}
         for name, domain in self._domains.items():
             if over and name in over:
-                domains[name] = given_domain(over[name], name)
+                domains[name] = in_place_of(domain, over[name], name)
             elif self._parameters[name].default is inspect.Parameter.empty:
                 if isinstance(domain, str):
                     raise no_domain(name, self.name, domain)
@@ -91,10 +98,15 @@ class Claim:
         if in_order and not lists:
             return self.function
 
+        unnamed = [p for p in self._parameters.values() if p.kind is p.POSITIONAL_ONLY]
+
         def by_name(*values: Any) -> Any:
             arguments = dict(zip(domains, values, strict=True))
             arguments.update({name: list(arguments[name]) for name in lists})  # it may change them
-            return self.function(*arguments.values()) if in_order else self.function(**arguments)
+            if in_order:
+                return self.function(*arguments.values())
+            first = [arguments.pop(p.name, p.default) for p in unnamed]
+            return self.function(*first, **arguments)
 
         return by_name
 
@@ -133,10 +145,10 @@ def claim(
     """Mark a function that returns a bool or `at_most(...)` as a claim, for `check`.
 
     Its annotations say what to quantify over: `Space`, `Perturbation`, `Classifier`, `Region`,
-    `Distribution`, `LabeledDistribution`, `Sample`, a list of 1 to `length` of one of these,
-    `bool`, a `Literal`, or `Annotated[T, a finite collection or a Hypothesis strategy]`. An
-    argument with a default keeps it. Classifiers never abstain, and their labels are ±1, or
-    0..k−1 for `labels=k` above 2.
+    `Distribution`, `LabeledDistribution`, `Sample`, `HypothesisClass`, a list of 1 to `length` of
+    one of these, a `tuple[T, T, T]` of exactly so many, `bool`, a `Literal`, or
+    `Annotated[T, a finite collection or a Hypothesis strategy]`. An argument with a default keeps
+    it. Classifiers never abstain, and their labels are ±1, or 0..k−1 for `labels=k` above 2.
 
     >>> @fr.claim(labels=3)
     ... def selective_agrees(U: fr.Perturbation, h: fr.Classifier):

@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
 from finite_robust.checking.enumeration import KINDS, Kind, Labels, power
 from finite_robust.core.arguments import read_collection
+from finite_robust.core.data import Data
+from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.text import brief, sort_key
@@ -42,12 +44,12 @@ class Drawn:
 
 @dataclass(frozen=True)
 class Free:
-    """Every object of one of our types on the space, or every sequence of up to `length` such."""
+    """Every object of one of our types on the space, or every sequence of such."""
 
     of: type
     labels: Labels
     sequence: type | None = None
-    length: int = 1
+    lengths: range = range(1, 2)
 
     @property
     def gives_lists(self) -> bool:
@@ -59,12 +61,12 @@ class Free:
 
     def count(self, space: Space) -> int:
         single = self.kind.count(space.size, len(self.labels))
-        return sum(power(single, length) for length in range(1, self.length + 1))
+        return sum(power(single, length) for length in self.lengths)
 
     def values(self, space: Space) -> Iterator[Any]:
         if self.sequence is None:
             return self.kind.values(space, self.labels)
-        return chain.from_iterable(self._tuples(space, n) for n in range(1, self.length + 1))
+        return chain.from_iterable(self._tuples(space, n) for n in self.lengths)
 
     def _tuples(self, space: Space, length: int) -> Iterator[tuple[Any, ...]]:
         single = Free(self.of, self.labels)
@@ -99,9 +101,26 @@ def given_domain(values: Any, name: str) -> Listed | Drawn:
     items = (
         values if isinstance(values, range) else read_collection(values, f"the values of {name}")
     )
+    if isinstance(items, range) and items[sys.maxsize :]:
+        raise InvalidInputError(f"{brief(items)} has too many values to list for {name}")
     if not items:
         raise InvalidInputError(f"no values are listed for {name}")
     return Listed(sorted(items, key=sort_key) if isinstance(values, set | frozenset) else items)
+
+
+def in_place_of(annotated: Domain | str, values: Any, name: str) -> Listed | Drawn:
+    """The domain of an `over=` entry. A bare value is refused, or its parts would be listed."""
+    if not isinstance(annotated, Free):
+        return given_domain(values, name)
+    one = values
+    if annotated.sequence is not None:
+        one = values[0] if isinstance(values, list | tuple | HypothesisClass) and values else None
+    if isinstance(one, Data if issubclass(annotated.of, Data) else annotated.of):
+        raise InvalidInputError(
+            f"the values of {name} must be a collection of them, and {brief(values)} is a single "
+            "one: write it in [ ]"
+        )
+    return given_domain(values, name)
 
 
 def annotated_domain(annotation: Any, name: str, labels: Labels, length: int) -> Domain | None:
@@ -110,20 +129,24 @@ def annotated_domain(annotation: Any, name: str, labels: Labels, length: int) ->
     if origin is Annotated:
         return given_domain(arguments[1], name)
     if origin is Literal or annotation is bool:
-        return Listed(arguments or (False, True))
-    if origin in (list, Sequence) or (origin is tuple and arguments[1:] == (...,)):
-        if arguments and isinstance(arguments[0], type) and arguments[0] in KINDS:
-            return Free(arguments[0], labels, list if origin is list else tuple, length)
-    elif isinstance(annotation, type) and annotation in KINDS:
-        return Free(annotation, labels)
-    return None
+        return given_domain((False, True) if annotation is bool else arguments, name)
+    of = arguments[0] if origin in (list, Sequence, tuple) and arguments else annotation
+    if not isinstance(of, type) or of not in KINDS:
+        return None
+    if origin is None:
+        return Free(of, labels)
+    if origin is not tuple or arguments[1:] == (...,):
+        return Free(of, labels, list if origin is list else tuple, range(1, length + 1))
+    exactly = range(len(arguments), len(arguments) + 1)
+    return Free(of, labels, tuple, exactly) if all(each is of for each in arguments) else None
 
 
 def no_domain(name: str, claim: str, reason: str) -> InvalidInputError:
     types = ", ".join(f"fr.{kind.__name__}" for kind in KINDS)
     return InvalidInputError(
         f"nothing says what {name} ranges over in {claim}{reason}. Annotate it as one of {types}, "
-        f"a list of one of these, or Annotated[int, [1, 3]]; or pass over={{{brief(name)}: [...]}}"
+        "or a list or tuple of one of these. A number takes its values from a list: annotate it as "
+        f"Annotated[int, [1, 3]], or pass over={{{brief(name)}: [...]}}"
     )
 
 

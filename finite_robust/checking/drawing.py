@@ -53,7 +53,7 @@ def instances(stages: Sequence[Stage], points: int) -> Callable[[Any], Values]:
                 if domain.sequence is None:
                     values[i] = scene.keep(make(scene, domain.labels))
                 else:
-                    places = range(1 + source.below(domain.length))
+                    places = range(pick(source, domain.lengths))
                     values[i] = tuple(scene.keep(make(scene, domain.labels)) for _ in places)
         return tuple(values)
 

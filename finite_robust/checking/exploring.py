@@ -12,6 +12,7 @@ from finite_robust.checking.assertions import PREMISES, AtMost, Premises
 from finite_robust.checking.checker import check
 from finite_robust.checking.claims import Claim, as_claim, callers_locals
 from finite_robust.checking.verdict import Verdict
+from finite_robust.core.arguments import expect
 from finite_robust.errors import InvalidInputError, OutOfTimeError, UndecidedError
 from finite_robust.tables import Block, Table, instance_blocks
 from finite_robust.views import Viewable
@@ -83,7 +84,7 @@ def maximize(objective: Callable[..., Any], **options: Any) -> Maximum:
     """
     claim = as_claim(objective, callers_locals()).through(_scored)
     claim.is_objective = True
-    if options.get("engine") == "solver":
+    if str(options.get("engine")) == "solver":
         raise InvalidInputError('the solver does not maximize: use engine="exhaustive" or "random"')
     verdict = check(claim, **options)
     if verdict.tightest is None or verdict.tightest_instance is None:
@@ -121,10 +122,13 @@ class PremiseTable(Viewable, dict[str, Premise]):
         return [Table(["premise", "status"], rows, len(self))]
 
 
-def check_premises(claim: Callable[..., Any], **options: Any) -> Mapping[str, Premise]:
+def check_premises(
+    claim: Callable[..., Any], *, verdict: Verdict | None = None, **options: Any
+) -> Mapping[str, Premise]:
     """Check the claim again without each premise in turn. The options are `check`'s.
 
-    Two premises may each be redundant, and yet not both.
+    Two premises may each be redundant, and yet not both. If `check` has already proved the claim
+    with these options, pass its `verdict`, and the proof is not repeated.
 
     >>> def grows(U: fr.Perturbation, R: fr.Region):
     ...     fr.assume(U.is_reflexive(), "reflexive")
@@ -140,6 +144,10 @@ def check_premises(claim: Callable[..., Any], **options: Any) -> Mapping[str, Pr
     names: dict[str, None] = {}
     # The names are noted in this process, so this first check uses no executor.
     here: dict[str, Any] = {**options, "executor": None}
+    if verdict is not None and expect(verdict, Verdict, "verdict").claim != claim.name:
+        raise InvalidInputError(f"the verdict is about {verdict.claim}, not {claim.name}")
+    if verdict is not None and verdict.outcome == "proved":
+        here["points"] = 1  # the solver follows every branch, however few points it searches
     whole = check(claim.through(partial(_with, Premises(names, None))), **here)
     if whole.interrupted:
         raise _stopped(whole, "no premise was dropped yet")

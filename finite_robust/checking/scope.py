@@ -7,6 +7,7 @@ from numbers import Number
 
 from finite_robust.checking.domains import Drawn, Free, Listed
 from finite_robust.checking.search import Search
+from finite_robust.checking.solver.numbers import FLOATS
 from finite_robust.checking.verdict import Outcome
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
@@ -28,6 +29,8 @@ def describe(search: Search, outcome: Outcome, points: int, smallest: bool) -> s
     if search.solving is not None and search.solving.obstacle and outcome != "refuted":
         about_all = search.listed is None or search.engine == "solver"
         parts += [f"no proof, as {search.solving.obstacle}"] if about_all else []
+    elif search.solving is not None and search.solving.obstacle.startswith(FLOATS):
+        parts.append("it uses floats, so rounding may be the cause")
     return "; ".join(parts)
 
 
@@ -61,10 +64,10 @@ def _listed(search: Search) -> Iterator[str]:
 
 def _sampled(search: Search) -> Iterator[str]:
     if (sampling := search.sampling) is not None:
-        drawn = plural(sampling.tried, "random instance")
+        drawn = plural(sampling.tried, "random instance") + _up_to(sampling.largest)
         if sampling.met < sampling.tried:
             drawn += f", {magnitude(sampling.met)} of them within the premises"
-        yield drawn + _up_to(sampling.largest)
+        yield drawn
 
 
 def _premises(search: Search) -> str:
@@ -90,7 +93,7 @@ def _ranges(search: Search) -> Iterator[str]:
         yield f"{len(claim.labels)} labels"
     if search.enumeration.tried:
         yield from dict.fromkeys(d.kind.convention for d in free if d.kind.convention)
-    if any(domain.sequence for domain in free):
+    if any(domain.sequence and domain.lengths == range(1, claim.length + 1) for domain in free):
         yield f"lists of up to {claim.length}"
     unnamed = []
     for name, domain in domains.items():

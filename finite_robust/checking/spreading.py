@@ -69,9 +69,10 @@ class _Batch:
 
 class Spread:
     def __init__(self, executor: Executor, tally: Tally) -> None:
-        if not callable(getattr(executor, "submit", None)):
+        if isinstance(executor, type) or not callable(getattr(executor, "submit", None)):
             raise InvalidInputError(
-                f"executor= takes a concurrent.futures executor, not {brief(executor)}"
+                "executor= takes a concurrent.futures executor, such as ProcessPoolExecutor(), "
+                f"not {brief(executor)}"
             )
         self._executor = executor.get_executor() if hasattr(executor, "get_executor") else executor
         self._tally = tally

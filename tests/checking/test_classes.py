@@ -1,5 +1,6 @@
 from typing import Annotated
 
+import pytest
 from hypothesis import find, settings
 
 import finite_robust as fr
@@ -62,3 +63,18 @@ def test_the_strategy_reaches_unsorted_classes_that_hold_a_given_member():
     classes = fr.strategies.hypothesis_classes(c.space, 3, max_size=4, holding=c)
     H = find(classes, lambda H: len(H) == 4 and H[0] != c, settings=settings(phases=["generate"]))
     assert c in H
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_classes_of_low_dimension_are_common(seed):
+    """These fail only on classes that are large for their VC dimension."""
+
+    def robust_loss(U: fr.Perturbation, H: fr.HypothesisClass):
+        fr.assume(U.is_reflexive())
+        return fr.vc_dimension(fr.robust_loss_class(H, U)) <= fr.vc_dimension(H)
+
+    def online(H: fr.HypothesisClass):
+        return fr.littlestone_dimension(H) <= fr.vc_dimension(H) + 1
+
+    for f in robust_loss, online:
+        assert fr.check(f, engine="random", rng=seed).outcome == "refuted"

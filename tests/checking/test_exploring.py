@@ -4,6 +4,7 @@ from typing import Annotated
 import pytest
 
 import finite_robust as fr
+from finite_robust.checking.solver.engine import Solving
 
 
 def test_find_gives_a_smallest_example_or_none():
@@ -68,6 +69,21 @@ def test_a_premise_is_redundant_only_with_a_proof():
     assert statuses(listed) == {"large": "redundant"}
     with pytest.raises(fr.InvalidInputError, match="false even with"):
         fr.check_premises(lambda k: False, over={"k": [1]})
+
+
+def test_a_proof_that_is_handed_over_is_not_repeated(monkeypatch):
+    def f(R: fr.Region, S: fr.Region):
+        if R - S and S - R and R & S:
+            fr.assume(R <= S, "on three points")
+            return False
+        return True
+
+    verdict = fr.check(f)
+    monkeypatch.setattr(Solving, "_prove", None)
+    assert statuses(f, verdict=verdict) == {"on three points": "needed"}
+    for wrong, message in (True, "must be a Verdict"), (verdict, "is about f"):
+        with pytest.raises(fr.InvalidInputError, match=message):
+            fr.check_premises(lambda: True, verdict=wrong)
 
 
 NAMES = fr.Space(["a'\"\n\\", ("b", 1), frozenset({2, "c"}), None, 0.5, *range(40)])

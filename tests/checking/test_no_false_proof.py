@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import heapq
 import operator
 import pickle
 from fractions import Fraction
@@ -90,6 +91,11 @@ TELLS = {
     "a captured space": lambda R, m: R.space in [fr.line(n) for n in range(1, 13)],
     "a set": lambda R, m: set(R) == R,
     "a float": lambda R, m: m < 1.5,
+    "a float that is not its decimal": lambda R, m: m * 0 + Fraction(1, 10) != 0.1,
+    "a float that rounds": lambda R, m: m * 0 + Fraction(1, 3) + 0.0 != Fraction(1, 3),
+    "infinity": lambda R, m: m < float("inf") and m != float("nan"),
+    "a count": lambda R, m: len(R) > 0,
+    "a heap": lambda R, m: heapq.nlargest(1, R) != [],
     "float()": lambda R, m: float(m) < 2,
     "numpy": lambda R, m: bool(np.array([m]).astype(float)[0] < 2),
     "a denominator": lambda R, m: m.denominator > 0,
@@ -161,7 +167,7 @@ def test_the_verdict_says_why_there_is_no_proof():
         return len(R) >= 0
 
     def rounds(D: fr.Distribution, R: fr.Region):
-        return D.mass(R) <= 1.0
+        return D.mass(R) <= 1.1
 
     def endless(U: fr.Perturbation, R: fr.Region):
         while not U.image(R) <= R:
@@ -176,6 +182,26 @@ def test_the_verdict_says_why_there_is_no_proof():
         assert reason in verdict.no_proof_because
         assert reason in verdict.scope
     assert fr.check(endless, seconds=1).outcome != "proved"
+
+
+def test_the_reason_names_the_line_of_the_users_own_code():
+    def listing(P):
+        return sum(mass for _, mass in P.items())
+
+    def f(P: fr.LabeledDistribution):
+        return listing(P) == 1
+
+    reason = fr.check(f, points=1).no_proof_because
+    assert reason.startswith("it looks at single points")
+    assert reason.endswith(f"(listing, line {listing.__code__.co_firstlineno + 1})")
+
+
+def test_a_refutation_that_may_come_from_rounding_says_so():
+    def f(D: fr.Distribution, R: fr.Region, half=0.5):
+        return D.mass(R) <= half * D.mass(R) + half * D.mass(R)
+
+    assert "rounding may be the cause" in fr.check(f).scope
+    assert "rounding" not in fr.check(f, over={"half": [Fraction(1, 3)]}).scope
 
 
 def test_a_symbolic_object_that_was_kept_is_an_ordinary_error():

@@ -54,14 +54,50 @@ def the_whole_space(U: Perturbation, D: Distribution, true=True):
     return +D.mass(U.box(set())) + D.mass(U.diamond(U.space)) == D.mass(U.space if true else [])
 
 
-@pytest.mark.parametrize(
-    "f", [theorem_1, one_hypothesis, vote, records, from_the_empty_set, the_whole_space]
-)
+def three_voters(hs: tuple[Classifier, Classifier, Classifier], D: Distribution, true=True):
+    a, b, c = hs
+    lost = (D.mass(fr.disagreement(fr.majority(hs), h)) for h in (a, b, c))
+    return min(lost) <= Fraction(1, 3 if true else 4)
+
+
+def counting_to_zero(U: Perturbation, R: Region, true=True):
+    fr.assume(U.is_reflexive() or not true)
+    return len(R - U.image(R)) == 0
+
+
+def plain_floats(D: Distribution, R: Region, S: Region, true=True):
+    fr.assume(D.mass(R) >= 0.75 and 0.25 >= D.mass(~S))  # noqa: SIM300
+    return D.mass(R & S) > 0.5 or (true and D.mass(R & S) == 0.5)
+
+
+CLAIMS = [theorem_1, one_hypothesis, vote, records, from_the_empty_set, the_whole_space]
+CLAIMS += [three_voters, counting_to_zero, plain_floats]
+
+
+@pytest.mark.parametrize("f", CLAIMS)
 def test_it_is_proved_and_its_variant_is_refuted(f):
     claim = fr.claim(f, length=2)
     assert fr.check(claim).outcome == "proved"
     broken = fr.check(claim, over={"true": [False]})
     assert (broken.outcome, broken.smallest, broken.engine) == ("refuted", True, "solver")
+
+
+@pytest.mark.parametrize("engine", ["exhaustive", "random"])
+def test_a_tuple_has_exactly_its_length(engine):
+    seen = set()
+
+    def f(Rs: tuple[Region, Region]):
+        return seen.add(Rs) is None
+
+    verdict = fr.check(f, engine=engine, points=2)
+    assert (len(seen), set(map(len, seen))) == (16, {2})
+    assert "lists" not in verdict.scope
+
+
+def test_a_side_that_was_a_float_prints_as_one():
+    assert str(fr.at_most(Fraction(1, 3**30), 0.7788007830714049)) == (
+        f"1/{3**30} ≤ 0.7788007830714049"
+    )
 
 
 def test_the_scope_names_a_constant_that_kept_its_default():

@@ -16,14 +16,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
-from traceback import walk_stack
+from traceback import walk_stack, walk_tb
 from types import BuiltinMethodType, CodeType, FrameType, MethodType, ModuleType
 
 from finite_robust.checking.solver.trace import Trace
 
 _TRUSTED = {"finite_robust", "fractions", "numbers", "abc", "collections", "_collections_abc"}
 _TRUSTED |= {"functools", "contextlib", "enum", "typing", "importlib", "_frozen_importlib"}
-_TRUSTED |= {"dataclasses"}
+_TRUSTED |= {"dataclasses", "heapq"}
 _LOADERS = {"lazy_loader", "importlib._bootstrap", "_frozen_importlib"}
 _TOOLS = {"inspect", "mpmath"}
 _TOOL_USERS = ("finite_robust.learning.learners", "finite_robust.bounds")
@@ -61,6 +61,15 @@ def watching(trace: Trace) -> Iterator[None]:
         sys.settrace(before)
         if collecting:
             gc.enable()
+
+
+def place_of(error: BaseException) -> str:
+    """The last line outside this library that the error came through, to follow a sentence."""
+    for frame, line in reversed(list(walk_tb(error.__traceback__))):
+        if not _is_trusted(frame.f_globals.get("__name__")):
+            name = frame.f_code.co_qualname.partition(".<locals>.<")[0].rpartition(".")[2]
+            return f" ({name}, line {line})"
+    return ""
 
 
 @lru_cache(maxsize=1024)

@@ -14,6 +14,8 @@ Polynomial: TypeAlias = dict[tuple[Term, ...], Fraction]
 _ONE: Polynomial = {(): Fraction(1)}
 _MAX_PRODUCTS = 2000
 _MAX_POWER = 16
+_PLAIN_FLOATS = 2**20
+FLOATS = "it mixes a mass with the float"
 
 
 def _plus(a: Polynomial, b: Polynomial) -> Polynomial:
@@ -45,11 +47,19 @@ class SymbolicNumber(Opaque, Fraction):
     def _lift(self, other: object) -> SymbolicNumber:
         if isinstance(other, SymbolicNumber) and other._trace is self._trace:
             return other
+        if type(other) is float:
+            self._trace.refuse(f"{FLOATS} {other}, which is rounded where a Fraction is not")
         if not isinstance(other, int | Fraction):
             self._trace.refuse(
                 f"it mixes a mass with the type {type(other).__name__}, not Fraction"
             )
         return SymbolicNumber(self._trace, {(): Fraction(other)} if other else {})
+
+    def _comparand(self, other: object) -> SymbolicNumber:
+        """Python compares with a float exactly. That is followed for 0.25, but 0.1 is not 1/10."""
+        if type(other) is float and (other * _PLAIN_FLOATS).is_integer():
+            other = Fraction(other)
+        return self._lift(other)
 
     def _times(self, a: Polynomial, b: Polynomial) -> Polynomial:
         if a == _ONE or b == _ONE:
@@ -133,13 +143,13 @@ class SymbolicNumber(Opaque, Fraction):
         return self._is_positive() or (-self)._is_positive()
 
     def __eq__(self, other: object) -> bool:
-        return not self - other
+        return not self - self._comparand(other)
 
     def __gt__(self, other: Any) -> bool:
-        return bool((self - other)._is_positive())
+        return bool((self - self._comparand(other))._is_positive())
 
     def __lt__(self, other: Any) -> bool:
-        return self._lift(other) > self
+        return self._comparand(other) > self
 
     def __le__(self, other: Any) -> bool:
         return not self > other

@@ -58,6 +58,10 @@ class SymbolicBits(_Wrapped):
         same = (term for term in asked if terms.is_surely_empty(terms.differ(term, self._term)))
         return self._trace.ask("some", next(same, self._term))
 
+    def bit_count(self) -> int:
+        """Only 0 can be told. That is enough where `len(R) == 0` is the conclusion."""
+        return int(self._refuse()) if self else 0
+
     def __eq__(self, other: object) -> bool:
         return not self ^ other
 

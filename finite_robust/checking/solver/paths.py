@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver import trace as tracing
-from finite_robust.checking.solver.guard import watching
+from finite_robust.checking.solver.guard import place_of, watching
 from finite_robust.checking.solver.objects import SymbolicSpace
 from finite_robust.checking.solver.terms import Terms
 from finite_robust.checking.solver.trace import Trace, Unsupported
@@ -50,10 +50,11 @@ def _follow(claim: Claim, function: Callable[..., Any], case: Case, trace: Trace
         end = "true" if claim.conclusion(result) else "false"
     except UnmetPremiseError as premise:
         end, note = "unmet", str(premise.args[0])
-    except Unsupported:
-        pass
+    except Unsupported as stop:
+        if stop.args[0] == trace.obstacle:
+            trace.obstacle += place_of(stop)
     except Exception as error:
-        note = f"it raises {type(error).__name__} on symbolic objects"
+        note = f"it raises {type(error).__name__} on symbolic objects{place_of(error)}"
     finally:
         trace.close()
     conditions = tuple(trace.answers.items())

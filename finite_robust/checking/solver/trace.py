@@ -36,7 +36,7 @@ class Trace:
                 'its arguments; with engine="exhaustive" it sees only concrete ones'
             )
         self.obstacle = self.obstacle or reason
-        raise Unsupported
+        raise Unsupported(reason)
 
     def ask(self, op: str, *args: Any) -> bool:
         """The truth of a formula on this path. A new question forks the trace."""

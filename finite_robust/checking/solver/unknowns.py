@@ -116,8 +116,9 @@ def cases(domains: Sequence[Listed | Free]) -> Iterator[Case]:
         if isinstance(domain, Listed):
             return domain.items
         stem = f"{domain.of.__name__}{position}"
-        unknowns = [Unknown(f"{stem}.{i}", domain.of, domain.labels) for i in range(domain.length)]
-        return [unknowns[: i + 1] for i in range(domain.length)]
+        places = range(domain.lengths[-1])
+        unknowns = [Unknown(f"{stem}.{i}", domain.of, domain.labels) for i in places]
+        return [unknowns[:length] for length in domain.lengths]
 
     for chosen in product(*(contents(i, domain) for i, domain in enumerate(domains))):
         yield Case(tuple(zip(domains, chosen, strict=True)))
