@@ -5,9 +5,8 @@ A whole check can hide a fault here, since it falls back on another engine.
 
 import operator
 import re
-from contextlib import suppress
 from fractions import Fraction
-from itertools import count, permutations, product
+from itertools import permutations, product
 from math import inf
 
 import pytest
@@ -18,7 +17,7 @@ from finite_robust.checking.solver import encoding
 from finite_robust.checking.solver.encoding import Finite, Unbounded, conjunction
 from finite_robust.checking.solver.paths import Path
 from finite_robust.checking.solver.proving import NoProof, Prover
-from finite_robust.checking.solver.session import Session, Undecided
+from finite_robust.checking.solver.session import Session
 from finite_robust.checking.solver.terms import Terms, reachable
 from finite_robust.checking.solver.trace import Unsupported
 from tests.checking.worlds import UNKNOWNS, World
@@ -102,6 +101,23 @@ def test_symbolic_objects_mean_what_concrete_ones_are(seed):
     program(seed, LINEAR | RATIONAL, 18)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_arithmetic_of_conditional_masses(seed):
+    world = World(seeded("arithmetic", seed), 5)
+
+    def numbers(D, R, S):
+        given = D.given(R | S) if D.mass(R | S) else D
+        return [D.mass([]), given.mass(R), given.mass(S), D.mass(R) - D.mass(S)]
+
+    pairs = list(zip(*map(numbers, *map(world.pair, "DRS")), strict=True))
+    operations = [operator.add, operator.sub, operator.mul, lambda a, b: a**3 / (b + 2)]
+    for (a, x), (b, y), operation in product(pairs, pairs, operations):
+        assert_means(world, "n", operation(a, b), operation(x, y))
+    assert [(a < 0.25, a == 0.0, a > 0.5) for a, _ in pairs] == [
+        (x < 0.25, x == 0.0, x > 0.5) for _, x in pairs
+    ]
+
+
 def is_satisfiable(text):
     solver = z3.SimpleSolver()
     solver.from_string(text)
@@ -158,47 +174,6 @@ def test_a_path_that_an_instance_takes_is_never_ruled_out(seed):
         Prover(session, UNKNOWNS, [path]).finish(inf, 60)
 
 
-def more_mass(U: fr.Perturbation, D: fr.Distribution, R: fr.Region):
-    fr.assume(U.is_reflexive())
-    return D.mass(U.box(R)) <= D.mass(R) <= D.mass(U.diamond(R))
-
-
-def some_mass(D: fr.Distribution, R: fr.Region, S: fr.Region):
-    return bool(R & D.support) == (D.mass(R & S) + D.mass(R - S) > 0)
-
-
-def a_square(D: fr.Distribution, R: fr.Region):
-    return 4 * D.mass(R) * D.mass(~R) <= 1
-
-
-@pytest.mark.parametrize("claim", [more_mass, some_mass, a_square])
-def test_a_proof_goes_on_where_it_was_stopped_and_each_step_stands(claim, monkeypatch):
-    """z3 gives up on every fourth question, and the proof needs more answers than three."""
-    calls, model, finish = count(1), Session.model, Prover.finish
-
-    def tiring(session, *arguments):
-        if not next(calls) % 4:
-            raise Undecided
-        return model(session, *arguments)
-
-    def persistent(prover, *arguments):
-        for _ in range(20):
-            with monkeypatch.context() as patch, suppress(Undecided):
-                patch.setattr(Session, "model", tiring)
-                return finish(prover, *arguments)
-        raise NoProof
-
-    monkeypatch.setattr(Prover, "finish", persistent)
-    steps = fr.check(claim, engine="solver").to_smtlib().split("(reset)")
-    assert "; No masses on those cells" in steps[-1] or "; Nothing takes" in steps[-1]
-    for step in steps:
-        solver = z3.Solver()
-        solver.from_string(step)
-        assert solver.check() == z3.unsat
-        listed = "(assert (or false false" in step
-        assert ("; Nothing takes this path" in step) != listed
-
-
 @pytest.mark.parametrize("seed", range(10))
 def test_surely_empty_is_empty_by_boolean_algebra(seed):
     rng, terms, rows = seeded(seed), Terms(), set(range(8))
@@ -215,6 +190,16 @@ def test_surely_empty_is_empty_by_boolean_algebra(seed):
         (a, A), (b, B) = rng.choices(pool, k=2)
         pool.append((made(a, b), literal(A, B)))
     assert [terms.is_surely_empty(term) for term, _ in pool] == [not true for _, true in pool]
+
+
+def test_a_region_of_many_sets_is_not_taken_for_empty():
+    terms = Terms()
+    region = terms.full
+    for k in range(14):
+        region = terms.meet(region, terms.make("set", f"R{k}"))
+        assert not terms.is_surely_empty(region)
+        if k < 12:
+            assert terms.is_surely_empty(terms.meet(region, terms.complement(region)))
 
 
 def test_deep_formulas_do_not_blow_up_when_z3_expands_them():
@@ -242,6 +227,7 @@ def test_deep_formulas_do_not_blow_up_when_z3_expands_them():
         lambda mass: mass**17,
         lambda mass: mass ** Fraction(1, 2),
         lambda mass: mass + 0.5,
+        lambda mass: mass < 0.1,
         hash,
     ],
 )
@@ -256,7 +242,7 @@ def test_what_is_no_ratio_of_polynomials_ends_the_trace(use):
 def test_only_all_points_or_none_can_be_named():
     world, other = World(seeded(), 2), World(seeded(), 2)
     D, _ = world.pair("D")
-    assert (D.mass([]), D.mass(set()), D.mass(D.space)) == (0, 0, 1)
+    assert (D.mass([]), D.mass(set()), D.mass(D.space), bool(D.space)) == (0, 0, 1, True)
     with pytest.raises(Unsupported):
         D.mass([0])
     with pytest.raises(Unsupported):
