@@ -101,6 +101,18 @@ def test_symbolic_objects_mean_what_concrete_ones_are(seed):
     program(seed, LINEAR | RATIONAL, 18)
 
 
+@pytest.mark.parametrize("join", LOGIC["rr r"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_simplified_inverse_and_box_of_two_relations(seed, join):
+    def results(U, W, R):
+        V = join(U, W.inverse())
+        return [V.inverse(), V.inverse().inverse(), V.box(R), V.image(R)]
+
+    world = World(seeded("relations", seed), 4)
+    for sort, found, expected in zip("rrss", *map(results, *map(world.pair, "UWR")), strict=True):
+        assert_means(world, sort, found, expected)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_the_arithmetic_of_conditional_masses(seed):
     world = World(seeded("arithmetic", seed), 5)
@@ -200,6 +212,8 @@ def test_a_region_of_many_sets_is_not_taken_for_empty():
         assert not terms.is_surely_empty(region)
         if k < 12:
             assert terms.is_surely_empty(terms.meet(region, terms.complement(region)))
+    boxed = terms.box(terms.make("relation", "U"), region)
+    assert terms.is_surely_empty(terms.meet(boxed, terms.complement(boxed)))
 
 
 def test_deep_formulas_do_not_blow_up_when_z3_expands_them():
