@@ -12,9 +12,9 @@ from pathlib import Path
 import libcst
 from mutmut.mutation.file_mutation import create_mutations
 
-_PROSE = re.compile(r"(?!\().*([a-z] [a-z]{2}|[a-z]{2} [a-z])")
+_PROSE = re.compile(r"(?!\().*(\w [a-z]{2}|\b[a-z]{2,} \w)")
 """Two words in a row, unless it is SMT-LIB."""
-_NAMERS = re.compile(r"expect|exact|fraction|rate|whole|within|read_\w+|require_\w+|Progress")
+_NAMERS = re.compile(r"expect|exact|fraction|rate|whole|within|read_\w+|require_\w+|.*[Pp]rogress")
 """Functions whose string arguments only name things, in an error or a progress bar."""
 _CONTEXT = 12
 

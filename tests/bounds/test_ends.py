@@ -56,3 +56,15 @@ def test_the_longest_number_has_a_mebibit():
     assert bounds.sauer(vc=2**20, points=2**20) == 1 << 2**20
     with pytest.raises(fr.TooLargeError, match="bits"):
         bounds.sauer(vc=2**20 + 1, points=2**20 + 1)
+
+
+def test_a_dimension_whose_search_could_not_end_is_refused_at_once():
+    with pytest.raises(fr.TooLargeError, match="bits"):
+        bounds.majority_vc(vc=2**15 + 1, k=3)
+
+
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_the_argument_of_exp_has_a_limit(sign):
+    assert (bounds.exp(sign * 10**99) > 1) == (sign > 0)
+    with pytest.raises(fr.TooLargeError, match="argument of exp"):
+        assert bounds.exp(sign * 10**101) > 1
