@@ -3,6 +3,7 @@
 import pytest
 
 import finite_robust as fr
+from finite_robust.kernels import searching, splits
 from tests.dimensions import literal
 from tests.instances import answers_of, refused, seeded
 
@@ -39,3 +40,20 @@ def test_a_search_that_runs_out_of_time_has_bounds():
 def test_m_is_a_whole_number(m):
     with refused("number of points"):
         fr.growth_function(fr.thresholds(fr.line(3)), m)
+
+
+def test_bounds_hold_wherever_the_time_runs_out(monkeypatch):
+    """Also in the search for the VC dimension, which gives Sauer's bound."""
+    H = fr.rectangles(fr.grid(4, 3))
+    members, exact, lowers = [*map(answers_of, H)], fr.growth_function(H, 6), set()
+    for name in ("_GLANCE", "_LECTURE"):
+        monkeypatch.setattr(splits, name, 10**9)
+    for ticks in range(0, 80, 2):
+        monkeypatch.setattr(searching, "monotonic", iter(range(10**9)).__next__)
+        with pytest.raises(fr.OutOfTimeError, match="growth function at 6") as caught:
+            fr.growth_function(H, 6, seconds=ticks)
+        partial = caught.value
+        assert len(literal.patterns(members, partial.witness)) == partial.lower <= exact
+        assert exact <= partial.upper
+        lowers.add(partial.lower)
+    assert len(lowers) > 2

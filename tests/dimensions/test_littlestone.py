@@ -79,3 +79,8 @@ def test_what_is_no_tree_is_refused():
         fr.MistakeTree([0], [-1, 1]).after(0)
     with refused("depth 0"):
         _ = fr.MistakeTree([0], [-1, 1]).after(1).point
+
+
+def test_the_smallest_trees_print():
+    assert str(fr.MistakeTree([7], [-1, 1])) == "7"
+    assert str(fr.MistakeTree([], [-1, 1])) == "MistakeTree((), labels=(-1, 1))"

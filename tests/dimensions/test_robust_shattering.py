@@ -1,8 +1,12 @@
 """The robust shattering dimension, against brute force."""
 
+from collections import Counter
+
 import pytest
 
 import finite_robust as fr
+from finite_robust.dimensions.robust_shattering import _maximal
+from finite_robust.kernels.searching import Search
 from tests.dimensions import literal
 from tests.instances import refused, seeded
 
@@ -48,3 +52,28 @@ def test_wrong_arguments_are_refused():
         fr.robust_shattering_dimension(U, H)
     with refused("different spaces"):
         fr.robust_shattering_dimension(H, fr.ball(fr.line(4), 1))
+
+
+def test_only_sources_that_another_outdoes_are_passed_over():
+    """Dropping one more would lower the dimension, on instances too rare for a random search."""
+    rng = seeded("maximal")
+    for _ in range(50):
+        sets = [rng.getrandbits(4) for _ in range(rng.randint(1, 6))]
+        members = [frozenset(i for i in range(4) if some >> i & 1) for some in sets]
+        kept = _maximal(sets, range(len(sets)), Search("", None, 0, list))
+        maximal = {A for A in members if A and not any(A < B for B in members)}
+        assert Counter(members[z] for z in kept) == Counter(maximal)
+
+
+def test_a_class_of_one_label_shatters_nothing():
+    H = fr.HypothesisClass(fr.line(2), ["+⊥", "⊥+", "++"])
+    assert fr.robust_shattering_dimension(H, fr.identity(H.space)) == 0
+
+
+def test_the_pairs_of_all_points_count_against_the_limit():
+    """Each point has one pair, which takes four tables of at least 2¹¹ members."""
+    H, U = fr.thresholds(fr.line(9)), fr.identity(fr.line(9))
+    with fr.limits(entries=9 * 4 * 2**11):
+        assert fr.robust_shattering_dimension(H, U) == 1
+    with fr.limits(entries=9 * 4 * 2**11 - 1), pytest.raises(fr.TooLargeError, match="pairs"):
+        fr.robust_shattering_dimension(H, U)

@@ -99,3 +99,12 @@ def test_abstaining_is_not_a_second_label():
     assert fr.vc_dimension(H) == fr.dual_vc_dimension(H) == 0
     assert fr.largest_shattered_set(H) == set()
     assert len(fr.largest_dual_shattered_set(H)) == 0
+
+
+def test_a_sparse_class_that_abstains():
+    """Either label alone would shatter three points, if ⊥ were the other label."""
+    patterns = np.array([[k >> x & 1 for x in range(3)] for k in range(1, 8)], bool)
+    stored = {
+        y: Listed(csr_array(np.vstack([patterns & (y == 1), patterns & (y == 2)]))) for y in (1, 2)
+    }
+    assert fr.vc_dimension(from_table(fr.line(3), AnswerTable(14, 3, stored, fr.ABSTAIN))) == 1
