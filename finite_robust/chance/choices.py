@@ -21,6 +21,7 @@ from finite_robust.chance.urns import Source, Urn
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, rate, whole
 from finite_robust.progress import Progress
+from finite_robust.signatures import require_arguments
 from finite_robust.text import brief, plural
 
 T = TypeVar("T")
@@ -232,15 +233,10 @@ def call_with_rng(function: Callable[..., T], rng: Chance, /, *args: Any, **name
     """`function(rng, ...)`, with a plain word for a function that takes something else."""
     try:
         return function(rng, *args, **named)
-    except TypeError as error:
-        if error.__traceback__ is None or error.__traceback__.tb_next is not None:
-            raise  # from inside the function
-        wanted = "alone, such as lambda rng: rng.choice([0, 1])"
-        if more := len(args) + len(named):
-            wanted = f"and {plural(more, 'more argument')}"
-        raise InvalidInputError(
-            f"give a function of rng {wanted}, not {brief(function)}: {error}"
-        ) from None
+    except TypeError:
+        words = ("...",) * len(args)
+        require_arguments(function, "a function of rng", "rng", *words, **named)
+        raise
 
 
 class _Seeded(Chance):

@@ -16,6 +16,7 @@ from finite_robust.chance.outcomes import equality, identity, unshared
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, fraction, printable, ratio, read_numbers
+from finite_robust.signatures import require_arguments
 from finite_robust.tables import Block, Column, Table
 from finite_robust.text import brief, name_of
 from finite_robust.views import Viewable
@@ -73,13 +74,17 @@ class Law(Viewable, Mapping[T, Fraction], Generic[T]):
     def __len__(self) -> int:
         return len(self._entries)
 
-    def _values_of(self, function: Callable[[T], R], name: str) -> Iterator[tuple[R, int]]:
+    def _values_of(self, function: Callable[[T], R], name: str) -> list[tuple[R, int]]:
         if not callable(function):
             raise InvalidInputError(
                 f"{name} takes a function of the result, not {brief(function)}; "
                 "law[result] is the probability of one result"
             )
-        return ((function(unshared(result)), weight) for result, weight in self._weighted)
+        try:
+            return [(function(unshared(result)), weight) for result, weight in self._weighted]
+        except TypeError:
+            require_arguments(function, f"the function for {name}", "result")
+            raise
 
     def probability(self, event: Callable[[T], object]) -> Fraction:
         """The probability that `event(result)` is true."""

@@ -45,6 +45,7 @@ def assume(condition: object, name: str | None = None) -> None:
         condition is None
         or callable(condition)
         or isinstance(condition, str | Iterator)
+        or (not isinstance(condition, Fraction) and _is_array(condition))  # a mass may be symbolic
         or (isinstance(condition, list | tuple) and _holds_truth_values(condition))
     ):
         # Each of these has a truth value that says nothing about the instance.
@@ -59,6 +60,10 @@ def assume(condition: object, name: str | None = None) -> None:
             return
     if not condition:
         raise UnmetPremiseError(name)
+
+
+def _is_array(value: object) -> bool:
+    return bool(getattr(value, "ndim", 0) > 0)
 
 
 def _holds_truth_values(items: Sequence[object]) -> bool:

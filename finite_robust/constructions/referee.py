@@ -13,13 +13,13 @@ from finite_robust.chance.chains import Trace
 from finite_robust.chance.choices import Chance, Rng, Step, call_with_rng, chance_from
 from finite_robust.chance.details import Detail, refuse, steps_deep
 from finite_robust.chance.forks import Fork
-from finite_robust.core.arguments import require_arguments
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import whole
 from finite_robust.learning.learners import parameters_of
 from finite_robust.progress import Progress
+from finite_robust.signatures import require_arguments
 from finite_robust.text import brief, plural
 from finite_robust.views import Record
 

@@ -1,6 +1,5 @@
 """Reading the collections that users pass, and refusing the ambiguous ones."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from finite_robust.ceilings import within
 from finite_robust.errors import InvalidInputError
+from finite_robust.signatures import require_arguments
 from finite_robust.text import brief
 
 T = TypeVar("T")
@@ -31,24 +31,6 @@ def flag(value: object, name: str) -> bool:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     raise InvalidInputError(f"{name} must be True or False, not {brief(value)}")
-
-
-def require_arguments(function: Callable[..., Any], name: str, *words: str, **named: Any) -> None:
-    """Refuse a function that cannot be called with the arguments that `words` describe.
-
-    Reading a signature is slow, so ask only after a `TypeError`, and raise that again otherwise.
-    """
-    try:
-        signature = inspect.signature(function)
-    except (TypeError, ValueError):  # some built-in callables have no signature
-        return
-    try:
-        signature.bind(*words, **named)
-    except TypeError as error:
-        call = ", ".join([*words, *(f"{key}=..." for key in named)])
-        raise InvalidInputError(
-            f"{name} is called as f({call}), which {brief(function)} does not allow: {error}"
-        ) from None
 
 
 def at_each(function: Callable[[Any], T], points: Iterable[Any], name: str) -> list[T]:

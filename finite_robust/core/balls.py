@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from finite_robust.ceilings import within
-from finite_robust.core.arguments import expect, require_arguments
+from finite_robust.core.arguments import expect
 from finite_robust.core.geometry import Cloud, Grid, Line
 from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.space import Space
@@ -20,6 +20,7 @@ from finite_robust.kernels.neighbors import cloud_ball
 from finite_robust.kernels.shift_program import GridBall
 from finite_robust.kernels.shifts import grid_ball
 from finite_robust.progress import Progress
+from finite_robust.signatures import require_arguments
 from finite_robust.text import brief
 
 _METRICS = ("l1", "l2", "linf", "hamming")

@@ -85,8 +85,8 @@ class Data(Measure):
     def marginal(self) -> Distribution:
         """The distribution of the point alone."""
         self._share(0)
-        added = weights.added(self._space._size, list(self._parts.values()))
-        return Distribution._of(self._space, {None: added}, self._total)
+        first, *others = self._parts.values()
+        return Distribution._of(self._space, {None: first.plus(others)}, self._total)
 
     def sample(self, m: int, rng: Rng = None, *, distinct: bool = False) -> Sample:
         """m independent draws. With `distinct`, each example that was drawn is kept once.

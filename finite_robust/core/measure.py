@@ -119,11 +119,8 @@ class Measure(Viewable, ABC):
         if self._space != other._space or (supports := self._supports()) != other._supports():
             return False
         return all(
-            mine * other._total == theirs * self._total
+            self._parts[label].has_shares_of(other._parts[label], self._total, other._total)
             for label in supports
-            for (_, mine), (_, theirs) in zip(
-                self._parts[label].items(), other._parts[label].items(), strict=True
-            )
         )
 
     def __hash__(self) -> int:

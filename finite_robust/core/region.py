@@ -87,6 +87,8 @@ class Region(Viewable, Set[Any]):
             return self._bits == other._bits  # type: ignore[no-any-return]
         if not isinstance(other, Set):
             return NotImplemented
+        if not other:  # with no counting, which the solver could not follow
+            return not self
         return len(self) == len(other) and all(point in self for point in other)
 
     def _as_set(self, other: Iterable[Hashable]) -> Set[Any]:

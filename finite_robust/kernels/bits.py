@@ -114,8 +114,13 @@ def from_indices(indices: Sequence[int] | Array, size: int) -> Bits:
         for index in indices:
             bits |= 1 << index
         return bits
+    some = np.asarray(indices, np.intp)
+    if size > INT_POINTS * (1 + len(some)):  # so few that a byte a point would dominate
+        words = np.zeros(word_count(size), _WORD)
+        np.bitwise_or.at(words.view(np.uint8), some >> 3, (1 << (some & 7)).astype(np.uint8))
+        return Words(words)
     mask = np.zeros(size, np.bool_)
-    mask[np.asarray(indices, np.intp)] = True
+    mask[some] = True
     return from_mask(mask)
 
 

@@ -54,6 +54,14 @@ class Weights:
     def restrict(self, inside: Bits) -> Weights:
         return Weights(self.size, self.support & inside)
 
+    def plus(self, others: Sequence[Weights]) -> Weights:
+        return added(self.size, [self, *others])
+
+    def has_shares_of(self, other: Weights, total: int, other_total: int) -> bool:
+        """Whether the two, which have one support, are equal once divided by their totals."""
+        pairs = zip(self.items(), other.items(), strict=True)
+        return all(mine * other_total == theirs * total for (_, mine), (_, theirs) in pairs)
+
     def items(self) -> Iterable[tuple[int, int]]:
         """Each index of the support with its weight, in ascending order."""
         return ((index, 1) for index in bits.indices(self.support, self.size))

@@ -10,11 +10,12 @@ from typing import TypeAlias
 
 from finite_robust.chance.choices import Chance
 from finite_robust.chance.details import Detail
-from finite_robust.core.arguments import expect, read_sequence, require_arguments
+from finite_robust.core.arguments import expect, read_sequence
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import whole
+from finite_robust.signatures import require_arguments
 from finite_robust.text import brief
 
 Learner: TypeAlias = Callable[..., Classifier]

@@ -9,12 +9,13 @@ from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from finite_robust.chance.choices import Chance, Rng, chance_from
-from finite_robust.core.arguments import expect, plain, require_arguments
+from finite_robust.core.arguments import expect, plain
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.labels import read_label, require_one_convention
 from finite_robust.core.perturbation import Perturbation, require_acts_on
 from finite_robust.core.space import Space
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
+from finite_robust.signatures import require_arguments
 from finite_robust.text import brief
 
 Oracle: TypeAlias = Callable[..., Any]

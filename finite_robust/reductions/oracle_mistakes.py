@@ -11,7 +11,7 @@ from finite_robust.ceilings import within
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import refuse, walking
 from finite_robust.chance.outcomes import is_hashable
-from finite_robust.core.arguments import expect, require_arguments
+from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, require_comparable
 from finite_robust.errors import BrokenPromiseError, InvalidInputError, NotRealizableError
@@ -29,6 +29,7 @@ from finite_robust.reductions.online_runs import (
     OnlineRun as OnlineRun,
     StopReason,
 )
+from finite_robust.signatures import require_arguments
 from finite_robust.text import brief, plural
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from finite_robust.boosting.realizability import conflict
 from finite_robust.chance.choices import Chance
-from finite_robust.core.arguments import expect, require_arguments
+from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data
 from finite_robust.core.space import Space
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
@@ -20,6 +20,7 @@ from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array
 from finite_robust.progress import Progress
 from finite_robust.reductions.oracle_sampling import Levels, SamplingOracle, Steps
+from finite_robust.signatures import require_arguments
 from finite_robust.text import brief, plural
 
 _OPERATIONS = {

@@ -145,7 +145,7 @@ def test_vast_options_are_not_listed():
         (lambda rng: rng.subset("ab", 3), "3 of 2 options"),
         (lambda rng: rng.coin(2), "p must lie in"),
         (lambda rng: rng.trials(1, 0, budget=None), "need a budget"),
-        (lambda rng: rng.collapse(lambda: 1), "function of rng alone"),
+        (lambda rng: rng.collapse(lambda: 1), "function of rng is called as f"),
         (lambda rng: P.sample(-1, rng), "whole number"),
         (lambda rng: P.sample(2.5, rng), "whole number"),
         (lambda rng: P.sample(2, rng="seed"), "rng must be"),

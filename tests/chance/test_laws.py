@@ -311,10 +311,10 @@ def test_errors_with_one_text_and_different_contents_are_different_results():
     [
         (lambda rng: rng.iterate(lambda rng, x, t: x + rng.coin(), 0, 3), "the pair"),
         (lambda rng: rng.iterate(lambda rng, x, t: "ab", 0, 3), "the pair"),
-        (lambda rng: rng.iterate(lambda rng, x: (x, x), 0, 3), "2 more arguments"),
+        (lambda rng: rng.iterate(lambda rng, x: (x, x), 0, 3), r"as f\(rng, \.\.\., \.\.\.\)"),
         (lambda rng: rng.iterate(0, lambda rng, x, t: (x, x), 3), "must be a function"),
         (lambda rng: rng.iterate(lambda rng, x, t: (x, x), 0, 3, until=2), "until= must be"),
-        (lambda rng: rng.reusable(lambda x: x)(1), "1 more argument"),
+        (lambda rng: rng.reusable(lambda x: x)(1), r"as f\(rng, \.\.\.\)"),
     ],
 )
 def test_a_step_of_the_wrong_shape(run, function, message):

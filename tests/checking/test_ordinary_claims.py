@@ -70,8 +70,37 @@ def plain_floats(D: Distribution, R: Region, S: Region, true=True):
     return D.mass(R & S) > 0.5 or (true and D.mass(R & S) == 0.5)
 
 
+def exact_in_the_ball(
+    U: Perturbation, h: Classifier, c: Classifier, P: LabeledDistribution, true=True
+):
+    fr.assume((fr.robust_risk(c, U, P) if true else fr.risk(c, P)) == 0)
+    return fr.exact_in_ball_risk(h, c, U, P.marginal()) == fr.robust_risk(h, U, P)
+
+
+def relabeling(P: LabeledDistribution, c: Classifier, true=True):
+    fr.assume(fr.risk(c, P) == 0 or not true)
+    return P.marginal().labeled(c) == P
+
+
+def conditioning(D: Distribution, c: Classifier, R: Region, true=True):
+    fr.assume(D.mass(R) > 0)
+    return D.labeled(c).given(R).marginal() == (D.given(R) if true else D)
+
+
+def nothing_in_common(R: Region, S: Region, true=True):
+    shared, rest = R & S, R - S
+    fr.assume(shared == set() and set() != R)
+    return rest == (R if true else set())
+
+
+def a_mass_as_a_premise(D: Distribution, R: Region, true=True):
+    fr.assume(D.mass(R if true else ~R))
+    return bool(R)
+
+
 CLAIMS = [theorem_1, one_hypothesis, vote, records, from_the_empty_set, the_whole_space]
 CLAIMS += [three_voters, counting_to_zero, plain_floats]
+CLAIMS += [exact_in_the_ball, relabeling, conditioning, nothing_in_common, a_mass_as_a_premise]
 
 
 @pytest.mark.parametrize("f", CLAIMS)
@@ -92,6 +121,21 @@ def test_a_tuple_has_exactly_its_length(engine):
     verdict = fr.check(f, engine=engine, points=2)
     assert (len(seen), set(map(len, seen))) == (16, {2})
     assert "lists" not in verdict.scope
+
+
+def test_distributions_with_one_support_need_not_be_equal():
+    def two(D: Distribution, E: Distribution):
+        return D.support != E.support or D == E
+
+    def one_label(P: LabeledDistribution, c: Classifier):
+        Q = P.marginal().labeled(c)
+        return P.marginal() != Q.marginal() or P.support != Q.support or P == Q
+
+    def never(D: Distribution, E: Distribution):
+        return D != E
+
+    for f in two, one_label, never:
+        assert fr.check(f).outcome == "refuted"
 
 
 def test_a_side_that_was_a_float_prints_as_one():

@@ -66,3 +66,8 @@ def test_numpy_weights_do_not_overflow(dtype, form):
     D = fr.Distribution.from_weights(fr.line(3), form(np.array([top, top, 1], dtype)))
     assert D.mass([0, 1]) == Fraction(2 * top, 2 * top + 1)
     assert D(0) * D(1) == Fraction(top, 2 * top + 1) ** 2
+
+
+def test_a_few_points_of_a_large_space():
+    points = [0, 7, 8, 63, 64, 65, 99_999]
+    assert list(fr.Region(fr.line(100_000), [*points, 7])) == points

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from typing import Any
 
 from finite_robust.checking.solver.numbers import SymbolicNumber
@@ -107,27 +108,49 @@ class SymbolicRelation(_Wrapped):
         return self.within(other) and other.within(self)
 
 
-class SymbolicWeights(_Wrapped):
-    """The masses of the measure with this name, on the set that it is restricted to."""
+class SymbolicWeights(Opaque):
+    """A sum of named measures, each on the set that it is restricted to."""
 
-    __slots__ = ("_name",)
+    __slots__ = ("_sets", "_trace")
 
-    def __init__(self, trace: Trace, name: str, restriction: Term) -> None:
-        super().__init__(trace, restriction)
-        self._name = name
+    def __init__(self, trace: Trace, sets: dict[str, SymbolicBits]) -> None:
+        self._trace, self._sets = trace, sets
+
+    def _support_of(self, name: str) -> SymbolicBits:
+        trace = self._trace
+        inside = self._sets.get(name, SymbolicBits(trace, trace.terms.empty))
+        return SymbolicBits(trace, trace.terms.make("support", name)) & inside
 
     @property
     def support(self) -> SymbolicBits:
-        return SymbolicBits(self._trace, self._trace.terms.make("support", self._name)) & self
+        return reduce(or_, map(self._support_of, self._sets))
 
     def restrict(self, inside: SymbolicBits) -> SymbolicWeights:
-        return SymbolicWeights(self._trace, self._name, (inside & self)._term)
+        return SymbolicWeights(self._trace, {name: inside & s for name, s in self._sets.items()})
 
     def of(self, inside: SymbolicBits) -> SymbolicNumber:
-        terms, region = self._trace.terms, (inside & self)._term
-        if terms.is_surely_empty(region):
-            return SymbolicNumber(self._trace, {})
-        return SymbolicNumber(self._trace, {(terms.make("mass", self._name, region),): Fraction(1)})
+        terms = self._trace.terms
+        regions = {name: (inside & s)._term for name, s in self._sets.items()}
+        masses = (
+            terms.make("mass", n, r) for n, r in regions.items() if not terms.is_surely_empty(r)
+        )
+        return SymbolicNumber(self._trace, {(mass,): Fraction(1) for mass in masses})
+
+    def plus(self, others: Sequence[SymbolicWeights]) -> SymbolicWeights:
+        sets = dict(self._sets)
+        for other in others:
+            for name, more in other._sets.items():
+                if name in sets and sets[name] & more:
+                    self._trace.refuse("it counts a mass twice")
+                sets[name] = sets[name] | more if name in sets else more
+        return SymbolicWeights(self._trace, sets)
+
+    def has_shares_of(self, other: SymbolicWeights, total: Any, other_total: Any) -> bool:
+        """True if both are made of the same masses. Otherwise only single points could tell."""
+        names = self._sets | other._sets
+        if any(self._support_of(n) != other._support_of(n) for n in names):
+            self._trace.refuse("it compares distributions that are not made of the same masses")
+        return bool(total == other_total)
 
 
 class SymbolicSpace(Opaque, Space):

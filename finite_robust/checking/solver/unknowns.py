@@ -72,7 +72,8 @@ class Unknown:
         if self.of in (Region, Classifier):
             sets = [space._region(SymbolicBits(trace, terms.make("set", n))) for n in self.parts]
             return sets[0] if self.of is Region else self._classifier(space, sets)
-        weights: list[Any] = [SymbolicWeights(trace, name, terms.full) for name in self.parts]
+        full = SymbolicBits(trace, terms.full)
+        weights: list[Any] = [SymbolicWeights(trace, {name: full}) for name in self.parts]
         if self.of is Distribution:
             return Distribution._of(space, {None: weights[0]}, 1)
         return LabeledDistribution._of(space, dict(zip(self.labels, weights, strict=True)), 1)

@@ -1,0 +1,158 @@
+"""A valid call of each public function, as source text over inputs of n points."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier
+
+import finite_robust as fr
+
+LINEAR = """
+Space(names); line(n); grid(n // 8, 8); point_cloud(coordinates); Region(X, points)
+Perturbation(targets, space=X, missing="self"); identity(X); ball(X, 1)
+ball(cloud, 1, "l2"); Perturbation.from_graph(G, reflexive=True)
+Perturbation.from_matrix(matrix, space=X); Perturbation.from_bipartite(B)
+W.to_graph(); W.to_bipartite(); W.to_matrix(); W.overlap().to_matrix(); W.inverse()
+W.box(R); W.diamond(R); W.image(R); W(1); W.is_symmetric(); R.to_array(); h(1); h.region(1)
+Classifier(X, labels); Classifier.from_regions(regions); disagreement(h, c); majority(hs)
+Distribution(X, masses); Distribution.from_weights(X, weights); uniform(X, points)
+LabeledDistribution(X, joint); LabeledDistribution.from_weights(X, joint); Sample(X, examples)
+D.mass(R); D.given(R); D.labeled(c); D.sample(n, 0); P.sample(n, 0, distinct=True); P.marginal()
+P.probability(regions); robust_region(h, W); selective(h, W); cascade(hs, W); risk(h, P)
+robust_risk(h, W, P); attacks(h, W, P); exact_in_ball_risk(h, c, W, D); expand_label(h, W, 1)
+granular_cascade(hs, nested); robust_bayes_classifier(U, noisy); ambient_conflicts(dots, 1, "l2")
+neighborhoods(W); HypothesisClass(X, hs); scripted(hs); inflate(U, S); project(U, S, inflated)
+roboost(learner, U, P, beta="1/2", epsilon="1/10", m=8, budget="pooled", rng=0)
+roboost(learner, U, P, rounds=2); uroboost(learner, U, S, D, rounds=2, m=8, rng=0)
+granular_roboost(learner, nested, P, epsilon="1/10", m=8, rng=0)
+barely_robust_learner(learner, U)(P); sparsify(hs, S, U=U, rng=0)
+alpha_boost(perfect, S, U=U, m=8, until="margin", multiplier="5/8", tries=20, rng=0)
+two_layer_boost(perfect, U, S, beta="1/2", rng=0)
+zero_robust_loss(perfect, U, S, m=8, rng=0); robustify(perfect, U, S, m=8, seed=0, rng=0)
+robustify(perfect, sampling_oracle(U), S, m=8, m0=4, rng=0)
+sklearn_learner(tree)(S); mistake_oracle(U, "first")
+table(U=W, h=h, points=few); draw(h, U, P, title="t"); save(path, U=W, h=h, P=P); load(saved)
+"""
+QUADRATIC = """
+thresholds(X); H.dual(); H.restrict(points); H.map(identical); H.index(c)
+robust_risks(H, W, P); robust_loss_class(H, U); erm(H)(S); robust_erm(H, U)(S)
+worst_weak_learner(H, "1/3")(S); worst_barely_robust_learner(H, U, beta="1/2", epsilon="1/4")(S)
+vc_dimension(H, seconds=60); largest_shattered_set(H); dual_vc_dimension(H)
+largest_dual_shattered_set(H); growth_function(H, 2); littlestone_dimension(H)
+deepest_mistake_tree(H); robust_shattering_dimension(H, U); largest_robustly_shattered_set(H, U)
+Halving(H).update(0, -1).predictor; SOA(H).update(0, -1).predictor
+learn_with_mistake_oracle(online, mistakes, P, mistake_bound=12, epsilon="1/4", delta="1/4", rng=0)
+bayes_robust_risk(U, family, 1, among=H); bayes_learner(U, family)(S)
+"""
+SMALL = """
+cube(3); all_classifiers(X, 2); intervals(X); rectangles(X); H.majorities(3)
+monotone_disjunctions(cube3); monotone_conjunctions(cube3); Elimination(cube3).predictor
+law(coin); chance_from(0).choice(points); chance_from(0).subset(points); flips.probability(bool)
+flips.map(bool); flips.mean(); worst_case_failure(perfect, far, concepts, m=2, epsilon="1/4")
+sample_complexity(perfect, far, concepts, epsilon="1/4", delta="1/4", up_to=2)
+claim(guess, labels=2, length=3); assume(True, "name"); at_most(0, 1); check_premises(guess)
+check(guess, points=1, seconds=60, engine="exhaustive", rng=0)
+find(guess); maximize(size, points=1)
+to_tikz(h, U, P, names=latex); demos(); demo("robust-risk", U=U); limits(points=99).__enter__
+constructions.barely_is_not_enough(2); constructions.guessing_confidence(k=2, m=2, beta="1/4")
+constructions.proper_learning_fails(1); constructions.robust_loss_shatters(2)
+constructions.many_learner_calls(epsilon="1/2", T=1, pairs=1, rng=0).play(chase, m=1, rng=0)
+constructions.many_oracle_calls(2, 0).play(ask); constructions.oracle_game_value(2)
+constructions.nested_mistakes(epsilon="1/2", T=1, rng=0)
+constructions.tabulate_calls(players, epsilon="1/2", T=depths, pairs=1, m=1, rng=0)
+"""
+SIZES = {LINEAR: (8, 10_000, 100_000), QUADRATIC: (8, 200, 2_000), SMALL: (8,)}
+"""The sizes to time each group at. A class on n points has n + 1 members, so its job is n²."""
+
+
+def calls(group: str) -> list[str]:
+    return [call for line in group.strip().splitlines() for call in line.split("; ")]
+
+
+def guess(R: fr.Region) -> bool:
+    fr.assume(R)
+    return bool(R)
+
+
+def size(R: fr.Region) -> int:
+    return len(R)
+
+
+def inputs(n: int, folder: Path) -> dict[str, Callable[[], Any]]:
+    """How to make each name that the calls use. Objects are made anew, so nothing is cached."""
+    rng = np.random.default_rng(n)
+    labels, weights = rng.choice([-1, 1], n), rng.integers(1, 100, n)
+    coordinates, ends = rng.random((n, 2)) * n**0.5, rng.integers(n, size=(n, 3)).tolist()
+    X, half, saved = fr.line(n), n // 2, folder / "saved.json"
+    clear = [x for x in X if abs(x - half + 0.5) > 2]
+    examples = [(x, 1 if x > half else -1) for x in clear]
+    make: dict[str, Callable[[], Any]] = {
+        "n": lambda: n,
+        "X": lambda: X,
+        "names": lambda: [f"p{x}" for x in X],
+        "points": lambda: clear,
+        "few": lambda: [0, 1],
+        "labels": lambda: labels,
+        "weights": lambda: weights,
+        "coordinates": lambda: coordinates,
+        "examples": lambda: examples,
+        "masses": lambda: [f"1/{n}"] * n,
+        "joint": lambda: dict.fromkeys(examples, f"1/{len(examples)}"),
+        "targets": lambda: dict(enumerate(ends)),
+        "G": lambda: nx.DiGraph(new("targets")),
+        "B": lambda: new("W").to_bipartite(),
+        "matrix": lambda: new("W").to_matrix(),
+        "cloud": lambda: fr.point_cloud(coordinates),
+        "cube3": lambda: fr.cube(3),
+        "U": lambda: fr.ball(X, 1),
+        "far": lambda: fr.ball(X, 3),
+        "W": lambda: fr.Perturbation(new("targets"), space=X),
+        "nested": lambda: [fr.ball(X, 1), fr.ball(X, 1), fr.identity(X)],
+        "R": lambda: fr.Region(X, clear),
+        "regions": lambda: new("h").regions(),
+        "c": lambda: fr.Classifier(X, np.where(np.arange(n) < half, -1, 1)),
+        "h": lambda: fr.Classifier(X, labels),
+        "hs": lambda: [new("h"), new("c"), new("c")],
+        "concepts": lambda: [new("c")],
+        "H": lambda: fr.thresholds(X),
+        "D": lambda: fr.Distribution.from_weights(X, weights).given(new("R")),
+        "P": lambda: new("D").labeled(new("c")),
+        "noisy": lambda: new("D").labeled(new("h")),
+        "family": lambda: [new("P"), new("noisy")],
+        "dots": lambda: fr.Sample(new("cloud"), enumerate(labels)),
+        "S": lambda: fr.Sample(X, examples),
+        "inflated": lambda: fr.inflate(new("U"), new("S")),
+        "learner": lambda: fr.scripted(new("hs")),
+        "perfect": lambda: fr.scripted([new("c")]),
+        "online": lambda: fr.Halving(new("H")),
+        "mistakes": lambda: fr.mistake_oracle(new("U")),
+        "tree": lambda: DecisionTreeClassifier(max_depth=2),
+        "identical": lambda: lambda h: h,
+        "coin": lambda: lambda rng: rng.choice([0, 1]),
+        "flips": lambda: fr.law(new("coin")),
+        "guess": lambda: guess,
+        "size": lambda: size,
+        "latex": lambda: {0: "$x$"},
+        "chase": lambda: fr.constructions.chase_mistakes,
+        "ask": lambda: fr.constructions.ask_for_each_point,
+        "players": lambda: {"chase": new("chase")},
+        "depths": lambda: [1],
+        "path": lambda: saved.with_name("new.json"),
+        "saved": lambda: fr.save(saved, U=new("W"), h=new("h"), P=new("P")) or saved,
+    }
+
+    def new(name: str) -> Any:
+        return make[name]()
+
+    return make
+
+
+def prepared(call: str, make: dict[str, Callable[[], Any]]) -> Callable[[], Any]:
+    """The call, with its inputs made and the library's names loaded."""
+    code = compile(call, call, "eval")
+    values = {name: getattr(fr, name) for name in code.co_names if name in fr.__all__}
+    values |= {name: make[name]() for name in code.co_names if name in make}
+    return lambda: eval(code, values)
