@@ -3,6 +3,7 @@
 import pytest
 
 import finite_robust as fr
+from finite_robust.dimensions import growth
 from finite_robust.kernels import searching, splits
 from tests.dimensions import literal
 from tests.instances import answers_of, refused, seeded
@@ -57,3 +58,19 @@ def test_bounds_hold_wherever_the_time_runs_out(monkeypatch):
         assert exact <= partial.upper
         lowers.add(partial.lower)
     assert len(lowers) > 2
+
+
+def test_a_shattered_set_is_the_first_lower_bound(monkeypatch):
+    """The time runs out just after the search for the VC dimension."""
+
+    def stop(columns, members, m, bounds, search):
+        bounds(m)
+        monkeypatch.setattr(searching, "monotonic", lambda: float("inf"))
+        search.check()
+
+    monkeypatch.setattr(growth, "most_patterns", stop)
+    H = fr.rectangles(fr.grid(4, 3))
+    with pytest.raises(fr.OutOfTimeError) as caught:
+        fr.growth_function(H, 6, seconds=100)
+    partial = caught.value
+    assert len(literal.patterns([*map(answers_of, H)], partial.witness)) == partial.lower == 2**4

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import finite_robust as fr
@@ -43,7 +44,7 @@ def test_voters_keep_to_one_negative_label():
         with refused("negative label"):
             fr.majority(voters)
     assert str(fr.majority([unused, signs, signs])) == "--"
-    assert fr.majority([fr.Classifier(X, [0, -1]), zeros, signs]) == fr.Classifier(X, [0, -1])
+    assert fr.majority([zeros, fr.Classifier(X, [0, -1]), signs]) == fr.Classifier(X, [0, -1])
 
 
 def test_a_vote_takes_a_set_and_a_cascade_does_not():
@@ -69,3 +70,19 @@ def test_risks_are_a_sequence_and_a_table():
     risks = fr.robust_risks(fr.thresholds(X), U, fr.Sample(X, enumerate("-+")))
     assert risks[1:] == [0, Fraction(1, 2)]
     assert cells(risks) == [["member", "risk"], ["0", "1/2"], ["1", "0"], ["2", "1/2"]]
+
+
+def test_a_cascade_of_one_stage():
+    assert str(fr.cascade([fr.Classifier(X, "+-")], U)) == "+-"
+
+
+def test_a_class_that_only_abstains_is_robust_nowhere():
+    H, S = fr.HypothesisClass(X, ["⊥⊥"]), fr.Sample(X, [(0, "+")])
+    with pytest.raises(fr.NotRealizableError, match="not robust enough"):
+        fr.worst_barely_robust_learner(H, U, beta="1/2", epsilon=1)(S)
+
+
+def test_a_class_so_wide_that_its_blocks_are_narrowed():
+    Y = fr.line(2**18 + 1)
+    H = fr.HypothesisClass(Y, np.arange(len(Y)) < np.array([[2**17], [2**17 + 2]]))
+    assert fr.robust_risks(H, fr.ball(Y, 1), fr.Sample(Y, [(2**17, 1)])) == [1, 0]
