@@ -46,15 +46,16 @@ def run(part: str, seconds: float, tests: Sequence[str]) -> int:
         store.write_text(json.dumps(results))
 
     settled = {name for name, result in results.items() if result[1] in (*_CAUGHT, "wording")}
-    settled |= {name for name in labeled if results.get(name, "  ")[1] == "survived"}
-    waiting = [mutant for mutant in every if mutant.name not in settled]
+    # A short trial of the equivalent ones shows up a wrong label, or a test that fails by chance.
+    unsettled = (mutant for mutant in every if mutant.name not in settled)
+    waiting = {mutant: seconds / (20 if mutant.name in labeled else 1) for mutant in unsettled}
     _RESULTS.mkdir(exist_ok=True)
     store.write_text(json.dumps(results))
     if not waiting:
         return 0
     tests = tests or [*map(str, files), *_PARTS[part]["tests"]]
     options = ["-p", "no:cacheprovider", "-p", "no:xdist", "-qq", "--tb=short"]
-    return pytest.main([*options, *tests], [Trials(waiting, seconds, record)])
+    return pytest.main([*options, *tests], [Trials(waiting, record)])
 
 
 def report(parts: Sequence[str]) -> None:
@@ -62,10 +63,13 @@ def report(parts: Sequence[str]) -> None:
     for part in parts:
         counts[part] = Counter[str]()
         for name, (_, outcome, _) in json.loads((_RESULTS / f"{part}.json").read_text()).items():
-            if outcome not in (*_CAUGHT, "wording"):
-                if name not in labeled:
-                    print(f"{outcome}: {name}")
-                outcome = "equivalent" if name in labeled else "missed"
+            if name in labeled:
+                if outcome in _CAUGHT:
+                    print(f"labeled equivalent, but {outcome}: {name}")
+                outcome = "equivalent"
+            elif outcome not in (*_CAUGHT, "wording"):
+                print(f"{outcome}: {name}")
+                outcome = "missed"
             counts[part][outcome] += 1
     counts["all"] = sum(counts.values(), Counter())
     columns = "part wording mutants caught timeouts equivalent missed raw adjusted"
@@ -83,13 +87,15 @@ def _row(part: str, count: Counter[str]) -> list[object]:
 def main() -> int:
     parser = argparse.ArgumentParser("python -m mutation", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)}")
-    parser.add_argument("--seconds", type=float, default=3, help="of CPU for each mutant (3)")
+    parser.add_argument("--seconds", type=float, default=4, help="of CPU for each mutant (4)")
     parser.add_argument("--tests", nargs="+", default=[], help="in place of the part's own")
     parser.add_argument("--report", action="store_true", help="print the last results and stop")
     options = parser.parse_args()
     parts = options.parts or list(_PARTS)
     if unknown := set(parts) - set(_PARTS):
         parser.error(f"there is no part {unknown.pop()!r}: choose from {', '.join(_PARTS)}")
+    if options.report and not all((_RESULTS / f"{part}.json").exists() for part in parts):
+        parser.error("there are no results yet for some part: run it without --report")
     for part in [] if options.report else parts:
         # pytest runs once in a process.
         if not (child := os.fork()):

@@ -13,7 +13,7 @@ import time
 import traceback
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -31,10 +31,10 @@ _OUTCOMES = {0: "survived", 10: "failed", -signal.SIGPROF: "timeout", -signal.SI
 
 class Trials:
     def __init__(
-        self, mutants: Sequence[Mutant], seconds: float, record: Callable[[Mutant, str, str], None]
+        self, seconds: Mapping[Mutant, float], record: Callable[[Mutant, str, str], None]
     ) -> None:
-        """Each mutant gets about `seconds` of tests. `record` hears its fate and its last test."""
-        self._mutants, self._seconds, self._record = mutants, seconds, record
+        """Each mutant gets about its `seconds` of tests. `record` hears its fate and last test."""
+        self._mutants, self._record = seconds, record
         self._costs: dict[str, float] = {}
         self._reaching: dict[tuple[Path, int], set[str]] = defaultdict(set)
         self._catches: dict[object, Counter[str]] = defaultdict(Counter)
@@ -156,7 +156,7 @@ class Trials:
                 os.write(pipe, b".")
                 signal.setitimer(signal.ITIMER_PROF, 1 + 4 * self._costs[name])
                 _run(self._items[name])
-                if time.process_time() > self._seconds:
+                if time.process_time() > self._mutants[mutant]:
                     break
             os._exit(0)
         except BaseException:

@@ -130,6 +130,19 @@ def test_the_arithmetic_of_conditional_masses(seed):
     ]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_labeled_data_and_its_marginal(seed):
+    def results(D, R, S):
+        P = D.labeled(fr.Classifier.from_regions({1: R, -1: ~R}))
+        return [P.marginal().mass(S), P.marginal().support, P.marginal() == D]
+
+    world = World(seeded("marginal", seed), 4)
+    for sort, found, expected in zip("nst", *map(results, *map(world.pair, "DRS")), strict=True):
+        assert_means(world, sort, found, expected)
+    with pytest.raises(Unsupported):
+        assert world.pair("D")[0] == world.pair("E")[0]
+
+
 def is_satisfiable(text):
     solver = z3.SimpleSolver()
     solver.from_string(text)
@@ -184,6 +197,17 @@ def test_a_path_that_an_instance_takes_is_never_ruled_out(seed):
     path = Path(tuple(world.answers.items()), "false")
     with Session(lambda: None) as session, pytest.raises(NoProof):
         Prover(session, UNKNOWNS, [path]).finish(inf, 60)
+
+
+def test_a_region_that_was_found_empty_needs_no_point():
+    world = World(seeded(), 2)
+    world.values |= {"R.0": set(), "S.0": {0, 1}}
+    D, R, S = (world.pair(name)[0] for name in "DRS")
+    assert not R
+    assert S & D.support
+    assert len(R) == 0
+    with Session(lambda: None) as session, pytest.raises(NoProof):
+        Prover(session, UNKNOWNS, [Path(tuple(world.answers.items()), "false")]).finish(inf, 60)
 
 
 @pytest.mark.parametrize("seed", range(10))

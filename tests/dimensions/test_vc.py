@@ -108,3 +108,5 @@ def test_a_sparse_class_that_abstains():
         y: Listed(csr_array(np.vstack([patterns & (y == 1), patterns & (y == 2)]))) for y in (1, 2)
     }
     assert fr.vc_dimension(from_table(fr.line(3), AnswerTable(14, 3, stored, fr.ABSTAIN))) == 1
+    alone = AnswerTable(7, 3, {1: Listed(csr_array(patterns))}, fr.ABSTAIN)
+    assert fr.vc_dimension(from_table(fr.line(3), alone)) == 0

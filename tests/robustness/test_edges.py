@@ -83,6 +83,6 @@ def test_a_class_that_only_abstains_is_robust_nowhere():
 
 
 def test_a_class_so_wide_that_its_blocks_are_narrowed():
-    Y = fr.line(2**18 + 1)
+    Y = fr.line(2**21 + 1)
     H = fr.HypothesisClass(Y, np.arange(len(Y)) < np.array([[2**17], [2**17 + 2]]))
     assert fr.robust_risks(H, fr.ball(Y, 1), fr.Sample(Y, [(2**17, 1)])) == [1, 0]
