@@ -54,7 +54,7 @@ law(coin); chance_from(0).choice(points); chance_from(0).subset(points); flips.p
 flips.map(bool); flips.mean(); worst_case_failure(perfect, far, concepts, m=2, epsilon="1/4")
 sample_complexity(perfect, far, concepts, epsilon="1/4", delta="1/4", up_to=2)
 claim(guess, labels=2, length=3); assume(True, "name"); at_most(0, 1); check_premises(guess)
-check(guess, points=1, seconds=60, engine="exhaustive", rng=0)
+check(guess, points=1, seconds=0.2, engine="exhaustive", rng=0)
 find(guess); maximize(size, points=1)
 to_tikz(h, U, P, names=latex); demos(); demo("robust-risk", U=U); limits(points=99).__enter__
 constructions.barely_is_not_enough(2); constructions.guessing_confidence(k=2, m=2, beta="1/4")

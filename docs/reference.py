@@ -1,6 +1,7 @@
 """Prints reference.md from the docstrings: `python docs/reference.py > docs/reference.md`."""
 
 import inspect
+import re
 from collections import defaultdict
 
 import finite_robust as fr
@@ -40,7 +41,8 @@ def parameters(function):
         for p in signature.parameters.values()
         if p.name not in ("self", "cls")
     ]
-    return str(signature.replace(parameters=bare, return_annotation=signature.empty))
+    text = str(signature.replace(parameters=bare, return_annotation=signature.empty))
+    return re.sub(r"<function (\w+) at \w+>", r"\1", text)
 
 
 def public_parent(cls):

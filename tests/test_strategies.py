@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import find, given, settings, strategies as st
+from hypothesis import Phase, find, given, settings, strategies as st
 
 import finite_robust as fr
 from finite_robust import strategies
@@ -29,7 +29,7 @@ def test_what_is_asked_for_is_built(data, X, labels):
     ],
 )
 def test_special_relations_turn_up_on_twelve_points(wanted):
-    generating = settings(phases=["generate"], max_examples=300)
+    generating = settings(phases=[Phase.generate], max_examples=300)
     assert wanted(find(strategies.perturbations(fr.line(12)), wanted, settings=generating))
 
 

@@ -1,7 +1,7 @@
 from typing import Annotated
 
 import pytest
-from hypothesis import find, settings
+from hypothesis import Phase, find, settings
 
 import finite_robust as fr
 
@@ -61,7 +61,7 @@ def test_random_classes_come_with_data_that_they_fit():
 def test_the_strategy_reaches_unsorted_classes_that_hold_a_given_member():
     c = fr.Classifier(fr.line(5), "0⊥120")
     classes = fr.strategies.hypothesis_classes(c.space, 3, max_size=4, holding=c)
-    H = find(classes, lambda H: len(H) == 4 and H[0] != c, settings=settings(phases=["generate"]))
+    H = find(classes, lambda H: len(H) == 4 and H[0] != c, settings=settings(phases=[Phase.generate]))
     assert c in H
 
 
