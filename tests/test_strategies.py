@@ -29,7 +29,7 @@ def test_what_is_asked_for_is_built(data, X, labels):
     ],
 )
 def test_special_relations_turn_up_on_twelve_points(wanted):
-    generating = settings(phases=[Phase.generate], max_examples=300)
+    generating = settings(phases=[Phase.generate], max_examples=3000)
     assert wanted(find(strategies.perturbations(fr.line(12)), wanted, settings=generating))
 
 

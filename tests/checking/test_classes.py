@@ -61,7 +61,8 @@ def test_random_classes_come_with_data_that_they_fit():
 def test_the_strategy_reaches_unsorted_classes_that_hold_a_given_member():
     c = fr.Classifier(fr.line(5), "0⊥120")
     classes = fr.strategies.hypothesis_classes(c.space, 3, max_size=4, holding=c)
-    H = find(classes, lambda H: len(H) == 4 and H[0] != c, settings=settings(phases=[Phase.generate]))
+    generating = settings(phases=[Phase.generate], max_examples=3000)
+    H = find(classes, lambda H: len(H) == 4 and H[0] != c, settings=generating)
     assert c in H
 
 
