@@ -26,7 +26,7 @@ class Grafts:
         codes = _nested(compile(tree, path, "exec", dont_inherit=True))
         for node in ast.walk(tree):
             if isinstance(node, ast.FunctionDef) and node.lineno in lines:
-                place = node.name, min(part.lineno for part in [node, *node.decorator_list])
+                place = node.name, min([node.lineno, *(d.lineno for d in node.decorator_list)])
                 new = next(code for code in codes if (code.co_name, code.co_firstlineno) == place)
                 self._replace(path, new, node.args)
 
