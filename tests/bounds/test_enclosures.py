@@ -65,6 +65,7 @@ def test_they_behave_like_pythons_numbers():
     assert (0 * ln(2), type(0 * ln(2))) == (0, Fraction)
     assert exp(ln(2)) - 1
     assert f"{exp(1):.2E} {exp(1):.2F} {exp(1):.2G}" == "2.72E+0 2.72 2.7"
+    assert f"{exp(1)}" == "exp(1) ≈ 2.71828"
     assert -math.inf < -exp(1)
     with refused("argument of ln must be above 0"):
         ln(0)
