@@ -214,3 +214,21 @@ def test_a_symbolic_object_that_was_kept_is_an_ordinary_error():
     fr.check(f)
     with pytest.raises(fr.BrokenPromiseError, match="must not store"):
         len(kept[0])
+
+
+def test_a_relation_built_by_doubling_is_not_written_out():
+    def doubled(U: fr.Perturbation, R: fr.Region):
+        V = U
+        for _ in range(40):
+            V = V | V
+        return V.inverse().box(R) == U.inverse().box(R)
+
+    def squared(U: fr.Perturbation, R: fr.Region):
+        V = U
+        for _ in range(24):
+            V = V | V @ V
+        return V.box(R) == U.box(R)
+
+    assert fr.check(doubled).outcome == "proved"
+    verdict = fr.check(squared)
+    assert (verdict.outcome, verdict.engine, verdict.points) == ("refuted", "exhaustive", 2)

@@ -10,9 +10,7 @@ from finite_robust.checking.solver.encoding import (
     ARITHMETIC,
     Cells,
     Unbounded,
-    apply,
     conjunction,
-    every,
     is_nonlinear,
     some,
 )
@@ -73,14 +71,11 @@ class Prover:
         masses = Cells(cells, self._unknowns, sums)
         facts = [some(map(conjunction, alternatives))]
         facts += [*map(masses.is_support, supports), *map(masses.inhabited, witnessed)]
-        while (model := self._model(masses.text(*facts), is_nonlinear(sums))) is not None:
-            held = [i for i in range(len(cells)) if self._session.holds(model, f"inhabited_{i}")]
-            self._incompatible(logic, regions, [cells[i] for i in held])
-            facts.append(apply("not", every(f"inhabited_{i}" for i in held)))
-        self._step("No masses on those cells make the claim fail.", masses.text(*facts))
-
-    def _model(self, text: str, nonlinear: bool = False) -> Any:
-        return self._ask(self._session.solver(text, nonlinear=nonlinear))
+        text = masses.text(*facts)
+        # Disjoint unions keep every formula, so cells that are possible are possible together.
+        if self._ask(self._session.solver(text, nonlinear=is_nonlinear(sums))) is not None:
+            raise NoProof
+        self._step("No masses on those cells make the claim fail.", text)
 
     def _ask(self, solver: Any) -> Any:
         solver.set(ematching=self._matching)
@@ -111,20 +106,3 @@ class Prover:
         comment = "Every point lies in one of these cells." if cells else "Nothing takes this path."
         self._step(comment, encoding.text(conjunction(logic), *map(other_than, cells)))
         return cells
-
-    def _incompatible(
-        self, logic: Conditions, regions: Sequence[Term], cells: Sequence[frozenset[Term]]
-    ) -> None:
-        """Show that the cells cannot all have a point at once."""
-        encoding = Unbounded([*regions, *(term for term, _ in logic)])
-
-        def inhabited(cell: frozenset[Term]) -> str:
-            def member(x: str) -> str:
-                return every(apply("=", encoding.at(r, x), str(r in cell).lower()) for r in regions)
-
-            return encoding.exists("x", member)
-
-        text = encoding.text(conjunction(logic), *map(inhabited, cells))
-        if self._model(text) is not None:
-            raise NoProof
-        self._step("These cells cannot all have a point.", text)

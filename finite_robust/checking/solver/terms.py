@@ -12,10 +12,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 _BOOLEAN = ("full", "not", "and", "xor")
 _TABLE_LEAVES = 12
+MAX_TERMS = 20_000
+"""Past this, a trace asks no more questions."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -47,6 +50,8 @@ class Terms:
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
         self._surely_empty: dict[Term, bool] = {}
+        # A relation that is built by doubling shares its parts, which are then opened once.
+        self.box, self.inverse = cache(self._box), cache(self._inverse)
         self.full = self.make("full")
         self.empty = self.make("not", self.full)
 
@@ -76,16 +81,16 @@ class Terms:
             return self.complement(b)
         return b if a is self.empty else self.make("xor", a, b)
 
-    def box(self, relation: Term, inside: Term) -> Term:
+    def _box(self, relation: Term, inside: Term) -> Term:
         if inside is self.full or relation.op == "identity":
             return inside
-        if relation.op == "then":
+        if relation.op == "then" and len(self) <= MAX_TERMS:
             return self.box(relation.args[0], self.box(relation.args[1], inside))
         if relation.op == "either":
             return self.meet(*(self.box(part, inside) for part in relation.args))
         return self.make("box", relation, inside)
 
-    def inverse(self, relation: Term) -> Term:
+    def _inverse(self, relation: Term) -> Term:
         if relation.op == "relation":
             return self.make("inverse", relation)
         if relation.op == "inverse":

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from finite_robust.checking.solver.terms import Term, Terms
+from finite_robust.checking.solver.terms import MAX_TERMS, Term, Terms
 from finite_robust.errors import BrokenPromiseError
 
 Literal = tuple[Term, bool]
 
 _MAX_QUESTIONS = 64
-_MAX_TERMS = 20_000
 
 
 class Unsupported(BaseException):
@@ -45,7 +44,7 @@ class Trace:
             self.refuse("")
         if question not in self.answers:
             asked = len(self.answers)
-            if asked >= _MAX_QUESTIONS or len(self.terms) > _MAX_TERMS:
+            if asked >= _MAX_QUESTIONS or len(self.terms) > MAX_TERMS:
                 self.refuse("it runs too long on symbolic objects")
             expected, answer = (
                 self._script[asked] if asked < len(self._script) else (question, True)
