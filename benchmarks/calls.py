@@ -32,7 +32,6 @@ barely_robust_learner(learner, U)(P); sparsify(hs, S, U=U, rng=0)
 alpha_boost(perfect, S, U=U, m=8, until="margin", multiplier="5/8", tries=20, rng=0)
 two_layer_boost(perfect, U, S, beta="1/2", rng=0)
 zero_robust_loss(perfect, U, S, m=8, rng=0); robustify(perfect, U, S, m=8, seed=0, rng=0)
-robustify(perfect, sampling_oracle(U), S, m=8, m0=4, rng=0)
 sklearn_learner(tree)(S); mistake_oracle(U, "first")
 table(U=W, h=h, points=few); draw(h, U, P, title="t"); save(path, U=W, h=h, P=P); load(saved)
 """
@@ -45,6 +44,7 @@ largest_dual_shattered_set(H); growth_function(H, 2); littlestone_dimension(H)
 deepest_mistake_tree(H); robust_shattering_dimension(H, U); largest_robustly_shattered_set(H, U)
 Halving(H).update(0, -1).predictor; SOA(H).update(0, -1).predictor
 learn_with_mistake_oracle(online, mistakes, P, mistake_bound=12, epsilon="1/4", delta="1/4", rng=0)
+robustify(perfect, sampling_oracle(U), S, m=8, m0=4, rng=0)
 bayes_robust_risk(U, family, 1, among=H); bayes_learner(U, family)(S)
 """
 SMALL = """
@@ -65,7 +65,7 @@ constructions.nested_mistakes(epsilon="1/2", T=1, rng=0)
 constructions.tabulate_calls(players, epsilon="1/2", T=depths, pairs=1, m=1, rng=0)
 """
 SIZES = {LINEAR: (8, 10_000, 100_000), QUADRATIC: (8, 200, 2_000), SMALL: (8,)}
-"""The sizes to time each group at. A class on n points has n + 1 members, so its job is n²."""
+"""The sizes to time each group at. The second has n members, or n oracle calls, on n points."""
 
 
 def calls(group: str) -> list[str]:
