@@ -15,6 +15,9 @@ from finite_robust.chance.urns import Urn
 
 T = TypeVar("T")
 _TREND = 8
+_GLANCE = 64
+_BRANCHES_PER_MOVE = 2
+"""A move is kept to the loop's end, and takes more memory than a leaf."""
 _ADVICE = "To shrink it, take fewer steps, or keep in the state only what later steps need."
 
 
@@ -80,7 +83,7 @@ def last_nodes(
     """
     layer, total = [Node(start, 1)], 1
     ends: list[tuple[Node, int]] = []
-    growing = 0
+    growing = made = 0
     for t in range(times + 1):
         going = []
         for node in layer:
@@ -90,13 +93,24 @@ def last_nodes(
                 going.append(node)
         if not going:
             break
-        steps = [moves(node.state, t) for node in going]
+        steps = _layer_of_moves(moves, going, t, made)
+        made += sum(len(weights) for _, weights in steps)
         common = math.lcm(*{sum(weights) for _, weights in steps})
         layer, total = list(_arrivals(going, steps, common)), total * common
         growing = growing + 1 if len(layer) > len(going) else 0
         if sure and growing >= _TREND:
             within("branches", len(layer) * (times - t - 1), "this loop has about", _ADVICE)
     return Weighted([node for node, _ in ends], Urn([n.weight * (total // at) for n, at in ends]))
+
+
+def _layer_of_moves(
+    moves: Callable[[Any, int], Moves], nodes: list[Node], t: int, made: int
+) -> list[Moves]:
+    """Some nodes, spread over the layer, tell whether all of it fits beside the moves `made`."""
+    glanced = {node: moves(node.state, t) for node in nodes[:: 1 + len(nodes) // _GLANCE]}
+    ahead = sum(len(weights) for _, weights in glanced.values()) * len(nodes) // len(glanced)
+    within("branches", _BRANCHES_PER_MOVE * (made + ahead), "this loop costs about", _ADVICE)
+    return [glanced.get(node) or moves(node.state, t) for node in nodes]
 
 
 def _arrivals(nodes: list[Node], steps: list[Moves], common: int) -> Iterator[Node]:

@@ -28,12 +28,12 @@ class Turn:
     """One choice on a path, with the branch now taken and the probability of coming this far."""
 
     __slots__ = (
-        *("_branches", "_inherited", "count", "depth", "index", "shape"),
+        *("_branches", "_inherited", "count", "depth", "fork", "index", "shape"),
         *("total", "value", "weight", "width", "work"),
     )
 
     def __init__(self, shape: Hashable, fork: Fork, last: Turn | None, steer: Steer | None) -> None:
-        self.shape, self.index = shape, -1
+        self.shape, self.fork, self.index = shape, fork, -1
         self.count = within("branches", fork.count(), "one choice in this law has", ADVICE)
         width, work = (last.width, last.work) if last else (1, 0)
         self.depth: int = (last.depth if last else 0) + (self.count > 1)
@@ -74,20 +74,29 @@ class Lookout:
         if self.leaves >= (self._next_if_wide if wide else self._next_anyway):
             self._next_if_wide = 2 * self.leaves
             self._next_anyway = max(self._next_anyway, 2 * self.leaves)
-            self._estimate([])
+            self._estimate(path, 0)
             # A vast subtree behind one branch of many escapes descents from the root.
             vast = [turn for turn in path if path[-1].width // turn.width > _MARGIN * self._limit]
             if vast:
-                self._estimate(path[: len(vast)])
+                self._estimate(path, len(vast))
         if self._periods and path[-1].depth >= 2 * self._periods[0]:
             self._keep_going(path, self._periods.pop(0))
 
-    def _estimate(self, start: list[Turn]) -> None:
+    def _estimate(self, path: list[Turn], fixed: int) -> None:
+        """Size up the subtree below the first `fixed` choices of the path."""
         source = np.random.default_rng(self.leaves)
-        width, work = (start[-1].width, start[-1].work) if start else (1, 0)
+        width, work = (path[fixed - 1].width, path[fixed - 1].work) if fixed else (1, 0)
+        # Every descent meets the same forks up to the first real choice, and a loop's is dear.
+        first = next((i for i in range(fixed, len(path)) if path[i].count > 1), len(path) - 1)
+        shared, turn = path[:first], path[first]
+
+        def steer(fork: Fork) -> Any:
+            return fork.any_branch(source)
+
         sizes: list[int] = []
         while len(sizes) < _DESCENTS and sum(sizes) <= _DESCENTS * _MARGIN * self._limit:
-            end = self._descend(start.copy(), lambda fork: fork.any_branch(source))[-1]
+            again = Turn(turn.shape, turn.fork, shared[-1] if shared else None, steer)
+            end = self._descend([*shared, again], steer)[-1]
             sizes.append((end.width + end.work - work) // width)
         if min(sizes) > self._limit or sum(sizes) > _DESCENTS * _MARGIN * self._limit:
             within("branches", sum(sizes) // len(sizes), "this law has about", ADVICE)

@@ -341,3 +341,25 @@ def test_a_law_from_weights():
     for weighted in ([], [1, 2], {"a": -1}, {"a": 0}, lambda rng: 0):
         with pytest.raises(fr.InvalidInputError, match="weight"):
             fr.Law(weighted)
+
+
+def digits(count, steps, calls):
+    def step(rng, state, t):
+        calls.append(t)
+        return (*state, rng.choice(range(count))), None
+
+    return lambda rng: rng.iterate(step, (), steps)[0]
+
+
+def test_a_loop_is_refused_before_the_layer_that_does_not_fit():
+    calls = []
+    with fr.limits(branches=10_000), pytest.raises(fr.TooLargeError, match="this loop"):
+        fr.law(digits(10, 12, calls))
+    assert max(calls) == 3
+    assert calls.count(3) < 2000  # the whole layer has 10,000 moves, each made twice
+
+
+def test_sizing_up_a_law_does_not_run_its_loop_again():
+    calls = []
+    assert len(fr.law(digits(6, 4, calls))) == 6**4
+    assert len(calls) < 3 * sum(6**t for t in range(1, 5))
