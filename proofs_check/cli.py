@@ -62,13 +62,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except CannotConnectError as error:
         parser.error(str(error))
     except KeyboardInterrupt:
-        print(f"Interrupted after {len(results)} of {len(statements)} statements.", file=sys.stderr)
+        pass  # what is finished is still printed
     results.sort(key=lambda result: statements.index(result.statement))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has ⊥
     if results or options.json:
         print(as_json(results) if options.json else as_text(results))
     if len(results) < len(statements):
+        print(f"Interrupted after {len(results)} of {len(statements)} statements.", file=sys.stderr)
         return 130
     if options.html:
         options.html.write_text(as_html(results), encoding="utf-8")

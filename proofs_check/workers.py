@@ -4,6 +4,7 @@ import io
 import multiprocessing
 import signal
 import sys
+import threading
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 import cloudpickle
+from tqdm import tqdm
 
 from proofs_check.catalog import select
 from proofs_check.running import Result, run
@@ -61,6 +63,7 @@ def _keep_quiet() -> None:
     """The terminal belongs to the parent, with its progress bar and its Ctrl-C."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stderr = io.StringIO()
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a terminated worker leaks
 
 
 @contextmanager
