@@ -24,13 +24,18 @@ Trainer: TypeAlias = Callable[[Data, int], tuple[Classifier, Detail[Sample] | No
 """From the data and the round to the learner's answer, and the sample that it saw, if any."""
 
 
-def parameters_of(function: Callable[..., object]) -> frozenset[str]:
-    """The names by which a function can ask for extras, such as `rng`, and has not fixed them."""
+def parameters_of(function: Callable[..., object], after: int = 0) -> frozenset[str]:
+    """The names by which a function can ask for extras, such as `rng`, and has not fixed them.
+
+    Its first `after` parameters are filled by position, whatever they are called.
+    """
     fixed = function.keywords if isinstance(function, partial) else ()
     try:
-        return frozenset(inspect.signature(function).parameters).difference(fixed)
+        listed = enumerate(inspect.signature(function).parameters.values())
     except ValueError:  # some built-in callables have no signature
         return frozenset()
+    named = frozenset(p.name for i, p in listed if i >= after or p.kind is p.KEYWORD_ONLY)
+    return named.difference(fixed)
 
 
 class BlackBox:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +14,7 @@ from finite_robust.core.labels import read_label, require_one_convention
 from finite_robust.core.perturbation import Perturbation, require_acts_on
 from finite_robust.core.space import Space
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
+from finite_robust.learning.learners import parameters_of
 from finite_robust.signatures import require_arguments
 from finite_robust.text import brief
 
@@ -121,14 +121,7 @@ class _Callback:
 
     def __init__(self, function: Any, name: str, *words: str) -> None:
         self._function, self._name, self._words = function, name, words
-        try:
-            listed = list(inspect.signature(function).parameters.values())
-        except ValueError:  # some built-in callables have no signature
-            listed = []
-        # The first ones are filled by position, whatever they are called.
-        self._named = {
-            p.name for i, p in enumerate(listed) if i >= len(words) or p.kind is p.KEYWORD_ONLY
-        }
+        self._named = parameters_of(function, after=len(words))
 
     def __call__(self, *arguments: object, **extras: object) -> Any:
         asked = {name: extras[name] for name in extras if name in self._named}

@@ -2,6 +2,7 @@ import pickle
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
@@ -312,3 +313,21 @@ def test_a_bad_oracle_is_refused_when_built():
 def test_a_run_that_cannot_end_is_refused(name, message):
     with pytest.raises(fr.TooLargeError, match=message):
         learn(**{name: 10**12})
+
+
+def test_a_rule_keeps_the_rng_that_it_was_given():
+    X, seen = fr.line(3), []
+
+    def rule(mistakes, rng):
+        seen.append(rng)
+        return min(mistakes)
+
+    oracle = fr.mistake_oracle(fr.ball(X, 1), partial(rule, rng="mine"))
+    H = fr.HypothesisClass(X, ["---", "+++"])
+    fr.learn_with_mistake_oracle(
+        fr.Halving(H), oracle, fr.Sample(X, [(0, -1), (2, -1)]), mistake_bound=1, streak=2, rng=0
+    )
+    fr.learn_with_mistake_oracle(
+        fr.Halving(H), oracle, fr.Sample(X, [(0, +1), (2, +1)]), mistake_bound=1, streak=2, rng=0
+    )
+    assert set(seen) == {"mine"}
