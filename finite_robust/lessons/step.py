@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import html
-import io
 import re
 import textwrap
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from finite_robust.lessons.running import Outcome, evaluate
 from finite_robust.text import plural
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from finite_robust.display.figures import Figure
 
 _WIDTH, _LINES = 80, 40
 
@@ -86,9 +85,7 @@ class Step:
         blocks = [f"<h3>{self.number}. {html.escape(self.title)}</h3>", _paragraph(self.text)]
         blocks += [_source(self.code), self._result_html(), _paragraph(self.reading)]
         if (figure := self.figure()) is not None:
-            png = io.BytesIO()
-            figure.savefig(png, format="png")
-            source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+            source = f"data:image/png;base64,{base64.b64encode(figure._repr_png_()).decode()}"
             blocks += [
                 _source(self.picture),
                 f'<img alt="{html.escape(self.title)}" src="{source}">',
