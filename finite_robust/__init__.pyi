@@ -1,25 +1,44 @@
 # The public interface. __init__.py reads this list, so each name stands here alone.
 
 from . import bounds as bounds, constructions as constructions, strategies as strategies
-from .boosting.barely_robust import (
-    RoBoostRound as RoBoostRound,
-    RoBoostRun as RoBoostRun,
-    roboost as roboost,
-)
-from .boosting.runs import URoBoostRun as URoBoostRun
-from .boosting.sparsification import sparsify as sparsify
-from .boosting.two_layers import two_layer_boost as two_layer_boost
-from .boosting.variants import (
-    granular_cascade as granular_cascade,
-    granular_roboost as granular_roboost,
-    uroboost as uroboost,
-)
-from .boosting.weak import (
+from .algorithms.alpha_boost import (
     AlphaBoostRound as AlphaBoostRound,
     AlphaBoostRun as AlphaBoostRun,
     alpha_boost as alpha_boost,
 )
-from .ceilings import limits as limits
+from .algorithms.inflation import inflate as inflate, project as project
+from .algorithms.learn_with_mistake_oracle import (
+    OnlineRound as OnlineRound,
+    OnlineRun as OnlineRun,
+    learn_with_mistake_oracle as learn_with_mistake_oracle,
+    mistake_oracle as mistake_oracle,
+)
+from .algorithms.roboost import (
+    RoBoostRound as RoBoostRound,
+    RoBoostRun as RoBoostRun,
+    roboost as roboost,
+)
+from .algorithms.roboost_runs import URoBoostRun as URoBoostRun
+from .algorithms.roboost_variants import (
+    granular_cascade as granular_cascade,
+    granular_roboost as granular_roboost,
+    uroboost as uroboost,
+)
+from .algorithms.robustify import (
+    RobustifyRun as RobustifyRun,
+    robustify as robustify,
+    zero_robust_loss as zero_robust_loss,
+)
+from .algorithms.sampling_oracle import (
+    SamplingOracle as SamplingOracle,
+    sampling_oracle as sampling_oracle,
+)
+from .algorithms.sparsify import sparsify as sparsify
+from .algorithms.strong_to_barely import (
+    barely_robust_learner as barely_robust_learner,
+    expand_label as expand_label,
+)
+from .algorithms.two_layer_boost import two_layer_boost as two_layer_boost
 from .chance.choices import Chance as Chance, chance_from as chance_from
 from .chance.laws import Law as Law, law as law
 from .checking.assertions import AtMost as AtMost, assume as assume, at_most as at_most
@@ -37,7 +56,14 @@ from .core.balls import ball as ball, identity as identity
 from .core.classifier import Classifier as Classifier
 from .core.data import Data as Data, LabeledDistribution as LabeledDistribution, Sample as Sample
 from .core.distribution import Distribution as Distribution, uniform as uniform
-from .core.families import (
+from .core.geometry import cube as cube, grid as grid, line as line, point_cloud as point_cloud
+from .core.hypothesis_class import HypothesisClass as HypothesisClass
+from .core.labels import ABSTAIN as ABSTAIN
+from .core.perturbation import Perturbation as Perturbation
+from .core.region import Region as Region
+from .core.side_by_side import table as table
+from .core.space import Space as Space
+from .core.textbook_classes import (
     all_classifiers as all_classifiers,
     intervals as intervals,
     monotone_conjunctions as monotone_conjunctions,
@@ -46,13 +72,6 @@ from .core.families import (
     rectangles as rectangles,
     thresholds as thresholds,
 )
-from .core.geometry import cube as cube, grid as grid, line as line, point_cloud as point_cloud
-from .core.hypothesis_class import HypothesisClass as HypothesisClass
-from .core.labels import ABSTAIN as ABSTAIN
-from .core.perturbation import Perturbation as Perturbation
-from .core.region import Region as Region
-from .core.side_by_side import table as table
-from .core.space import Space as Space
 from .core.vote import disagreement as disagreement, majority as majority
 from .dimensions.growth import growth_function as growth_function
 from .dimensions.littlestone import (
@@ -89,11 +108,6 @@ from .learning.class_learners import (
     worst_weak_learner as worst_weak_learner,
 )
 from .learning.estimators import sklearn_learner as sklearn_learner
-from .learning.failure import (
-    WorstCase as WorstCase,
-    sample_complexity as sample_complexity,
-    worst_case_failure as worst_case_failure,
-)
 from .learning.learners import scripted as scripted
 from .learning.online import (
     SOA as SOA,
@@ -101,36 +115,21 @@ from .learning.online import (
     Halving as Halving,
     OnlineLearner as OnlineLearner,
 )
+from .learning.worst_case.failure import (
+    WorstCase as WorstCase,
+    sample_complexity as sample_complexity,
+    worst_case_failure as worst_case_failure,
+)
 from .lessons.catalog import demo as demo, demos as demos
 from .lessons.lesson import Lesson as Lesson
 from .lessons.step import Step as Step
-from .reductions.inflation import inflate as inflate, project as project
-from .reductions.non_robust import (
-    RobustifyRun as RobustifyRun,
-    robustify as robustify,
-    zero_robust_loss as zero_robust_loss,
-)
-from .reductions.oracle_mistakes import (
-    OnlineRound as OnlineRound,
-    OnlineRun as OnlineRun,
-    learn_with_mistake_oracle as learn_with_mistake_oracle,
-    mistake_oracle as mistake_oracle,
-)
-from .reductions.oracle_sampling import (
-    SamplingOracle as SamplingOracle,
-    sampling_oracle as sampling_oracle,
-)
-from .reductions.strong_to_barely import (
-    barely_robust_learner as barely_robust_learner,
-    expand_label as expand_label,
-)
+from .optimum.ambient import ambient_conflicts as ambient_conflicts
+from .optimum.robust_bayes import robust_bayes_classifier as robust_bayes_classifier
 from .robustness.abstention import cascade as cascade, selective as selective
-from .robustness.ambient import ambient_conflicts as ambient_conflicts
 from .robustness.class_risks import (
     robust_loss_class as robust_loss_class,
     robust_risks as robust_risks,
 )
-from .robustness.optimum import robust_bayes_classifier as robust_bayes_classifier
 from .robustness.regions import robust_region as robust_region
 from .robustness.risks import (
     attacks as attacks,
@@ -138,4 +137,5 @@ from .robustness.risks import (
     risk as risk,
     robust_risk as robust_risk,
 )
+from .size_limits import limits as limits
 from .storage import load as load, save as save

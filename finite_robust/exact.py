@@ -10,9 +10,9 @@ from typing import Any, SupportsFloat, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from finite_robust.ceilings import within
 from finite_robust.errors import InvalidInputError
-from finite_robust.text import brief, leading_digits
+from finite_robust.formatting.text import brief, leading_digits
+from finite_robust.size_limits import within
 
 Number: TypeAlias = SupportsFloat | str
 """An int, a float, a `Fraction`, a `Decimal`, a numpy scalar, or text such as "1/3"."""

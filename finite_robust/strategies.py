@@ -19,8 +19,7 @@ from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
-from finite_robust import generators
-from finite_robust.ceilings import within
+from finite_robust.checking.random import generators
 from finite_robust.core.arguments import expect, flag
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, LabeledDistribution, Sample
@@ -33,6 +32,7 @@ from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
+from finite_robust.size_limits import within
 
 __all__ = [
     "classifiers",
@@ -79,7 +79,7 @@ def _checked(space: Space) -> Space:
             "the first argument must be one space, not a strategy: "
             "write spaces().flatmap(regions), for example"
         )
-    expect(space, Space, "the first argument")._dense_size()
+    expect(space, Space, "the first argument").dense_size()
     return space
 
 
@@ -88,7 +88,7 @@ def _on(space: Space, value: Any, kind: type[T], name: str) -> T | None:
     if value is None:
         return None
     found = expect(value, kind, name)
-    space._require(value.space)
+    space.require_same(value.space)
     return found
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import finite_robust as fr
 from benchmarks import rivals
 from benchmarks.race import Race, Row
-from finite_robust.checking.by_hypothesis import temporary_home
+from finite_robust.checking.random.by_hypothesis import temporary_home
 
 _EXAMPLES = 300
 _DRAWN = 5000

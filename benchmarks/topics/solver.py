@@ -11,7 +11,7 @@ from hypothesis.errors import NoSuchExample
 
 import finite_robust as fr
 from benchmarks.race import Race, Row
-from finite_robust.checking.by_hypothesis import temporary_home
+from finite_robust.checking.random.by_hypothesis import temporary_home
 
 _RIVALS_EXAMPLES = 2000
 

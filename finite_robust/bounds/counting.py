@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from finite_robust.errors import TooLargeError
 from finite_robust.exact import printable
-from finite_robust.text import magnitude
+from finite_robust.formatting.text import magnitude
 
 _MAX_BITS = 2**20
 """Past this, one sum of two fractions takes seconds."""

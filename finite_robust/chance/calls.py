@@ -6,12 +6,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
-from finite_robust.ceilings import ceiling
 from finite_robust.chance.details import refuse
 from finite_robust.chance.outcomes import identity
 from finite_robust.chance.paths import Steer
 from finite_robust.errors import BrokenPromiseError, TooLargeError
-from finite_robust.text import magnitude
+from finite_robust.formatting.text import magnitude
+from finite_robust.size_limits import ceiling
 
 
 @dataclass

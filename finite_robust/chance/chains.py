@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from finite_robust.ceilings import within
+from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Weighted
 from finite_robust.chance.outcomes import identity
-from finite_robust.chance.urns import Urn
+from finite_robust.size_limits import within
 
 T = TypeVar("T")
 _TREND = 8

@@ -12,17 +12,17 @@ from typing import Any, Concatenate, NoReturn, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.chance import forks
 from finite_robust.chance.chains import Trace
 from finite_robust.chance.details import Detail, walking
+from finite_robust.chance.exact_draws import Source, Urn
 from finite_robust.chance.options import read_options, read_weights
-from finite_robust.chance.urns import Source, Urn
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, rate, whole
-from finite_robust.progress import Progress
-from finite_robust.signatures import require_arguments
-from finite_robust.text import brief, plural
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.signatures import require_arguments
+from finite_robust.formatting.text import brief, plural
+from finite_robust.size_limits import within
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -117,8 +117,8 @@ class Chance(ABC):
 
         A mapping gives each key its weight, and a distribution or a sample gives one draw from it.
         """
-        if weights is None and hasattr(options, "_draw_one"):
-            return options._draw_one(self)
+        if weights is None and hasattr(options, "draw_one"):
+            return options.draw_one(self)
         size, option, weights = _read(options, weights)
         if weights is None:
             return option(self._take(("choice", size), partial(forks.Uniform, size)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NoReturn, TypeVar
 
 from finite_robust.errors import FiniteRobustError, InvalidInputError
-from finite_robust.text import brief
+from finite_robust.formatting.text import brief
 
 T = TypeVar("T")
 

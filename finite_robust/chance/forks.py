@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import within
-from finite_robust.chance.urns import BLOCK, Source, Urn, below
-from finite_robust.progress import Progress
-from finite_robust.text import magnitude
+from finite_robust.chance.exact_draws import BLOCK, Source, Urn, below
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.text import magnitude
+from finite_robust.size_limits import within
 
 _COUNTLESS = 2**256 + 1
 """Counting branches stops here, since the count itself may take long."""

@@ -16,10 +16,10 @@ from finite_robust.chance.outcomes import equality, identity, unshared
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, fraction, printable, ratio, read_numbers
-from finite_robust.signatures import require_arguments
-from finite_robust.tables import Block, Column, Table
-from finite_robust.text import brief, name_of
-from finite_robust.views import Viewable
+from finite_robust.formatting.signatures import require_arguments
+from finite_robust.formatting.tables import Block, Column, Table
+from finite_robust.formatting.text import brief, name_of
+from finite_robust.formatting.views import Viewable
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -7,7 +7,7 @@ import numpy as np
 
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import read_numbers
-from finite_robust.text import brief, plural, sort_key
+from finite_robust.formatting.text import brief, plural, sort_key
 
 
 def read_options(options: Any, name: str = "the options") -> tuple[int, Callable[[int], Any]]:
@@ -15,7 +15,7 @@ def read_options(options: Any, name: str = "the options") -> tuple[int, Callable
     if isinstance(options, range):
         return options.index(options[-1]) + 1 if options else 0, options.__getitem__
     if hasattr(options, "_point"):
-        return options._size, options._point
+        return options.size, options.point_at
     if isinstance(options, set | frozenset):
         options = sorted(options, key=sort_key)  # a seed must not depend on PYTHONHASHSEED
     elif isinstance(options, np.ndarray) and options.ndim == 1 and options.dtype.kind != "f":

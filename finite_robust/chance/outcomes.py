@@ -10,7 +10,7 @@ import numpy as np
 
 from finite_robust.chance.details import refuse
 from finite_robust.errors import InvalidInputError
-from finite_robust.text import brief
+from finite_robust.formatting.text import brief
 
 _PLAIN = frozenset({bool, int, str, type(None)})
 

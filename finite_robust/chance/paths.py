@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import ceiling, within
 from finite_robust.chance.forks import Fork
+from finite_robust.size_limits import ceiling, within
 
 ADVICE = (
     "To shrink it, wrap a step such as drawing and learning in rng.collapse, pass distinct=True "

@@ -8,22 +8,22 @@ from copy import deepcopy
 from functools import partial
 from typing import Any, Concatenate
 
-from finite_robust.ceilings import ceiling, within
 from finite_robust.chance.calls import Call, Outcome, Raised, Taken, endless, impure, raise_again
 from finite_robust.chance.chains import Moves, Node, Trace, last_nodes
 from finite_robust.chance.choices import Chance, P, R, Step, T, call_with_rng, never
 from finite_robust.chance.details import Detail, refuse, walking
+from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Fork, Weighted
 from finite_robust.chance.outcomes import identity, is_hashable, unshared
 from finite_robust.chance.paths import ADVICE, Lookout, Steer, Turn
-from finite_robust.chance.urns import Urn
 from finite_robust.errors import (
     FiniteRobustError,
     InvalidInputError,
     TooLargeError,
 )
-from finite_robust.progress import Progress
-from finite_robust.text import brief, magnitude
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.text import brief, magnitude
+from finite_robust.size_limits import ceiling, within
 
 _DEPTH = 2000
 """The choices that any one run may make. A chain of d choices takes d²/2 to replay."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from finite_robust.bounds.reals import Exact, exact
 from finite_robust.errors import InvalidInputError, UnmetPremiseError
 from finite_robust.exact import Number
-from finite_robust.text import brief
+from finite_robust.formatting.text import brief
 
 
 class Premises(NamedTuple):

@@ -14,7 +14,7 @@ from finite_robust.checking.tally import Tally
 from finite_robust.checking.verdict import Verdict
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, duration, whole
-from finite_robust.text import brief
+from finite_robust.formatting.text import brief
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -16,7 +16,7 @@ from finite_robust.checking.domains import Domain, annotated_domain, in_place_of
 from finite_robust.core.labels import standard_labels
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
-from finite_robust.text import brief
+from finite_robust.formatting.text import brief
 
 _MAX_LENGTH = 100
 

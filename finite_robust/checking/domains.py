@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from itertools import chain, product
 from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
-from finite_robust.checking.enumeration import KINDS, Kind, Labels, power
+from finite_robust.checking.exhaustive.enumeration import KINDS, Kind, Labels, power
 from finite_robust.core.arguments import read_collection
 from finite_robust.core.data import Data
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.text import brief, sort_key
+from finite_robust.formatting.text import brief, sort_key
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from finite_robust.checking.claims import Claim, as_claim, callers_locals
 from finite_robust.checking.verdict import Verdict
 from finite_robust.core.arguments import expect
 from finite_robust.errors import InvalidInputError, OutOfTimeError, UndecidedError
-from finite_robust.tables import Block, Table, instance_blocks
-from finite_robust.views import Viewable
+from finite_robust.formatting.tables import Block, Table, instance_blocks
+from finite_robust.formatting.views import Viewable
 
 
 class Instance(Viewable, dict[str, Any]):

@@ -12,7 +12,7 @@ from finite_robust.checking.verdict import Outcome
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.core.hypothesis_class import HypothesisClass
-from finite_robust.text import magnitude, plural
+from finite_robust.formatting.text import magnitude, plural
 
 _NAMED_VALUES = 6
 

@@ -9,17 +9,22 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from finite_robust.ceilings import ceiling, within
 from finite_robust.checking.domains import Drawn, Free
-from finite_robust.checking.exhaustive import Enumeration, Stage, listed_stages, stages_by_size
+from finite_robust.checking.exhaustive.listing import (
+    Enumeration,
+    Stage,
+    listed_stages,
+    stages_by_size,
+)
 from finite_robust.checking.tally import Tally, points_of
 from finite_robust.errors import InvalidInputError
-from finite_robust.text import plural
+from finite_robust.formatting.text import plural
+from finite_robust.size_limits import ceiling, within
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from finite_robust.checking.sampling import Sampling
+    from finite_robust.checking.random.random_search import Sampling
     from finite_robust.checking.solver.engine import Solving
 
 QUICK_INSTANCES = 10**5
@@ -130,7 +135,7 @@ class Search:
             self._on_fewer_points(min(5 * examples, 5 * RANDOM_EXAMPLES), until)
 
     def _draw(self, points: int, examples: int, deadline: float) -> bool:
-        from finite_robust.checking.sampling import Sampling
+        from finite_robust.checking.random.random_search import Sampling
 
         self.sampling = self.sampling or Sampling(self.tally, self.options.seed)
         stages = self.listed or [Stage(None, tuple(self.tally.domains.values()))]

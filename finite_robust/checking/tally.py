@@ -12,7 +12,7 @@ from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import Domain, Free, space_of
 from finite_robust.errors import BrokenPromiseError, UnmetPremiseError
-from finite_robust.tables import instance_table
+from finite_robust.formatting.tables import instance_table
 
 Values = tuple[Any, ...]
 _Ratio = tuple[Any, int]

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 
 from finite_robust.checking.assertions import AtMost
 from finite_robust.errors import InvalidInputError, UndecidedError
-from finite_robust.tables import Block, instance_blocks
-from finite_robust.views import Viewable
+from finite_robust.formatting.tables import Block, instance_blocks
+from finite_robust.formatting.views import Viewable
 
 Outcome: TypeAlias = Literal["proved", "unrefuted", "sampled", "refuted", "vacuous", "inconclusive"]
 

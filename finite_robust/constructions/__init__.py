@@ -1,7 +1,11 @@
 """The lower bounds: families to compute the best learner on, and games to play a reduction in."""
 
-from finite_robust.constructions.families import Family, proper_learning_fails, robust_loss_shatters
 from finite_robust.constructions.gadget import Gadget, barely_is_not_enough, guessing_confidence
+from finite_robust.constructions.improper_class import (
+    Family,
+    proper_learning_fails,
+    robust_loss_shatters,
+)
 from finite_robust.constructions.learner_game import (
     LearnerGame,
     many_learner_calls,

@@ -9,7 +9,7 @@ from itertools import product
 from math import ceil
 
 from finite_robust.chance.choices import Rng, chance_from
-from finite_robust.constructions.families import Family
+from finite_robust.constructions.improper_class import Family
 from finite_robust.constructions.sizes import fitting
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
@@ -20,8 +20,8 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
 from finite_robust.errors import NotRealizableError
 from finite_robust.exact import Number, rate, ratio, whole
-from finite_robust.progress import Progress
-from finite_robust.text import brief
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.text import brief
 
 _NAMES = {+1: "x+", -1: "x-"}
 _BITS_PER_BRANCH = 2**12
@@ -46,10 +46,10 @@ class Gadget(Family):
         >>> print(gadget.guessing_learner(gadget.distributions[1], rng=0))
         +--+-+
         """
-        self.U.space._require(expect(data, Data, "the data").space)
+        self.U.space.require_same(expect(data, Data, "the data").space)
         chance = chance_from(rng)
         seen: dict[int, int] = {}
-        for (name, i), y in dict(data._counts()):
+        for (name, i), y in dict(data.counts()):
             if y not in _NAMES or (name != "z" and name != _NAMES[y]) or seen.setdefault(i, y) != y:
                 raise NotRealizableError(
                     f"no concept is robustly right on {brief(((name, i), y))} and the other "

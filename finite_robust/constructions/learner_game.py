@@ -28,10 +28,10 @@ from finite_robust.core.space import Space
 from finite_robust.core.vote import disagreement
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import Number, rate
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.text import brief, magnitude, plural
 from finite_robust.kernels.bits import Array
-from finite_robust.progress import Progress
 from finite_robust.robustness.risks import robust_risk
-from finite_robust.text import brief, magnitude, plural
 
 Mistakes: TypeAlias = tuple[tuple[int, ...], ...]
 
@@ -111,7 +111,7 @@ class LearnerGame:
 
         Like the printed one, it knows the target and ignores the labels.
         """
-        self.U.space._require(expect(data, Measure, "the data").space)
+        self.U.space.require_same(expect(data, Measure, "the data").space)
         return self._first_good(self.hypotheses, data)[1]
 
     def play(self, reduction: Reduction, *, m: int = 1, rng: Rng = None) -> Play:
@@ -137,16 +137,16 @@ class LearnerGame:
 
     def _shown(self, S: Sample) -> tuple[SubsetAdversary, Sample]:
         """The sample with each point named by its set, and an adversary that lists no others."""
-        counts = dict(S._counts())
+        counts = dict(S.counts())
         points = [(x[0], self.U(x)) for x, _ in counts]
         U = SubsetAdversary(len(self._Z), self.u, points)
         examples = [(x, y) for x, (_, y) in zip(U._listed, counts, strict=True)]
-        return U, Sample._of(U.space, weights_by_label(U.space, examples, counts.values()))
+        return U, Sample.from_parts(U.space, weights_by_label(U.space, examples, counts.values()))
 
     def _score(self, h: Classifier) -> Fraction:
         size, space = len(self._Z), self.U.space
         try:
-            places = np.array(h.space._indices_of(list(self._Z)))
+            places = np.array(h.space.indices_of(list(self._Z)))
         except InvalidInputError as error:
             raise BrokenPromiseError(
                 f"the predictor must label all of Z, so use U.space: {error}"

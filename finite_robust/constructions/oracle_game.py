@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from finite_robust.algorithms.mistake_oracle import mistake_oracle
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.constructions.referee import Play, Reduction, Referee, hidden_chance
 from finite_robust.constructions.sizes import fitting
@@ -21,7 +22,6 @@ from finite_robust.kernels import bit_matrix
 from finite_robust.kernels.bits import Array
 from finite_robust.learning.class_learners import erm
 from finite_robust.learning.learners import Learner
-from finite_robust.reductions.attackers import mistake_oracle
 from finite_robust.robustness.risks import robust_risk
 
 _EXAMPLES = ("x0", "x1")
@@ -53,7 +53,7 @@ class OracleGame:
         """The thresholds of φ. Member j labels the first j points of `order` with 0."""
         space, size = self.U.space, len(self.order)
         zeros = bit_matrix.zeros(size + 1, size)
-        for j, place in enumerate(space._indices_of(list(self.order)), 1):
+        for j, place in enumerate(space.indices_of(list(self.order)), 1):
             zeros.words[j] = zeros.words[j - 1]
             zeros.words[j, place // 64] |= 1 << place % 64
         return from_table(space, AnswerTable(size + 1, size, {0: zeros}, 1))
@@ -69,7 +69,7 @@ class OracleGame:
 
     @cached_property
     def _preferred(self) -> Array:
-        return np.array(self.U.space._indices_of(list(self._preference)))
+        return np.array(self.U.space.indices_of(list(self._preference)))
 
     def oracle(self, h: Classifier, x: Hashable, y: Hashable) -> Any:
         """A z in U(x) with h(z) ≠ y, or None.

@@ -10,6 +10,8 @@ from itertools import count
 from math import log2
 from typing import NamedTuple
 
+from finite_robust.algorithms.mistake_oracle import Oracle
+from finite_robust.algorithms.robustify import robustify
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.constructions.learner_game import many_learner_calls, read_scale
 from finite_robust.constructions.referee import Reduction, hidden_chance
@@ -20,12 +22,10 @@ from finite_robust.core.data import Sample
 from finite_robust.core.region import Region
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, whole
+from finite_robust.formatting.tables import Block, Table
+from finite_robust.formatting.text import brief, magnitude
+from finite_robust.formatting.views import Viewable
 from finite_robust.learning.learners import BlackBox, Learner
-from finite_robust.reductions.attackers import Oracle
-from finite_robust.reductions.non_robust import robustify
-from finite_robust.tables import Block, Table
-from finite_robust.text import brief, magnitude
-from finite_robust.views import Viewable
 
 
 def chase_mistakes(

@@ -17,11 +17,11 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import whole
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.signatures import require_arguments
+from finite_robust.formatting.text import brief, plural
+from finite_robust.formatting.views import Record
 from finite_robust.learning.learners import parameters_of
-from finite_robust.progress import Progress
-from finite_robust.signatures import require_arguments
-from finite_robust.text import brief, plural
-from finite_robust.views import Record
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Callable
 
-from finite_robust.ceilings import ceiling, within
 from finite_robust.exact import whole
-from finite_robust.text import magnitude
+from finite_robust.formatting.text import magnitude
+from finite_robust.size_limits import ceiling, within
 
 
 def fitting(value: object, name: str, limit: str, size: Callable[[int], int], what: str) -> int:

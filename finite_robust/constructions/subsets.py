@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.core.arguments import plain, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.labels import read_label
@@ -18,9 +17,10 @@ from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction, whole
+from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.combined import from_canonical
-from finite_robust.text import brief, plural
+from finite_robust.size_limits import within
 
 Source: TypeAlias = tuple[str, frozenset[int]]
 NAMES = {+1: "x+", -1: "x-"}
@@ -82,7 +82,7 @@ class SubsetAdversary(Perturbation):
         self._listed = tuple(dict.fromkeys(map(self._read, read_collection(points, "the points"))))
         within("points", self._size, "Z has")
         U = from_sets(self._size, {x: np.sort(np.fromiter(x[1], np.intp)) for x in self._listed})
-        self._space, self._relation = U._space, U._relation
+        self._space, self.relation = U.space, U.relation
         self._inverse = self._overlap = None
 
     @property

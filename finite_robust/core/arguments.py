@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.errors import InvalidInputError
-from finite_robust.signatures import require_arguments
-from finite_robust.text import brief
+from finite_robust.formatting.signatures import require_arguments
+from finite_robust.formatting.text import brief
+from finite_robust.size_limits import within
 
 T = TypeVar("T")
 
@@ -60,8 +60,8 @@ def read_collection(values: Any, name: str) -> list[Any]:
     # These two make their items on demand, and may stand for more than memory holds.
     if isinstance(values, range) and values:
         within("points", values.index(values[-1]) + 1, f"{brief(values)} has")
-    elif hasattr(values, "_dense_size"):
-        values._dense_size()
+    elif hasattr(values, "dense_size"):
+        values.dense_size()
     try:
         iterator = iter(values)
     except TypeError:

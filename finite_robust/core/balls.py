@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.core.arguments import expect
 from finite_robust.core.geometry import Cloud, Grid, Line
 from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, fraction
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.signatures import require_arguments
+from finite_robust.formatting.text import brief
 from finite_robust.kernels.combined import from_lists
 from finite_robust.kernels.neighbors import cloud_ball
 from finite_robust.kernels.shift_program import GridBall
 from finite_robust.kernels.shifts import grid_ball
-from finite_robust.progress import Progress
-from finite_robust.signatures import require_arguments
-from finite_robust.text import brief
+from finite_robust.size_limits import within
 
 _METRICS = ("l1", "l2", "linf", "hamming")
 _PLAIN = {int, float, np.int64, np.float64}
@@ -51,14 +51,14 @@ def ball(
     >>> fr.ball(fr.point_cloud([0.1, 0.2, 0.3, 0.5]), 0.1, metric="l2")(1)
     {0, 1, 2}
     """
-    size = expect(space, Space, "the first argument")._dense_size()
+    size = expect(space, Space, "the first argument").dense_size()
     reach = _reach(radius)
     if callable(metric):
         return _by_function(space, reach, metric)
     name, bound = read_ball(space, radius, metric)
     if isinstance(space, Cloud):
-        return from_relation(space, cloud_ball(space._coordinates, name, bound))
-    shape = space._shape if isinstance(space, Grid) else (size,)
+        return from_relation(space, cloud_ball(space.coordinates, name, bound))
+    shape = space.shape if isinstance(space, Grid) else (size,)
     return from_relation(space, grid_ball(GridBall(shape, name, math.floor(bound))))
 
 
@@ -117,7 +117,7 @@ def _metric_name(space: Space, metric: object) -> str:
             "fr.line, fr.grid, fr.cube or fr.point_cloud"
         )
     if metric is None:
-        if type(space) is Line or (isinstance(space, Grid) and space._is_cube):
+        if type(space) is Line or (isinstance(space, Grid) and space.is_cube):
             return "l1"
         raise InvalidInputError(f"a ball on {brief(space)} needs metric=: {_CHOICES}")
     if not isinstance(metric, str) or metric.lower() not in _METRICS:

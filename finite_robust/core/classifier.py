@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.core.arguments import expect, named_items
 from finite_robust.core.labels import (
     ABSTAIN,
@@ -21,11 +20,12 @@ from finite_robust.core.labels import (
 from finite_robust.core.region import Region, common_space, union
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.tables import Block, point_table
+from finite_robust.formatting.text import SHOWN, brief, listing, magnitude, plural, room, show
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
-from finite_robust.tables import Block, point_table
-from finite_robust.text import SHOWN, brief, listing, magnitude, plural, room, show
-from finite_robust.views import Viewable
+from finite_robust.size_limits import within
 
 _FEW_LABELS = 4
 _UNCOUNTED_LABELS = 64
@@ -46,10 +46,10 @@ class Classifier(Viewable):
     0120
     """
 
-    __slots__ = ("_lookup", "_regions", "_space")
+    __slots__ = ("_lookup", "_space", "by_label")
     _described = "a Classifier, such as fr.Classifier(U.space, labels)"
     _lookup: tuple[list[Hashable], Array]
-    _regions: dict[Hashable, Region]
+    by_label: dict[Hashable, Region]
     """It may list labels that no point has. The definitions read it as it is, since asking which
     regions are empty would fork the solver's trace."""
     _space: Space
@@ -62,7 +62,7 @@ class Classifier(Viewable):
         numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
         parts = split_numbers(np.asarray(values)) if numeric else _split(values)
         parts.pop(ABSTAIN, None)
-        self._regions = {label: space._region(parts[label]) for label in in_order(parts)}
+        self.by_label = {label: space.region_of(parts[label]) for label in in_order(parts)}
 
     @classmethod
     def from_regions(cls, regions: Mapping[Any, Region]) -> Classifier:
@@ -97,24 +97,24 @@ class Classifier(Viewable):
     @property
     def labels(self) -> tuple[Any, ...]:
         """The labels that some point has, sorted. ⊥ is not among them."""
-        return in_order([label for label, part in self._regions.items() if part])
+        return in_order([label for label, part in self.by_label.items() if part])
 
     def region(self, label: Hashable) -> Region:
         """The points with this label, or those where the classifier abstains."""
         label = read_answer(label)
-        if label in self._regions:
-            return self._regions[label]
+        if label in self.by_label:
+            return self.by_label[label]
         if label is ABSTAIN:
-            return ~union(self._regions.values(), self._space)
+            return ~union(self.by_label.values(), self._space)
         return self._space.nothing()
 
-    def _bits_for(self, label: Hashable) -> Bits:
+    def bits_for(self, label: Hashable) -> Bits:
         """The same for a label in its stored form."""
-        return self._regions[label]._bits if label in self._regions else self._space._empty
+        return self.by_label[label].bits if label in self.by_label else self._space.empty_bits
 
     def regions(self) -> dict[Any, Region]:
         """Each label that some point has, with its region."""
-        return {label: self._regions[label] for label in self.labels}
+        return {label: self.by_label[label] for label in self.labels}
 
     def parts(self) -> tuple[Region, ...]:
         """The regions of the labels that some point has."""
@@ -122,33 +122,33 @@ class Classifier(Viewable):
 
     def to_array(self) -> Array:
         """The answers in the order of the space: integers if they all are, else objects."""
-        answers, codes = self._codes()
+        answers, codes = self.codes()
         if not (codes == len(answers) - 1).any():
             answers = answers[:-1]
         whole = all(type(answer) is int and abs(answer) < 2**63 for answer in answers)
         return np.fromiter(answers, np.int64 if whole else object)[codes]
 
     def __call__(self, point: Hashable) -> Any:
-        index = self._space._index(point)
-        if len(self._regions) > _FEW_LABELS:
+        index = self._space.index_of(point)
+        if len(self.by_label) > _FEW_LABELS:
             if not hasattr(self, "_lookup"):
-                self._lookup = self._codes()
+                self._lookup = self.codes()
             return self._lookup[0][self._lookup[1][index]]
-        for label, part in self._regions.items():
-            if bits.has(part._bits, index):
+        for label, part in self.by_label.items():
+            if bits.has(part.bits, index):
                 return label
         return ABSTAIN
 
-    def _codes(self) -> tuple[list[Hashable], Array]:
+    def codes(self) -> tuple[list[Hashable], Array]:
         """The answers, ⊥ last, and for each point the place of its answer."""
-        count = len(self._regions)
+        count = len(self.by_label)
         codes = np.full(self._space._size, count, np.min_scalar_type(count))
-        for code, part in enumerate(self._regions.values()):
+        for code, part in enumerate(self.by_label.values()):
             codes[part.to_array()] = code
-        return [*self._regions, ABSTAIN], codes
+        return [*self.by_label, ABSTAIN], codes
 
     def _used(self) -> dict[Hashable, Bits]:
-        return {label: part._bits for label, part in self._regions.items() if part._bits}
+        return {label: part.bits for label, part in self.by_label.items() if part.bits}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Classifier):
@@ -159,10 +159,10 @@ class Classifier(Viewable):
         return hash((self._space._size, frozenset(self._used().items())))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_disjoint, (self._space, self._regions)
+        return from_disjoint, (self._space, self.by_label)
 
     def _cell(self, point: Hashable) -> str:
-        return label_text(self(point), self._regions)
+        return label_text(self(point), self.by_label)
 
     def _view(self) -> list[Block]:
         table = point_table({"label": self._cell}, self._space, self._space._size)
@@ -200,7 +200,7 @@ def from_disjoint(space: Space, regions: dict[Hashable, Region]) -> Classifier:
     """A classifier from regions that are disjoint by construction. It takes the dict over."""
     h = object.__new__(Classifier)
     h._space = space
-    h._regions = regions
+    h.by_label = regions
     return h
 
 

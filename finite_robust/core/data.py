@@ -27,10 +27,10 @@ from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import read_numbers
+from finite_robust.formatting.text import brief, listing, readable, show
 from finite_robust.kernels import weights
 from finite_robust.kernels.bits import Bits
 from finite_robust.kernels.weights import Weights
-from finite_robust.text import brief, listing, readable, show
 
 _FEW = 128
 """Up to here, examples are read faster one by one than by columns."""
@@ -50,13 +50,13 @@ class Data(Measure):
 
     def regions(self) -> dict[Any, Region]:
         """Each label of positive mass, with the points that carry it."""
-        regions = self._regions
+        regions = self.by_label
         return {label: regions[label] for label in self.labels}
 
     @property
-    def _regions(self) -> dict[Any, Region]:
+    def by_label(self) -> dict[Any, Region]:
         """The same with the labels that conditioning has left with no mass."""
-        return {label: self._space._region(part.support) for label, part in self._parts.items()}
+        return {label: self._space.region_of(part.support) for label, part in self.weights.items()}
 
     def probability(self, event: Mapping[Any, Iterable[Hashable]]) -> Fraction:
         """The mass of the examples (x, y) with x in `event[y]`. An absent label adds nothing.
@@ -71,22 +71,22 @@ class Data(Measure):
         space = self._space
         members: dict[Hashable, Any] = {}
         for given, region in items:
-            label, inside = read_label(given), space._bits_of(region)
+            label, inside = read_label(given), space.bits_of(region)
             members[label] = members[label] | inside if label in members else inside
-        return self._probability(members)
+        return self.probability_of(members)
 
-    def _probability(self, members: Mapping[Hashable, Bits]) -> Fraction:
+    def probability_of(self, members: Mapping[Hashable, Bits]) -> Fraction:
         total = 0
-        for label, part in self._parts.items():
+        for label, part in self.weights.items():
             if label in members:
                 total += part.of(members[label])
-        return self._share(total)
+        return self.share(total)
 
     def marginal(self) -> Distribution:
         """The distribution of the point alone."""
-        self._share(0)
-        first, *others = self._parts.values()
-        return Distribution._of(self._space, {None: first.plus(others)}, self._total)
+        self.share(0)
+        first, *others = self.weights.values()
+        return Distribution.from_parts(self._space, {None: first.plus(others)}, self.total)
 
     def sample(self, m: int, rng: Rng = None, *, distinct: bool = False) -> Sample:
         """m independent draws. With `distinct`, each example that was drawn is kept once.
@@ -100,38 +100,38 @@ class Data(Measure):
         >>> print(fr.law(lambda rng: P.sample(2, rng=rng).count((1, +1)))[1])
         4/9
         """
-        return Sample._of(self._space, self._draw(m, rng, distinct))
+        return Sample.from_parts(self._space, self._draw(m, rng, distinct))
 
-    def _draw_one(self, chance: Chance) -> tuple[Any, Any]:
+    def draw_one(self, chance: Chance) -> tuple[Any, Any]:
         index, label = self._sampler().one(chance)
-        return self._space._point(index), label
+        return self._space.point_at(index), label
 
     def _count(self, example: object) -> int:
         try:
             index, label = _read_example(self._space, example)
         except InvalidInputError:
             return 0
-        return self._parts[label].at(index) if label in self._parts else 0
+        return self.weights[label].at(index) if label in self.weights else 0
 
     def __contains__(self, example: object) -> bool:
         return self._count(example) > 0
 
-    def _counts(self) -> Iterator[tuple[Any, int]]:
+    def counts(self) -> Iterator[tuple[Any, int]]:
         labels = self.labels
-        streams = (zip(self._parts[y].items(), repeat(rank)) for rank, y in enumerate(labels))
+        streams = (zip(self.weights[y].items(), repeat(rank)) for rank, y in enumerate(labels))
         for (index, weight), rank in merge(*streams, key=lambda entry: entry[0][0]):
-            yield (self._space._point(index), labels[rank]), weight
+            yield (self._space.point_at(index), labels[rank]), weight
 
     def _cell(self, point: Hashable) -> str:
         counts = ((label, self._count((point, label))) for label in self.labels)
         return ", ".join(
-            f"{label_text(label, self._parts)} {self._amount(count)}"
+            f"{label_text(label, self.weights)} {self._amount(count)}"
             for label, count in counts
             if count
         )
 
     def _amount(self, weight: int) -> str:
-        return f"({readable(self._share(weight))})"
+        return f"({readable(self.share(weight))})"
 
 
 class LabeledDistribution(Data):
@@ -150,7 +150,7 @@ class LabeledDistribution(Data):
     @classmethod
     def from_weights(cls, space: Space, weights: Mapping[Any, Any]) -> LabeledDistribution:
         """The distribution in proportion to weights of any size, which are at least 0."""
-        return cls._of(space, _read_masses(space, weights, normalized=False))
+        return cls.from_parts(space, _read_masses(space, weights, normalized=False))
 
 
 class Sample(Data):
@@ -184,18 +184,18 @@ class Sample(Data):
         return self._count(example)
 
     def __len__(self) -> int:
-        return self._total
+        return self.total
 
     def __iter__(self) -> Iterator[tuple[Any, Any]]:
-        return chain.from_iterable(repeat(example, count) for example, count in self._counts())
+        return chain.from_iterable(repeat(example, count) for example, count in self.counts())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sample) and self._total == other._total and super().__eq__(other)
+        return isinstance(other, Sample) and self.total == other.total and super().__eq__(other)
 
     __hash__ = Measure.__hash__
 
     def __str__(self) -> str:
-        return f"[{listing(map(show, self), self._total)}]"
+        return f"[{listing(map(show, self), self.total)}]"
 
     def __repr__(self) -> str:
         return f"Sample({self._space!r}, {self})"
@@ -208,23 +208,23 @@ def require_comparable(h: Classifier, data: Data) -> None:
     """Refuse a classifier and data on different spaces, or with {0, 1} against {−1, +1}."""
     known = type(h) is Classifier and type(data) in (LabeledDistribution, Sample)
     if not known or h._space is not data._space:
-        expect(h, Classifier, "h")._space._require(expect(data, Data, "the data")._space)
-    if 0 in h._regions or 0 in data._parts:
-        require_one_convention(h._regions, data._regions)
+        expect(h, Classifier, "h")._space.require_same(expect(data, Data, "the data")._space)
+    if 0 in h.by_label or 0 in data.weights:
+        require_one_convention(h.by_label, data.by_label)
 
 
 def _read_example(space: Space, example: Any) -> tuple[int, Hashable]:
     is_pair = isinstance(example, tuple | list) and len(example) == 2
     if not (is_pair or (isinstance(example, np.ndarray) and example.shape == (2,))):
         raise InvalidInputError(f"an example is a pair (point, label), not {brief(example)}")
-    return space._index(example[0]), read_label(example[1])
+    return space.index_of(example[0]), read_label(example[1])
 
 
 def weights_by_label(
     space: Space, examples: list[Any], counts: Iterable[int]
 ) -> dict[Hashable, Weights]:
     """For each label, the total count at each point."""
-    size = expect(space, Space, "the first argument")._dense_size()
+    size = expect(space, Space, "the first argument").dense_size()
     many = len(examples) > _FEW and set(map(type, examples)) <= {tuple, list}
     if many and set(map(len, examples)) == {2}:
         return _by_columns(space, examples, list(islice(counts, len(examples))))
@@ -237,7 +237,7 @@ def weights_by_label(
 
 def _by_columns(space: Space, pairs: list[Any], counts: list[int]) -> dict[Hashable, Weights]:
     points, given = (list(map(itemgetter(column), pairs)) for column in (0, 1))
-    indices = np.array(space._indices_of(points))
+    indices = np.array(space.indices_of(points))
     values = np.array(counts, np.int64 if sum(counts) < 2**63 else object)
     return {
         label: weights.from_repeats(space._size, indices[places], values[places])

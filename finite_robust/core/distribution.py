@@ -7,7 +7,6 @@ from fractions import Fraction
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
-from finite_robust.ceilings import within
 from finite_robust.chance.choices import Chance, Rng
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
@@ -16,8 +15,9 @@ from finite_robust.core.masses import read_weights
 from finite_robust.core.measure import Measure
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief, readable
 from finite_robust.kernels.weights import Weights
-from finite_robust.text import brief, readable
+from finite_robust.size_limits import within
 
 if TYPE_CHECKING:
     from finite_robust.core.data import LabeledDistribution
@@ -44,19 +44,19 @@ class Distribution(Measure):
     def from_weights(cls, space: Space, weights: Any) -> Distribution:
         """The distribution in proportion to weights of any size, which are at least 0."""
         expect(space, Space, "the first argument")
-        return cls._of(space, {None: read_weights(space, weights, normalized=False)})
+        return cls.from_parts(space, {None: read_weights(space, weights, normalized=False)})
 
     def labeled(self, c: Classifier) -> LabeledDistribution:
         """D_c: draw x from this distribution, and label it c(x)."""
         from finite_robust.core.data import LabeledDistribution
 
-        self._space._require(expect(c, Classifier, "c")._space)
-        weights = self._parts[None]
-        if weights.support & c.region(ABSTAIN)._bits:
+        self._space.require_same(expect(c, Classifier, "c")._space)
+        weights = self.weights[None]
+        if weights.support & c.region(ABSTAIN).bits:
             point = brief(next(iter(self.support & c.region(ABSTAIN))))
             raise InvalidInputError(f"c abstains at {point}, which has mass and needs a label")
-        parts = {label: weights.restrict(part._bits) for label, part in c._regions.items()}
-        return LabeledDistribution._of(self._space, parts, self._total)
+        parts = {label: weights.restrict(part.bits) for label, part in c.by_label.items()}
+        return LabeledDistribution.from_parts(self._space, parts, self.total)
 
     def sample(self, m: int, rng: Rng = None, *, distinct: bool = False) -> tuple[Any, ...]:
         """m independent points, in the order of the space. With `distinct`, each is kept once.
@@ -66,20 +66,22 @@ class Distribution(Measure):
         """
         drawn = self._draw(m, rng, distinct).values()
         within("points", sum(part.of(part.support) for part in drawn), "this sample has")
-        runs = (repeat(self._space._point(i), n) for part in drawn for i, n in part.items())
+        runs = (repeat(self._space.point_at(i), n) for part in drawn for i, n in part.items())
         return tuple(chain.from_iterable(runs))
 
-    def _draw_one(self, chance: Chance) -> Any:
-        return self._space._point(self._sampler().one(chance)[0])
+    def draw_one(self, chance: Chance) -> Any:
+        return self._space.point_at(self._sampler().one(chance)[0])
 
     def __call__(self, point: Hashable) -> Fraction:
-        return self._share(self._parts[None].at(self._space._index(point)))
+        return self.share(self.weights[None].at(self._space.index_of(point)))
 
     def __contains__(self, point: object) -> bool:
         return point in self.support
 
-    def _counts(self) -> Iterator[tuple[Any, int]]:
-        return ((self._space._point(index), weight) for index, weight in self._parts[None].items())
+    def counts(self) -> Iterator[tuple[Any, int]]:
+        return (
+            (self._space.point_at(index), weight) for index, weight in self.weights[None].items()
+        )
 
     def _cell(self, point: Hashable) -> str:
         return readable(self(point))
@@ -92,7 +94,7 @@ def uniform(space: Space, points: Iterable[Hashable] | None = None) -> Distribut
     {0: 1/2, 7: 1/2}
     """
     expect(space, Space, "the first argument")
-    support = space._full if points is None else space._bits_of(points)
+    support = space.full_bits if points is None else space.bits_of(points)
     if not support:
         raise InvalidInputError("a uniform distribution needs at least one point")
-    return Distribution._of(space, {None: Weights(space._size, support)})
+    return Distribution.from_parts(space, {None: Weights(space._size, support)})

@@ -16,8 +16,8 @@ from finite_robust.core.arguments import plain, read_sequence
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, TooLargeError
 from finite_robust.exact import fraction, whole
+from finite_robust.formatting.text import SHOWN, magnitude, plural, show
 from finite_robust.kernels.bits import Array
-from finite_robust.text import SHOWN, magnitude, plural, show
 
 _MAX_AXES = 10**4
 _LONG_SIDE = 2**20
@@ -58,99 +58,99 @@ class Line(Space):
     def _recipe(self) -> object:
         return self._size
 
-    def _point(self, index: int) -> int:
+    def point_at(self, index: int) -> int:
         return index
 
-    def _find(self, point: object) -> int | None:
+    def find_index(self, point: object) -> int | None:
         return _position(point, self._size)
 
     def _names(self, indices: Array) -> Iterable[int]:
         return indices.tolist()  # type: ignore[no-any-return]
 
-    def _indices_of(self, points: list[Any]) -> list[int]:
-        return points if _are_positions(points, self._size) else super()._indices_of(points)
+    def indices_of(self, points: list[Any]) -> list[int]:
+        return points if _are_positions(points, self._size) else super().indices_of(points)
 
 
 class Grid(Space):
     def __init__(self, shape: tuple[int, ...], is_cube: bool) -> None:
-        self._shape = shape
-        self._is_cube = is_cube
+        self.shape = shape
+        self.is_cube = is_cube
         self._start(prod(shape))
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
-        if max(self._shape) > _LONG_SIDE:  # product would list each side first
-            return map(self._point, range(self._size))
-        return product(*map(range, self._shape))
+        if max(self.shape) > _LONG_SIDE:  # product would list each side first
+            return map(self.point_at, range(self._size))
+        return product(*map(range, self.shape))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (cube, (len(self._shape),)) if self._is_cube else (grid, self._shape)
+        return (cube, (len(self.shape),)) if self.is_cube else (grid, self.shape)
 
     def __repr__(self) -> str:
-        sides = ", ".join(map(show, self._shape))
-        return f"cube({len(self._shape)})" if self._is_cube else f"grid({sides})"
+        sides = ", ".join(map(show, self.shape))
+        return f"cube({len(self.shape)})" if self.is_cube else f"grid({sides})"
 
     def _recipe(self) -> object:
-        return self._shape
+        return self.shape
 
     def _shapes(self) -> tuple[tuple[int, ...], ...]:
-        return (self._size,), self._shape
+        return (self._size,), self.shape
 
-    def _point(self, index: int) -> tuple[int, ...]:
+    def point_at(self, index: int) -> tuple[int, ...]:
         digits = []
-        for length in reversed(self._shape):
+        for length in reversed(self.shape):
             index, digit = divmod(index, length)
             digits.append(digit)
         return tuple(reversed(digits))
 
     def _names(self, indices: Array) -> Iterable[tuple[int, ...]]:
-        strides = (prod(self._shape[axis + 1 :]) for axis in range(len(self._shape)))
+        strides = (prod(self.shape[axis + 1 :]) for axis in range(len(self.shape)))
         indices = indices.astype(np.intp, copy=False)
-        axes = zip(strides, self._shape, strict=True)
+        axes = zip(strides, self.shape, strict=True)
         return zip(*((indices // stride % length).tolist() for stride, length in axes), strict=True)
 
-    def _find(self, point: object) -> int | None:
-        if not isinstance(point, tuple) or len(point) != len(self._shape):
+    def find_index(self, point: object) -> int | None:
+        if not isinstance(point, tuple) or len(point) != len(self.shape):
             return None
         index = 0
-        for value, length in zip(point, self._shape, strict=True):
+        for value, length in zip(point, self.shape, strict=True):
             if (digit := _position(value, length)) is None:
                 return None
             index = index * length + digit
         return index
 
-    def _indices_of(self, points: list[Any]) -> list[int]:
+    def indices_of(self, points: list[Any]) -> list[int]:
         many = len(points) > _FEW and self._size < 2**63 and set(map(type, points)) == {tuple}
-        if not many or set(map(len, points)) != {len(self._shape)}:
-            return super()._indices_of(points)
+        if not many or set(map(len, points)) != {len(self.shape)}:
+            return super().indices_of(points)
         indices = np.zeros(len(points), np.int64)
-        for axis, length in enumerate(self._shape):
+        for axis, length in enumerate(self.shape):
             digits = list(map(itemgetter(axis), points))
             if not _are_positions(digits, length):
-                return super()._indices_of(points)
+                return super().indices_of(points)
             indices = indices * length + digits
         return indices.tolist()
 
 
 class Cloud(Line):
     def __init__(self, coordinates: Array) -> None:
-        self._coordinates = coordinates
+        self.coordinates = coordinates
         self._start(len(coordinates))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return point_cloud, (self._coordinates,)
+        return point_cloud, (self.coordinates,)
 
     def __repr__(self) -> str:
-        if self._coordinates.size > 2 * SHOWN:
-            dimensions = plural(self._coordinates.shape[1], "dimension")
+        if self.coordinates.size > 2 * SHOWN:
+            dimensions = plural(self.coordinates.shape[1], "dimension")
             return f"<point_cloud of {plural(self._size, 'point')} in {dimensions}>"
-        rows = [[_as_typed(value) for value in row] for row in self._coordinates]
+        rows = [[_as_typed(value) for value in row] for row in self.coordinates]
         return f"point_cloud({rows})"
 
     def _is_names(self) -> bool:
         return False
 
     def _recipe(self) -> object:
-        return _Coordinates(self._coordinates)
+        return _Coordinates(self.coordinates)
 
 
 class _Coordinates:

@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from finite_robust.ceilings import within
 from finite_robust.core.arguments import flag
 from finite_robust.core.geometry import Cloud
 from finite_robust.core.space import Space, as_space
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels.combined import from_lengths, from_lists
 from finite_robust.kernels.relation import Relation
-from finite_robust.text import brief, plural
+from finite_robust.size_limits import within
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -58,7 +58,7 @@ def read_bipartite(B: nx.Graph[Any], points: Iterable[Hashable] | None) -> tuple
             )
         if side == 1:
             x, z = z, x
-        rows[space._index(x)].append(space._index(z))
+        rows[space.index_of(x)].append(space.index_of(z))
     return space, from_lists(rows)
 
 
@@ -110,5 +110,5 @@ def _space_of(G: nx.Graph[Any], nodes: list[Any], points: Iterable[Hashable] | N
         cloud = G.graph.get(_CLOUD)
         return cloud if isinstance(cloud, Cloud) and list(cloud) == nodes else Space(nodes)
     space = as_space(points)
-    space._by_name(((node, None) for node in nodes), "the graph", ...)
+    space.by_name(((node, None) for node in nodes), "the graph", ...)
     return space

@@ -10,7 +10,6 @@ from typing import Any, overload
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.core.answer_table import AnswerTable, joined
 from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.classifier import Classifier, from_disjoint
@@ -22,13 +21,14 @@ from finite_robust.core.space import Space
 from finite_robust.core.vote import majority
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.tables import Block, Table, cells_of
+from finite_robust.formatting.text import SHOWN, brief, listing, name_of, plural, room, show
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bit_matrix, bits
 from finite_robust.kernels.bit_matrix import BitMatrix, Packed
 from finite_robust.kernels.bits import Array
-from finite_robust.progress import Progress
-from finite_robust.tables import Block, Table, cells_of
-from finite_robust.text import SHOWN, brief, listing, name_of, plural, room, show
-from finite_robust.views import Viewable
+from finite_robust.size_limits import within
 
 
 class HypothesisClass(Viewable, Sequence[Classifier]):
@@ -45,18 +45,18 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
     {++-, -⊥+, +++, -++}
     """
 
-    __slots__ = ("_space", "_table")
+    __slots__ = ("_space", "table")
     _described = "a HypothesisClass, such as fr.intervals(X) or fr.HypothesisClass(X, members)"
     _space: Space
-    _table: AnswerTable
+    table: AnswerTable
 
     def __init__(self, space: Space, members: Any = ()) -> None:
         self._space = expect(space, Space, "the first argument")
         if isinstance(members, HypothesisClass):
-            space._require(members._space)
-            self._table = members._table
+            space.require_same(members._space)
+            self.table = members.table
         else:
-            self._table = read_members(space, members).distinct()
+            self.table = read_members(space, members).distinct()
 
     @property
     def space(self) -> Space:
@@ -65,14 +65,14 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
     @property
     def labels(self) -> tuple[Any, ...]:
         """The labels that some member gives to some point, sorted. ⊥ is not among them."""
-        return in_order([y for y, n in self._table.counts().items() if n and y is not ABSTAIN])
+        return in_order([y for y, n in self.table.counts().items() if n and y is not ABSTAIN])
 
     def __len__(self) -> int:
-        return self._table.height
+        return self.table.height
 
-    def _member(self, index: int) -> Classifier:
-        space, table = self._space, self._table
-        regions = {y: space._region(matrix.row(index)) for y, matrix in table.stored.items()}
+    def member_at(self, index: int) -> Classifier:
+        space, table = self._space, self.table
+        regions = {y: space.region_of(matrix.row(index)) for y, matrix in table.stored.items()}
         if table.rest is not ABSTAIN:
             regions = {table.rest: ~union(regions.values(), space), **regions}
             regions.pop(ABSTAIN, None)
@@ -86,12 +86,12 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
         """A member; or the class that a slice, a list of places or a boolean mask picks."""
         try:
             if isinstance(index, Integral):
-                return self._member(range(len(self))[int(index)])
+                return self.member_at(range(len(self))[int(index)])
             if isinstance(index, slice):
-                return from_table(self._space, self._table.take(index))
+                return from_table(self._space, self.table.take(index))
             rows = np.arange(len(self))[index]
             if rows.ndim == 1:
-                table, ascending = self._table.take(rows), (rows[:-1] < rows[1:]).all()
+                table, ascending = self.table.take(rows), (rows[:-1] < rows[1:]).all()
                 return from_table(self._space, table if ascending else table.distinct())
         except (IndexError, TypeError, ValueError):
             pass
@@ -101,16 +101,16 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
         )
 
     def __iter__(self) -> Iterator[Classifier]:
-        return map(self._member, range(len(self)))
+        return map(self.member_at, range(len(self)))
 
     def _places(self, h: object) -> Array:
-        table = self._table
+        table = self.table
         if not isinstance(h, Classifier) or h._space != self._space:
             return np.arange(0)
         answers = [*h.labels, *([ABSTAIN] if h.region(ABSTAIN) else [])]
         found = np.full(len(self), all(y in table.stored or y == table.rest for y in answers))
         for y, matrix in table.stored.items():
-            found &= matrix.matches(h.region(y)._bits)
+            found &= matrix.matches(h.region(y).bits)
         return np.flatnonzero(found)
 
     def __contains__(self, h: object) -> bool:
@@ -129,9 +129,9 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
 
     def __or__(self, other: HypothesisClass) -> HypothesisClass:
         """Our members, and then the new ones of the other class."""
-        self._space._require(expect(other, HypothesisClass, "the other operand")._space)
-        require_one_convention(self._table.counts(), other._table.counts())
-        table = joined([self._table, other._table]).distinct()
+        self._space.require_same(expect(other, HypothesisClass, "the other operand")._space)
+        require_one_convention(self.table.counts(), other.table.counts())
+        table = joined([self.table, other.table]).distinct()
         within("hypotheses", table.height, "this class has")
         return from_table(self._space, table)
 
@@ -154,7 +154,7 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
         region = Region(self._space, points)
         if not ~region:
             return self
-        space, table = Space(region), self._table
+        space, table = Space(region), self.table
         if not self:
             return HypothesisClass(space)
         columns = table.transpose().take(np.flatnonzero(region.to_array()))
@@ -170,7 +170,7 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
         """
         if not self:
             raise InvalidInputError("the empty class has no dual: a space needs at least one point")
-        return from_table(line(len(self)), self._table.transpose().distinct())
+        return from_table(line(len(self)), self.table.transpose().distinct())
 
     def majorities(self, k: int) -> HypothesisClass:
         """co^k(H): `majority` of any k members, with repeats (MHS20, Lemma 3.2). A tie is ⊥.
@@ -189,7 +189,7 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
         read = 64 * k * bits.word_count(self._space._size)
         within("entries", count * read, "in whole words, the votes read")
         ballots = combinations_with_replacement(range(len(self)), k)
-        parts = {y: self._table.matrix(y).packed() for y in self._table.named()}
+        parts = {y: self.table.matrix(y).packed() for y in self.table.named()}
         tables = []
         with Progress("majorities", count, "votes") as bar:
             for rows in bit_matrix.blocks(count, read):
@@ -201,14 +201,14 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, HypothesisClass):
             return NotImplemented
-        return self._space == other._space and self._table.equals(other._table)
+        return self._space == other._space and self.table.equals(other.table)
 
     def __hash__(self) -> int:
         places = range(0, len(self), len(self) // SHOWN + 1)
-        return hash((len(self), *map(self._member, places)))
+        return hash((len(self), *map(self.member_at, places)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_table, (self._space, self._table)
+        return from_table, (self._space, self.table)
 
     def _view(self) -> list[Block]:
         """A row per member: a column per point if those are few, and else the member in short."""
@@ -243,7 +243,7 @@ def from_table(space: Space, table: AnswerTable) -> HypothesisClass:
     """A class from a table whose rows are known to be distinct and to fit the space."""
     H = object.__new__(HypothesisClass)
     H._space = space
-    H._table = table
+    H.table = table
     return H
 
 
@@ -255,10 +255,10 @@ def _votes(parts: dict[Hashable, Packed], voters: Array, width: int) -> AnswerTa
 
     def voter(rows: Array) -> Classifier:
         laid = {y: bits.from_words(part.words[rows].ravel(), size) for y, part in parts.items()}
-        return from_disjoint(long, {y: long._region(members) for y, members in laid.items()})
+        return from_disjoint(long, {y: long.region_of(members) for y, members in laid.items()})
 
     won: dict[Hashable, BitMatrix] = {
-        y: Packed(bits.to_words(region._bits, size).reshape(shape), width)
-        for y, region in majority(map(voter, voters.T))._regions.items()
+        y: Packed(bits.to_words(region.bits, size).reshape(shape), width)
+        for y, region in majority(map(voter, voters.T)).by_label.items()
     }
     return compact(len(voters), width, won)

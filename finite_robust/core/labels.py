@@ -13,7 +13,7 @@ import numpy as np
 from finite_robust.core.arguments import plain
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
-from finite_robust.text import brief, listing, show, sort_key
+from finite_robust.formatting.text import brief, listing, show, sort_key
 
 
 class Abstain(Enum):

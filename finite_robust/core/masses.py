@@ -13,14 +13,14 @@ from finite_robust.kernels.weights import Weights
 
 def read_weights(space: Space, given: Any, normalized: bool) -> Weights:
     """From a mapping, whose absent points get 0, or from one number per point."""
-    size = space._dense_size()
+    size = space.dense_size()
     if (items := named_items(given)) is not None:
         pairs = list(items)
         points = [point for point, _ in pairs]
         numbers = read_numbers(points, (value for _, value in pairs), normalized)
-        places = space._indices_of(points)
+        places = space.indices_of(points)
         if len(set(places)) < len(places):  # only a Series can repeat a key
-            space._by_name(pairs, "a distribution", 0)
+            space.by_name(pairs, "a distribution", 0)
         return weights.from_pairs(size, zip(places, numbers, strict=True))
     values = space._per_point(given, "a distribution")
     counts = isinstance(values, np.ndarray) and values.dtype.kind in "biu" and not normalized

@@ -10,10 +10,10 @@ from finite_robust.core.geometry import line
 from finite_robust.core.space import Space, as_space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction
+from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels import combined
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.relation import Relation
-from finite_robust.text import brief, plural
 
 
 def read_matrix(matrix: Any, points: Iterable[Hashable] | None) -> tuple[Space, Relation]:
@@ -26,7 +26,7 @@ def read_matrix(matrix: Any, points: Iterable[Hashable] | None) -> tuple[Space, 
     size = _side(matrix.shape)
     if space is None:
         space = line(size)
-    if space._dense_size() != size:
+    if space.dense_size() != size:
         raise InvalidInputError(
             f"the matrix has {plural(size, 'row')}, and {brief(space)} has "
             f"{plural(space.size, 'point')}"
@@ -110,7 +110,7 @@ def _aligned(frame: Any, space: Space | None) -> tuple[Space, Array]:
             )
     space = space or named
     row_order, column_order = (
-        space._by_name(zip(names, range(size), strict=True), "the frame", ...)
+        space.by_name(zip(names, range(size), strict=True), "the frame", ...)
         for names in (rows, columns)
     )
     return space, frame.to_numpy()[np.ix_(row_order, column_order)]

@@ -15,44 +15,46 @@ from finite_robust.core.sampler import Sampler
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import ratio, whole
+from finite_robust.formatting.tables import Block, point_table
+from finite_robust.formatting.text import SHOWN, brief, listing, show
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels.weights import Weights
-from finite_robust.tables import Block, point_table
-from finite_robust.text import SHOWN, brief, listing, show
-from finite_robust.views import Viewable
 
 
 class Measure(Viewable, ABC):
     """Weights on the points of a space, split by label. An unlabeled one has a single part."""
 
-    __slots__ = ("_laid_out", "_parts", "_space", "_total")
+    __slots__ = ("_laid_out", "_space", "total", "weights")
     _described = "a Distribution, a LabeledDistribution or a Sample"
     _heading = "mass"
     _laid_out: Sampler
-    _parts: dict[Hashable, Weights]
+    weights: dict[Hashable, Weights]
     _space: Space
-    _total: int
+    total: int
 
     @classmethod
-    def _of(cls, space: Space, parts: dict[Hashable, Weights], total: int | None = None) -> Self:
+    def from_parts(
+        cls, space: Space, parts: dict[Hashable, Weights], total: int | None = None
+    ) -> Self:
         measure = object.__new__(cls)
         measure._fill(space, parts, total)
         return measure
 
     def _fill(self, space: Space, parts: dict[Hashable, Weights], total: int | None = None) -> None:
         self._space = space
-        self._parts = parts
-        self._total = self._weight(space._full) if total is None else total
+        self.weights = parts
+        self.total = self._weight(space.full_bits) if total is None else total
 
     def _weight(self, members: Any) -> int:
         total = 0
-        for part in self._parts.values():
+        for part in self.weights.values():
             total += part.of(members)
         return total
 
-    def _share(self, weight: int) -> Fraction:
-        if not self._total:
+    def share(self, weight: int) -> Fraction:
+        if not self.total:
             raise InvalidInputError("the sample is empty, so it has no masses and no risk")
-        return ratio(weight, self._total)
+        return ratio(weight, self.total)
 
     @property
     def space(self) -> Space:
@@ -61,30 +63,30 @@ class Measure(Viewable, ABC):
     @property
     def support(self) -> Region:
         """The points of positive mass."""
-        members = self._space._empty
-        for part in self._parts.values():
+        members = self._space.empty_bits
+        for part in self.weights.values():
             members = members | part.support
-        return self._space._region(members)
+        return self._space.region_of(members)
 
     def mass(self, region: Iterable[Hashable]) -> Fraction:
         """The probability that the point lies in the region."""
-        return self._share(self._weight(self._space._bits_of(region)))
+        return self.share(self._weight(self._space.bits_of(region)))
 
     def given(self, region: Iterable[Hashable]) -> Self:
         """The same, conditioned on the point lying in the region, which must have some mass."""
-        members = self._space._bits_of(region)
+        members = self._space.bits_of(region)
         total = self._weight(members)
         if not total:
-            named = brief(self._space._region(members))
+            named = brief(self._space.region_of(members))
             raise InvalidInputError(f"cannot condition on {named}, which has mass 0")
-        parts = {label: part.restrict(members) for label, part in self._parts.items()}
-        return self._of(self._space, parts, total)
+        parts = {label: part.restrict(members) for label, part in self.weights.items()}
+        return self.from_parts(self._space, parts, total)
 
     def _sampler(self) -> Sampler:
         if not hasattr(self, "_laid_out"):
-            if not self._total:
+            if not self.total:
                 raise InvalidInputError("the sample is empty, so nothing can be drawn from it")
-            self._laid_out = Sampler(self._space._size, self._parts)
+            self._laid_out = Sampler(self._space._size, self.weights)
         return self._laid_out
 
     def _draw(self, m: int, rng: Rng, distinct: bool) -> dict[Hashable, Weights]:
@@ -93,25 +95,25 @@ class Measure(Viewable, ABC):
         return self._sampler().many(chance, m, distinct) if m else {}
 
     @abstractmethod
-    def _draw_one(self, chance: Chance) -> Any:
+    def draw_one(self, chance: Chance) -> Any:
         """A point or an example, for `rng.choice`."""
 
     def items(self) -> Iterator[tuple[Any, Fraction]]:
         """Each point or example of positive mass, with its mass, in the order of the space."""
-        return ((key, ratio(weight, self._total)) for key, weight in self._counts())
+        return ((key, ratio(weight, self.total)) for key, weight in self.counts())
 
     @abstractmethod
-    def _counts(self) -> Iterator[tuple[Any, int]]:
+    def counts(self) -> Iterator[tuple[Any, int]]:
         """The same with whole weights."""
 
     def __iter__(self) -> Iterator[Any]:
-        return (key for key, _ in self._counts())
+        return (key for key, _ in self.counts())
 
     def __len__(self) -> int:
-        return sum(part.support.bit_count() for part in self._parts.values())
+        return sum(part.support.bit_count() for part in self.weights.values())
 
     def _supports(self) -> dict[Hashable, Any]:
-        return {label: part.support for label, part in self._parts.items() if part.support}
+        return {label: part.support for label, part in self.weights.items() if part.support}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
@@ -119,7 +121,7 @@ class Measure(Viewable, ABC):
         if self._space != other._space or (supports := self._supports()) != other._supports():
             return False
         return all(
-            self._parts[label].has_shares_of(other._parts[label], self._total, other._total)
+            self.weights[label].has_shares_of(other.weights[label], self.total, other.total)
             for label in supports
         )
 
@@ -127,7 +129,7 @@ class Measure(Viewable, ABC):
         return hash((frozenset(self._supports().items()), *islice(self.items(), SHOWN)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._space, self._parts, self._total)
+        return self.from_parts, (self._space, self.weights, self.total)
 
     @abstractmethod
     def _cell(self, point: Hashable) -> str:

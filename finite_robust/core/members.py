@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import ceiling, within
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import named_items
 from finite_robust.core.classifier import Classifier, split_numbers
@@ -15,10 +14,11 @@ from finite_robust.core.matrices import is_canonical
 from finite_robust.core.space import Space
 from finite_robust.core.vote import read_classifiers
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels import bit_matrix, bits
 from finite_robust.kernels.bit_matrix import BitMatrix, Packed
 from finite_robust.kernels.bits import Array
-from finite_robust.text import brief, plural
+from finite_robust.size_limits import ceiling, within
 
 
 def check_size(members: int, points: int) -> None:
@@ -29,7 +29,7 @@ def check_size(members: int, points: int) -> None:
 
 def read_members(space: Space, given: Any) -> AnswerTable:
     """The rows, repeats included."""
-    space._dense_size()
+    space.dense_size()
     if hasattr(given, "tocsr"):
         return _from_sparse(space, given)
     if isinstance(given, np.ndarray) and given.dtype.kind in "biuf" and given.ndim > 1:
@@ -59,7 +59,7 @@ def _rows(given: Any, space: Space) -> list[Any]:
 
 def _member(space: Space, row: Any) -> Classifier:
     if isinstance(row, Classifier):
-        space._require(row._space)
+        space.require_same(row._space)
         return row
     if not callable(row) and not np.iterable(row):
         raise InvalidInputError(
@@ -74,9 +74,9 @@ def from_classifiers(space: Space, members: Iterable[Classifier]) -> AnswerTable
     if not listed:
         return AnswerTable(0, size, {}, ABSTAIN)
     read_classifiers(listed, "a class", ordered=True)
-    labels = in_order({y for h in listed for y in h._regions})
+    labels = in_order({y for h in listed for y in h.by_label})
     bit_matrix.check_entries(len(listed), size * (len(labels) - 1))
-    rows = ([h.region(y)._bits for h in listed] for y in labels)
+    rows = ([h.region(y).bits for h in listed] for y in labels)
     stored = {y: Packed(bits.stack(row, size), size) for y, row in zip(labels, rows, strict=True)}
     return compact(len(listed), size, {**stored})
 

@@ -11,10 +11,10 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.target_lists import read_targets
+from finite_robust.formatting.tables import Block, point_table
+from finite_robust.formatting.text import SHOWN, brief, plural, show
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels.relation import Matrix, Relation
-from finite_robust.tables import Block, point_table
-from finite_robust.text import SHOWN, brief, plural, show
-from finite_robust.views import Viewable
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -34,11 +34,11 @@ class Perturbation(Viewable):
     ({'z'}, {'x'}, {'x'})
     """
 
-    __slots__ = ("_inverse", "_overlap", "_relation", "_space")
+    __slots__ = ("_inverse", "_overlap", "_space", "relation")
     _described = "a Perturbation, such as fr.ball(X, 1) or fr.Perturbation.from_graph(G)"
     _inverse: Perturbation | None
     _overlap: Perturbation | None
-    _relation: Relation
+    relation: Relation
     _space: Space
 
     def __init__(
@@ -48,7 +48,7 @@ class Perturbation(Viewable):
         space: Iterable[Hashable] | None = None,
         missing: Literal["self", "empty"] | None = None,
     ) -> None:
-        self._space, self._relation = read_targets(targets, space, missing)
+        self._space, self.relation = read_targets(targets, space, missing)
         self._inverse = self._overlap = None
 
     @classmethod
@@ -82,48 +82,48 @@ class Perturbation(Viewable):
 
     def to_graph(self) -> nx.DiGraph[Any]:
         """A networkx digraph with an edge x → z for each z in U(x)."""
-        return graphs.write_graph(self._space, self._relation)
+        return graphs.write_graph(self._space, self.relation)
 
     def to_bipartite(self) -> nx.Graph[Any]:
         """A networkx graph that joins the node (0, x) to the node (1, z) for each z in U(x)."""
-        return graphs.write_bipartite(self._space, self._relation)
+        return graphs.write_bipartite(self._space, self.relation)
 
     def to_matrix(self) -> Matrix:
         """A boolean scipy CSR array, in the order of the space."""
-        return self._relation.matrix().copy()
+        return self.relation.matrix().copy()
 
     @property
     def space(self) -> Space:
         return self._space
 
     def __call__(self, point: Hashable) -> Region:
-        return self._space._region(self._relation.row(self._space._index(point)))
+        return self._space.region_of(self.relation.row(self._space.index_of(point)))
 
     def box(self, region: Iterable[Hashable]) -> Region:
         """{x : U(x) ⊆ region}."""
         space = self._space
-        return space._region(self._relation.boxes((space._bits_of(region),))[0])
+        return space.region_of(self.relation.boxes((space.bits_of(region),))[0])
 
     def boxes(self, regions: Iterable[Iterable[Hashable]]) -> list[Region]:
         """The box of each region. On a large graph, up to eight share one pass over the edges."""
         space = self._space
-        sets = [*map(space._bits_of, read_collection(regions, "the regions"))]
-        return [*map(space._region, self._relation.boxes(sets))]
+        sets = [*map(space.bits_of, read_collection(regions, "the regions"))]
+        return [*map(space.region_of, self.relation.boxes(sets))]
 
     def diamond(self, region: Iterable[Hashable]) -> Region:
         """{x : U(x) meets region}."""
         space = self._space
-        [outside] = self._relation.boxes((space._bits_of(region) ^ space._full,))
-        return space._region(outside ^ space._full)
+        [outside] = self.relation.boxes((space.bits_of(region) ^ space.full_bits,))
+        return space.region_of(outside ^ space.full_bits)
 
     def image(self, region: Iterable[Hashable]) -> Region:
         """The union of U(x) over the points of the region."""
-        return self._space._region(self._relation.image(self._space._bits_of(region)))
+        return self._space.region_of(self.relation.image(self._space.bits_of(region)))
 
     def inverse(self) -> Perturbation:
         """U⁻¹(z) = {x : z ∈ U(x)}."""
         if self._inverse is None:
-            self._inverse = from_relation(self._space, self._relation.inverse())
+            self._inverse = from_relation(self._space, self.relation.inverse())
         return self._inverse
 
     def overlap(self) -> Perturbation:
@@ -137,37 +137,37 @@ class Perturbation(Viewable):
 
     def is_reflexive(self) -> bool:
         """Whether x ∈ U(x) for every x."""
-        return self._relation.is_reflexive()
+        return self.relation.is_reflexive()
 
     def is_symmetric(self) -> bool:
         """Whether U = U⁻¹."""
-        return self._relation.equals(self.inverse()._relation)
+        return self.relation.equals(self.inverse().relation)
 
     def _beside(self, other: Perturbation) -> Relation:
-        self._space._require(expect(other, Perturbation, "the other operand")._space)
-        return other._relation
+        self._space.require_same(expect(other, Perturbation, "the other operand")._space)
+        return other.relation
 
     def __matmul__(self, other: Perturbation) -> Perturbation:
         """(A @ B)(x) is A(B(x))."""
         return from_relation(
-            self._space, self._space._relations.then(self._beside(other), self._relation)
+            self._space, self._space.relations.then(self._beside(other), self.relation)
         )
 
     def __or__(self, other: Perturbation) -> Perturbation:
         return from_relation(
-            self._space, self._space._relations.either(self._relation, self._beside(other))
+            self._space, self._space.relations.either(self.relation, self._beside(other))
         )
 
     def __and__(self, other: Perturbation) -> Perturbation:
         return from_relation(
-            self._space, self._space._relations.both(self._relation, self._beside(other))
+            self._space, self._space.relations.both(self.relation, self._beside(other))
         )
 
     def __le__(self, other: Perturbation) -> bool:
-        return self._relation.within(self._beside(other))
+        return self.relation.within(self._beside(other))
 
     def __ge__(self, other: Perturbation) -> bool:
-        return self._beside(other).within(self._relation)
+        return self._beside(other).within(self.relation)
 
     def __lt__(self, other: Perturbation) -> bool:
         return self <= other and self != other
@@ -175,13 +175,13 @@ class Perturbation(Viewable):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Perturbation):
             return NotImplemented
-        return self._space == other._space and self._relation.equals(other._relation)
+        return self._space == other._space and self.relation.equals(other.relation)
 
     def __hash__(self) -> int:
-        return hash(self._relation.fingerprint())
+        return hash(self.relation.fingerprint())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_relation, (self._space, self._relation)
+        return from_relation, (self._space, self.relation)
 
     def _cell(self, point: Hashable) -> str:
         return self(point)._names()
@@ -197,7 +197,7 @@ class Perturbation(Viewable):
     def __repr__(self) -> str:
         space = self._space
         if space._size > SHOWN:
-            first = space._point(0)
+            first = space.point_at(0)
             row = f"{brief(first)} → {brief(self(first)) if self(first) else '∅'}"
             return f"<Perturbation on {plural(space._size, 'point')}: {row}, ...>"
         rows = (f"{show(x)}: [{', '.join(map(show, self(x)))}]" for x in space)
@@ -209,7 +209,7 @@ def from_relation(space: Space, relation: Relation) -> Perturbation:
     """A perturbation from a relation that is known to fit the space."""
     U = object.__new__(Perturbation)
     U._space = space
-    U._relation = relation
+    U.relation = relation
     U._inverse = U._overlap = None
     return U
 
@@ -217,5 +217,5 @@ def from_relation(space: Space, relation: Relation) -> Perturbation:
 def require_acts_on(h: Classifier, U: Perturbation) -> Space:
     """The space of a classifier and a perturbation. Anything else is refused."""
     if type(h) is not Classifier or type(U) is not Perturbation or h._space is not U._space:
-        expect(h, Classifier, "h")._space._require(expect(U, Perturbation, "U")._space)
+        expect(h, Classifier, "h")._space.require_same(expect(U, Perturbation, "U")._space)
     return U._space

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from finite_robust.core.arguments import expect
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.tables import Block
+from finite_robust.formatting.text import listing, magnitude, name_of, plural, show
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
-from finite_robust.tables import Block
-from finite_robust.text import listing, magnitude, name_of, plural, show
-from finite_robust.views import Viewable
 
 if TYPE_CHECKING:
     from finite_robust.core.space import Space
@@ -29,10 +29,10 @@ class Region(Viewable, Set[Any]):
     ({1, 3}, {0, 2, 4}, {0, 1, 3}, True)
     """
 
-    __slots__ = ("_bits", "_hashed", "_space")
+    __slots__ = ("_hashed", "_space", "bits")
     __array_ufunc__ = None  # so that `mask & region` comes to us, not to numpy
     __pandas_priority__ = 5000  # and not to pandas
-    _bits: Bits
+    bits: Bits
     _hashed: int
     _space: Space
 
@@ -40,7 +40,7 @@ class Region(Viewable, Set[Any]):
         from finite_robust.core.space import Space
 
         self._space = expect(space, Space, "the first argument")
-        self._bits = space._bits_of(points)
+        self.bits = space.bits_of(points)
 
     @property
     def space(self) -> Space:
@@ -48,32 +48,32 @@ class Region(Viewable, Set[Any]):
 
     def to_array(self) -> Array:
         """A boolean mask, in the order of the space."""
-        return bits.to_mask(self._bits, self._space._size)
+        return bits.to_mask(self.bits, self._space._size)
 
     # The test for our own space is written out: these two run millions of times in a check.
     def __and__(self, other: Iterable[Hashable]) -> Region:
         space = self._space
         if type(other) is Region and other._space is space:
-            return space._region(self._bits & other._bits)
-        return space._region(self._bits & space._bits_of(other))
+            return space.region_of(self.bits & other.bits)
+        return space.region_of(self.bits & space.bits_of(other))
 
     def __or__(self, other: Iterable[Hashable]) -> Region:
         space = self._space
         if type(other) is Region and other._space is space:
-            return space._region(self._bits | other._bits)
-        return space._region(self._bits | space._bits_of(other))
+            return space.region_of(self.bits | other.bits)
+        return space.region_of(self.bits | space.bits_of(other))
 
     def __xor__(self, other: Iterable[Hashable]) -> Region:
-        return self._space._region(self._bits ^ self._space._bits_of(other))
+        return self._space.region_of(self.bits ^ self._space.bits_of(other))
 
     def __sub__(self, other: Iterable[Hashable]) -> Region:
-        return self._space._region(self._bits ^ (self._bits & self._space._bits_of(other)))
+        return self._space.region_of(self.bits ^ (self.bits & self._space.bits_of(other)))
 
     def __rsub__(self, other: Iterable[Hashable]) -> Region:
         return ~self & other
 
     def __invert__(self) -> Region:
-        return self._space._region(self._bits ^ self._space._full)
+        return self._space.region_of(self.bits ^ self._space.full_bits)
 
     __rand__ = __and__
     __ror__ = __or__
@@ -84,7 +84,7 @@ class Region(Viewable, Set[Any]):
 
     def __eq__(self, other: object) -> bool:
         if type(other) is Region and (other._space is self._space or other._space == self._space):
-            return self._bits == other._bits  # type: ignore[no-any-return]
+            return self.bits == other.bits  # type: ignore[no-any-return]
         if not isinstance(other, Set):
             return NotImplemented
         if not other:  # with no counting, which the solver could not follow
@@ -100,7 +100,7 @@ class Region(Viewable, Set[Any]):
     def __le__(self, other: Iterable[Hashable]) -> bool:
         if type(other) is not Region and isinstance(other, Set):
             return super().__le__(other)
-        return self._bits & self._space._bits_of(other) == self._bits  # type: ignore[no-any-return]
+        return self.bits & self._space.bits_of(other) == self.bits  # type: ignore[no-any-return]
 
     def __ge__(self, other: Iterable[Hashable]) -> bool:
         other = self._as_set(other)
@@ -121,23 +121,23 @@ class Region(Viewable, Set[Any]):
         return self._hashed
 
     def __bool__(self) -> bool:
-        return bool(self._bits)
+        return bool(self.bits)
 
     def __len__(self) -> int:
-        return self._bits.bit_count()  # type: ignore[no-any-return]
+        return self.bits.bit_count()  # type: ignore[no-any-return]
 
     def __contains__(self, point: object) -> bool:
-        index = self._space._find(point)
-        return index is not None and bits.has(self._bits, index)
+        index = self._space.find_index(point)
+        return index is not None and bits.has(self.bits, index)
 
     def __iter__(self) -> Iterator[Any]:
         space = self._space
         if space._size <= bits.INT_POINTS:
-            return map(space._point, bits.indices(self._bits, space._size))
-        return space._names_on_demand(bits.to_indices(self._bits, space._size))
+            return map(space.point_at, bits.indices(self.bits, space._size))
+        return space.points_at(bits.to_indices(self.bits, space._size))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return new_region, (self._space, self._bits)
+        return new_region, (self._space, self.bits)
 
     def __repr__(self) -> str:
         return f"{{{listing(map(show, self), len(self))}}}" if self else "set()"
@@ -156,7 +156,7 @@ def new_region(space: Space, members: Bits) -> Region:
     """A region from bits that are known to fit the space."""
     region = object.__new__(Region)
     region._space = space
-    region._bits = members
+    region.bits = members
     return region
 
 
@@ -164,9 +164,9 @@ def union(regions: Iterable[Region], space: Space) -> Region:
     """The points that lie in any of the regions."""
     members = None
     for region in regions:
-        more = region._bits if region._space is space else space._bits_of(region)
+        more = region.bits if region._space is space else space.bits_of(region)
         members = more if members is None else members | more
-    return space._region(space._empty if members is None else members)
+    return space.region_of(space.empty_bits if members is None else members)
 
 
 def common_space(regions: Iterable[object], name: str) -> Space:

@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from finite_robust.chance.choices import Chance
-from finite_robust.chance.urns import Urn
+from finite_robust.chance.exact_draws import Urn
 from finite_robust.core.labels import in_order
 from finite_robust.kernels import bits, weights
 from finite_robust.kernels.weights import Weights

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeGuard
 
-from finite_robust.ceilings import ceiling, limits, within
 from finite_robust.core.arguments import at_each, named_items, plain
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import LabeledDistribution, Sample
@@ -15,7 +14,7 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.tables import (
+from finite_robust.formatting.tables import (
     Block,
     Column,
     as_text,
@@ -24,8 +23,9 @@ from finite_robust.tables import (
     point_table,
     value_line,
 )
-from finite_robust.text import SHOWN, in_full
-from finite_robust.views import Viewable, as_html, as_latex
+from finite_robust.formatting.text import SHOWN, in_full
+from finite_robust.formatting.views import Viewable, as_html, as_latex
+from finite_robust.size_limits import ceiling, limits, within
 
 _LETTERS = {
     Perturbation: "U",
@@ -110,7 +110,7 @@ def _rows(space: Space, points: Iterable[Hashable]) -> Region | list[Hashable]:
     """A list keeps its order. A set or a mask takes that of the space."""
     region = Region(space, points)
     if isinstance(points, list | tuple | range) and not all(type(plain(x)) is bool for x in points):
-        return list(dict.fromkeys(space._point(space._index(point)) for point in points))
+        return list(dict.fromkeys(space.point_at(space.index_of(point)) for point in points))
     return region
 
 
@@ -142,7 +142,7 @@ def _one_space(values: Iterable[object]) -> Space:
             "verdict is a table already: print it, or call its to_latex()"
         )
     for space in spaces:
-        spaces[0]._require(space)
+        spaces[0].require_same(space)
     return spaces[0]
 
 

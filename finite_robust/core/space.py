@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.core.arguments import at_each, named_items, plain, read_collection, read_sequence
 from finite_robust.core.region import Region, new_region
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.tables import Block
+from finite_robust.formatting.text import brief, listing, magnitude, name_of, plural, show
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bits, combined
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.shift_program import GridBall
 from finite_robust.kernels.shifts import grid_ball
-from finite_robust.tables import Block
-from finite_robust.text import brief, listing, magnitude, name_of, plural, show
-from finite_robust.views import Viewable
+from finite_robust.size_limits import within
 
 FLAGS = frozenset({bool, np.bool_})
 _SHARED_REGIONS = 12
@@ -37,10 +37,10 @@ class Space(Viewable):
     """
 
     _described = "a Space, such as fr.Space([...]), fr.line(n) or U.space"
-    _relations: Any = combined
+    relations: Any = combined
     """Makes and combines the relations on this space. The solver's space brings its own."""
     _size: int
-    _region: Callable[[Bits], Region]
+    region_of: Callable[[Bits], Region]
 
     def __init__(self, points: Iterable[Hashable]) -> None:
         listed = read_sequence(points, "the points of a space")
@@ -56,7 +56,7 @@ class Space(Viewable):
     def _start(self, size: int) -> None:
         self._size = size
         make = partial(new_region, self)
-        self._region = cache(make) if size <= _SHARED_REGIONS else make
+        self.region_of = cache(make) if size <= _SHARED_REGIONS else make
 
     @property
     def size(self) -> int:
@@ -65,14 +65,14 @@ class Space(Viewable):
 
     def everything(self) -> Region:
         """The region of all points."""
-        return self._region(self._full)
+        return self.region_of(self.full_bits)
 
     def nothing(self) -> Region:
         """The empty region."""
-        return self._region(self._empty)
+        return self.region_of(self.empty_bits)
 
     def __len__(self) -> int:
-        return self._size if self._size < 2**63 else self._dense_size()
+        return self._size if self._size < 2**63 else self.dense_size()
 
     def __bool__(self) -> bool:
         return True
@@ -81,7 +81,7 @@ class Space(Viewable):
         return iter(self._points)
 
     def __contains__(self, point: object) -> bool:
-        return self._find(point) is not None
+        return self.find_index(point) is not None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Space):
@@ -93,7 +93,7 @@ class Space(Viewable):
         return self._is_names() and other._is_names() and all(map(eq, self, other))
 
     def __hash__(self) -> int:
-        return hash((self._size, self._point(0), self._point(self._size - 1)))
+        return hash((self._size, self.point_at(0), self.point_at(self._size - 1)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Space, (self._points,)
@@ -112,14 +112,14 @@ class Space(Viewable):
         """Whether the points are all that there is to the value."""
         return True
 
-    def _point(self, index: int) -> Any:
+    def point_at(self, index: int) -> Any:
         return self._points[index]
 
     def _names(self, indices: Array) -> Iterable[Any]:
         """The points at many indices."""
-        return map(self._point, indices.tolist())
+        return map(self.point_at, indices.tolist())
 
-    def _names_on_demand(self, indices: Array) -> Iterator[Any]:
+    def points_at(self, indices: Array) -> Iterator[Any]:
         """The same in blocks, so that a look at the first points does not name them all."""
         blocks = (indices[i : i + bits.BLOCK] for i in range(0, len(indices), bits.BLOCK))
         return chain.from_iterable(map(self._names, blocks))
@@ -129,43 +129,43 @@ class Space(Viewable):
         # Built on demand: it outweighs the edges of a sparse graph.
         return dict(zip(self._points, range(self._size), strict=True))
 
-    def _find(self, point: object) -> int | None:
+    def find_index(self, point: object) -> int | None:
         try:
             return self._indices.get(point)
         except TypeError:  # unhashable
             return None
 
-    def _index(self, point: object) -> int:
-        index = self._find(point)
+    def index_of(self, point: object) -> int:
+        index = self.find_index(point)
         if index is None:
             hint = "; write it as a tuple" if isinstance(point, list | np.ndarray) else ""
             raise InvalidInputError(f"{brief(point)} is not a point of {brief(self)}{hint}")
         return index
 
-    def _indices_of(self, points: list[Any]) -> list[int]:
+    def indices_of(self, points: list[Any]) -> list[int]:
         if type(self) is Space:
             try:
                 return list(map(self._indices.__getitem__, points))
             except (KeyError, TypeError):
                 pass  # `_index` names the point
-        return list(map(self._index, points))
+        return list(map(self.index_of, points))
 
-    def _dense_size(self) -> int:
+    def dense_size(self) -> int:
         """The size, which is about to be spent in memory."""
         return within("points", self._size, "this space has")
 
     @cached_property
-    def _full(self) -> Bits:
-        return bits.full(self._dense_size())
+    def full_bits(self) -> Bits:
+        return bits.full(self.dense_size())
 
     @cached_property
-    def _empty(self) -> Bits:
-        return bits.empty(self._dense_size())
+    def empty_bits(self) -> Bits:
+        return bits.empty(self.dense_size())
 
     def _identity(self) -> Relation:
-        return grid_ball(GridBall((self._dense_size(),), "l1", 0))
+        return grid_ball(GridBall((self.dense_size(),), "l1", 0))
 
-    def _require(self, other: Space) -> None:
+    def require_same(self, other: Space) -> None:
         """Refuse an object on any other space: nothing is ever matched by position."""
         if other is not self and other != self:
             raise InvalidInputError(
@@ -173,21 +173,21 @@ class Space(Viewable):
                 "Build them all on one space, such as U.space; the order of the points counts"
             )
 
-    def _bits_of(self, points: Any) -> Bits:
+    def bits_of(self, points: Any) -> Bits:
         """A region of this space, a collection of its points, or a boolean mask, as bits."""
         if type(points) is Region:
             if points._space is not self:
-                self._require(points._space)
-            return points._bits
+                self.require_same(points._space)
+            return points.bits
         if points is self:
-            return self._full
-        size = self._dense_size()
+            return self.full_bits
+        size = self.dense_size()
         if not hasattr(points, "__len__"):  # it may be good for one reading only
             points = read_collection(points, "a set of points")
         if self._is_mask(points):
             return bits.from_mask(np.asarray(self._per_point(points, "a boolean mask"), np.bool_))
         try:
-            indices = self._indices_of(read_collection(points, "a set of points"))
+            indices = self.indices_of(read_collection(points, "a set of points"))
         except InvalidInputError:
             self._refuse_single_point(points, "a set of points")
             raise
@@ -208,7 +208,7 @@ class Space(Viewable):
         else:
             flags = _all_flags(given)
         return flags and not any(
-            type(self._point(i)) is bool for i in map(self._find, (0, 1)) if i is not None
+            type(self.point_at(i)) is bool for i in map(self.find_index, (0, 1)) if i is not None
         )
 
     def _refuse_single_point(self, given: object, name: str) -> None:
@@ -225,9 +225,9 @@ class Space(Viewable):
 
     def _per_point(self, values: Any, name: str, default: object = ...) -> list[Any] | Array:
         """One value per point, from a mapping, a function or a sequence in the space's order."""
-        size = self._dense_size()
+        size = self.dense_size()
         if (items := named_items(values)) is not None:
-            return self._by_name(items, name, default)
+            return self.by_name(items, name, default)
         if callable(values):
             return at_each(values, self, name)
         # Each of these can be iterated over, but gives points, examples or pairs.
@@ -248,16 +248,16 @@ class Space(Viewable):
             )
         return listed
 
-    def _by_name(self, items: Iterable[tuple[Any, Any]], name: str, default: object) -> list[Any]:
+    def by_name(self, items: Iterable[tuple[Any, Any]], name: str, default: object) -> list[Any]:
         given: dict[int, Any] = {}
         for point, value in items:
-            index = self._index(point)
+            index = self.index_of(point)
             if index in given:
                 raise InvalidInputError(f"{name} lists the point {brief(point)} twice")
             given[index] = value
         if default is ... and len(given) < self._size:
             absent = next(i for i in range(self._size) if i not in given)
-            raise InvalidInputError(f"{name} has no value for {brief(self._point(absent))}")
+            raise InvalidInputError(f"{name} has no value for {brief(self.point_at(absent))}")
         return [given.get(index, default) for index in range(self._size)]
 
 

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.core.arguments import at_each, named_items, read_collection
 from finite_robust.core.space import FLAGS, Space, as_space
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief, sort_key
 from finite_robust.kernels import bits
 from finite_robust.kernels.combined import from_lengths, from_lists
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.rows import ROW_POINTS
-from finite_robust.text import brief, sort_key
+from finite_robust.size_limits import within
 
 _PLAIN = {list, tuple, set, frozenset, range}
 
@@ -28,7 +28,7 @@ def read_targets(
         raise InvalidInputError(f'missing must be "self" or "empty", not {brief(missing)}')
     space = None if points is None else as_space(points)
     if space is not None:
-        space._dense_size()
+        space.dense_size()
     items = named_items(targets)
     if items is None and callable(targets) and space is not None:
         items = zip(space, at_each(targets, space, "a perturbation"), strict=True)
@@ -49,7 +49,7 @@ def read_targets(
             listed, flat = Space(keys), list(chain.from_iterable(given))
             if FLAGS.isdisjoint(map(type, flat)) and (space is None or list(space) == keys):
                 chosen = space or listed
-                return chosen, from_lengths(lengths, chosen._indices_of(flat))
+                return chosen, from_lengths(lengths, chosen.indices_of(flat))
     entries = [(x, row, _read_row(x, row)) for x, row in zip(keys, given, strict=True)]
     return _row_by_row(entries, space, missing)
 
@@ -59,14 +59,14 @@ def _row_by_row(
 ) -> tuple[Space, Relation]:
     if space is None:
         space = _points_of(entries, missing)
-    rows = space._by_name(
+    rows = space.by_name(
         zip(map(itemgetter(0), entries), entries, strict=True), "the perturbation", None
     )
     for index, entry in enumerate(rows):
         if entry is not None:
             rows[index] = _indices(space, *entry)
         elif missing is None:
-            raise _no_entry(space._point(index))
+            raise _no_entry(space.point_at(index))
         else:
             rows[index] = [index] if missing == "self" else []
     return space, from_lists(rows)
@@ -78,10 +78,10 @@ def _read_row(point: Hashable, row: Any) -> list[Any]:
 
 def _indices(space: Space, point: Hashable, given: Any, row: list[Any]) -> list[int]:
     if _may_be_mask(space, given, row):
-        members = space._bits_of(given if hasattr(given, "__len__") else row)
+        members = space.bits_of(given if hasattr(given, "__len__") else row)
         return list(bits.indices(members, space._size))
     try:
-        return space._indices_of(row)
+        return space.indices_of(row)
     except InvalidInputError:
         space._refuse_single_point(given, f"the targets of {brief(point)}")
         raise
@@ -99,7 +99,7 @@ def _points_of(entries: list[tuple[Any, Any, list[Any]]], missing: str | None) -
     keys = Space([x for x, _, _ in entries])
     others: list[Any] = []
     for x, given, row in entries:
-        new = [z for z in row if keys._find(z) is None]
+        new = [z for z in row if keys.find_index(z) is None]
         if not new or (_may_be_mask(keys, given, row) and keys._is_mask(given)):
             continue
         if isinstance(given, tuple):

@@ -22,9 +22,9 @@ def read_classifiers(given: Iterable[Classifier], name: str, *, ordered: bool) -
         raise InvalidInputError(f"{name} must hold at least one classifier")
     for h in classifiers:
         space = expect(h, Classifier, f"each of {name}")._space
-        classifiers[0]._space._require(space)
-    zeros = [h._regions for h in classifiers if 0 in h._regions]
-    signs = [h._regions for h in classifiers if -1 in h._regions]
+        classifiers[0]._space.require_same(space)
+    zeros = [h.by_label for h in classifiers if 0 in h.by_label]
+    signs = [h.by_label for h in classifiers if -1 in h.by_label]
     if zeros and signs and not any(-1 in regions for regions in zeros):
         witness = next((regions for regions in zeros if regions[0]), zeros[0])
         for regions in signs:
@@ -46,8 +46,8 @@ def majority(classifiers: Iterable[Classifier]) -> Classifier:
     space = voters[0]._space
     votes: dict[Hashable, list[Bits]] = {}
     for h in voters:
-        for label, part in h._regions.items():
-            votes.setdefault(label, []).append(part._bits)
+        for label, part in h.by_label.items():
+            votes.setdefault(label, []).append(part.bits)
     needed = len(voters) // 2 + 1
     return from_disjoint(space, {y: _at_least(needed, parts, space) for y, parts in votes.items()})
 
@@ -60,28 +60,28 @@ def _at_least(needed: int, column: list[Bits], space: Space) -> Region:
     digits = needed.bit_length()
     start = (1 << digits) - needed
     for digit in range(digits):
-        total = space._full if start >> digit & 1 else space._empty
+        total = space.full_bits if start >> digit & 1 else space.empty_bits
         carries = []
         while column:
-            left, right = column.pop(), column.pop() if column else space._empty
+            left, right = column.pop(), column.pop() if column else space.empty_bits
             odd = left ^ right
             carries.append(left & right | odd & total)
             total ^= odd
         column = carries
-    return space._region(reduce(or_, column))
+    return space.region_of(reduce(or_, column))
 
 
 def first_answer(classifiers: Sequence[Classifier]) -> Classifier:
     """At each point, the answer of the first classifier that does not abstain."""
     space = classifiers[0]._space
     answers: dict[Hashable, Bits] = {}
-    silent = space._full
+    silent = space.full_bits
     for h in classifiers:
-        for label, part in h._regions.items():
-            new = silent & part._bits
+        for label, part in h.by_label.items():
+            new = silent & part.bits
             answers[label] = answers[label] | new if label in answers else new
             silent ^= new
-    return from_disjoint(space, {y: space._region(part) for y, part in answers.items()})
+    return from_disjoint(space, {y: space.region_of(part) for y, part in answers.items()})
 
 
 def disagreement(h: Classifier, c: Classifier) -> Region:
@@ -91,6 +91,6 @@ def disagreement(h: Classifier, c: Classifier) -> Region:
     {1, 2}
     """
     space = expect(h, Classifier, "h")._space
-    space._require(expect(c, Classifier, "c")._space)
-    require_one_convention(h._regions, c._regions)
-    return union((h.region(y) ^ c.region(y) for y in h._regions | c._regions), space)
+    space.require_same(expect(c, Classifier, "c")._space)
+    require_one_convention(h.by_label, c.by_label)
+    return union((h.region(y) ^ c.region(y) for y in h.by_label | c.by_label), space)

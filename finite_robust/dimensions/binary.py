@@ -3,24 +3,24 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from finite_robust.ceilings import within
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import expect
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.region import Region
+from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.splits import Splits
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number
+from finite_robust.formatting.text import listing, show
 from finite_robust.kernels import bits
 from finite_robust.kernels.bit_matrix import row_ints
-from finite_robust.kernels.searching import Search
-from finite_robust.kernels.splits import Splits
-from finite_robust.text import listing, show
+from finite_robust.size_limits import within
 
 
 def two_labels(H: HypothesisClass) -> tuple[Hashable, ...]:
     """The labels of a class that has at most two. One of them may be on no point."""
-    labels = expect(H, HypothesisClass, "H")._table.named()
+    labels = expect(H, HypothesisClass, "H").table.named()
     if len(labels) > 2 and len(labels := H.labels) > 2:
         raise InvalidInputError(
             f"this dimension is defined for two labels, and the class has {len(labels)}: "
@@ -39,7 +39,7 @@ def start(
 
 
 def as_region(H: HypothesisClass, places: Sequence[int]) -> Region:
-    return H._space._region(bits.from_indices(places, H._space._size))
+    return H.space.region_of(bits.from_indices(places, H.space.size))
 
 
 def witness_of(search: Search) -> Any:
@@ -68,5 +68,5 @@ def sayers(table: AnswerTable, labels: Sequence[Hashable]) -> list[list[int]]:
 
 
 def point_splits(H: HypothesisClass, labels: Sequence[Hashable], search: Search) -> Splits:
-    points = zip(*sayers(H._table, labels), strict=True) if labels[1:] else ()
+    points = zip(*sayers(H.table, labels), strict=True) if labels[1:] else ()
     return Splits(search.paced(points), len(H))

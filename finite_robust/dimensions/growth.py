@@ -8,12 +8,12 @@ from finite_robust.core.arguments import expect
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.dimensions.binary import as_region, point_splits, sayers, start
+from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.patterns import most_patterns
+from finite_robust.dimensions.search.shattering import shatter
 from finite_robust.errors import OutOfTimeError
 from finite_robust.exact import Number, whole
-from finite_robust.kernels.patterns import most_patterns
-from finite_robust.kernels.searching import Search
-from finite_robust.kernels.shattering import shatter
-from finite_robust.text import show
+from finite_robust.formatting.text import show
 
 
 def growth_function(H: HypothesisClass, m: int, *, seconds: Number | None = None) -> int:
@@ -32,7 +32,7 @@ def growth_function(H: HypothesisClass, m: int, *, seconds: Number | None = None
     ) as search:
         if H:
             search.lower = 1
-            points = zip(*sayers(H._table, labels), strict=True)
+            points = zip(*sayers(H.table, labels), strict=True)
             columns = [frozenset(filter(None, sides)) for sides in search.paced(points)]
             most_patterns(columns, len(H), m, partial(_bounds, H, search), search)
     return search.lower
@@ -41,7 +41,7 @@ def growth_function(H: HypothesisClass, m: int, *, seconds: Number | None = None
 def _bounds(H: HypothesisClass, search: Search, m: int) -> list[int]:
     """Bounds on the patterns on 0..m points. Sauer's lemma needs two labels and no ⊥."""
     labels = H.labels
-    if len(labels) != 2 or H._table.counts().get(ABSTAIN):
+    if len(labels) != 2 or H.table.counts().get(ABSTAIN):
         return [len(labels) ** min(k, len(H).bit_length()) for k in range(m + 1)]
     vc = start(H, "the VC dimension", search.seconds_left(), list)
     vc.upper = min(vc.upper, m)  # a larger one would give the same bounds

@@ -10,11 +10,11 @@ from finite_robust.core.arguments import read_sequence
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import label_text, read_label
 from finite_robust.dimensions.binary import point_splits, start, two_labels, witness_of
+from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.mistake_trees import grow_tree
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number
-from finite_robust.kernels.mistake_trees import grow_tree
-from finite_robust.kernels.searching import Search
-from finite_robust.text import SHOWN, brief, show
+from finite_robust.formatting.text import SHOWN, brief, show
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +118,7 @@ def _search(H: HypothesisClass, seconds: Number | None) -> Search:
     labels = two_labels(H)
 
     def tree(places: Sequence[int]) -> MistakeTree:
-        return MistakeTree([*map(H._space._point, places)], labels)
+        return MistakeTree([*map(H.space.point_at, places)], labels)
 
     with start(H, "the Littlestone dimension", seconds, tree) as search:
         if search.upper > 0:

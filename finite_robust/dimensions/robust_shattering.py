@@ -4,17 +4,17 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple, cast
 
-from finite_robust.ceilings import within
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.dimensions.binary import require_room, start, two_labels, witness_of
+from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.shattering import shatter
+from finite_robust.dimensions.search.splits import Split, Splits
 from finite_robust.exact import Number
 from finite_robust.kernels import bits
 from finite_robust.kernels.bit_matrix import row_ints
-from finite_robust.kernels.searching import Search
-from finite_robust.kernels.shattering import shatter
-from finite_robust.kernels.splits import Split, Splits
 from finite_robust.robustness.class_risks import Block, require_acts_on_class
+from finite_robust.size_limits import within
 
 
 class RobustPair(NamedTuple):
@@ -60,7 +60,7 @@ def _search(H: HypothesisClass, U: Perturbation, seconds: Number | None) -> Sear
 
     def pairs(places: Sequence[int]) -> tuple[RobustPair, ...]:
         chosen = sorted(triples[place] for place in places)
-        return tuple(RobustPair(*map(H._space._point, triple)) for triple in chosen)
+        return tuple(RobustPair(*map(H.space.point_at, triple)) for triple in chosen)
 
     with start(H, "the robust shattering dimension", seconds, pairs) as search:
         if search.upper > 0:
@@ -77,10 +77,10 @@ def _pair_splits(
 
     The two are disjoint, as they differ at x. For that reason no x is in a shattered set twice.
     """
-    require_room(H._table)
-    size, block = H._space._size, Block(H._table, slice(None), U._relation)
+    require_room(H.table)
+    size, block = H.space.size, Block(H.table, slice(None), U.relation)
     minus, plus = (row_ints(block.safe(y)) for y in labels)
-    inverse = U.inverse()._relation
+    inverse = U.inverse().relation
     found: dict[Split, tuple[int, int, int]] = {}
     with search.progress(size, "points") as bar:
         for x in range(size):

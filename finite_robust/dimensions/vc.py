@@ -7,10 +7,10 @@ from typing import Any, cast
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.region import Region
 from finite_robust.dimensions.binary import as_region, point_splits, start, two_labels, witness_of
+from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.shattering import shatter, shatter_columns
 from finite_robust.exact import Number
 from finite_robust.kernels.bit_matrix import Listed
-from finite_robust.kernels.searching import Search
-from finite_robust.kernels.shattering import shatter, shatter_columns
 
 
 def vc_dimension(H: HypothesisClass, *, seconds: Number | None = None) -> int:
@@ -77,7 +77,7 @@ def _search(
     labels = two_labels(H)
     with start(H, name, seconds, witness) as search:
         if search.upper > 0:
-            stored = [*H._table.stored.values()]
+            stored = [*H.table.stored.values()]
             # Two labels in one stored matrix leave no room for ⊥.
             if len(labels) == 2 and len(stored) == 1 and isinstance(stored[0], Listed):
                 shatter_columns(stored[0].csr(), search)

@@ -18,9 +18,9 @@ from finite_robust.display.layers import Layer
 from finite_robust.display.palette import Palette
 from finite_robust.display.scene import LONGEST, Latex, clipped
 from finite_robust.errors import InvalidInputError, TooLargeError
+from finite_robust.formatting.text import brief, magnitude, name_of, show
 from finite_robust.robustness.regions import robust_region
 from finite_robust.robustness.risks import attacks, risk, robust_risk
-from finite_robust.text import brief, magnitude, name_of, show
 
 Row: TypeAlias = tuple[str, Layer | Perturbation]
 _MOST_POINTS = 2**22
@@ -38,7 +38,7 @@ class Board:
 
     def __post_init__(self) -> None:
         for _, thing in self.rows:
-            self.space._require(thing.space)
+            self.space.require_same(thing.space)
         if self.space.size > _MOST_POINTS:
             raise TooLargeError(
                 f"a picture holds at most {_MOST_POINTS:,} points, and {brief(self.space)} has "
@@ -61,7 +61,9 @@ class Board:
         victims = union((R & U.diamond(~h.region(y)) for y, R in examples), space)
         if len(victims) > _MOST_ARROWS:
             return replace(self, rows=[*self.rows, ("attacked", victims)])
-        moves = {(space._index(x), space._index(z)) for (x, _), z in attacks(h, U, data).items()}
+        moves = {
+            (space.index_of(x), space.index_of(z)) for (x, _), z in attacks(h, U, data).items()
+        }
         return replace(self, arrows=sorted(moves))
 
     def explained(self) -> Board:
@@ -96,7 +98,7 @@ def read_names(space: Space, names: Mapping[Any, str] | None) -> dict[int, str]:
     for point, name in items:
         if not isinstance(name, str):
             raise InvalidInputError(f"the name of {brief(point)} must be text, not {brief(name)}")
-        read[space._index(point)] = Latex(name)
+        read[space.index_of(point)] = Latex(name)
     return read
 
 

@@ -18,7 +18,7 @@ from finite_robust.display.scene import (
     text_width,
     wrapped,
 )
-from finite_robust.text import leading_digits
+from finite_robust.formatting.text import leading_digits
 
 _NARROWEST = 12
 

@@ -29,7 +29,7 @@ from finite_robust.display.scene import (
     rectangle,
 )
 from finite_robust.exact import fraction
-from finite_robust.text import plural
+from finite_robust.formatting.text import plural
 
 _WIDTH, _HEIGHT = 13.0, 6.5
 _BARS, _BINS = 16, 100

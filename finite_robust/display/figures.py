@@ -30,7 +30,7 @@ from finite_robust.display.scene import (
     rectangle,
 )
 from finite_robust.errors import InvalidInputError
-from finite_robust.text import brief
+from finite_robust.formatting.text import brief
 
 _INCH, _MARGIN = 2.54, 0.3
 _FONT = "DejaVu Sans"

@@ -56,7 +56,7 @@ class Spots(NamedTuple):
 def spots_of(layer: Layer, palette: Palette) -> Spots:
     """The amounts of a measure are relative to its largest; all others are 1."""
     if isinstance(layer, Classifier):
-        answers, codes = layer._codes()
+        answers, codes = layer.codes()
         styles = [palette[y] if layer.region(y) else MEMBER for y in answers]
         return Spots(np.arange(len(codes)), codes, np.ones(len(codes)), styles)
     if isinstance(layer, Region):
@@ -64,7 +64,7 @@ def spots_of(layer: Layer, palette: Palette) -> Spots:
         return Spots(indices, np.zeros(len(indices), np.uint8), np.ones(len(indices)), [MEMBER])
     parts = _parts(layer)
     styles = [palette[y] for y in layer.labels] if isinstance(layer, Data) else [MASS]
-    found = [_masses(part, layer._total) for part in parts] or [(np.zeros(0, np.intp), np.zeros(0))]
+    found = [_masses(part, layer.total) for part in parts] or [(np.zeros(0, np.intp), np.zeros(0))]
     indices, amounts = (np.concatenate(arrays) for arrays in zip(*found, strict=True))
     codes = np.repeat(np.arange(len(found)), [len(some) for some, _ in found])
     return Spots(indices, codes, amounts / amounts.max(initial=0), styles)
@@ -76,12 +76,12 @@ def amount_text(measure: Measure, spots: Spots, k: int) -> str:
     return (
         f"×{number(weight)}"
         if isinstance(measure, Sample)
-        else number(ratio(weight, measure._total))
+        else number(ratio(weight, measure.total))
     )
 
 
 def _parts(measure: Measure) -> list[Weights]:
-    return [measure._parts[y] for y in (measure.labels if isinstance(measure, Data) else [None])]
+    return [measure.weights[y] for y in (measure.labels if isinstance(measure, Data) else [None])]
 
 
 def _masses(part: Weights, total: int) -> tuple[Array, Array]:

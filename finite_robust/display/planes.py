@@ -34,8 +34,8 @@ from finite_robust.display.scene import (
     rectangle,
     text_width,
 )
+from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels.bits import Array
-from finite_robust.text import brief, plural
 
 _SIDE, _PIXELS = 7.5, 250
 _MARKS = 1500
@@ -43,7 +43,7 @@ _NUMBERED = 16
 
 
 def is_plane(space: Space) -> bool:
-    return isinstance(space, Cloud) or (isinstance(space, Grid) and len(space._shape) == 2)
+    return isinstance(space, Cloud) or (isinstance(space, Grid) and len(space.shape) == 2)
 
 
 def plane(board: Board, names: Mapping[int, str]) -> Scene:
@@ -60,7 +60,7 @@ def plane(board: Board, names: Mapping[int, str]) -> Scene:
     for k, row in enumerate(rows):
         frame.corner = k % most * across, -(k // most) * down
         scene += frame.panel(titles[k], row[1], board.arrows if row is target else ())
-    if isinstance(space, Cloud) and (axes := space._coordinates.shape[1]) > 2:
+    if isinstance(space, Cloud) and (axes := space.coordinates.shape[1]) > 2:
         notes.append(f"the first 2 of {plural(axes, 'coordinate')}")
     if (max(frame.shape) > _PIXELS) if frame.shape else (space.size > _MARKS):
         notes.append("neighboring points are blended")
@@ -78,9 +78,9 @@ class _Frame:
     def __init__(self, space: Space, palette: Palette, names: Mapping[int, str]) -> None:
         self.space, self.palette, self.names = space, palette, dict(names)
         self.corner: Place = 0, 0
-        self.shape = space._shape if isinstance(space, Grid) else ()
+        self.shape = space.shape if isinstance(space, Grid) else ()
         if isinstance(space, Cloud):
-            self._place_cloud(space._coordinates)
+            self._place_cloud(space.coordinates)
         else:
             rows, columns = self.shape
             pitch = min(1.1, _SIDE * (2 if columns > 4 * rows else 1) / max(rows, columns))
@@ -110,7 +110,7 @@ class _Frame:
 
     def title(self, name: str, thing: Layer | Perturbation) -> str:
         if isinstance(thing, Perturbation):
-            return f"{name}(x) at x = {brief(self.space._point(self._middle()))}"
+            return f"{name}(x) at x = {brief(self.space.point_at(self._middle()))}"
         if isinstance(thing, Measure) and thing.support:
             spots = spots_of(thing, self.palette)
             return f"{name} (largest: {amount_text(thing, spots, int(spots.amounts.argmax()))})"
@@ -123,7 +123,7 @@ class _Frame:
         box = Box(left, top - self.height, left + self.width, top)
         if isinstance(thing, Perturbation):
             x = self._middle()
-            scene = self._layer(thing(self.space._point(x)), box)
+            scene = self._layer(thing(self.space.point_at(x)), box)
             scene += PLAIN._replace(glyph="x").mark(self.at(x), 0.8 * self.radius)
         else:
             scene = self._layer(thing, box)

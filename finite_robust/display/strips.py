@@ -34,7 +34,7 @@ from finite_robust.display.scene import (
     text_width,
 )
 from finite_robust.errors import TooLargeError
-from finite_robust.text import magnitude
+from finite_robust.formatting.text import magnitude
 
 _COLUMNS = 128
 """Up to here each point has a column of its own, and U is drawn."""
@@ -100,7 +100,7 @@ class _Sheet:
         self.y = 0.0
         step = 1 if self.size <= _NAMED else int(round_step(self.size / 8))
         shown = range(0, self.size, step) if step == 1 or not names else sorted(names)
-        own = value_names([board.space._point(i) for i in shown])
+        own = value_names([board.space.point_at(i) for i in shown])
         self.names = {i: names.get(i, name) for i, name in zip(shown, own, strict=True)}
         self.longest = max(text_width(name, SMALL) for name in self.names.values())
         wanted = [1.0, self.longest + 0.2 if self.longest < 4 else 0]

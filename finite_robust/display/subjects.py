@@ -23,11 +23,11 @@ from finite_robust.display.boards import Board, Row, read_names
 from finite_robust.display.captions import captioned, number, subscript
 from finite_robust.display.charts import bars, curves
 from finite_robust.display.planes import is_plane, plane
-from finite_robust.display.runs import Round, Run, round_board, run_board, run_chart
+from finite_robust.display.run_pictures import Round, Run, round_board, run_board, run_chart
 from finite_robust.display.scene import Scene, clipped
 from finite_robust.display.strips import strip
 from finite_robust.errors import InvalidInputError, TooLargeError
-from finite_robust.text import brief, plural
+from finite_robust.formatting.text import brief, plural
 
 _LETTERS = {Classifier: "h", Perturbation: "U", Region: "R", Sample: "S", Data: "P", Measure: "D"}
 _MEMBERS, _ROWS = 12, 40
@@ -179,7 +179,7 @@ class _Found:
         if not self.spaces:
             raise InvalidInputError("there is nothing to draw: try fr.draw(h, U, P)")
         for space in self.spaces:
-            self.spaces[0]._require(space)
+            self.spaces[0].require_same(space)
         return Board(self.spaces[0], self.rows, notes=self.notes)
 
 

@@ -21,7 +21,7 @@ from finite_robust.display.scene import (
     rectangle,
 )
 from finite_robust.errors import TooLargeError
-from finite_robust.markup import latex_text
+from finite_robust.formatting.latex import latex_text
 
 _WIDEST, _TALLEST = 12.0, 18.0
 """The text block of a plain article."""

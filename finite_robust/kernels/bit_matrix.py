@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Matrix
+from finite_robust.size_limits import within
 
 SMALL = 2**18
 """A matrix of up to this many entries is always packed, and needs neither scipy nor numba."""

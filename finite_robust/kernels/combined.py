@@ -10,13 +10,13 @@ from typing import Any, cast
 
 import numpy as np
 
-from finite_robust.ceilings import ceiling, within
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Matrix, Relation
 from finite_robust.kernels.rows import ROW_POINTS, Rows
 from finite_robust.kernels.shifts import Shifts, grid_ball
 from finite_robust.kernels.sparse import Sparse, boxes_through
+from finite_robust.size_limits import ceiling, within
 
 _UNLISTED = "Boxes, robust regions and risks work without listing the edges."
 _BLOCK = 2**23

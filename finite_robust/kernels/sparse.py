@@ -12,10 +12,10 @@ from types import ModuleType
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Matrix, Relation, all_ones
+from finite_robust.size_limits import within
 
 _SLICE = 2**23
 """Edges per call of a loop, so that Python sees Ctrl-C in time."""

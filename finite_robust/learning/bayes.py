@@ -10,7 +10,6 @@ from functools import cache, cached_property, partial
 from math import gcd, lcm, prod
 from typing import Any, TypeAlias
 
-from finite_robust.ceilings import within
 from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, LabeledDistribution, Sample, weights_by_label
@@ -19,12 +18,13 @@ from finite_robust.core.labels import require_one_convention
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.errors import InvalidInputError, NotRealizableError
 from finite_robust.exact import ratio, whole
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.text import brief, plural
 from finite_robust.learning.class_learners import robust_erm
 from finite_robust.learning.learners import Learner
-from finite_robust.progress import Progress
-from finite_robust.robustness.optimum import robust_bayes_classifier
+from finite_robust.optimum.robust_bayes import robust_bayes_classifier
 from finite_robust.robustness.risks import robust_risk
-from finite_robust.text import brief, plural
+from finite_robust.size_limits import within
 
 Posterior: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
 """The places of the distributions that are still possible, and their weights in lowest terms."""
@@ -55,14 +55,14 @@ class _Bayes:
 
     @cached_property
     def _denominator(self) -> int:
-        return lcm(*(P._total // gcd(*dict(P._counts()).values()) for P in self.distributions))
+        return lcm(*(P.total // gcd(*dict(P.counts()).values()) for P in self.distributions))
 
     @cached_property
     def _masses(self) -> list[dict[Any, int]]:
         """Each distribution over the common denominator."""
         scale = self._denominator
         return [
-            {example: weight * scale // P._total for example, weight in P._counts()}
+            {example: weight * scale // P.total for example, weight in P.counts()}
             for P in self.distributions
         ]
 
@@ -84,7 +84,7 @@ class _Bayes:
         """The law of the next example. Risks are linear, so its risk is the posterior risk."""
         space, joint = self.U.space, self._joint(posterior)
         weights = (sum(row.values()) for row in joint.values())
-        return LabeledDistribution._of(space, weights_by_label(space, list(joint), weights))
+        return LabeledDistribution.from_parts(space, weights_by_label(space, list(joint), weights))
 
     def _posteriors(self, m: int) -> dict[Posterior, int]:
         """Each posterior with a factor: times a weight, the chance of it and that distribution.
@@ -118,12 +118,12 @@ class _Bayes:
         with Progress("Best classifiers", len(factors), "posteriors") as progress:
             for posterior, factor in factors.items():
                 P = self._predictive(posterior)
-                errors += factor * int(robust_risk(self._best(P), self.U, P) * P._total)
+                errors += factor * int(robust_risk(self._best(P), self.U, P) * P.total)
                 progress.advance()
         return ratio(errors, len(self._masses) * self._denominator ** (m + 1))
 
     def _posterior(self, S: Sample) -> Posterior:
-        counts = dict(S._counts())
+        counts = dict(S.counts())
         possible = [j for j, masses in enumerate(self._masses) if counts.keys() <= masses.keys()]
         if not possible:
             raise NotRealizableError(f"none of the distributions can give the sample {brief(S)}")
@@ -139,7 +139,7 @@ class _Bayes:
         )
 
     def __call__(self, data: Data) -> Classifier:
-        self.U.space._require(expect(data, Data, "the data")._space)
+        self.U.space.require_same(expect(data, Data, "the data").space)
         require_one_convention(_labels(self.distributions), data.regions())
         known = self._predictive(self._posterior(data)) if isinstance(data, Sample) else data
         return self._best(known)
@@ -153,7 +153,7 @@ class _Bayes:
 
 
 def _labels(distributions: Iterable[Data]) -> dict[Hashable, bool]:
-    return {y: True for P in distributions for y, part in P._parts.items() if part.support}
+    return {y: True for P in distributions for y, part in P.weights.items() if part.support}
 
 
 def _read(U: Perturbation, distributions: Iterable[Data], among: Any) -> _Bayes:
@@ -168,7 +168,7 @@ def _read(U: Perturbation, distributions: Iterable[Data], among: Any) -> _Bayes:
         raise InvalidInputError("there are no distributions: give at least one")
     for P in listed:
         expect(P, Data, "each distribution").mass(space.everything())  # one space, and not empty
-    examples = sum(part.support.bit_count() for P in listed for part in P._parts.values())
+    examples = sum(part.support.bit_count() for P in listed for part in P.weights.values())
     within("branches", examples, "the examples of these distributions cost as much as")
     # One that uses both 0 and −1 shows that they are meant as two labels.
     if not any({0, -1} <= _labels([P]).keys() for P in listed):

@@ -16,12 +16,12 @@ from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.errors import InvalidInputError, NotRealizableError
 from finite_robust.exact import Number, rate
+from finite_robust.formatting.text import brief
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.column_sums import Sums
 from finite_robust.learning.learners import Learner
 from finite_robust.robustness.class_risks import Block, Scorer, require_acts_on_class
 from finite_robust.robustness.risks import risk
-from finite_robust.text import brief
 
 _LEAST, _MOST = 1, -1
 
@@ -69,8 +69,8 @@ class _Minimizer(_Picker):
     def __call__(self, data: Data) -> Classifier:
         self._scorer.require_comparable(data)
         if (place := self._scorer.safest(data)) is not None:
-            return self.H._member(place)
-        blocks = self._scorer.safe(data) if data._total else ()
+            return self.H.member_at(place)
+        blocks = self._scorer.safe(data) if data.total else ()
         return self._pick(_MOST, ((safe, None) for safe in blocks)) or self.H[0]
 
     def __repr__(self) -> str:

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data, Sample
@@ -19,11 +18,12 @@ from finite_robust.core.geometry import Cloud, Grid, Line
 from finite_robust.core.labels import read_label
 from finite_robust.core.space import Space
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.text import brief
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array
 from finite_robust.learning.learners import Learner
-from finite_robust.progress import Progress
-from finite_robust.text import brief
+from finite_robust.size_limits import within
 
 _BLOCK = 2**20
 """The most numbers to predict from at once, so that memory stays flat and Ctrl-C is heard."""
@@ -45,15 +45,15 @@ class _Fitter:
         _require_room(len(data), width, "the features of this data")
         indices, codes, options = _training_set(data, model)
         self._ask(model.fit, rows(indices), codes, **options)
-        answers = np.empty(space._size, np.min_scalar_type(len(labels)))
+        answers = np.empty(space.size, np.min_scalar_type(len(labels)))
         step = _BLOCK // width + 1
-        with Progress("Predicting", space._size, "points") as progress:
-            for low in range(0, space._size, step):
-                block = np.arange(low, min(low + step, space._size))
+        with Progress("Predicting", space.size, "points") as progress:
+            for low in range(0, space.size, step):
+                block = np.arange(low, min(low + step, space.size))
                 answers[block] = self._predict(model, rows(block), len(labels))
                 progress.advance(len(block))
         masks = {y: bits.from_mask(answers == code) for code, y in enumerate(labels)}
-        return from_disjoint(space, {y: space._region(mask) for y, mask in masks.items()})
+        return from_disjoint(space, {y: space.region_of(mask) for y, mask in masks.items()})
 
     def _predict(self, model: Any, table: Array, classes: int) -> Array:
         answers = np.asarray(self._ask(model.predict, table))
@@ -92,7 +92,7 @@ def _for_codes(estimator: Any, labels: Sequence[Any]) -> Any:
 
 def _training_set(data: Data, model: Any) -> tuple[Array, Array, dict[str, Array]]:
     """The index and the label's number of each row, and what else `fit` is given."""
-    parts = [data._parts[y] for y in data.labels]
+    parts = [data.weights[y] for y in data.labels]
     places = [bits.to_indices(part.support, part.size) for part in parts]
     rows, codes = np.concatenate(places), np.repeat(range(len(parts)), [*map(len, places)])
     weights = np.concatenate([part.values() for part in parts])
@@ -104,7 +104,7 @@ def _training_set(data: Data, model: Any) -> tuple[Array, Array, dict[str, Array
             "weights: give m=, and it is handed samples"
         )
     # A mean of 1 keeps an estimator's regularization at its usual strength.
-    scaled = weights.astype(object) * len(rows) / data._total
+    scaled = weights.astype(object) * len(rows) / data.total
     return rows, codes, {"sample_weight": scaled.astype(np.float64)}
 
 
@@ -115,15 +115,15 @@ def _require_room(rows: int, width: int, what: str) -> None:
 @lru_cache(maxsize=1)
 def _rows(space: Space, features: Callable[[Any], Any] | None) -> Callable[[Array], Array]:
     """From the indices of some points to a new array with a row of numbers for each."""
-    size = space._dense_size()
+    size = space.dense_size()
     if features is not None:
-        first = at_each(features, [space._point(0)], "features")
+        first = at_each(features, [space.point_at(0)], "features")
         _require_room(size, _table(first, space).size, "the features of this space")
         return _table(at_each(features, space, "features"), space).__getitem__
     if isinstance(space, Cloud):
-        return _table(space._coordinates, space).__getitem__
+        return _table(space.coordinates, space).__getitem__
     if isinstance(space, Grid | Line):
-        shape = space._shape if isinstance(space, Grid) else (size,)
+        shape = space.shape if isinstance(space, Grid) else (size,)
         strides = size // np.cumprod(shape)
         return lambda indices: (indices[:, None] // strides % shape).astype(np.float64)
     return _table(list(space), space).__getitem__

@@ -15,8 +15,8 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import whole
-from finite_robust.signatures import require_arguments
-from finite_robust.text import brief
+from finite_robust.formatting.signatures import require_arguments
+from finite_robust.formatting.text import brief
 
 Learner: TypeAlias = Callable[..., Classifier]
 """A pure function from data to a classifier. A parameter named `round` or `rng` is handed it."""

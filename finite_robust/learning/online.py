@@ -17,15 +17,15 @@ from finite_robust.core.hypothesis_class import HypothesisClass, from_table
 from finite_robust.core.labels import ABSTAIN, read_label, require_one_convention
 from finite_robust.core.space import Space
 from finite_robust.dimensions.binary import sayers, start, two_labels
+from finite_robust.dimensions.search.mistake_trees import Depths
+from finite_robust.dimensions.search.splits import Split, Splits
 from finite_robust.errors import InvalidInputError, NotRealizableError
 from finite_robust.exact import whole
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels import bits
 from finite_robust.kernels.bit_matrix import BitMatrix
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.mistake_trees import Depths
-from finite_robust.kernels.splits import Split, Splits
-from finite_robust.progress import Progress
-from finite_robust.text import brief, plural
 
 
 class OnlineLearner(Protocol):
@@ -50,7 +50,7 @@ class _VersionSpace:
 
     def update(self, x: Hashable, y: Hashable) -> Self:
         """The learner on the members that give x the label y. There must be one."""
-        table, index, label = self.H._table, self.H._space._index(x), read_label(y)
+        table, index, label = self.H.table, self.H.space.index_of(x), read_label(y)
         said = _by_answer(table, lambda matrix: matrix.column(index), np.ones(table.height, int))
         agree = np.flatnonzero(said.get(label, ()))
         if not len(agree):
@@ -59,7 +59,7 @@ class _VersionSpace:
                 f"no member of the class agrees with the example {brief((x, label))} and with "
                 "those before it"
             )
-        return type(self)(from_table(self.H._space, table.take(agree)))
+        return type(self)(from_table(self.H.space, table.take(agree)))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.H!r})"
@@ -87,10 +87,10 @@ class Halving(_VersionSpace):
 
     @cached_property
     def predictor(self) -> Classifier:
-        space, size = self.H._space, len(self.H)
-        votes = _by_answer(self.H._table, lambda m: m.column_counts(), np.full(len(space), size))
+        space, size = self.H.space, len(self.H)
+        votes = _by_answer(self.H.table, lambda m: m.column_counts(), np.full(len(space), size))
         won = {y: bits.from_mask(2 * votes[y] > size) for y in self.H.labels}
-        return from_disjoint(space, {y: space._region(part) for y, part in won.items()})
+        return from_disjoint(space, {y: space.region_of(part) for y, part in won.items()})
 
 
 class SOA(_VersionSpace):
@@ -116,7 +116,7 @@ class SOA(_VersionSpace):
         if len(labels) < 2:
             return Classifier(H.space, [labels[0] if labels else ABSTAIN] * len(H.space))
 
-        points: list[Split] = [*zip(*sayers(H._table, labels), strict=True)]
+        points: list[Split] = [*zip(*sayers(H.table, labels), strict=True)]
         search = start(H, "the Littlestone dimension of a subclass", None, list)
         depths = Depths(Splits(points, len(H)), search)
         # From the most even split on, the larger sides grow, and inherit each other's trees.
@@ -158,13 +158,13 @@ class Elimination:
     def predictor(self) -> Classifier:
         space = self.space
         if _is_cube(space):  # the point at index i is i in binary
-            mask = sum(space._size >> i + 1 for i in self.variables)
-            return Classifier(space, np.where(np.arange(space._dense_size()) & mask, 1, -1))
+            mask = sum(space.size >> i + 1 for i in self.variables)
+            return Classifier(space, np.where(np.arange(space.dense_size()) & mask, 1, -1))
         return Classifier(space, lambda x: 1 if any(x[i] for i in self.variables) else -1)
 
     def update(self, x: Hashable, y: Hashable) -> Elimination:
         """The learner that has also seen (x, y). Some OR of its variables must agree with that."""
-        point, label = self.space._point(self.space._index(x)), read_label(y)
+        point, label = self.space.point_at(self.space.index_of(x)), read_label(y)
         if label not in (-1, 1):
             raise InvalidInputError(f"an OR has the labels -1 and +1, not {brief(y)}")
         if label == -1:
@@ -181,13 +181,13 @@ class Elimination:
 
 
 def _is_cube(space: Space) -> bool:
-    return isinstance(space, Grid) and set(space._shape) == {2}
+    return isinstance(space, Grid) and set(space.shape) == {2}
 
 
 def _variable_count(space: Space) -> int:
     if not isinstance(space, Space):
         raise InvalidInputError(f"Elimination takes a space such as fr.cube(4), not {brief(space)}")
-    first = space._point(0)
+    first = space.point_at(0)
     for x in () if _is_cube(space) else space:
         if not isinstance(x, tuple) or not set(x) <= {0, 1} or len(x) != len(first):
             raise InvalidInputError(

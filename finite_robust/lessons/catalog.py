@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief
 from finite_robust.lessons.lesson import Lesson
 from finite_robust.lessons.script import Script
 from finite_robust.lessons.topics import (
@@ -17,7 +18,6 @@ from finite_robust.lessons.topics import (
     risks,
     weak,
 )
-from finite_robust.text import brief
 
 _TOPICS = risks, overlap, barely_robust, weak, non_robust, online, lower_bounds, claims
 _SCRIPTS: dict[str, Script] = {topic.SCRIPT.name: topic.SCRIPT for topic in _TOPICS}

@@ -15,9 +15,9 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import rate, whole
+from finite_robust.formatting.text import brief
 from finite_robust.lessons.running import evaluate
 from finite_robust.lessons.script import Own, Script
-from finite_robust.text import brief
 
 _KINDS: dict[str, tuple[type, str]] = {
     "X": (Space, "a space, such as fr.line(8)"),

@@ -82,7 +82,7 @@ class Lesson(Sequence[Step]):
         A function has no source that could be relied on, so a learner or a claim is pickled.
         """
         from finite_robust.lessons.notebook import notebook_json
-        from finite_robust.storage.paths import read_path, replace_file
+        from finite_robust.storage.file_paths import read_path, replace_file
 
         replace_file(read_path(path), notebook_json(self.title, self._own, self).encode())
 

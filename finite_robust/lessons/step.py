@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from finite_robust.errors import TooLargeError
+from finite_robust.formatting.text import plural
 from finite_robust.lessons.running import Outcome, evaluate
-from finite_robust.text import plural
 
 if TYPE_CHECKING:
     from finite_robust.display.figures import Figure

@@ -17,12 +17,12 @@ def selective(h: Classifier, U: Perturbation) -> Classifier:
     --⊥⊥++
     """
     space = require_acts_on(h, U)
-    regions = h._regions
-    sets = [part._bits for part in regions.values()]
-    agreed = U.inverse()._relation.boxes([*sets, space._empty])
-    reached = agreed.pop() ^ space._full
+    regions = h.by_label
+    sets = [part.bits for part in regions.values()]
+    agreed = U.inverse().relation.boxes([*sets, space.empty_bits])
+    reached = agreed.pop() ^ space.full_bits
     return from_disjoint(
-        space, {y: space._region(box & reached) for y, box in zip(regions, agreed, strict=True)}
+        space, {y: space.region_of(box & reached) for y, box in zip(regions, agreed, strict=True)}
     )
 
 

@@ -19,6 +19,10 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import ratio
+from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.tables import Block as ViewBlock, Table
+from finite_robust.formatting.text import listing
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bit_matrix
 from finite_robust.kernels.bit_matrix import Listed, Packed
 from finite_robust.kernels.bits import Array
@@ -32,10 +36,6 @@ from finite_robust.kernels.column_sums import (
 )
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.weights import Levels
-from finite_robust.progress import Progress
-from finite_robust.tables import Block as ViewBlock, Table
-from finite_robust.text import listing
-from finite_robust.views import Viewable
 
 _BLOCK_WORDS = 2**21
 _WIDEST = 16
@@ -79,15 +79,15 @@ class Scorer:
 
     def __init__(self, H: HypothesisClass, U: Perturbation | None, *, keep: bool = False) -> None:
         """With `keep`, the blocks of a class of moderate size serve the later calls too."""
-        self._H, self._relation = H, None if U is None else U._relation
-        self._entries = len(H) * H._space._size
+        self._H, self._relation = H, None if U is None else U.relation
+        self._entries = len(H) * H.space.size
         self._kept: dict[int, Block] | None = (
             {} if keep and self._entries <= _KEPT_ENTRIES else None
         )
         self._lanes: dict[Hashable, list[int]] = {}
 
     def blocks(self) -> Iterator[Block]:
-        table = self._H._table
+        table = self._H.table
         step = 64 * min(_WIDEST, _BLOCK_WORDS // table.width or 1)
         with Progress("a pass over the class", table.height, "members") as bar:
             for low in range(0, table.height, step):
@@ -99,23 +99,23 @@ class Scorer:
 
     @cached_property
     def _whole(self) -> Block:
-        return Block(self._H._table, slice(None), self._relation)
+        return Block(self._H.table, slice(None), self._relation)
 
     def require_comparable(self, data: Data) -> None:
         """Refuse data on another space, or with {0, 1} against {−1, +1}."""
-        table = self._H._table
-        self._H._space._require(expect(data, Data, "the data")._space)
-        named = {table.rest, *table.stored, *data._parts}
+        table = self._H.table
+        self._H.space.require_same(expect(data, Data, "the data").space)
+        named = {table.rest, *table.stored, *data.weights}
         if 0 in named and -1 in named:
-            require_one_convention(table.counts(), data._regions)
+            require_one_convention(table.counts(), data.by_label)
 
     def safest(self, data: Data) -> int | None:
         """The first member of least robust risk, or None unless class and weights are tiny."""
-        if self._entries > _TINY or data._total >> 64:
+        if self._entries > _TINY or data.total >> 64:
             return None
-        for y in data._parts.keys() - self._lanes.keys():
+        for y in data.weights.keys() - self._lanes.keys():
             self._lanes[y] = lanes(self._whole.safe(y))
-        parts = [(self._lanes[y], part) for y, part in data._parts.items()]
+        parts = [(self._lanes[y], part) for y, part in data.weights.items()]
         safe = lane_sums(parts, len(self._H))
         return safe.index(max(safe))
 
@@ -124,25 +124,23 @@ class Scorer:
         levels, large = self._levels(data), self._entries > bit_matrix.SMALL
         for block in self.blocks():
             parts = [(event(block, y), layers) for y, layers in levels.items()]
-            yield column_sums(parts, data._total, compiled=large)
+            yield column_sums(parts, data.total, compiled=large)
 
     def safe(self, data: Data) -> Iterator[Sums]:
         """`weigh` for `Block.safe`. With no adversary, a sparse class costs only its entries."""
-        table = self._H._table
+        table = self._H.table
         if self._relation is not None or {*map(type, table.stored.values())} != {Listed}:
             yield from self.weigh(data, Block.safe)
             return
         levels = self._levels(data)
         for rows in bit_matrix.blocks(table.height, sum(len(v.weights) for v in levels.values())):
             some = table.take(rows)
-            yield from_counts(
-                [(_agreements(some, y, v), v) for y, v in levels.items()], data._total
-            )
+            yield from_counts([(_agreements(some, y, v), v) for y, v in levels.items()], data.total)
 
     def _levels(self, data: Data) -> dict[Hashable, Levels]:
         self.require_comparable(data)
-        data._share(0)  # refuses an empty sample
-        return {y: part.levels() for y, part in data._parts.items() if part.support}
+        data.share(0)  # refuses an empty sample
+        return {y: part.levels() for y, part in data.weights.items() if part.support}
 
 
 def _agreements(table: AnswerTable, y: Hashable, levels: Levels) -> Array:
@@ -154,7 +152,7 @@ def _agreements(table: AnswerTable, y: Hashable, levels: Levels) -> Array:
 
 
 def require_acts_on_class(H: HypothesisClass, U: Perturbation) -> None:
-    expect(H, HypothesisClass, "H")._space._require(expect(U, Perturbation, "U")._space)
+    expect(H, HypothesisClass, "H").space.require_same(expect(U, Perturbation, "U").space)
 
 
 class Risks(Viewable, Sequence[Fraction]):
@@ -204,7 +202,7 @@ def robust_risks(H: HypothesisClass, U: Perturbation, data: Data) -> Risks:
     errors: list[int] = []
     for safe in Scorer(H, U).safe(data):
         errors += (safe.total - safe.exact()).tolist()
-    return Risks(errors, data._total)
+    return Risks(errors, data.total)
 
 
 def robust_loss_class(
@@ -223,14 +221,14 @@ def robust_loss_class(
     """
     require_acts_on_class(H, U)
     names = _labels_of_pairs(H, labels)
-    size = H._space._size * len(names)
+    size = H.space.size * len(names)
     check_size(len(H), size)
     losses = bit_matrix.zeros(len(H), size)
     for block in Scorer(H, U).blocks():
         safe: Array = np.stack([block.safe(y).words for y in names], axis=1).reshape(size, -1)
         height = len(losses.words[block.rows])
         losses.words[block.rows] = Packed(~safe, height).transpose().words
-    pairs = Space([(x, y) for x in H._space for y in names])
+    pairs = Space([(x, y) for x in H.space for y in names])
     return from_table(pairs, AnswerTable(len(H), size, {1: losses}, 0).distinct())
 
 
@@ -241,5 +239,5 @@ def _labels_of_pairs(H: HypothesisClass, labels: Iterable[Any] | None) -> list[H
     names = dict.fromkeys(map(read_label, read_sequence(labels, "the labels")), True)
     if not names:
         raise InvalidInputError("the loss class needs at least one label")
-    require_one_convention(H._table.counts(), names)
+    require_one_convention(H.table.counts(), names)
     return [*names]

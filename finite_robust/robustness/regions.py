@@ -17,9 +17,9 @@ def robust_region(h: Classifier, U: Perturbation) -> Region:
     """
     space = require_acts_on(h, U)
     # The algebra on bare bits: on a few points, a `Region` for each step would triple the time.
-    parts, robust = [], space._empty
-    for part in h._regions.values():
-        parts.append(part._bits)
-    for box in U._relation.boxes(parts)[::-1]:
+    parts, robust = [], space.empty_bits
+    for part in h.by_label.values():
+        parts.append(part.bits)
+    for box in U.relation.boxes(parts)[::-1]:
         robust |= parts.pop() & box
-    return space._region(robust)
+    return space.region_of(robust)

@@ -13,7 +13,7 @@ from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation, require_acts_on
 from finite_robust.core.vote import disagreement
 from finite_robust.kernels.bits import Bits
-from finite_robust.kernels.escapes import first_escapes
+from finite_robust.kernels.first_attack import first_escapes
 from finite_robust.robustness.witnesses import Attacks
 
 
@@ -25,8 +25,8 @@ def risk(h: Classifier, data: Data) -> Fraction:
     1/4
     """
     require_comparable(h, data)
-    everything = h._space._full
-    return data._probability({y: h._bits_for(y) ^ everything for y in data._parts})
+    everything = h.space.full_bits
+    return data.probability_of({y: h.bits_for(y) ^ everything for y in data.weights})
 
 
 def robust_risk(h: Classifier, U: Perturbation, data: Data) -> Fraction:
@@ -40,15 +40,15 @@ def robust_risk(h: Classifier, U: Perturbation, data: Data) -> Fraction:
     1/2
     """
     attacked = _attacked(h, U, data)
-    return data._probability(attacked)
+    return data.probability_of(attacked)
 
 
 def _attacked(h: Classifier, U: Perturbation, data: Data) -> dict[Hashable, Bits]:
     """For each label y of the data, the points from which h can be made to say something else."""
-    everything = require_acts_on(h, U)._full
+    everything = require_acts_on(h, U).full_bits
     require_comparable(h, data)
-    labels = data._parts
-    safe = U._relation.boxes([*map(h._bits_for, labels)])
+    labels = data.weights
+    safe = U.relation.boxes([*map(h.bits_for, labels)])
     return {y: box ^ everything for y, box in zip(labels, safe, strict=True)}
 
 
@@ -76,6 +76,6 @@ def attacks(h: Classifier, U: Perturbation, data: Data) -> Attacks:
     {(1, -1): 2, (2, 1): 1}
     """
     attacked, labels = _attacked(h, U, data), data.labels
-    victims = [attacked[y] & data._parts[y].support for y in labels]
-    found = first_escapes(U._relation, victims, [*map(h._bits_for, labels)])
-    return Attacks(U._space, labels, *found)
+    victims = [attacked[y] & data.weights[y].support for y in labels]
+    found = first_escapes(U.relation, victims, [*map(h.bits_for, labels)])
+    return Attacks(U.space, labels, *found)

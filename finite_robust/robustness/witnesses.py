@@ -8,10 +8,10 @@ from typing import Any
 
 from finite_robust.core.labels import read_answer
 from finite_robust.core.space import Space
+from finite_robust.formatting.tables import Block, Table
+from finite_robust.formatting.text import listing, name_of, show
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels.bits import Array
-from finite_robust.tables import Block, Table
-from finite_robust.text import listing, name_of, show
-from finite_robust.views import Viewable
 
 
 class Attacks(Viewable, Mapping[tuple[Any, Any], Any]):
@@ -26,18 +26,18 @@ class Attacks(Viewable, Mapping[tuple[Any, Any], Any]):
 
     def __getitem__(self, example: tuple[Any, Any]) -> Any:
         is_pair = isinstance(example, tuple) and len(example) == 2
-        if is_pair and (index := self._space._find(example[0])) is not None:
+        if is_pair and (index := self._space.find_index(example[0])) is not None:
             xs, label = self._xs.data, read_answer(example[1])
             place = bisect_left(xs, index)
             while place < len(xs) and xs[place] == index:
                 if self._labels[self._numbers.item(place)] == label:
-                    return self._space._point(self._zs.item(place))
+                    return self._space.point_at(self._zs.item(place))
                 place += 1
         raise KeyError(example)
 
     def __iter__(self) -> Iterator[tuple[Any, Any]]:
         labels = map(self._labels.__getitem__, self._numbers.data)
-        return zip(self._space._names_on_demand(self._xs), labels, strict=True)
+        return zip(self._space.points_at(self._xs), labels, strict=True)
 
     def items(self) -> ItemsView[tuple[Any, Any], Any]:
         return _Items(self)
@@ -64,4 +64,4 @@ class _Items(ItemsView[tuple[Any, Any], Any]):
 
     def __iter__(self) -> Iterator[tuple[tuple[Any, Any], Any]]:
         found = self._mapping
-        return zip(found, found._space._names_on_demand(found._zs), strict=True)
+        return zip(found, found._space.points_at(found._zs), strict=True)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import LabeledDistribution, Sample
@@ -19,6 +18,7 @@ from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import from_relation
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels import bit_matrix, bits, combined, weights
 from finite_robust.kernels.bit_matrix import BitMatrix, Packed
 from finite_robust.kernels.bits import Array, Bits
@@ -27,10 +27,10 @@ from finite_robust.kernels.rows import ROW_POINTS, Rows
 from finite_robust.kernels.shift_program import GridBall
 from finite_robust.kernels.shifts import grid_ball
 from finite_robust.kernels.weights import Weights
+from finite_robust.size_limits import within
 from finite_robust.storage.packing import read_array, read_bits, read_sparse
 from finite_robust.storage.scalars import read_count
 from finite_robust.storage.shapes import keyed, listed, once_each, tagged
-from finite_robust.text import brief, plural
 
 KINDS = {
     "Region": ("points",),
@@ -48,12 +48,12 @@ _MOST_AXES = 64
 
 class Assembler:
     def __init__(self, space: Space, key: Callable[[object], Hashable]) -> None:
-        self._space, self._size, self._key = space, space._dense_size(), key
+        self._space, self._size, self._key = space, space.dense_size(), key
 
     def build(self, kind: str, parts: list[Any]) -> object:
         """The object whose keys in `KINDS` have these values."""
         if kind == "Region":
-            return self._space._region(self._set(*parts))
+            return self._space.region_of(self._set(*parts))
         if kind == "Perturbation":
             return from_relation(self._space, self._relation(*parts))
         if kind == "Classifier":
@@ -69,7 +69,7 @@ class Assembler:
 
     def _indices(self, node: object) -> list[int]:
         points = once_each(map(self._key, listed(node, "a set of points")), "the point")
-        return self._space._indices_of(points)
+        return self._space.indices_of(points)
 
     def _set(self, node: object) -> Bits:
         if isinstance(node, dict):
@@ -92,7 +92,7 @@ class Assembler:
 
     def _classifier(self, labels: object) -> Classifier:
         parts = self._labeled_sets(labels)
-        regions = {y: self._space._region(self._set(*part)) for y, part in parts.items()}
+        regions = {y: self._space.region_of(self._set(*part)) for y, part in parts.items()}
         return Classifier.from_regions(regions) if regions else from_disjoint(self._space, {})
 
     def _relation(self, node: object) -> Relation:
@@ -100,7 +100,7 @@ class Assembler:
         if tag == "targets":
             pairs = [listed(pair, "a point with its targets", 2) for pair in listed(body, tag)]
             rows = ((self._key(x), self._indices(targets)) for x, targets in pairs)
-            return combined.from_lists(self._space._by_name(rows, "the perturbation", ...))
+            return combined.from_lists(self._space.by_name(rows, "the perturbation", ...))
         if tag == "bits":
             matrix = read_bits(body, self._size, self._size)
             within("edges", matrix.count(), "this perturbation has")
@@ -167,10 +167,10 @@ class Assembler:
 
     def _measure(self, kind: type[Measure], total: object, parts: dict[Any, Weights]) -> Measure:
         expected = read_count(total, "the total", 0 if kind is Sample else 1)
-        measure = kind._of(self._space, parts)
-        if measure._total != expected:
+        measure = kind.from_parts(self._space, parts)
+        if measure.total != expected:
             raise InvalidInputError(
-                f"the weights sum to {brief(measure._total)}, not to the total {brief(expected)}"
+                f"the weights sum to {brief(measure.total)}, not to the total {brief(expected)}"
             )
         return measure
 

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from finite_robust.errors import InvalidInputError
-from finite_robust.storage.paths import read_path, replace_file
+from finite_robust.formatting.text import brief
+from finite_robust.storage.file_paths import read_path, replace_file
 from finite_robust.storage.reading import Reader
 from finite_robust.storage.shapes import keyed, listed, once_each
 from finite_robust.storage.writing import Writer
-from finite_robust.text import brief
 
 _FORMAT, _VERSION = "finite_robust", 1
 _WIDTH = 100

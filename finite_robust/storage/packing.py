@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.ceilings import within
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief, magnitude
 from finite_robust.kernels import bit_matrix
 from finite_robust.kernels.bit_matrix import Packed
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.relation import Matrix
+from finite_robust.size_limits import within
 from finite_robust.storage.shapes import keyed
-from finite_robust.text import brief, magnitude
 
 INTEGERS = ("int8", "int16", "int32", "int64")
 FLOATS = ("float16", "float32", "float64")

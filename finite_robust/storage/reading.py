@@ -6,16 +6,16 @@ from functools import partial
 from numbers import Real
 from typing import Any
 
-from finite_robust.ceilings import within
 from finite_robust.core.geometry import cube, grid, line, point_cloud
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief, plural
+from finite_robust.size_limits import within
 from finite_robust.storage.assembly import KINDS, Assembler
 from finite_robust.storage.packing import FLOATS, INTEGERS, read_array
 from finite_robust.storage.scalars import read_count, read_float, read_fraction, read_int
 from finite_robust.storage.shapes import keyed, listed, once_each, tagged
-from finite_robust.text import brief, plural
 
 _NUMBERS: dict[str, Callable[[object], object]] = {
     "int": read_int,

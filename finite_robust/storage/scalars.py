@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import printable
-from finite_robust.text import brief
+from finite_robust.formatting.text import brief
 
 SAFE = 2**53
 """Many programs round a JSON number from here on."""

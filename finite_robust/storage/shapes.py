@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable
 from typing import Any, TypeVar
 
 from finite_robust.errors import InvalidInputError
-from finite_robust.text import brief, magnitude
+from finite_robust.formatting.text import brief, magnitude
 
 T = TypeVar("T", bound=Hashable)
 

@@ -18,7 +18,7 @@ from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction
-from finite_robust.text import brief, sort_key
+from finite_robust.formatting.text import brief, sort_key
 
 
 def assignments(values: Mapping[str, object]) -> str:
@@ -53,7 +53,7 @@ class _Writer:
         if isinstance(value, Space):
             return self._space(value)
         if _lists_an_unused_negative(value):
-            return f"{self.module}.Classifier.from_regions({self.source(dict(value._regions))})"
+            return f"{self.module}.Classifier.from_regions({self.source(dict(value.by_label))})"
         if isinstance(value, Region | Perturbation | Classifier | HypothesisClass | Measure):
             X, contents = self._space(value.space), self.source(_contents(value))
             arguments = (
@@ -65,7 +65,7 @@ class _Writer:
     def _space(self, space: Space) -> str:
         if space not in self._spaces:
             if isinstance(space, Cloud):
-                rows = [[fraction(x, "a coordinate") for x in row] for row in space._coordinates]
+                rows = [[fraction(x, "a coordinate") for x in row] for row in space.coordinates]
                 call = f"point_cloud({self.source(rows)})"
             else:
                 call = f"Space([{self._items(space)}])" if type(space) is Space else repr(space)
@@ -101,7 +101,7 @@ class _Writer:
 def _lists_an_unused_negative(h: object) -> TypeGuard[Classifier]:
     """Listing both 0 and −1 says that they are two labels, which its answers alone would not."""
     both = {0, -1}
-    return isinstance(h, Classifier) and both <= h._regions.keys() and not both <= set(h.labels)
+    return isinstance(h, Classifier) and both <= h.by_label.keys() and not both <= set(h.labels)
 
 
 def _contents(value: Region | Perturbation | Classifier | HypothesisClass | Measure) -> object:

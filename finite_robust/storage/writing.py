@@ -20,6 +20,7 @@ from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction
+from finite_robust.formatting.text import brief, sort_key
 from finite_robust.kernels import bits
 from finite_robust.kernels.bit_matrix import BitMatrix, Packed
 from finite_robust.kernels.bits import Array, Bits
@@ -30,7 +31,6 @@ from finite_robust.kernels.shifts import Shifts
 from finite_robust.kernels.weights import Weights
 from finite_robust.storage.packing import FLOATS, write_array, write_bits, write_sparse
 from finite_robust.storage.scalars import write_number
-from finite_robust.text import brief, sort_key
 
 _NAMED = 1024
 """Up to this many names or numbers are spelled out. A reader takes either form at any size."""
@@ -100,28 +100,26 @@ class Writer:
 
     def _space_node(self, space: Space) -> object:
         if isinstance(space, Cloud):
-            return {"point_cloud": _coordinates(space._coordinates)}
+            return {"point_cloud": _coordinates(space.coordinates)}
         if isinstance(space, Line):
             return {"line": write_number(space.size)}
         if isinstance(space, Grid):
             return (
-                {"cube": len(space._shape)}
-                if space._is_cube
-                else {"grid": self._keys(space._shape)}
+                {"cube": len(space.shape)} if space.is_cube else {"grid": self._keys(space.shape)}
             )
         return {"points": self._keys(space)}
 
     def _contents(self, value: Any) -> dict[str, object]:
         space = value.space
         if isinstance(value, Region):
-            return {"points": self._set(space, value._bits)}
+            return {"points": self._set(space, value.bits)}
         if isinstance(value, Perturbation):
-            return {"relation": self._relation(space, value._relation)}
+            return {"relation": self._relation(space, value.relation)}
         if isinstance(value, Classifier):
-            parts = {y: {"points": self._set(space, R._bits)} for y, R in value._regions.items()}
+            parts = {y: {"points": self._set(space, R.bits)} for y, R in value.by_label.items()}
             return {"labels": self._by_label(parts)}
         if isinstance(value, HypothesisClass):
-            table = value._table
+            table = value.table
             parts = {y: {"rows": self._matrix(space, M)} for y, M in table.stored.items()}
             rest = self.value(table.rest, key=True)
             return {"members": len(value), "labels": self._by_label(parts), "elsewhere": rest}
@@ -131,7 +129,7 @@ class Writer:
         return [{"label": self.value(y, key=True), **parts[y]} for y in in_order(parts)]
 
     def _names(self, space: Space, members: Bits) -> list[object]:
-        return self._keys(space._region(members))
+        return self._keys(space.region_of(members))
 
     def _set(self, space: Space, members: Bits) -> object:
         if _are_few(space, members.bit_count()):
@@ -162,18 +160,18 @@ class Writer:
         return {"targets": [list(pair) for pair in zip(self._keys(space), rows, strict=True)]}
 
     def _measure(self, measure: Measure) -> dict[str, object]:
-        parts = {y: self._weighted(measure.space, part) for y, part in measure._parts.items()}
+        parts = {y: self._weighted(measure.space, part) for y, part in measure.weights.items()}
         contents = (
             parts[None] if type(measure) is Distribution else {"labels": self._by_label(parts)}
         )
-        return {"total": write_number(measure._total), **contents}
+        return {"total": write_number(measure.total), **contents}
 
     def _weighted(self, space: Space, part: Weights) -> dict[str, object]:
         return {"points": self._set(space, part.support), "weights": _weights(part)}
 
 
 def _are_few(space: Space, points: int) -> bool:
-    return points * (len(space._shape) if isinstance(space, Grid) else 1) <= _NAMED
+    return points * (len(space.shape) if isinstance(space, Grid) else 1) <= _NAMED
 
 
 def _weights(part: Weights) -> object:

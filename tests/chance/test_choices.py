@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import finite_robust as fr
-from finite_robust.chance import urns
+from finite_robust.chance import exact_draws as urns
 from tests.frequencies import assert_follows
 from tests.instances import refused, seeded
 

@@ -88,9 +88,9 @@ def assert_means(world, sort, found, expected):
         assert Fraction(top, bottom) == expected
         assert [found < expected, found == expected, found > expected] == [False, True, False]
     elif sort == "s":
-        assert world.meaning(found._bits._term) == set(expected)
+        assert world.meaning(found.bits._term) == set(expected)
     elif sort == "r":
-        assert world.meaning(found._relation._term) == rows_of(expected)
+        assert world.meaning(found.relation._term) == rows_of(expected)
     elif sort == "t":
         assert found is expected
 
@@ -284,4 +284,4 @@ def test_only_all_points_or_none_can_be_named():
     with pytest.raises(Unsupported):
         D.mass([0])
     with pytest.raises(Unsupported):
-        world.space._full & other.space._full
+        world.space.full_bits & other.space.full_bits

@@ -10,7 +10,9 @@ import pytest
 from hypothesis import strategies as st
 
 import finite_robust as fr
-from finite_robust.checking import domains, enumeration, exhaustive, sampling, search
+from finite_robust.checking import domains, search
+from finite_robust.checking.exhaustive import enumeration, listing as exhaustive
+from finite_robust.checking.random import random_search as sampling
 
 
 def true(U: fr.Perturbation, h: fr.Classifier):

@@ -86,7 +86,7 @@ TELLS = {
     "an alias of type": lambda R, m: kind_of(m) == Fraction,
     "a default that is type": lambda R, m, f=type: f(m) == Fraction,
     "hasattr": lambda R, m: hasattr(m, "numerator"),
-    "a private name": lambda R, m: isinstance(R._bits, int),
+    "a private name": lambda R, m: isinstance(R.bits, int),
     "a captured region": lambda R, m: R.space != fr.line(99) and (R != CONCRETE or R == CONCRETE),
     "a captured space": lambda R, m: R.space in [fr.line(n) for n in range(1, 13)],
     "a set": lambda R, m: set(R) == R,

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 import finite_robust as fr
-from finite_robust import generators
-from finite_robust.checking.tapes import Recording
+from finite_robust.checking.random import generators
+from finite_robust.checking.random.shrinking import Recording
 
 
 @pytest.mark.parametrize("size", [1, 5, 16, 17, 4100])

@@ -1,6 +1,6 @@
 import pytest
 
-from finite_robust.kernels import splits
+from finite_robust.dimensions.search import splits
 
 
 @pytest.fixture

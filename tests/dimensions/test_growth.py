@@ -4,7 +4,7 @@ import pytest
 
 import finite_robust as fr
 from finite_robust.dimensions import growth
-from finite_robust.kernels import searching, splits
+from finite_robust.dimensions.search import incumbent as searching, splits
 from tests.dimensions import literal
 from tests.instances import answers_of, refused, seeded
 

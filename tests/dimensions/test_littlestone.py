@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import finite_robust as fr
-from finite_robust.kernels import tree_loops
+from finite_robust.dimensions.search import tree_loops
 from tests.dimensions import literal
 from tests.instances import answers_of, refused, seeded
 

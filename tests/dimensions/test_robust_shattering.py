@@ -6,7 +6,7 @@ import pytest
 
 import finite_robust as fr
 from finite_robust.dimensions.robust_shattering import _maximal
-from finite_robust.kernels.searching import Search
+from finite_robust.dimensions.search.incumbent import Search
 from tests.dimensions import literal
 from tests.instances import refused, seeded
 

@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 
 import finite_robust as fr
-from finite_robust.kernels import bit_matrix, searching
-from finite_robust.kernels.splits import Splits
+from finite_robust.dimensions.search import incumbent as searching
+from finite_robust.dimensions.search.splits import Splits
+from finite_robust.kernels import bit_matrix
 from tests.dimensions import literal
 from tests.instances import refused
 
@@ -89,8 +90,8 @@ def test_a_search_that_runs_out_of_time_has_bounds_and_a_witness(seconds):
 def test_bounds_hold_wherever_the_time_runs_out(monkeypatch, in_both_forms, dimension, witness):
     H = fr.rectangles(fr.grid(4, 3))
     exact, lowers = in_both_forms(dimension, H), set()
-    monkeypatch.setattr("finite_robust.kernels.splits._GLANCE", 10**9)
-    monkeypatch.setattr("finite_robust.kernels.splits._LECTURE", 10**9)
+    monkeypatch.setattr("finite_robust.dimensions.search.splits._GLANCE", 10**9)
+    monkeypatch.setattr("finite_robust.dimensions.search.splits._LECTURE", 10**9)
     for ticks in (0, 1, 2, 4, 8, 16, 32, 40):
         monkeypatch.setattr(searching, "monotonic", iter(range(10**9)).__next__)
         try:
@@ -172,7 +173,7 @@ def test_an_error_in_a_thread_is_not_a_failed_search():
 INTERRUPTED = """
 import os, signal, threading, numpy as np, finite_robust as fr
 signal.signal(signal.SIGINT, signal.default_int_handler)
-from finite_robust.kernels.searching import Search
+from finite_robust.dimensions.search.incumbent import Search
 H = fr.HypothesisClass(fr.line(200), np.random.default_rng(0).random((5000, 200)) < 0.5)
 check = Search.check
 def interrupting(search):

@@ -14,7 +14,7 @@ from hypothesis import given, settings, strategies as st
 
 import finite_robust as fr
 from finite_robust.display.palette import BLUE, MEMBER, ORANGE
-from finite_robust.display.runs import run_chart
+from finite_robust.display.run_pictures import run_chart
 from finite_robust.display.scene import ALARM, GRAY, Disc, Path, Raster, Text
 from finite_robust.display.subjects import scene_of
 

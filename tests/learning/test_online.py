@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 import finite_robust as fr
-from finite_robust.kernels import splits
+from finite_robust.dimensions.search import splits
 from tests import model
 from tests.dimensions import literal
 from tests.instances import answers_of, refused, seeded

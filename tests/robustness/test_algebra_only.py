@@ -39,7 +39,7 @@ def forbidden(*arguments):
 class OpaqueSpace(fr.Space):
     def __init__(self, points):
         self._start(10**6)  # on a small space, regions would be looked up by their bits
-        self._full, self._empty = Opaque(points), Opaque([])
+        self.full_bits, self.empty_bits = Opaque(points), Opaque([])
 
     __iter__ = __len__ = _point = _names = _find = forbidden
 
@@ -80,7 +80,7 @@ def regions_of(h):
 
 
 def revealed(h):
-    return {y: region._bits.hidden for y, region in h.regions().items() if region}
+    return {y: region.bits.hidden for y, region in h.regions().items() if region}
 
 
 @pytest.mark.parametrize("labels", [(-1, 1), (0, 1, 2)], ids=len)
@@ -94,15 +94,15 @@ def test_the_definitions_run_on_opaque_bits(seed, labels):
     X = OpaqueSpace(rows)
     U = from_relation(X, OpaqueRelation(rows))
     Hs = H, C, _ = [
-        from_disjoint(X, {y: X._region(Opaque(R)) for y, R in regions_of(g).items()}) for g in hs
+        from_disjoint(X, {y: X.region_of(Opaque(R)) for y, R in regions_of(g).items()}) for g in hs
     ]
     parts = {y: OpaqueWeights({x: p for (x, z), p in P.items() if z == y}) for y in labels}
-    data = fr.LabeledDistribution._of(X, parts)
+    data = fr.LabeledDistribution.from_parts(X, parts)
 
-    assert fr.robust_region(H, U)._bits.hidden == model.robust_region(h, rows)
+    assert fr.robust_region(H, U).bits.hidden == model.robust_region(h, rows)
     V = model.overlap(rows)
-    assert fr.robust_region(H, U.overlap())._bits.hidden == model.robust_region(h, V)
-    assert fr.disagreement(H, C)._bits.hidden == model.disagreement(h, c)
+    assert fr.robust_region(H, U.overlap()).bits.hidden == model.robust_region(h, V)
+    assert fr.disagreement(H, C).bits.hidden == model.disagreement(h, c)
     assert revealed(fr.selective(H, U)) == regions_of(model.selective(h, rows))
     assert revealed(fr.cascade(Hs, U)) == regions_of(model.cascade(hs, rows))
     assert revealed(fr.majority(Hs)) == regions_of(model.majority(hs))

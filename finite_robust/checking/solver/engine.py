@@ -9,11 +9,11 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from finite_robust.checking.domains import Drawn, Free, Listed, every_combination
-from finite_robust.checking.exhaustive import Stage, stages_by_size
+from finite_robust.checking.exhaustive.listing import Stage, stages_by_size
 from finite_robust.checking.solver.paths import Path, paths
 from finite_robust.checking.solver.unknowns import SUPPORTED, Case, cases
 from finite_robust.checking.tally import Tally
-from finite_robust.progress import Progress
+from finite_robust.formatting.progress import Progress
 
 if TYPE_CHECKING:
     from finite_robust.checking.solver.proving import Prover
@@ -54,6 +54,18 @@ class Solving:
         self.proof: list[str] | None = None
         self.impossible = False
         """Whether no instance on any space meets the premises."""
+
+    def prove(self, deadline: float) -> None:
+        """Look for a proof, and for an instance that meets the premises."""
+        self.run(_POINTS_BEFORE_PROOF + 1, deadline)
+
+    def search(self, points: int, deadline: float) -> None:
+        """Go on through the sizes, until an instance fails or `points` is covered."""
+        if self.covered and self.proof is None and self.tally.counterexample is None:
+            from finite_robust.checking.solver.session import Session, Undecided
+
+            with suppress(Undecided, _Obstacle), Session(on_wait=lambda: None) as session:
+                self._search(session, points, deadline)
 
     def run(self, points: int, deadline: float) -> None:
         """Search up to `points`. Nothing is claimed until concrete instances have borne it out."""

@@ -33,7 +33,7 @@ _PRYING = [type, id, hasattr, getattr, setattr, vars, dir, eval, exec, globals, 
 _PRYING += [operator.is_, operator.is_not, operator.attrgetter, operator.methodcaller]
 _PRYING_IDS = set(map(id, _PRYING))
 _PRYING_MODULES = {"builtins", "gc", "inspect", "os", "random", "secrets", "sys", "time", "weakref"}
-_PRYING_ATTRIBUTES = {"attrgetter", "is_", "is_not", "methodcaller", "random"}
+_PRYING_ATTRIBUTES = {"bits", "attrgetter", "is_", "is_not", "methodcaller", "random"}
 _CONSTRUCTING = {"__init__", "__setattr__"}
 
 

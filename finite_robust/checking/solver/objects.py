@@ -156,24 +156,24 @@ class SymbolicWeights(Opaque):
 class SymbolicSpace(Opaque, Space):
     """A space of unknown size. It has no `_size` and no `_points`, so all that needs them stops."""
 
-    _relations = SymbolicRelation
+    relations = SymbolicRelation
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self._region = partial(new_region, self)
-        self._full = SymbolicBits(trace, trace.terms.full)
-        self._empty = SymbolicBits(trace, trace.terms.empty)
+        self.region_of = partial(new_region, self)
+        self.full_bits = SymbolicBits(trace, trace.terms.full)
+        self.empty_bits = SymbolicBits(trace, trace.terms.empty)
 
     def _identity(self) -> Any:
         return SymbolicRelation(self._trace, self._trace.terms.make("identity"))
 
-    def _bits_of(self, points: Any) -> Any:
+    def bits_of(self, points: Any) -> Any:
         """Besides regions, there are two sets of points that mean the same on every space."""
         if points is self:
-            return self._full
+            return self.full_bits
         if type(points) in (set, frozenset, list, tuple) and not points:
-            return self._empty
-        return super()._bits_of(points)
+            return self.empty_bits
+        return super().bits_of(points)
 
     def __bool__(self) -> bool:
         return True

@@ -70,13 +70,15 @@ class Unknown:
             relation: Any = SymbolicRelation(trace, terms.make("relation", self.parts[0]))
             return from_relation(space, relation)
         if self.of in (Region, Classifier):
-            sets = [space._region(SymbolicBits(trace, terms.make("set", n))) for n in self.parts]
+            sets = [space.region_of(SymbolicBits(trace, terms.make("set", n))) for n in self.parts]
             return sets[0] if self.of is Region else self._classifier(space, sets)
         full = SymbolicBits(trace, terms.full)
         weights: list[Any] = [SymbolicWeights(trace, {name: full}) for name in self.parts]
         if self.of is Distribution:
-            return Distribution._of(space, {None: weights[0]}, 1)
-        return LabeledDistribution._of(space, dict(zip(self.labels, weights, strict=True)), 1)
+            return Distribution.from_parts(space, {None: weights[0]}, 1)
+        return LabeledDistribution.from_parts(
+            space, dict(zip(self.labels, weights, strict=True)), 1
+        )
 
     def concrete(self, model: Model) -> Any:
         X, name = line(model.points), self.parts[0]

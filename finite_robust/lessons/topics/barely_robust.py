@@ -1,8 +1,8 @@
 """The lesson on RoBoost (BMSZ22, Algorithm 1 and Theorem 1)."""
 
+from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
-from finite_robust.text import plural
 
 _WORST = "fr.worst_barely_robust_learner(H, U, beta=beta, epsilon=beta * epsilon / 2)"
 _FROM_CLASS = f"""

@@ -1,8 +1,8 @@
 """The lesson on lower bounds (BMSZ22, Theorem 6; MHS20, Theorem 3.5 and Claim 4.2)."""
 
+from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
-from finite_robust.text import plural
 
 _CUTS = """
     cuts = [len(X) * i // 8 for i in range(9)]

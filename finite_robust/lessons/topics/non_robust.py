@@ -1,8 +1,8 @@
 """The lesson on Robustify the Non-Robust (MHS20, Algorithm 1 and Theorem 3.1)."""
 
+from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.script import Objects, Part, Script
-from finite_robust.text import plural
 
 
 def _has_rounds(o: Objects) -> bool:

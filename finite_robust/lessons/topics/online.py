@@ -1,9 +1,9 @@
 """The lesson on learning with a mistake oracle (MHS20, Algorithm 3 and Theorem 4.4)."""
 
 from finite_robust.errors import NotRealizableError
+from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
-from finite_robust.text import plural
 
 _SPLICES = """
     # Each member agrees with the best classifier up to some point, and is constant after it.

@@ -1,8 +1,8 @@
 """The lesson on U⁻¹(U) and the selective classifier (BMSZ22, Eq. 2 to 4 and Lemma 3)."""
 
+from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.script import Objects, Part, Script
-from finite_robust.text import plural
 
 
 def _regions(o: Objects) -> str:

@@ -1,8 +1,8 @@
 """The lesson on α-Boost and sparsification (MHS20, Lemmas 3.3 and 3.4)."""
 
+from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.script import Objects, Part, Script
-from finite_robust.text import plural
 
 
 def _shrinking(o: Objects) -> str:

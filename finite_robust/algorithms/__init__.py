@@ -1,0 +1,1 @@
+"""The papers' algorithms, each in a file of its name."""

@@ -1,1 +1,0 @@
-"""Boosting algorithms. Each returns a frozen run whose rounds can be inspected."""

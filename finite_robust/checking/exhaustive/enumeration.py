@@ -1,0 +1,129 @@
+"""Every object of a kind on a space, simplest first. No relabeling is skipped."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, combinations_with_replacement, product
+from math import comb, gcd
+from typing import Any
+
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import LabeledDistribution, Sample
+from finite_robust.core.distribution import Distribution
+from finite_robust.core.hypothesis_class import HypothesisClass, from_table
+from finite_robust.core.perturbation import Perturbation, from_relation
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
+from finite_robust.core.textbook_classes import all_classifiers
+from finite_robust.kernels.combined import from_lists
+
+DENOMINATOR = 4
+SAMPLE_SIZE = 3
+_MAX_EXPONENT = 4096
+
+Labels = Sequence[int]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """How to list one type of object."""
+
+    count: Callable[[int, int], int]
+    """From the numbers of points and labels."""
+    values: Callable[[Space, Labels], Iterator[Any]]
+    only: str = ""
+    """What the listing is restricted to, if the type has infinitely many values."""
+    whole_up_to: int = 0
+    """The number of points up to which that restriction leaves out nothing."""
+    convention: str = ""
+    """What "every instance" is taken to mean. The scope says it, and it weakens no outcome."""
+
+
+def power(base: int, exponent: int) -> int:
+    """base^exponent, or a lower bound where writing it down would itself take long."""
+    return base**exponent if exponent <= _MAX_EXPONENT else base**_MAX_EXPONENT + 1  # type: ignore[no-any-return]
+
+
+def _perturbations(space: Space, labels: Labels) -> Iterator[Perturbation]:
+    size = len(space)
+    for count in range(size * size + 1):
+        for edges in combinations(product(range(size), repeat=2), count):
+            rows: list[list[int]] = [[] for _ in range(size)]
+            for x, z in edges:
+                rows[x].append(z)
+            yield from_relation(space, from_lists(rows))
+
+
+def _regions(space: Space, labels: Labels) -> Iterator[Region]:
+    for count in range(len(space) + 1):
+        for points in combinations(space, count):
+            yield Region(space, points)
+
+
+def _classifiers(space: Space, labels: Labels) -> Iterator[Classifier]:
+    return (Classifier(space, values) for values in product(labels, repeat=len(space)))
+
+
+def _classes(space: Space, labels: Labels) -> Iterator[HypothesisClass]:
+    """Every set of classifiers, with its members in lexicographic order."""
+    yield HypothesisClass(space)
+    # These come before the list of all classifiers, which a large space has no room for.
+    yield from (HypothesisClass(space, [h]) for h in _classifiers(space, labels))
+    table = all_classifiers(space, len(labels)).table
+    for count in range(2, table.height + 1):
+        for rows in combinations(range(table.height), count):
+            yield from_table(space, table.take(list(rows)))
+
+
+def _proportions(keys: Sequence[Any]) -> Iterator[dict[Any, int]]:
+    """Whole weights with a total of up to `DENOMINATOR`, each proportion once."""
+    for total in range(1, DENOMINATOR + 1):
+        for chosen in combinations_with_replacement(keys, total):
+            weights = {key: chosen.count(key) for key in chosen}
+            if gcd(*weights.values()) == 1:
+                yield weights
+
+
+def _proportion_count(keys: int) -> int:
+    in_lowest_terms: dict[int, int] = {}
+    for total in range(1, DENOMINATOR + 1):
+        repeats = sum(count for part, count in in_lowest_terms.items() if total % part == 0)
+        in_lowest_terms[total] = comb(keys + total - 1, total) - repeats
+    return sum(in_lowest_terms.values())
+
+
+def _distributions(space: Space, labels: Labels) -> Iterator[Distribution]:
+    return (Distribution.from_weights(space, weights) for weights in _proportions(list(space)))
+
+
+def _labeled_distributions(space: Space, labels: Labels) -> Iterator[LabeledDistribution]:
+    for weights in _proportions(list(product(space, labels))):
+        yield LabeledDistribution.from_weights(space, weights)
+
+
+def _samples(space: Space, labels: Labels) -> Iterator[Sample]:
+    for size in range(1, SAMPLE_SIZE + 1):
+        for examples in combinations_with_replacement(product(space, labels), size):
+            yield Sample(space, examples)
+
+
+_GRID = f"denominators up to {DENOMINATOR}"
+
+KINDS: dict[type, Kind] = {
+    Space: Kind(lambda n, k: 1, lambda space, labels: iter([space])),
+    Perturbation: Kind(lambda n, k: power(2, n * n), _perturbations),
+    Classifier: Kind(lambda n, k: power(k, n), _classifiers),
+    HypothesisClass: Kind(
+        lambda n, k: power(2, power(k, n)), _classes, convention="classes in one order each"
+    ),
+    Region: Kind(lambda n, k: power(2, n), _regions),
+    Distribution: Kind(lambda n, k: _proportion_count(n), _distributions, _GRID, whole_up_to=1),
+    LabeledDistribution: Kind(lambda n, k: _proportion_count(n * k), _labeled_distributions, _GRID),
+    Sample: Kind(
+        lambda n, k: comb(n * k + SAMPLE_SIZE, SAMPLE_SIZE) - 1,
+        _samples,
+        f"samples of up to {SAMPLE_SIZE} examples",
+    ),
+}
+"""The types that a claim can quantify over, in the order in which the random engine draws them."""

@@ -1,0 +1,1 @@
+"""The random engine, its generators and its shrinker."""

@@ -1,0 +1,257 @@
+"""Random objects, each written once as a function of a source of choices.
+
+A seeded generator is one source, and Hypothesis is another. Smaller choices give simpler objects,
+and one point fewer drops the last point, so whoever lowers the choices shrinks the object.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from struct import unpack
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from finite_robust.core.classifier import Classifier, from_disjoint
+from finite_robust.core.data import Data, LabeledDistribution, Sample
+from finite_robust.core.distribution import Distribution
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.perturbation import Perturbation, from_relation
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
+from finite_robust.kernels import bits, combined, weights
+from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.relation import Relation
+from finite_robust.kernels.rows import Rows
+from finite_robust.robustness.regions import robust_region
+
+T = TypeVar("T")
+Labels = Sequence[int]
+
+CLASS_SIZE = 32
+SAMPLE_SIZE = 12
+_SIDE = 16
+"""A relation on up to this many points is drawn as one int, with this many bits to a row."""
+_DIAGONAL = sum(1 << (_SIDE + 1) * x for x in range(_SIDE))
+_SWAPS = [
+    (
+        step * (_SIDE - 1),
+        sum(1 << _SIDE * x + z for x in range(_SIDE) for z in range(_SIDE) if z & ~x & step),
+    )
+    for step in (1, 2, 4, 8)
+]
+"""The shifts and masks that transpose such a matrix, block by block."""
+
+
+class Source(Protocol):
+    def below(self, bound: int, /) -> int:
+        """One of 0..bound−1."""
+
+    def bits(self, count: int, /) -> int:
+        """A number of that many binary digits."""
+
+
+def pick(source: Source, options: Sequence[T]) -> T:
+    return options[source.below(len(options))]
+
+
+def _bytes(source: Source, count: int) -> bytes:
+    return source.bits(8 * count).to_bytes(count, "little")
+
+
+def _array(source: Source, count: int) -> Array:
+    return np.frombuffer(_bytes(source, count), np.uint8).astype(np.int64)
+
+
+def _mask(source: Source, count: int) -> int:
+    """Bits: about half, few or most of them set."""
+    density, mask = source.below(3), source.bits(count)
+    if not density:
+        return mask
+    return mask & source.bits(count) if density == 1 else mask | source.bits(count)
+
+
+def _region(space: Space, members: int) -> Region:
+    if space.size <= bits.INT_POINTS:
+        return space.region_of(members)
+    octets = members.to_bytes(8 * bits.word_count(space.size), "little")
+    return space.region_of(bits.from_words(np.frombuffer(octets, "<u8").copy(), space.size))
+
+
+def _as_int(members: Bits) -> int:
+    return members if type(members) is int else int.from_bytes(members.array.tobytes(), "little")
+
+
+def region(source: Source, space: Space) -> Region:
+    return _region(space, _mask(source, space.dense_size()))
+
+
+def perturbation(
+    source: Source, space: Space, reflexive: bool = False, symmetric: bool = False
+) -> Perturbation:
+    size, closure = space.dense_size(), source.bits(2)
+    make = _small_relation if size <= _SIDE else _large_relation
+    return from_relation(
+        space, make(source, size, reflexive or closure > 1, symmetric or closure % 2 == 1)
+    )
+
+
+def _small_relation(source: Source, size: int, reflexive: bool, symmetric: bool) -> Relation:
+    matrix = _matrix(source, size)
+    if symmetric:
+        transposed = matrix & _square(size)
+        for shift, upper in _SWAPS:
+            differing = (transposed ^ transposed >> shift) & upper
+            transposed ^= differing | differing << shift
+        matrix |= transposed
+    matrix = (matrix | _DIAGONAL if reflexive else matrix) & _square(size)
+    return Rows(unpack(f"<{size}H", matrix.to_bytes(2 * size, "little")))
+
+
+@lru_cache(maxsize=_SIDE)
+def _square(size: int) -> int:
+    return sum((1 << size) - 1 << _SIDE * x for x in range(size))
+
+
+def _matrix(source: Source, size: int) -> int:
+    """A sparse or dense relation, one with an edge or two from each point, or a partition."""
+    shape, count, matrix = source.below(4), _SIDE * size, 0
+    if shape == 0:
+        return source.bits(count) & source.bits(count) & source.bits(count)
+    if shape == 1:
+        return _mask(source, count)
+    if shape == 2:
+        for _ in range(1 + source.below(2)):
+            for x, z in enumerate(_bytes(source, size)):
+                matrix |= 1 << _SIDE * x + z % size
+        return matrix
+    blocks = [0] * (1 + source.below(size))
+    homes = [number % len(blocks) for number in _bytes(source, size)]
+    for x, home in enumerate(homes):
+        blocks[home] |= 1 << x
+    for x, home in enumerate(homes):
+        matrix |= blocks[home] << _SIDE * x
+    return matrix
+
+
+def _large_relation(source: Source, size: int, reflexive: bool, symmetric: bool) -> Relation:
+    """An edge or two from each point."""
+    targets = np.frombuffer(_bytes(source, 4 * size * (1 + source.below(2))), "<u4") % size
+    rows = targets.reshape(size, -1).tolist()
+    relation = combined.from_lists([[*row, x] for x, row in enumerate(rows)] if reflexive else rows)
+    return combined.either(relation, relation.inverse()) if symmetric else relation
+
+
+def _parts(source: Source, size: int, count: int, changed: int) -> list[int]:
+    """The points of each label: one label outside `changed`, and the others inside."""
+    parts, usual = [0] * count, source.below(count)
+    parts[usual] = (1 << size) - 1 ^ changed
+    for others in range(count - 1, 0, -1):
+        taken = changed
+        for _ in range((others - 1).bit_length()):  # about an even share of what is left
+            taken &= source.bits(size)
+        parts[usual - others], changed = taken, changed ^ taken
+    return parts
+
+
+def _paint(parts: list[int], patch: int, place: int) -> None:
+    for other, part in enumerate(parts):
+        parts[other] = part & ~patch
+    parts[place] |= patch
+
+
+def _from_parts(space: Space, labels: Labels, parts: list[int]) -> Classifier:
+    return from_disjoint(space, {labels[i]: _region(space, p) for i, p in enumerate(parts) if p})
+
+
+def classifier(
+    source: Source, space: Space, labels: Labels, near: Classifier | None = None
+) -> Classifier:
+    size = space.dense_size()
+    parts = _parts(source, size, len(labels), _mask(source, size))
+    if near is not None:
+        kept = ~(source.bits(size) & source.bits(size))
+        for place, y in enumerate(labels):  # any other answer of `near` is not kept
+            _paint(parts, kept & _as_int(space.bits_of(near.region(y))), place)
+    return _from_parts(space, labels, parts)
+
+
+def somewhere_robust(source: Source, U: Perturbation, labels: Labels) -> Classifier:
+    size, count = U.space.size, len(labels)
+    parts = _parts(source, size, count, _mask(source, size))
+    for _ in range(1 + source.below(4)):  # the last x stays robust
+        x, place = divmod(source.below(size * count), count)
+        _paint(parts, 1 << x | _as_int(U.relation.row(x)), place)
+    return _from_parts(U.space, labels, parts)
+
+
+def hypothesis_class(
+    source: Source,
+    space: Space,
+    labels: Labels,
+    holding: Classifier | None,
+    max_size: int = CLASS_SIZE,
+) -> HypothesisClass:
+    size, names = space.dense_size(), np.array(labels)
+    extra = [] if holding is None else [holding]
+    count = source.below(max_size - len(extra) + 1)
+    count = source.below(count + 1) if source.below(2) else count
+    center = names[_array(source, size) % len(names)]
+    rows = names[_array(source, count * size) % len(names)].reshape(count, size)
+    shape = source.below(4)
+    if shape > 1:  # singletons or thresholds around the center, whose VC dimension is 1
+        ranks, cuts = _array(source, size).argsort().argsort(), _array(source, count) % (size + 1)
+        differing = (np.equal if shape == 2 else np.greater_equal)(ranks, cuts[:, None])
+        center = np.full(size, center[0]) if source.below(2) else center
+        other = names[(names.searchsorted(center) + 1) % len(names)]
+        rows = np.where(differing, other, center)
+    elif shape:
+        numbers = _array(source, pick(source, [1, count]) * size).reshape(-1, size)
+        rows = np.where(numbers >= pick(source, [128, 208, 48]), rows, center)
+    place = source.below(count + 1) if extra else 0
+    return HypothesisClass(space, [*rows[:place], *extra, *rows[place:]] if extra else rows)
+
+
+_WEIGHTS = [
+    bytes(n % 2 for n in range(256)),
+    bytes(n % 5 for n in range(256)),
+    bytes(2 ** (n % 8) for n in range(256)),
+]
+"""From a random byte to a weight."""
+
+
+def _weights(source: Source, size: int, allowed: Sequence[int]) -> list[tuple[int, int]]:
+    """Even, uneven and zero weights on the allowed indices, not all of them zero."""
+    table = pick(source, _WEIGHTS)
+    numbers = _bytes(source, size).translate(table)
+    return [(index, numbers[index]) for index in allowed if numbers[index]] or [(allowed[0], 1)]
+
+
+def distribution(source: Source, space: Space, inside: Region | None = None) -> Distribution:
+    size = space.dense_size()
+    allowed = range(size) if inside is None else list(bits.indices(inside.bits, size))
+    pairs = _weights(source, size, allowed)
+    return Distribution.from_parts(space, {None: weights.from_pairs(size, pairs)})
+
+
+def labeled_distribution(source: Source, space: Space, labels: Labels) -> LabeledDistribution:
+    if not source.below(2):
+        return distribution(source, space).labeled(classifier(source, space, labels))
+    size, k = space.dense_size(), len(labels)
+    pairs: dict[int, list[tuple[int, int]]] = {}
+    for index, weight in _weights(source, size * k, range(size * k)):
+        pairs.setdefault(labels[index % k], []).append((index // k, weight))
+    return LabeledDistribution.from_parts(
+        space, {y: weights.from_pairs(size, pairs[y]) for y in labels if y in pairs}
+    )
+
+
+def sample(source: Source, space: Space, of: Data, max_size: int = SAMPLE_SIZE) -> Sample:
+    examples = list(of)
+    return Sample(space, [pick(source, examples) for _ in range(1 + source.below(max_size))])
+
+
+def realizable(source: Source, U: Perturbation, labels: Labels) -> tuple[Classifier, Distribution]:
+    c = somewhere_robust(source, U, labels)
+    return c, distribution(source, U.space, robust_region(c, U))

@@ -1,0 +1,1 @@
+"""The searches behind the dimensions. They know no point or label."""

@@ -1,0 +1,116 @@
+"""Splits, which all the dimensions are about, and the choice between Python and compiled loops.
+
+A *split* is a pair of disjoint sets of rows, each an int. For a point, they are the members of a
+class that give it the one label and the other. A member that abstains there is on neither side.
+"""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+from operator import neg
+from typing import Any
+
+import numpy as np
+
+from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.kernels import bits
+from finite_robust.kernels.bit_matrix import SMALL, Packed, blocks
+from finite_robust.kernels.bits import Array
+
+Split = tuple[int, int]
+Found = Sequence[int] | None
+_GLANCE, _LECTURE = 1_000, 2_000_000
+"""Steps in plain Python: as long as starting a thread takes, and as long as loading numba."""
+
+
+def tie_break(place: Any) -> Any:
+    """An order for equally even splits: the first 64 places, and then the others shuffled.
+
+    Neighbors in a structured class are alike, so a shattered set would come late in their order.
+    """
+    return place + (place >= 64) * (place * 0x9E3779B1 % 2**32 << 6)
+
+
+class Splits:
+    """The distinct splits with a row on each side, the most even first.
+
+    `places` says where each stood in the input, and `balances` is the size of its smaller side.
+    """
+
+    def __init__(self, given: Iterable[Split], height: int) -> None:
+        distinct: dict[tuple[int, ...], tuple[int, int, int, Split]] = {}
+        for place, (a, b) in enumerate(given):
+            if a and b:
+                balance = min(a.bit_count(), b.bit_count())
+                entry = -balance, tie_break(place), place, (a, b)
+                low, high = (a, b) if a < b else (b, a)
+                # An int hashes modulo 2⁶¹ − 1, under which runs of ones collide by the thousand.
+                key = low, high, low.bit_length(), balance
+                if entry < distinct.setdefault(key, entry):
+                    distinct[key] = entry
+        ranked = sorted(distinct.values())
+        self.height = height
+        self.balances = [-entry[0] for entry in ranked]
+        self.places = [entry[2] for entry in ranked]
+        self.sides = [entry[3] for entry in ranked]
+
+    @cached_property
+    def table(self) -> Array:
+        """Bit b of `table[w, r]` is set if the row r is on side b % 2 of split 32w + b // 2."""
+        length, count = 8 * bits.word_count(self.height), bits.word_count(2 * len(self.sides))
+        table = np.empty((count, self.height), np.uint64)
+        for part in blocks(count, 16 * self.height):  # in parts, so that there is no second copy
+            sides = chain.from_iterable(self.sides[32 * part.start : 32 * part.stop])
+            octets = bytearray().join([side.to_bytes(length, "little") for side in sides])
+            words = np.frombuffer(octets, np.uint64).reshape(-1, length // 8)
+            table[part] = Packed(words, self.height).transpose().words.T
+        return table
+
+
+def eligible(balances: Sequence[int], size: int) -> int:
+    """How many splits have the 2^(size−1) rows on each side that a witness of this size needs."""
+    return bisect_right(balances, -(1 << size - 1), key=neg)
+
+
+def deepen(search: Search, places: Sequence[int], attempt: Callable[[int], Found]) -> None:
+    """Raise the lower bound by one at a time, until an attempt finds no ranks of splits."""
+    while search.lower < search.upper:
+        found = attempt(search.lower + 1)
+        if found is None:
+            search.upper = search.lower
+        else:
+            search.best, search.lower = [places[rank] for rank in found], search.lower + 1
+
+
+class _TooSlowError(Exception):
+    """Plain Python has used up its steps."""
+
+
+class Allowance:
+    """The steps that plain Python may take before the loops of `module` take over.
+
+    Both forms of a search give the same witness, so only the time depends on this.
+    """
+
+    def __init__(self, search: Search, splits: Splits, module: str) -> None:
+        small = splits.height * len(splits.sides) <= SMALL // 4
+        loaded = f"{__package__}.{module}" in sys.modules
+        self._left = _LECTURE if small and not loaded else _GLANCE // (1 + (splits.height >> 10))
+        self._search = search
+
+    def spend(self, steps: int) -> None:
+        self._search.check()
+        self._left -= steps
+        if self._left < 0:
+            raise _TooSlowError
+
+    def either(
+        self, plain: Callable[[int], Found], compiled: Callable[[int], Found], size: int
+    ) -> Found:
+        try:
+            return plain(size)
+        except _TooSlowError:
+            pass
+        return compiled(size)

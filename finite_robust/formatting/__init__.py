@@ -1,0 +1,1 @@
+"""How values are written as text, tables, HTML and LaTeX."""

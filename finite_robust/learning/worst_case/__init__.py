@@ -1,0 +1,1 @@
+"""A learner's worst case over all distributions, by a Bernstein search."""

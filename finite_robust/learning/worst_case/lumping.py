@@ -1,0 +1,40 @@
+"""Dropping the indices that a piecewise polynomial cannot tell from an earlier one.
+
+Its maximum would lie along a ridge, which takes very many cells to cover.
+"""
+
+from __future__ import annotations
+
+from itertools import chain, compress
+
+from finite_robust.learning.worst_case.bernstein import Basis
+from finite_robust.learning.worst_case.piecewise import Chances, Piecewise
+
+
+def lumped(basis: Basis, chances: Chances) -> tuple[Piecewise, list[bool]]:
+    """The function on a face where it takes all its values, and which indices span that face."""
+    kept: list[bool] = []
+    for j in range(basis.size):
+        kept.append(not any(_alike(basis, chances, i, j) for i in compress(range(j), kept)))
+    if all(kept):
+        return Piecewise(basis, chances), kept
+    on_face = (n for n, c in enumerate(basis.counts) if sum(compress(c, kept)) == basis.degree)
+    rows = {old: new for new, old in enumerate(on_face)}
+    restricted = {
+        frozenset(tuple(compress(plane, kept)) for plane in piece): {
+            rows[row]: chance for row, chance in column.items() if row in rows
+        }
+        for piece, column in chances.items()
+    }
+    return Piecewise(Basis(sum(kept), basis.degree), restricted), kept
+
+
+def _alike(basis: Basis, chances: Chances, i: int, j: int) -> bool:
+    """Whether the planes see only pᵢ + pⱼ, and the chances only αᵢ + αⱼ."""
+    return all(plane[i] == plane[j] for plane in chain.from_iterable(chances)) and all(
+        column.get(basis.moved(row, source, target)) == chance
+        for column in chances.values()
+        for row, chance in column.items()
+        for source, target in ((i, j), (j, i))
+        if basis.counts[row][source]
+    )

@@ -1,0 +1,132 @@
+"""Branch and bound for the supremum of piecewise polynomials on simplices."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from heapq import heappop, heappush
+from itertools import count
+from time import monotonic
+
+from finite_robust.formatting.progress import Progress
+from finite_robust.learning.worst_case.bernstein import split_steps
+from finite_robust.learning.worst_case.cells import Cell
+from finite_robust.learning.worst_case.piecewise import Piecewise
+from finite_robust.size_limits import ceiling
+
+_FEW_STEPS = 4000
+"""Up to here exact coefficients cost little more than rounded ones."""
+_MEMORY = 2**28
+"""Once the waiting cells take this many bytes, the search goes depth first."""
+_STACK_PER_BRANCH = 600
+"""The bytes that going depth first may take, for each branch of the limit."""
+
+
+class Search:
+    """At all times, `floor` ≤ the supremum over all the functions ≤ `upper`.
+
+    The aim is to bring the two within `tolerance`, or both to one side of `threshold`. A supremum
+    equal to the threshold counts as below it.
+    """
+
+    def __init__(
+        self, functions: Sequence[Piecewise], tolerance: Fraction, threshold: Fraction | None = None
+    ) -> None:
+        self._functions, self._tolerance, self._threshold = functions, tolerance, threshold
+        self._slack = tolerance / 10  # left for the step from a limit to a point near it
+        self.floor, self.upper = Fraction(0), Fraction(1)
+        self.is_full = False
+        """Whether it stopped for lack of memory."""
+        self._best: tuple[Cell, int] | None = None
+        self._bar = self._highest_useless()
+
+    def run(self, deadline: float) -> None:
+        """Work until the aim is met, `monotonic()` passes the deadline, or it `is_full`."""
+        with Progress("Bounding", None, "cells") as progress:
+            # The second pass is for what rounding cannot resolve, such as a tie.
+            for exact in (False, True):
+                if not (self._is_done() or self.is_full):
+                    self._pass(exact, deadline, progress)
+
+    def _is_done(self) -> bool:
+        close = self.upper - self.floor <= self._tolerance - self._slack
+        return close or self._is_one_sided(self.floor)
+
+    def _is_one_sided(self, lower: Fraction) -> bool:
+        return self._threshold is not None and not lower <= self._threshold < self.upper
+
+    def witness(self) -> tuple[Fraction, Piecewise, list[int]]:
+        """An exact value, with its function and point, that meets the aim if `floor` does."""
+        cell, index = self._best or (Cell.whole(self._functions[0], exact=False), 0)
+        points = cell.simplex.approach(index)
+        enough = self.floor - min(self._slack, self.floor / 100)
+        while True:
+            value = cell.function(weights := next(points))
+            if value >= enough or self._is_one_sided(value):
+                return value, cell.function, weights
+
+    def _highest_useless(self) -> Fraction:
+        return max(self.floor + self._tolerance - self._slack, self._threshold or Fraction(0))
+
+    def _is_settled(self, cell: Cell) -> bool:
+        """Whether the cell is low enough, or as close to the floor as its rounding allows."""
+        upper = cell.upper
+        return upper <= self._bar or upper <= self.floor + Fraction(2 * cell.error, cell.unit)
+
+    def _raise_floor(self, cell: Cell) -> None:
+        if cell.upper > self.floor:
+            value, index = cell.best_corner()
+            if value > self.floor:
+                self.floor, self._best = value, (cell, index)
+                self._bar = self._highest_useless()
+
+    def _pass(self, exact: bool, deadline: float, progress: Progress) -> None:
+        waiting, settled = _Waiting(), Fraction(0)
+        room = _STACK_PER_BRANCH * ceiling("branches")
+        for function in self._functions:
+            if monotonic() >= deadline:
+                return
+            root = Cell.whole(function, exact or _is_small(function))
+            self._raise_floor(root)
+            waiting.push(root)
+        while waiting.cells:
+            stack = [waiting.pop()]
+            self.upper = min(self.upper, max(settled, stack[0].upper))
+            while stack:
+                self.is_full = sum(map(Cell.memory, stack)) > room
+                if self._is_done() or self.is_full or monotonic() >= deadline:
+                    return
+                progress.advance()
+                cell = stack.pop()
+                for part in [cell] if self._is_settled(cell) else cell.parts():
+                    self._raise_floor(part)
+                    if self._is_settled(part):
+                        settled = max(settled, part.upper)
+                    else:
+                        (waiting.push if waiting.memory < _MEMORY else stack.append)(part)
+        self.upper = min(self.upper, settled)
+
+
+class _Waiting:
+    """Cells, the highest first, and among equals the newest."""
+
+    def __init__(self) -> None:
+        self.cells: list[tuple[float, Fraction, int, Cell]] = []
+        self.memory = 0
+        self._clock = count()
+
+    def push(self, cell: Cell) -> None:
+        # The float only saves time: it rounds monotonically, and the fraction breaks its ties.
+        heappush(self.cells, (-float(cell.upper), -cell.upper, -next(self._clock), cell))
+        self.memory += cell.memory()
+
+    def pop(self) -> Cell:
+        cell = heappop(self.cells)[-1]
+        self.memory -= cell.memory()
+        return cell
+
+
+def _is_small(function: Piecewise) -> bool:
+    basis = function.basis
+    steps = split_steps(len(basis.counts), basis.size, basis.degree)
+    return steps * len(function.pieces) <= _FEW_STEPS

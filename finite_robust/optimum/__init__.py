@@ -1,0 +1,1 @@
+"""The least robust risk of any classifier, by a minimum cut."""

@@ -1,0 +1,181 @@
+"""U⁻¹(U) as a layered network, which has far fewer arcs than that relation has edges.
+
+A chain keeps its middle points as nodes, and a ball keeps the shifts that make it, so a radius r on
+a square grid costs about log r arcs a point under linf, and not r².
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, pairwise
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array
+from finite_robust.kernels.combined import Chain, Union
+from finite_robust.kernels.relation import Relation
+from finite_robust.kernels.rows import Rows
+from finite_robust.kernels.shift_program import GridBall, shift_program
+from finite_robust.kernels.shifts import Shifts
+from finite_robust.size_limits import within
+
+_FIRST, _LAST = 0, 1
+
+
+@dataclass(frozen=True)
+class _Move:
+    """Each point goes `gap` along an axis of a grid, if it can. Sets are boolean masks."""
+
+    shape: tuple[int, ...]
+    axis: int
+    gap: int
+
+    def _shifted(self, mask: Array, gap: int) -> Array:
+        if not gap:
+            return mask
+        old = mask.reshape(prod(self.shape[: self.axis]), self.shape[self.axis], -1)
+        new = np.zeros_like(old)
+        ahead, behind = slice(abs(gap), None), slice(None, -abs(gap))
+        new[:, ahead if gap > 0 else behind] = old[:, behind if gap > 0 else ahead]
+        return new.ravel()
+
+    def image(self, sources: Array) -> Array:
+        return self._shifted(sources, self.gap)
+
+    def preimage(self, targets: Array) -> Array:
+        return self._shifted(targets, -self.gap)
+
+    def edges(self, sources: Array, targets: Array) -> tuple[Array, Array]:
+        tails = np.flatnonzero(sources & self.preimage(targets))
+        return tails, tails + self.gap * prod(self.shape[self.axis + 1 :])
+
+
+@dataclass(frozen=True)
+class _Listed:
+    """The same for a relation that stores its edges."""
+
+    relation: Relation
+
+    def image(self, sources: Array) -> Array:
+        return bits.to_mask(self.relation.image(bits.from_mask(sources)), len(sources))
+
+    def preimage(self, targets: Array) -> Array:
+        return ~bits.to_mask(self.relation.boxes([bits.from_mask(~targets)])[0], len(targets))
+
+    def edges(self, sources: Array, targets: Array) -> tuple[Array, Array]:
+        rows, size = np.flatnonzero(sources), len(sources)
+        if isinstance(self.relation, Rows):  # with no scipy
+            table = [bits.to_mask(self.relation.row(x), size) for x in rows.tolist()]
+            places, heads = np.nonzero(np.array(table, np.bool_).reshape(-1, size) & targets)
+            return rows[places], heads
+        matrix = self.relation.matrix()[rows]
+        wanted = targets[matrix.indices]
+        return np.repeat(rows, np.diff(matrix.indptr))[wanted], matrix.indices[wanted]
+
+
+@dataclass(frozen=True)
+class _Reversed:
+    """A step taken backward, which spares listing the inverse."""
+
+    step: _Step
+
+    def image(self, sources: Array) -> Array:
+        return self.step.preimage(sources)
+
+    def preimage(self, targets: Array) -> Array:
+        return self.step.image(targets)
+
+    def edges(self, sources: Array, targets: Array) -> tuple[Array, Array]:
+        heads, tails = self.step.edges(targets, sources)
+        return tails, heads
+
+
+_Step: TypeAlias = _Move | _Listed | _Reversed
+_Link: TypeAlias = tuple[int, _Step, int]
+"""A layer, a step, and the layer where it ends."""
+
+
+def _links(relation: Relation, start: int, end: int, fresh: Iterator[int]) -> Iterator[_Link]:
+    """The links into a layer come before those out of it."""
+    if isinstance(relation, Union):
+        for part in relation.parts:
+            yield from _links(part, start, end, fresh)
+    elif isinstance(relation, Chain):
+        layers = [start, *(next(fresh) for _ in relation.steps[1:]), end]
+        for step, (before, after) in zip(relation.steps, pairwise(layers), strict=True):
+            yield from _links(step, before, after, fresh)
+    elif isinstance(relation, Shifts):
+        yield from _ball_links(relation.ball, start, end, fresh)
+    else:
+        yield start, _Listed(relation), end
+
+
+def _ball_links(ball: GridBall, start: int, end: int, fresh: Iterator[int]) -> Iterator[_Link]:
+    program, layers, stay = shift_program(ball), {0: start}, _Move(ball.shape, 0, 0)
+    if not program:
+        yield start, stay, end
+    for number, (out, source, extra, axis, gap) in enumerate(program, 1):
+        layer = end if number == len(program) else next(fresh)
+        for move in (0, gap, -gap):
+            yield layers[source], _Move(ball.shape, axis, move), layer
+        if extra != source:
+            yield layers[extra], stay, layer
+        layers[out] = layer
+
+
+def _there_and_back(relation: Relation) -> list[_Link]:
+    fresh = count(2)
+    if isinstance(relation, Shifts) and (twice := relation.ball.then(relation.ball)):
+        return list(_ball_links(twice, _FIRST, _LAST, fresh))
+    middle = next(fresh)
+    there, back = (list(_links(relation, side, middle, fresh)) for side in (_FIRST, _LAST))
+    return [*there, *((end, _Reversed(step), start) for start, step, end in reversed(back))]
+
+
+def _on_a_path(links: list[_Link], sources: Array, targets: Array) -> dict[int, Array]:
+    """For each layer, the points on some path from a source to a target."""
+    useful: dict[int, Array] = defaultdict(lambda: np.zeros_like(sources), {_LAST: targets})
+    for start, step, end in reversed(links):
+        useful[start] |= step.preimage(useful[end])
+    live: dict[int, Array] = defaultdict(lambda: np.zeros_like(sources), {_FIRST: sources})
+    for start, step, end in links:
+        live[end] |= step.image(live[start]) & useful[end]
+    return live
+
+
+def _require_room(arcs: int) -> None:
+    within("edges", 2 * arcs, "the network of conflicts, stored both ways, has about")
+
+
+def routes(relation: Relation, sources: Array, targets: Array) -> tuple[int, Array, Array]:
+    """The number of nodes, and the tails and heads of arcs, for two masks.
+
+    The first nodes are the sources in order, and the next are the targets. A path leads from a
+    source to a target exactly if their rows meet.
+    """
+    links = _there_and_back(relation)
+    within("entries", len(links) * len(sources), "the layers of the network of conflicts have")
+    live = _on_a_path(links, sources, targets)
+    live[_LAST] = targets
+    sizes = {layer: int(np.count_nonzero(live[layer])) for layer in (_FIRST, _LAST, *live)}
+    nodes = sum(sizes.values())
+    _require_room(nodes)
+    firsts = dict(zip(sizes, np.cumsum([0, *sizes.values()]).tolist(), strict=False))
+
+    def numbered(layer: int, points: Array) -> Array:
+        table = np.empty(len(sources), np.int32)
+        table[live[layer]] = np.arange(firsts[layer], firsts[layer] + sizes[layer])
+        return table[points]
+
+    tails, heads, arcs = [], [], 0
+    for start, step, end in links:
+        before, after = step.edges(live[start], live[end])
+        _require_room(arcs := arcs + len(before))
+        tails.append(numbered(start, before))
+        heads.append(numbered(end, after))
+    return nodes, np.concatenate(tails), np.concatenate(heads)

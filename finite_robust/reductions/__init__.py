@@ -1,1 +1,0 @@
-"""Learners of one kind, made from learners of another."""

@@ -1,0 +1,28 @@
+"""Hit counts in binary, against counts in plain numbers."""
+
+import pytest
+
+import finite_robust as fr
+from finite_robust.algorithms.hit_counts import Listed
+from tests.algorithms import literal
+from tests.instances import answers, classifier, seeded
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_threshold_after_every_voter(seed):
+    rng, X = seeded(seed), fr.line(4)
+    examples = [(x, rng.choice([-1, 1])) for x in rng.sample(range(4), 2)]
+    ledger, voters = Listed(data=fr.Sample(X, examples)), []
+    for _ in range(12):
+        fewest = min(sum(literal.is_right(h, e) for h in voters) for e in examples)
+        assert [k for k in range(20) if ledger.all_have(k)] == list(range(fewest + 1))
+        voters.append(answers(rng, X, (-1, 1), abstains=False))
+        ledger = ledger.after(classifier(X, voters[-1]))
+
+
+def test_the_schedule_counts_the_lightest_example_in_whole_copies():
+    """A share of 2/7 is that of one example in 4, rounded up."""
+    X = fr.line(2)
+    data = fr.LabeledDistribution.from_weights(X, {(0, 1): 2, (1, 1): 5})
+    run = fr.alpha_boost(fr.erm(fr.thresholds(X)), data, until="schedule")
+    assert len(run.rounds) == fr.bounds.alpha_boost_rounds(4)
