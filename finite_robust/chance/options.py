@@ -14,7 +14,7 @@ def read_options(options: Any, name: str = "the options") -> tuple[int, Callable
     """How many there are, and the one at each place. A range or a space is never listed."""
     if isinstance(options, range):
         return options.index(options[-1]) + 1 if options else 0, options.__getitem__
-    if hasattr(options, "_point"):
+    if hasattr(options, "point_at"):
         return options.size, options.point_at
     if isinstance(options, set | frozenset):
         options = sorted(options, key=sort_key)  # a seed must not depend on PYTHONHASHSEED
