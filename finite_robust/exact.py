@@ -1,9 +1,11 @@
-"""Numbers as users type them, read exactly; and fractions that always print."""
+"""Numbers as users type them, read exactly; and the fractions that we give back."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational
 from typing import Any, SupportsFloat, TypeAlias
 
@@ -27,46 +29,113 @@ _Known: TypeAlias = dict[tuple[type, Any], tuple[int, int]]
 """The numerator and denominator of each value that has been read, by its type and itself."""
 
 
-class LongFraction(Fraction):
-    """A fraction with too many digits to read. It stays exact, and prints approximately."""
-
-    __slots__ = ()
-
-    def __str__(self) -> str:
-        return f"≈{leading_digits(self.numerator, self.denominator):.12g}"
-
-    __repr__ = __str__
-
-    def __format__(self, spec: str) -> str:
-        # From Python 3.13 on, Fraction's own method spells out every digit even for f"{p}".
-        if spec.endswith(tuple("eEfFgG%")):
-            return "≈" + format(leading_digits(self.numerator, self.denominator), spec)
-        return format(str(self), spec)
+def operand(value: object) -> Fraction | int | None:
+    """What a number stands for beside a `Mass`. None for inf, nan, and anything but a number."""
+    if isinstance(value, float | np.floating):
+        return _read_float(value) if math.isfinite(value) else None
+    return int(value) if isinstance(value, int | np.integer | np.bool_) else None
 
 
-def printable(value: Fraction) -> Fraction:
-    """The same number, as a `LongFraction` if it needs to be one."""
-    short = value.denominator < _LONG and -_LONG < value.numerator < _LONG
-    return value if short else LongFraction(value)
+def _exactly(name: str, compares: bool = False) -> Callable[[Any, Any], Any]:
+    """Fraction's method of this name, with floats read exactly and a `Mass` for an answer."""
+    inherited = getattr(Fraction, name)
 
-
-def _staying_printable(operation: Callable[..., Any]) -> Callable[..., Any]:
-    def method(*operands: Any) -> Any:
-        result = operation(*operands)
-        return printable(result) if isinstance(result, Fraction) else result
+    def method(self: Any, other: Any) -> Any:
+        if type(other) not in _EXACT:
+            if isinstance(other, Fraction):  # such as the solver's numbers, which have their own
+                return NotImplemented
+            if type(other) is np.ndarray:
+                each = np.fromiter((method(self, x) for x in other.flat), object, other.size)
+                if any(entry is NotImplemented for entry in each):
+                    return NotImplemented
+                return each.astype(bool if compares else object).reshape(other.shape)
+            number = operand(other)
+            if number is None and compares and isinstance(other, str):
+                with suppress(InvalidInputError):
+                    number = fraction(other, "text")
+            if number is not None:
+                other = number
+            elif isinstance(other, np.floating):
+                other = float(other)
+        return _kept(inherited(self, other))
 
     return method
 
 
-for _name in "add radd sub rsub mul rmul truediv rtruediv mod pow neg pos abs".split():  # noqa: SIM905
-    setattr(LongFraction, f"__{_name}__", _staying_printable(getattr(Fraction, f"__{_name}__")))
+def _kept(result: Any) -> Any:
+    """A result that Fraction has just made, turned into a `Mass` in place."""
+    if type(result) is Fraction:
+        result.__class__ = Mass
+    return tuple(map(_kept, result)) if type(result) is tuple else result
+
+
+def _closed(name: str) -> Callable[..., Any]:
+    inherited = getattr(Fraction, name)
+    return lambda *arguments, **options: _kept(inherited(*arguments, **options))
+
+
+class Mass(Fraction):
+    """The `Fraction` that masses, risks and probabilities come as. It reads floats as typed.
+
+    Arithmetic gives another `Mass`. One with thousands of digits prints approximately. It hashes
+    as a `Fraction`, so a set or a dict of floats does not find it: use a list.
+
+    >>> third = fr.uniform(fr.line(3))(0)
+    >>> third == 1 / 3, third + 0.1, third <= "1/3", f"{third:.1%}"
+    (True, Fraction(13, 30), True, '33.3%')
+    """
+
+    __slots__ = ()
+    __array_priority__ = 1  # or numpy would widen its float32 0.1 before we saw it
+
+    def _is_long(self) -> bool:
+        return self.denominator >= _LONG or not -_LONG < self.numerator < _LONG
+
+    def __str__(self) -> str:
+        return f"{self:.12g}" if self._is_long() else super().__str__()
+
+    def __repr__(self) -> str:
+        return str(self) if self._is_long() else f"Fraction({self.numerator}, {self.denominator})"
+
+    def __format__(self, spec: str) -> str:
+        if not spec.endswith(tuple("eEfFgG%")):
+            return format(str(self), spec)
+        if self._is_long():  # it may lie outside the range of floats
+            return "≈" + format(leading_digits(self.numerator, self.denominator), spec)
+        return format(float(self), spec)
+
+    def __rpow__(self, base: Any, modulo: None = None) -> Any:
+        number = base if type(base) in _EXACT else operand(base)
+        return base ** float(self) if number is None else Mass(number) ** self
+
+    def __ne__(self, other: object) -> Any:
+        same = self.__eq__(other)
+        return same if same is NotImplemented else same ^ True
+
+    __hash__ = Fraction.__hash__
+
+
+_EXACT = frozenset({int, Fraction, Mass})
+for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "divmod"):
+    setattr(Mass, f"__{_name}__", _exactly(f"__{_name}__"))
+    setattr(Mass, f"__r{_name}__", _exactly(f"__r{_name}__"))
+for _name in ("__eq__", "__lt__", "__le__", "__gt__", "__ge__"):
+    setattr(Mass, _name, _exactly(_name, compares=True))
+for _name in ("__neg__", "__pos__", "__abs__", "__round__", "limit_denominator"):
+    setattr(Mass, _name, _closed(_name))
+Mass.__pow__ = _exactly("__pow__")  # type: ignore[method-assign, assignment]
+
+
+def printable(value: Fraction) -> Fraction:
+    """The same number as a `Mass`."""
+    return value if type(value) is Mass else Mass(value)
 
 
 def ratio(part: int, total: int) -> Fraction:
     """The probability `part / total`."""
     if type(part) is not int or type(total) is not int:  # the solver's weights are symbolic
-        return Fraction(1) * part / total
-    return Fraction(part, total) if total < _LONG else printable(Fraction(part, total))
+        return Mass(1) * part / total
+    return Mass(part, total)
 
 
 def fraction(value: object, name: str) -> Fraction:
@@ -87,7 +156,7 @@ def fraction(value: object, name: str) -> Fraction:
 
 
 def _read(value: object) -> Fraction:
-    if type(value) is Fraction:
+    if type(value) is Fraction or type(value) is Mass:
         return value
     if isinstance(value, int | np.bool_):
         return Fraction(int(value))
@@ -106,6 +175,7 @@ def _read(value: object) -> Fraction:
     raise TypeError
 
 
+@lru_cache(maxsize=256, typed=True)
 def _read_float(value: float | np.floating[Any]) -> Fraction:
     largest = _LARGEST.get(type(value), _LARGEST[float])
     printed = Fraction(Decimal(str(value)))
