@@ -12,6 +12,7 @@ from finite_robust.chance.chains import Trace
 from finite_robust.chance.details import Detail
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import LabeledDistribution, Sample
+from finite_robust.core.perturbation import Perturbation
 from finite_robust.formatting.tables import Block, Table
 from finite_robust.formatting.text import plural
 from finite_robust.formatting.views import Record, Viewable
@@ -56,6 +57,15 @@ class AlphaBoostRound(Record):
         return self._ledger.weights(self._multiplier)
 
     @property
+    def perturbation(self) -> Perturbation | None:
+        """U if the run boosts the robust loss, and else None."""
+        return getattr(self._ledger, "U", None)
+
+    def loss(self, h: Classifier) -> Fraction:
+        """The loss of any classifier under Dₜ."""
+        return self._ledger.error(h, self.weights, self._multiplier)
+
+    @property
     def sample(self) -> Sample | None:
         """What was drawn from Dₜ, or None if nothing was. Not under `law`.
 
@@ -86,7 +96,13 @@ class AlphaBoostRun(Viewable):
     """e^(−2α), the factor on the weight of an example that a round gets right."""
     _trace: Trace[AlphaBoostRound]
     _kept: tuple[int, ...] | None
+    name: ClassVar[str] = "α-Boost"
     _name: ClassVar[str] = "α-Boost"
+
+    @property
+    def sparsified(self) -> bool:
+        """Whether the run boosted an inflated set, and then kept some of its rounds."""
+        return self._kept is not None
 
     @property
     def rounds(self) -> tuple[AlphaBoostRound, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from finite_robust.chance.chains import Trace
 from finite_robust.chance.details import Detail
@@ -49,6 +49,7 @@ class OnlineRun(Viewable):
     streak: int
     """L, the number of examples in a row that a predictor must survive."""
     _trace: Trace[OnlineRound]
+    name: ClassVar[str] = "Mistake oracle"
 
     @property
     def rounds(self) -> tuple[OnlineRound, ...]:

@@ -68,6 +68,7 @@ class RoBoostRun(Viewable):
     """The size of each sample, or None if the learner saw exact distributions."""
     _trace: Trace[RoBoostRound | None]
     _wasted: Detail[int] | None
+    name: ClassVar[str] = "RoBoost"
     _name: ClassVar[str] = "RoBoost"
 
     @property
@@ -99,4 +100,5 @@ class URoBoostRun(RoBoostRun):
 
     labeler: Classifier
     """ĥ, which was trained on the labeled data and labels the rest."""
+    name: ClassVar[str] = "URoBoost"
     _name: ClassVar[str] = "URoBoost"

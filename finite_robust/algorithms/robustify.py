@@ -48,6 +48,7 @@ class RobustifyRun(AlphaBoostRun):
 
     seed: int
     """The `rng` of every inner run."""
+    name: ClassVar[str] = "Robustify"
     _name: ClassVar[str] = "Robustify"
 
     @property
