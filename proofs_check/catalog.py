@@ -65,6 +65,7 @@ PAPERS = {
     "mhs20": "Montasser, Hanneke and Srebro, Reducing Adversarially Robust Learning to Non-Robust "
     "PAC Learning (2020)",
     "classic": "Results that the papers lean on",
+    "beyond": "Our own arguments: unrefereed, and not looked for in the literature",
 }
 
 RECONSTRUCTED = frozenset(
@@ -82,6 +83,10 @@ NOT_CHECKABLE = (
     "forms here: no finite instance can refute an unnamed constant.",
     "Both papers' remarks on the agnostic setting: they state no explicit bound.",
 )
+
+
+def paper_of(statement: Statement) -> str:
+    return statement.id.partition("/")[0]
 
 
 def repair_of(statement: Statement) -> str:

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from proofs_check.catalog import select
 from proofs_check.page import as_html
 from proofs_check.report import as_json, as_text
-from proofs_check.running import Result
+from proofs_check.results import Result
 from proofs_check.workers import CannotConnectError, run_all
 
 
@@ -25,6 +25,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "ids", nargs="*", metavar="ID", help="a statement or a prefix (default: all)"
+    )
+    parser.add_argument(
+        "-v",
+        "--verbose",
+        action="store_true",
+        help="show scopes and counterexamples",
     )
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write them as a web page")
@@ -55,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"--html cannot write the file {options.html}")
     results: list[Result] = []
     try:
-        finished = run_all(statements, options.deep, options.jobs, options.scheduler)
+        finished = run_all(statements, options.jobs, options.scheduler, deep=options.deep)
         with closing(finished):
             for result in tqdm(finished, total=len(statements), leave=False, disable=None):
                 results.append(result)
@@ -67,7 +73,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has ⊥
     if results or options.json:
-        print(as_json(results) if options.json else as_text(results))
+        verbose = options.verbose or bool(options.ids)
+        print(as_json(results) if options.json else as_text(results, verbose=verbose))
     if len(results) < len(statements):
         print(f"Interrupted after {len(results)} of {len(statements)} statements.", file=sys.stderr)
         return 130

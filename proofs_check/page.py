@@ -3,17 +3,19 @@
 import base64
 import io
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from inspect import isroutine
 from typing import Any
 
 import finite_robust as fr
-from proofs_check.catalog import NOT_CHECKABLE, PAPERS, RECONSTRUCTED, repair_of
-from proofs_check.report import LEGEND, inequality, totals
-from proofs_check.running import Result
+from proofs_check import summary
+from proofs_check.catalog import NOT_CHECKABLE, PAPERS, paper_of, repair_of
+from proofs_check.mathematics import as_markup
+from proofs_check.results import Finding, Result
 from proofs_check.sources import source_of
+from proofs_check.statement import Part
 
 _TITLE = "finite_robust: the theorem report"
 _PLACED = (fr.Perturbation, fr.Classifier, fr.Region, fr.HypothesisClass, fr.Distribution, fr.Data)
@@ -34,9 +36,11 @@ def as_html(results: Sequence[Result]) -> str:
 </head>
 <body>
 <h1>{_TITLE}</h1>
-{_paragraphs(totals(results))}
-{_paragraphs(LEGEND, "scope")}
-{_overview(results)}
+{_tally(results)}
+{_headlines(results)}
+<h2 id="index">Index</h2>
+{_paragraphs([*summary.LEGEND, summary.twins(results)], "scope")}
+{"".join(_index(results))}
 {"".join(_sections(results))}
 <h2>Not checkable here</h2>
 <ul>{unchecked}</ul>
@@ -45,73 +49,123 @@ def as_html(results: Sequence[Result]) -> str:
 """
 
 
-def _paragraphs(texts: Sequence[str], style: str = "text") -> str:
+def _paragraphs(texts: Iterable[str], style: str = "text") -> str:
     return "".join(f'<p class="{style}">{escape(text)}</p>' for text in texts)
 
 
-def _badge(result: Result) -> str:
-    if result.as_expected:
-        return f'<span class="outcome {result.outcome}">{result.outcome}</span>'
-    return f'<span class="outcome surprise">{result.outcome}, not as expected</span>'
+def _prose(text: str, lead: str = "") -> str:
+    """A paragraph of a statement's own text, with its mathematics typeset."""
+    return f"<p>{lead and f'<b>{lead}</b> '}{as_markup(text)}</p>" if text else ""
 
 
-def _name(result: Result) -> str:
-    id = result.statement.id
-    return escape(id) + (" †" if id in RECONSTRUCTED else "")
+def _badge(outcome: str, as_expected: bool = True) -> str:
+    if as_expected:
+        return f'<span class="outcome {outcome}">{outcome}</span>'
+    return f'<span class="outcome surprise">{outcome}, not as expected</span>'
 
 
-def _overview(results: Sequence[Result]) -> str:
-    rows = "".join(
-        f'<tr><td><a href="#{escape(r.statement.id)}">{_name(r)}</a></td><td>{_badge(r)}</td>'
-        f"<td>{escape(inequality(r.tightest))}</td></tr>"
-        for r in results
+def _link(result: Result) -> str:
+    return f'<a href="#{escape(result.statement.id)}">{escape(summary.name(result))}</a>'
+
+
+def _tally(results: Sequence[Result]) -> str:
+    counts = "".join(
+        f"<li><b>{count}</b> {_badge(outcome)}<p>{meaning}</p></li>"
+        for count, outcome, meaning in summary.tally(results)
     )
-    head = "<tr><th>statement</th><th>outcome</th><th>tightest</th></tr>"
-    return f'<div class="overview"><table>{head}{rows}</table></div>'
+    surprises = ", ".join(_link(result) for result in results if not result.as_expected)
+    alarm = surprises and f'<p class="alarm">Not as expected: {surprises}</p>'
+    return f'<ul class="tally">{counts}</ul>{alarm}'
+
+
+def _headlines(results: Sequence[Result]) -> str:
+    cards = "".join(
+        f"<section><h3>{as_markup(result.statement.says)}</h3>"
+        f"{_prose(result.statement.formally)}{_prose(result.statement.stands, 'What stands:')}"
+        f"<p>{_link(result)}</p></section>"
+        for result in results
+        if result.statement.weight == "substantive" and result.as_expected
+    )
+    return cards and f'<h2>The findings that matter</h2><div class="headlines">{cards}</div>'
+
+
+def _index(results: Sequence[Result]) -> Iterator[str]:
+    groups = {"What fails as printed": summary.errata(results)}
+    for result in results:
+        if result.statement.expect == "holds":
+            groups.setdefault(_title(result), []).append(result)
+    for title, rows in groups.items():
+        if rows:
+            yield f'<h3>{escape(title)}</h3><ul class="index">{"".join(map(_entry, rows))}</ul>'
+
+
+def _title(result: Result) -> str:
+    paper = paper_of(result.statement)
+    return PAPERS.get(paper, paper)
+
+
+def _entry(result: Result) -> str:
+    statement, tightest = result.statement, summary.ratios(result)
+    only = statement.only and f" <i>Only {as_markup(statement.only)}.</i>"
+    return (
+        f"<li>{_link(result)}<span>{_badge(result.outcome, result.as_expected)}</span>"
+        f"<p>{as_markup(statement.says)}{only}</p>"
+        f'<p class="scope">{summary.reach(result)}{tightest and f"; tightest {tightest}"}</p></li>'
+    )
 
 
 def _sections(results: Sequence[Result]) -> Iterator[str]:
     """A heading per paper, and a row per statement, which a misprint shares with its repair."""
     papers: dict[str, dict[str, list[Result]]] = {}
     for result in results:
-        rows = papers.setdefault(result.statement.id.partition("/")[0], {})
+        rows = papers.setdefault(_title(result), {})
         rows.setdefault(repair_of(result.statement), []).append(result)
-    for paper, rows in papers.items():
-        yield f"<h2>{escape(PAPERS.get(paper, paper))}</h2>"
+    for title, rows in papers.items():
+        yield f"<h2>{escape(title)}</h2>"
         for row in rows.values():
             yield f'<div class="pair">{"".join(map(_article, row))}</div>\n'
 
 
 def _article(result: Result) -> str:
     statement = result.statement
-    parts = [f"<h3>{_name(result)} {_badge(result)}</h3>"]
-    if statement.expect == "refuted":
-        parts.append(f"<p><b>Refuted:</b> {escape(statement.says)}</p>")
-        parts.append(f"<p><b>What stands:</b> {escape(statement.stands)}</p>")
-    else:
-        parts.append(_paragraphs([statement.says]))
-    parts.append(f"<h4>Scope</h4>{_paragraphs(result.scopes, 'scope')}")
-    for verdict in result.verdicts:
-        if verdict.counterexample is not None:
-            placed = any(_space_of(v) is not None for v in verdict.counterexample.values())
-            parts += [
-                "<h4>Counterexample</h4>",
-                _picture(verdict) if placed else "",
-                _instance(verdict.counterexample),
-                _paragraphs([inequality(verdict.violated)]),
-            ]
-    if result.outcome != "refuted" and (verdict_ := result.tightest_verdict) is not None:
-        summary = f"Tightest instance: {inequality(verdict_.tightest)}"
-        parts.append(_folded(summary, _instance(verdict_.tightest_instance or {})))
-    roles = {part.claim: "Claim" for part in statement.parts}
-    roles |= {part.broken: "Broken twin" for part in statement.parts if part.broken is not None}
-    parts += [_source(role, claim) for claim, role in roles.items()]
+    pieces = [
+        f"<h3><code>{escape(summary.name(result))}</code> ",
+        f"{_badge(result.outcome, result.as_expected)}</h3>",
+        _paragraphs(result.surprises, "alarm"),
+        f'<p class="says">{as_markup(statement.says)}</p>',
+        _prose(statement.formally),
+        _prose(statement.only and f"{statement.only}.", "Only"),
+        _prose(statement.stands, "What stands:"),
+        *(_part(part, finding) for part, finding in result.parts),
+        '<p class="scope"><a href="#index">Index</a></p>',
+    ]
     attributes = f'id="{escape(statement.id)}" class="{statement.expect}"'
-    return f"<article {attributes}>{''.join(parts)}</article>"
+    return f"<article {attributes}>{''.join(pieces)}</article>"
 
 
-def _folded(summary: str, body: str) -> str:
-    return f"<details><summary>{escape(summary)}</summary>{body}</details>"
+def _part(part: Part, finding: Finding) -> str:
+    verdict: Any = finding.verdict
+    pieces = [
+        f"<p>{_badge(finding.outcome(part))} {as_markup(part.checks)}</p>",
+        _paragraphs(summary.details(finding), "scope"),
+    ]
+    if verdict.counterexample is not None:
+        placed = any(_space_of(value) is not None for value in verdict.counterexample.values())
+        pieces += [
+            _picture(verdict) if placed else "",
+            _instance(verdict.counterexample),
+            _paragraphs([summary.inequality(verdict.violated)]),
+        ]
+    if finding.nearest is not None:
+        pieces.append(_folded("Tightest instance", _instance(verdict.tightest_instance or {})))
+    pieces.append(_source("Claim", part.claim))
+    if part.broken is not None:
+        pieces.append(_source("Broken twin", part.broken))
+    return f'<div class="part">{"".join(pieces)}</div>'
+
+
+def _folded(title: str, body: str) -> str:
+    return f"<details><summary>{escape(title)}</summary>{body}</details>"
 
 
 def _source(role: str, claim: fr.Claim) -> str:

@@ -1,24 +1,19 @@
-"""The results as text and as JSON."""
+"""The results as text for a terminal, and as JSON."""
 
 import json
-import shutil
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from tabulate import tabulate
+from termcolor import colored
 
-import finite_robust as fr
-from proofs_check.catalog import NOT_CHECKABLE, RECONSTRUCTED
-from proofs_check.running import Result
+from proofs_check import summary
+from proofs_check.catalog import NOT_CHECKABLE, PAPERS, paper_of
+from proofs_check.mathematics import as_plain
+from proofs_check.results import Result
 
-LEGEND = (
-    "proved: true on every finite space, within the bounds that the scope names.",
-    "unrefuted: true on all the instances that the scope lists in full.",
-    "sampled: true on the instances tried.",
-    "refuted: false on the instance that is shown.",
-    "†: our own reading of a statement whose details are in appendices that we do not have.",
-)
-_LONGEST_NUMBER = 11
+_WIDTH, _MARGIN = 80, 11
+_COLORS = {"proved": "green", "unrefuted": "cyan", "sampled": "blue", "refuted": "yellow"}
 
 
 def as_json(results: Sequence[Result]) -> str:
@@ -27,7 +22,7 @@ def as_json(results: Sequence[Result]) -> str:
             "id": result.statement.id,
             "expect": result.statement.expect,
             "outcome": result.outcome,
-            "scope": ". ".join(result.scopes),
+            "scope": ". ".join([*_scopes(result), *result.surprises]),
             "seconds": round(result.seconds, 3),
         }
         for result in results
@@ -35,61 +30,81 @@ def as_json(results: Sequence[Result]) -> str:
     return json.dumps(rows, indent=2)
 
 
-def as_text(results: Sequence[Result]) -> str:
-    width = shutil.get_terminal_size((120, 24)).columns
-    refutations = (_refutation(result, width) for result in results if result.outcome == "refuted")
-    unchecked = [
-        textwrap.fill(f"- {item}", width, subsequent_indent="  ") for item in NOT_CHECKABLE
+def _scopes(result: Result) -> Iterator[str]:
+    if result.statement.only:
+        yield f"Only {as_plain(result.statement.only)}"
+    for part, finding in result.parts:
+        yield f"{part.claim.name}: " * (len(result.parts) > 1) + summary.scope(finding)
+
+
+def as_text(results: Sequence[Result], *, verbose: bool = False) -> str:
+    """The errata, then each paper, then the tally. A surprise is always shown in full."""
+    holding = [result for result in results if result.statement.expect == "holds"]
+    sections = [("What fails as printed", summary.errata(results))]
+    for paper, rows in groupby(holding, lambda result: paper_of(result.statement)):
+        sections.append((PAPERS.get(paper, paper), list(rows)))
+    blocks = [
+        [_heading(title), *(line for result in rows for line in _row(result, verbose))]
+        for title, rows in sections
+        if rows
     ]
-    closing = (["Not checkable here:", *unchecked], LEGEND, totals(results))
-    return "\n\n".join([_table(results, width), *refutations, *map("\n".join, closing)])
+    if len({paper_of(result.statement) for result in results}) > 1:
+        blocks.append([_heading("Not checkable here"), *(_fill(s, "- ") for s in NOT_CHECKABLE)])
+    hint = [] if verbose else ["Give an id, or --verbose, for scopes and counterexamples."]
+    blocks += [[_fill(line) for line in [*summary.LEGEND, *hint]], list(_tally(results))]
+    return "\n\n".join("\n".join(block).rstrip() for block in blocks)
 
 
-def inequality(found: fr.AtMost | None) -> str:
-    """Both sides, exact where that is short, and otherwise rounded and marked with ≈."""
-    if found is None:
-        return ""
-    lhs, rhs = (
-        str(side) if len(str(side)) <= _LONGEST_NUMBER else f"≈{float(side):.4g}"
-        for side in (found.lhs, found.rhs)
+def _fill(text: str, lead: str = "") -> str:
+    indent = " " * len(lead)
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False
     )
-    return f"{lhs} {'≤' if found else '≰'} {rhs}"
 
 
-def _table(results: Sequence[Result], width: int) -> str:
-    rows = [
-        [
-            result.statement.id + (" †" if result.statement.id in RECONSTRUCTED else ""),
-            result.outcome if result.as_expected else f"{result.outcome} (!)",
-            inequality(result.tightest),
-        ]
-        for result in results
-    ]
-    headers = ["statement", "outcome", "tightest"]
-    room = max(40, width - len(tabulate(rows, headers).splitlines()[1]) - 2)
-    for row, result in zip(rows, results, strict=True):
-        row.append("\n".join(textwrap.fill(scope, room) for scope in result.scopes))
-    return tabulate(rows, [*headers, "scope"], disable_numparse=True)
+def _heading(title: str) -> str:
+    return colored(_fill(title), attrs=["bold"])
 
 
-def _refutation(result: Result, width: int) -> str:
-    statement = result.statement
-    verdict = next(verdict for verdict in result.verdicts if verdict.outcome == "refuted")
-    words = [f"Refuted: {statement.says}"]
-    if statement.stands:
+def _painted(line: str, outcome: str, as_expected: bool = True) -> str:
+    color = _COLORS.get(outcome, "red") if as_expected else "red"
+    return line.replace(outcome, colored(outcome, color, attrs=["bold"]), 1)
+
+
+def _row(result: Result, verbose: bool) -> Iterator[str]:
+    statement, margin = result.statement, " " * _MARGIN
+    tightest = summary.ratios(result)
+    reach = "; ".join(filter(None, [summary.reach(result), tightest and f"tightest {tightest}"]))
+    first = _fill(f"{summary.name(result)}  {reach}", f"{result.outcome} ".ljust(_MARGIN))
+    yield _painted(first, result.outcome, result.as_expected)
+    words = [statement.says, statement.formally * verbose]
+    if statement.only:
+        words.append(f"Only {statement.only}.")
+    if statement.stands and (verbose or statement.weight == "substantive"):
         words.append(f"What stands: {statement.stands}")
-    wrapped = [textwrap.fill(text, min(width, 100) - 2) for text in words]
-    return f"{statement.id}\n" + textwrap.indent("\n".join([*wrapped, repr(verdict)]), "  ")
+    yield from (_fill(as_plain(text), margin) for text in words if text)
+    for surprise in result.surprises:
+        yield colored(_fill(f"NOT as expected: {surprise}", margin), "red")
+    if verbose or not result.as_expected:
+        yield from _parts(result)
+        yield ""
 
 
-def totals(results: Sequence[Result]) -> list[str]:
-    surprises = [result.statement.id for result in results if not result.as_expected]
-    twins = [twin for result in results for twin in result.twins]
-    lines = [
-        f"{len(results) - len(surprises)} of {len(results)} statements came out as expected, "
-        f"and {sum(twin.outcome == 'refuted' for twin in twins)} of {len(twins)} broken twins were "
-        "refuted.",
-    ]
-    if surprises:
-        lines.append(f"NOT as expected: {', '.join(surprises)}")
-    return lines
+def _parts(result: Result) -> Iterator[str]:
+    for part, finding in result.parts:
+        outcome = finding.outcome(part)
+        yield _fill(f"{part.claim.name}, {outcome}. {as_plain(part.checks)}", "  - ")
+        if finding.verdict.counterexample is None:
+            yield from (_fill(line, "    ") for line in summary.details(finding))
+        else:
+            for line in repr(finding.verdict).splitlines()[1:]:
+                yield _fill(line, "    ")
+
+
+def _tally(results: Sequence[Result]) -> Iterator[str]:
+    if any(finding.variants for result in results for finding in result.findings):
+        yield summary.twins(results)
+    if surprises := [result.statement.id for result in results if not result.as_expected]:
+        yield colored(_fill(f"NOT as expected: {', '.join(surprises)}"), "red", attrs=["bold"])
+    for count, outcome, meaning in summary.tally(results):
+        yield _painted(_fill(meaning, f"{count:4} {outcome:10} "), outcome)

@@ -15,7 +15,8 @@ import cloudpickle
 from tqdm import tqdm
 
 from proofs_check.catalog import select
-from proofs_check.running import Result, run
+from proofs_check.results import Result
+from proofs_check.running import run
 from proofs_check.statement import Statement
 
 
@@ -24,27 +25,27 @@ class CannotConnectError(Exception):
 
 
 def run_all(
-    statements: Sequence[Statement], deep: bool, jobs: int, scheduler: str | None
+    statements: Sequence[Statement], jobs: int, scheduler: str | None, **options: bool
 ) -> Generator[Result, None, None]:
     """Each result as it is finished. That of a lost worker is inconclusive."""
     jobs = min(jobs, len(statements))
     if scheduler is None and jobs == 1:
-        yield from (run(statement, deep=deep) for statement in statements)
+        yield from (run(statement, **options) for statement in statements)
         return
     with _processes(jobs) if scheduler is None else _cluster(scheduler) as executor:
-        futures = {executor.submit(_run_remotely, s.id, deep): s for s in statements}
+        futures = {executor.submit(_run_remotely, s.id, options): s for s in statements}
         for future in as_completed(futures):
             try:
                 yield replace(cloudpickle.loads(future.result()), statement=futures[future])
             except Exception as error:
                 failure = f"a worker failed: {type(error).__name__}: {error}"
-                yield Result(futures[future], (), (), failure=failure)
+                yield Result(futures[future], (), failure=failure)
 
 
-def _run_remotely(id: str, deep: bool) -> bytes:
+def _run_remotely(id: str, options: dict[str, bool]) -> bytes:
     [statement] = select([id])
     nothing: Any = None  # the caller has the statement
-    return bytes(cloudpickle.dumps(replace(run(statement, deep=deep), statement=nothing)))
+    return bytes(cloudpickle.dumps(replace(run(statement, **options), statement=nothing)))
 
 
 @contextmanager

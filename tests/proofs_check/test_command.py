@@ -35,21 +35,28 @@ def interrupted(k: bool):
 @pytest.mark.parametrize(
     ("statement", "code", "text"),
     [
-        (holds("p/s", "", Part(true, false)), 0, "1 ≤ 1"),
-        (holds("p/s", "", Part(true, false), Part(false, false)), 1, "refuted (!)"),
-        (holds("p/s", "", Part(vacuous, false)), 1, "vacuous (!)"),
-        (holds("p/s", "", Part(true, false, probability=True)), 1, "numerically empty (!)"),
+        (holds("p/s", "", Part(true, false)), 0, "tightest 1"),
+        (
+            holds("p/s", "", Part(true, false), Part(false, false)),
+            1,
+            "false should hold, and is refuted",
+        ),
+        (holds("p/s", "", Part(vacuous, false)), 1, "and is vacuous"),
+        (holds("p/s", "", Part(true, false, probability=True)), 1, "and is numerically empty"),
         (holds("p/s", "", Part(below_one, false, probability=True)), 0, "unrefuted"),
-        (holds("p/s", "", Part(true, true)), 1, "twin true was NOT refuted"),
-        (holds("p/s", "", Part(true, vacuous)), 1, "twin vacuous was NOT refuted"),
-        (refuted("p/s", "", Part(false), stands="the rest"), 0, "What stands: the rest"),
+        (holds("p/s", "", Part(true, true)), 1, "should fail as true"),
+        (holds("p/s", "", Part(true, vacuous)), 1, "should fail as vacuous"),
+        (
+            refuted("p/s", "", Part(false), stands="the rest", weight="substantive"),
+            0,
+            "What stands: the rest",
+        ),
         (refuted("p/s", "", Part(true), stands=""), 1, "NOT as expected: p/s"),
         (holds("p/s", "", Part(interrupted, false)), 130, "Interrupted after 0 of 1"),
     ],
 )
 def test_the_exit_code_says_whether_all_is_as_expected(statement, code, text, monkeypatch, capsys):
     monkeypatch.setattr(catalog, "STATEMENTS", (statement,))
-    monkeypatch.setenv("COLUMNS", "300")
     assert cli.main(["--jobs", "1"]) == code
     assert text in "".join(capsys.readouterr())
 
