@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Sequence
-from copy import deepcopy
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -15,13 +13,21 @@ from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data, Sample
 from finite_robust.core.geometry import Cloud, Grid, Line
-from finite_robust.core.labels import read_label
+from finite_robust.core.labels import in_order, read_label
 from finite_robust.core.space import Space
-from finite_robust.errors import BrokenPromiseError, InvalidInputError
+from finite_robust.errors import BrokenPromiseError, FiniteRobustError, InvalidInputError
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.text import brief
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array
+from finite_robust.learning.estimator_setup import (
+    Names,
+    fit,
+    fixed_global_seed,
+    name_labels,
+    seeded,
+    unfitted,
+)
 from finite_robust.learning.learners import Learner
 from finite_robust.size_limits import within
 
@@ -38,74 +44,61 @@ class _Fitter:
         space, labels = expect(data, Data, "the data").space, data.labels
         if not labels:
             raise InvalidInputError("the sample is empty, so there is nothing to fit")
-        if len(labels) == 1:  # many estimators refuse a single class
+        model = unfitted(self.estimator)
+        # Many estimators refuse a single class. A frozen one has its classes already.
+        if len(labels) == 1 and not hasattr(model, "classes_"):
             return from_disjoint(space, {labels[0]: space.everything()})
-        rows, model = _rows(space, self.features), _for_codes(self.estimator, labels)
+        rows = _rows(space, self.features)
         width = rows(np.zeros(1, np.intp)).size
         _require_room(len(data), width, "the features of this data")
-        indices, codes, options = _training_set(data, model)
-        self._ask(model.fit, rows(indices), codes, **options)
-        answers = np.empty(space.size, np.min_scalar_type(len(labels)))
-        step = _BLOCK // width + 1
+        names = name_labels(model, labels)
+        indices, answers, weights = _training_set(data, names)
+        try:
+            with fixed_global_seed():
+                fit(model, rows(indices), answers, weights)
+                return self._classifier(model, space, names, _BLOCK // width + 1)
+        except FiniteRobustError:
+            raise
+        except ValueError as error:  # how scikit-learn refuses its parameters or its input
+            raise InvalidInputError(f"{brief(self.estimator)} refused: {error}") from None
+
+    def _classifier(self, model: Any, space: Space, names: Names, step: int) -> Classifier:
+        """The fitted model's prediction at each point."""
+        labels = {name: read_label(name) for name in getattr(model, "classes_", ())}
+        labels |= {name: y for y, name in names.items()}
+        rows, codes = _rows(space, self.features), np.zeros(space.size, np.int32)
         with Progress("Predicting", space.size, "points") as progress:
             for low in range(0, space.size, step):
                 block = np.arange(low, min(low + step, space.size))
-                answers[block] = self._predict(model, rows(block), len(labels))
+                answers = np.asarray(model.predict(rows(block)))
+                for code, name in enumerate(labels if answers.shape == block.shape else (), 1):
+                    codes[block[answers == name]] = code
+                if not codes[block].all():
+                    raise BrokenPromiseError(
+                        f"{brief(self.estimator)} must predict a class for each point, and gave "
+                        f"{brief(answers)}: use a classifier, not a regressor"
+                    )
                 progress.advance(len(block))
-        masks = {y: bits.from_mask(answers == code) for code, y in enumerate(labels)}
-        return from_disjoint(space, {y: space.region_of(mask) for y, mask in masks.items()})
-
-    def _predict(self, model: Any, table: Array, classes: int) -> Array:
-        answers = np.asarray(self._ask(model.predict, table))
-        if answers.shape != (len(table),) or not np.isin(answers, range(classes)).all():
-            raise BrokenPromiseError(
-                f"{brief(self.estimator)} must predict a class for each point, and gave "
-                f"{brief(answers)}: use a classifier, not a regressor"
-            )
-        return answers
-
-    def _ask(self, method: Callable[..., Any], *arguments: Array, **options: Array) -> Any:
-        try:
-            return method(*arguments, **options)
-        except ValueError as error:  # how scikit-learn refuses its parameters or its input
-            raise InvalidInputError(f"{brief(self.estimator)} refused: {error}") from None
+        masks = {y: bits.from_mask(codes == code) for code, y in enumerate(labels.values(), 1)}
+        return from_disjoint(space, {y: space.region_of(masks[y]) for y in in_order(masks)})
 
     def __repr__(self) -> str:
         return f"sklearn_learner({brief(self.estimator)})"
 
 
-def _parameters(estimator: Any, ending: str) -> dict[str, Any]:
-    """Those with this name, in the estimator or any of its parts."""
-    given = estimator.get_params() if hasattr(estimator, "get_params") else {}
-    return {name: value for name, value in given.items() if name.endswith(ending)}
-
-
-def _for_codes(estimator: Any, labels: Sequence[Any]) -> Any:
-    """A fresh copy. It sees the labels as 0, 1, ..., so its class weights are renamed too."""
-    model = deepcopy(estimator)
-    for name, given in _parameters(model, "class_weight").items():
-        if isinstance(given, dict):
-            named = {read_label(y): weight for y, weight in given.items()}
-            model.set_params(**{name: {code: named.get(y, 1) for code, y in enumerate(labels)}})
-    return model
-
-
-def _training_set(data: Data, model: Any) -> tuple[Array, Array, dict[str, Array]]:
-    """The index and the label's number of each row, and what else `fit` is given."""
-    parts = [data.weights[y] for y in data.labels]
+def _training_set(data: Data, names: Names) -> tuple[Array, Array, Array | None]:
+    """Each example's index, label and weight, in the data's order. A sample repeats its rows."""
+    parts = [data.weights[y] for y in names]
     places = [bits.to_indices(part.support, part.size) for part in parts]
-    rows, codes = np.concatenate(places), np.repeat(range(len(parts)), [*map(len, places)])
-    weights = np.concatenate([part.values() for part in parts])
+    indices, answers = np.concatenate(places), np.repeat([*names.values()], [*map(len, places)])
+    order = indices.argsort(kind="stable")
+    weights = np.concatenate([part.values() for part in parts])[order]
     if isinstance(data, Sample):
-        return rows.repeat(weights.astype(np.intp)), codes.repeat(weights.astype(np.intp)), {}
-    if "sample_weight" not in inspect.signature(model.fit).parameters:
-        raise InvalidInputError(
-            f"the fit of {brief(model)} has no sample_weight, so it cannot learn from exact "
-            "weights: give m=, and it is handed samples"
-        )
+        order = order.repeat(weights.astype(np.intp))
+        return indices[order], answers[order], None
     # A mean of 1 keeps an estimator's regularization at its usual strength.
-    scaled = weights.astype(object) * len(rows) / data.total
-    return rows, codes, {"sample_weight": scaled.astype(np.float64)}
+    scaled = weights.astype(object) * len(order) / data.total
+    return indices[order], answers[order], scaled.astype(np.float64)
 
 
 def _require_room(rows: int, width: int, what: str) -> None:
@@ -147,16 +140,20 @@ def sklearn_learner(estimator: Any, *, features: Callable[[Any], Any] | None = N
     """The learner that fits a fresh copy of a scikit-learn classifier, and labels the whole space.
 
     A point's features are its coordinates on a line, grid, cube or point cloud, or else
-    `features(point)`. Exact weights become a `sample_weight` in floats; the algorithms still
-    compute the answer's error exactly. Each `random_state` that is None is set to 0, since a
-    learner must be a function of its data. Data with one label gives the constant classifier.
+    `features(point)`. The estimator is cloned, so it forgets any earlier fit, and it sees the
+    examples in the data's order, under their own labels. Exact weights become a `sample_weight` in
+    floats, for each part that takes one; the algorithms still compute the answer's error exactly.
+    A learner must be a function of its data, so each `random_state` that is None is set to 0, or
+    to 1, 2, ... in further parts of the same type. Data with one label gives a constant.
 
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> stump, X = fr.sklearn_learner(DecisionTreeClassifier(max_depth=1)), fr.line(6)
     >>> print(stump(fr.Sample(X, [(0, "-"), (3, "+")])))
     --++++
     """
-    if isinstance(estimator, type) or not all(hasattr(estimator, f) for f in ("fit", "predict")):
+    # A stacking classifier has no `predict` of its own until it is fitted, but its class has.
+    predicts = hasattr(estimator, "predict") or hasattr(type(estimator), "predict")
+    if isinstance(estimator, type) or not (hasattr(estimator, "fit") and predicts):
         raise InvalidInputError(
             "give an estimator with fit and predict, such as DecisionTreeClassifier(max_depth=2), "
             f"not {brief(estimator)}"
@@ -166,8 +163,4 @@ def sklearn_learner(estimator: Any, *, features: Callable[[Any], Any] | None = N
             f"features is a function from a point to its numbers, not {brief(features)}; "
             "fr.point_cloud makes a space from a table"
         )
-    copy = deepcopy(estimator)
-    for name, value in _parameters(copy, "random_state").items():
-        if value is None:
-            copy.set_params(**{name: 0})
-    return _Fitter(copy, features)
+    return _Fitter(seeded(unfitted(estimator)), features)

@@ -4,11 +4,20 @@ import pickle
 
 import numpy as np
 import pytest
+from sklearn import ensemble
+from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_selection import SelectKBest, mutual_info_classif
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.semi_supervised import LabelSpreading
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
 import finite_robust as fr
 from tests.instances import refused
@@ -94,11 +103,11 @@ def test_a_scaler_that_works_in_place_does_not_move_the_points():
 
         def predict(self, rows):
             rows *= 0
-            return np.zeros(len(rows), int)
+            return np.ones(len(rows), int)
 
     seen, learner = [], fr.sklearn_learner(Spy())
     assert learner(S) == learner(S)
-    assert seen == [[0, 1, 4, 5, 2, 3]] * 2
+    assert seen == [[0, 1, 2, 3, 4, 5]] * 2
 
 
 def test_one_label_gives_a_constant():
@@ -152,3 +161,104 @@ def test_too_many_features_are_refused_before_they_are_made():
     wide = fr.sklearn_learner(NEAREST, features=lambda x: [x] * 1000)
     with pytest.raises(fr.TooLargeError, match="this space"):
         wide(fr.Sample(fr.line(10**6), S))
+
+
+ROWS, TREE = np.arange(6)[:, None], DecisionTreeClassifier(max_depth=1)
+
+
+def test_an_earlier_fit_is_forgotten_unless_it_is_frozen():
+    warm = ensemble.GradientBoostingClassifier(n_estimators=10, warm_start=True)
+    warm.fit(ROWS, [1, 1, 1, -1, -1, -1])
+    data = fr.Sample(X, enumerate("---+++"))
+    for estimator in (warm, make_pipeline(warm)):
+        assert str(fr.sklearn_learner(estimator)(data)) == "---+++"
+    frozen = fr.sklearn_learner(FrozenEstimator(warm))
+    assert str(frozen(data)) == str(frozen(data.given([0]))) == "+++---"
+    assert warm.random_state is None
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        make_pipeline(StandardScaler(), TREE),
+        make_pipeline("passthrough", make_pipeline(TREE)),
+        make_pipeline(StandardScaler(), ensemble.AdaBoostClassifier(n_estimators=1)),
+        ensemble.VotingClassifier([("tree", TREE)]),
+        ensemble.VotingClassifier([("scaled", make_pipeline(StandardScaler(), TREE))]),
+        ensemble.StackingClassifier([("tree", TREE)], TREE, cv=[(np.arange(6), np.arange(6))]),
+        OneVsRestClassifier(TREE),
+        GridSearchCV(TREE, {"max_depth": [1]}, cv=2),
+        GridSearchCV(make_pipeline(TREE), {}, cv=2, scoring="accuracy"),
+    ],
+    ids=lambda estimator: type(estimator).__name__,
+)
+def test_weights_reach_the_parts(estimator):
+    for heavy, expected in [(0, "--++++"), (5, "++++--")]:
+        weights = {(x, y): 9 if x == heavy else 3 if y > 0 else 1 for x, y in S}
+        P = fr.LabeledDistribution.from_weights(X, weights)
+        assert str(fr.sklearn_learner(estimator)(P)) == expected
+
+
+def test_weights_are_never_dropped_by_a_part():
+    P = fr.uniform(X).labeled(fr.Classifier(X, "--++--"))
+    vote = ensemble.VotingClassifier([("tree", TREE), ("nearest", NEAREST)])
+    for estimator in (make_pipeline(StandardScaler(), NEAREST), vote):
+        with refused("KNeighborsClassifier.*give m="):
+            fr.sklearn_learner(estimator)(P)
+
+
+@pytest.mark.parametrize("labels", [(1, 2), ("-", "+"), ("cat", "dog"), (0.5, "dog")])
+def test_settings_that_name_a_label(labels):
+    data = fr.Sample(X, [(0, y) for y in labels] * 2)
+    for y in labels:
+        wanted = fr.Classifier(X, [y] * 6)
+        grid = GridSearchCV(TREE, {"class_weight": [{y: 5}]}, cv=2)
+        for estimator in (DummyClassifier(strategy="constant", constant=y), grid):
+            assert fr.sklearn_learner(estimator)(data) == wanted
+
+
+def test_a_class_weight_for_no_label_is_refused_as_scikit_learn_refuses_it():
+    with refused("not in class_weight"):
+        fr.sklearn_learner(LogisticRegression(class_weight={0: 5, 1: 1}))(S)
+
+
+def test_a_negative_label_is_not_taken_for_a_missing_one():
+    assert str(fr.sklearn_learner(LabelSpreading())(S)) == "--++--"
+
+
+def test_a_seeded_forest_is_the_one_that_scikit_learn_grows():
+    space = fr.line(30)
+    data = fr.uniform(space).labeled(fr.Classifier(space, lambda x: x % 3 - 1)).sample(40, rng=0)
+    forest = RandomForestClassifier(n_estimators=2, random_state=7)
+    direct = clone(forest).fit([[x] for x, _ in data], [y for _, y in data])
+    assert fr.sklearn_learner(forest)(data) == fr.Classifier(space, direct.predict(np.c_[:30]))
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        GridSearchCV(TREE, {"max_depth": [1, 2, 3]}, cv=KFold(2, shuffle=True)),
+        GridSearchCV(
+            make_pipeline(TREE), {"decisiontreeclassifier": [ExtraTreeClassifier()]}, cv=2
+        ),
+        make_pipeline(SelectKBest(mutual_info_classif, k=1), TREE),
+        ExtraTreeClassifier(random_state=np.random.RandomState(1)),
+    ],
+    ids=["splitter", "candidate", "function", "generator"],
+)
+def test_no_part_draws_from_the_global_state(estimator):
+    space = fr.grid(6, 6)
+    c = fr.Classifier(space, np.random.default_rng(0).integers(0, 2, 36))
+    data, learner = fr.uniform(space).labeled(c).sample(24, rng=0), fr.sklearn_learner(estimator)
+    answers = set()
+    for seed in range(4):
+        np.random.seed(seed)
+        answers.add(learner(data))
+        assert np.random.random() == np.random.RandomState(seed).random()
+    assert len(answers) == 1
+
+
+def test_unseeded_members_of_a_vote_stay_different():
+    vote = ensemble.VotingClassifier([(name, ExtraTreeClassifier()) for name in "abc"])
+    members = fr.sklearn_learner(vote).estimator.estimators
+    assert [tree.random_state for _, tree in members] == [0, 1, 2]
