@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from finite_robust.chance.details import Detail
 from finite_robust.core.arguments import expect, read_sequence
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
-from finite_robust.errors import BrokenPromiseError, InvalidInputError
+from finite_robust.errors import BrokenPromiseError, FiniteRobustError, InvalidInputError
 from finite_robust.exact import whole
 from finite_robust.formatting.signatures import require_arguments
 from finite_robust.formatting.text import brief
@@ -22,6 +22,19 @@ Learner: TypeAlias = Callable[..., Classifier]
 """A pure function from data to a classifier. A parameter named `round` or `rng` is handed it."""
 Trainer: TypeAlias = Callable[[Data, int], tuple[Classifier, Detail[Sample] | None]]
 """From the data and the round to the learner's answer, and the sample that it saw, if any."""
+
+
+_SLIPS: dict[Hashable, str] = {
+    None: "A function of points gives None where it ends without a return",
+    0: "The labels are -1 and +1, so break ties: the sign of 0 is 0",
+}
+
+
+def _on(data: Data) -> str:
+    """The data, for a message. The solver's has no examples to show."""
+    if type(data.total) is not int:
+        return ""
+    return f" on the {'sample' if isinstance(data, Sample) else 'distribution'} {data}"
 
 
 def parameters_of(function: Callable[..., object], after: int = 0) -> frozenset[str]:
@@ -39,9 +52,12 @@ def parameters_of(function: Callable[..., object], after: int = 0) -> frozenset[
 
 
 class BlackBox:
-    """A learner as an algorithm calls it: with the extras that it asks for, its answer checked."""
+    """A learner as an algorithm calls it: with the extras that it asks for, its answer checked.
 
-    def __init__(self, learner: Learner) -> None:
+    `labels` are those of the whole task, of which one sample may show only some.
+    """
+
+    def __init__(self, learner: Learner, labels: Collection[Hashable] = ()) -> None:
         if not callable(learner) or hasattr(learner, "space"):
             raise InvalidInputError(
                 f"a learner is a function from data to a classifier, not {brief(learner)}. "
@@ -49,19 +65,36 @@ class BlackBox:
             )
         self._learner = learner
         self.parameters = parameters_of(learner)
+        # Our own learners answer from a list that the user wrote, so their labels are meant.
+        meant = not labels or type(learner).__module__.startswith(__package__)
+        self._slips: list[Hashable] = [] if meant or None in labels else [None]
+        if not meant and -1 in labels and set(labels) <= {-1, 1}:
+            self._slips.append(0)
 
     def __call__(self, data: Data, **extras: object) -> Classifier:
         asked = {name: value for name, value in extras.items() if name in self.parameters}
         try:
             h = self._learner(data, **asked)
-        except TypeError:
-            require_arguments(self._learner, "the learner", "data", **asked)
+        except Exception as error:
+            if isinstance(error, TypeError):
+                require_arguments(self._learner, "the learner", "data", **asked)
+            if isinstance(error, InvalidInputError) or not isinstance(error, FiniteRobustError):
+                error.add_note(f"The learner raised this{_on(data)}.")
             raise
         if not isinstance(h, Classifier) or h.space != data.space:
+            advice = ". Does every path through it end in a return?" if h is None else ""
             raise BrokenPromiseError(
                 f"the learner must return a Classifier on {brief(data.space)}, "
-                f"and returned {brief(h)}"
+                f"and returned {brief(h)}{_on(data)}{advice}"
             )
+        for slip in self._slips:
+            # With no −1 beside it, 0 is the other convention, which the risks refuse by name.
+            suspect = slip in h.by_label and (slip is None or -1 in h.by_label)
+            if suspect and (points := h.region(slip)):
+                raise BrokenPromiseError(
+                    f"the learner answered {slip} at the points {brief(points)}{_on(data)}, and "
+                    f"the data has no such label. {_SLIPS[slip]}; for no answer, use fr.ABSTAIN"
+                )
         return h
 
     def trainer(self, chance: Chance, m: int | None) -> Trainer:

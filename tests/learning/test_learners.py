@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 import finite_robust as fr
+from finite_robust.learning.learners import BlackBox
 from tests.instances import refused
 
 X = fr.line(4)
@@ -81,3 +82,27 @@ def test_a_seed_that_the_user_has_fixed_is_kept():
 
     assert failure(guess) == 0.5
     assert failure(partial(guess, rng=0)) == (guess(None, 0) != c)
+
+
+S = fr.Sample(X, [(0, "-"), (3, "+")])
+
+
+@pytest.mark.parametrize("learner", [lambda S: 1 / 0, lambda S: fr.Classifier(X, "+")])
+def test_a_learner_that_raises_is_shown_its_sample(learner):
+    with pytest.raises((ZeroDivisionError, fr.InvalidInputError)) as error:
+        BlackBox(learner)(S)
+    assert error.value.__notes__ == ["The learner raised this on the sample [(0, -1), (3, 1)]."]
+
+
+def test_a_missing_return_is_shown_its_sample():
+    with pytest.raises(fr.BrokenPromiseError, match=r"None on the sample \[\(0, -1\).*a return"):
+        BlackBox(lambda S: None)(S)
+
+
+@pytest.mark.parametrize("slip", [None, 0])
+def test_a_slip_is_told_where_unless_it_is_a_label(slip):
+    answer = fr.Classifier(X, [-1, slip, slip, 1])
+    with pytest.raises(fr.BrokenPromiseError, match=rf"answered {slip} at the points \{{1, 2}} on"):
+        BlackBox(lambda S: answer, S.labels)(S)
+    assert BlackBox(lambda S: answer, answer.labels)(S) == answer
+    assert BlackBox(fr.scripted([answer]), S.labels)(S) == answer
