@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
 
 from finite_robust.chance.details import refuse
@@ -25,7 +25,6 @@ class Call:
     """Whether collapsed steps really run, so that any side effect of theirs shows."""
     position: int = 0
     choosing: bool = False
-    sources: list[object] = field(default_factory=list)
 
 
 class Taken(NamedTuple):

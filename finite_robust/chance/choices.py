@@ -14,9 +14,10 @@ import numpy as np
 
 from finite_robust.chance import forks
 from finite_robust.chance.chains import Trace
-from finite_robust.chance.details import Detail, walking
+from finite_robust.chance.details import Detail
 from finite_robust.chance.exact_draws import Source, Urn
 from finite_robust.chance.options import read_options, read_weights
+from finite_robust.chance.purity import note_unseeded
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, rate, whole
 from finite_robust.formatting.progress import Progress
@@ -97,10 +98,18 @@ class Chance(ABC):
         _require_function(until, "until=", "state")
         return self._iterate(partial(_checked_step, step), state, times, until)
 
-    @abstractmethod
     def _iterate(
         self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
-    ) -> tuple[T, Trace[R]]: ...
+    ) -> tuple[T, Trace[R]]:
+        records = []
+        with Progress("Rounds", times, "rounds") as progress:
+            for t in range(times):
+                if until(state):
+                    break
+                state, record = step(self, state, t)
+                records.append(record)
+                progress.advance()
+        return state, Trace(partial(tuple, records))
 
     @abstractmethod
     def detail(self, value: T, name: str = "this value") -> Detail[T]:
@@ -122,11 +131,8 @@ class Chance(ABC):
         size, option, weights = _read(options, weights)
         if weights is None:
             return option(self._take(("choice", size), partial(forks.Uniform, size)))
-        return option(
-            self._take(
-                ("choice", size), lambda: forks.weighted(read_weights(weights, size, option))
-            )
-        )
+        numbers = tuple(read_weights(weights, size, option))
+        return option(self._take(numbers, partial(forks.weighted, numbers)))
 
     def coin(self, p: Number = "1/2") -> bool:
         """True with probability p."""
@@ -159,7 +165,7 @@ class Chance(ABC):
             fork = forks.Weighted(range(size), Urn(np.ones(size, np.int64)))
         else:
             fork = forks.weighted(read_weights(weights, size, option))
-        places, counts = self._tally(fork.urn, m, distinct=False)
+        places, counts = self.tally(fork.urn, m, distinct=False)
         return tuple(chain(*map(repeat, (option(fork.values[i]) for i in places), counts)))
 
     def trials(
@@ -181,14 +187,16 @@ class Chance(ABC):
         enough, made = self._take(shape, partial(forks.Waiting, *shape))
         return enough, self.detail(made, "the number of draws")
 
-    def _place(self, urn: Urn) -> Any:
-        """The place of one draw."""
-        return self._take(("place", len(urn)), partial(forks.Weighted, range(len(urn)), urn))
+    def place(self, urn: Urn) -> Any:
+        """The place of one draw from an urn, as a distribution asks for it."""
+        return self._take(("place", urn), partial(forks.Weighted, range(len(urn)), urn))
 
-    def _tally(self, urn: Urn, m: int, distinct: bool) -> Any:
+    def tally(self, urn: Urn, m: int, distinct: bool) -> Any:
         """The places that m draws meet, ascending, and how often: once each if `distinct`."""
         kind = forks.Seen if distinct else forks.Tally
-        return self._take((kind, m, len(urn)), partial(kind, urn, m))
+        return self._take((kind, m, urn), partial(kind, urn, m))
+
+    _place, _tally = place, tally
 
     def __getattr__(self, name: str) -> NoReturn:
         raise AttributeError(
@@ -248,8 +256,8 @@ class _Seeded(Chance):
         return np.random.default_rng(self._seed)
 
     def _take(self, shape: Hashable, fork: Callable[[], forks.Fork]) -> Any:
-        if (walker := walking.get()) is not None:
-            walker.watch(None if self._seed is None else self._source)
+        if self._seed is None:
+            note_unseeded("rng=None")
         return fork().draw(self._source)
 
     def collapse(self, step: Callable[[Chance], T]) -> T:
@@ -258,24 +266,30 @@ class _Seeded(Chance):
     def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
         return partial(call_with_rng, step, self)
 
-    def _iterate(
-        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
-    ) -> tuple[T, Trace[R]]:
-        records = []
-        with Progress("Rounds", times, "rounds") as progress:
-            for t in range(times):
-                if until(state):
-                    break
-                state, record = step(self, state, t)
-                records.append(record)
-                progress.advance()
-        return state, Trace(partial(tuple, records))
-
     def detail(self, value: T, name: str = "this value") -> Detail[T]:
         return Detail(name, (value,))
 
     def __repr__(self) -> str:
         return f"chance_from({self._seed!r})"
+
+
+class Relayed(Chance):
+    """The choices of another source, for a subclass that must see each collapsed step.
+
+    Every round of a loop really runs, and a reusable step is collapsed anew at each call.
+    """
+
+    def __init__(self, source: Chance) -> None:
+        self.source = source
+
+    def _take(self, shape: Hashable, fork: Callable[[], forks.Fork]) -> Any:
+        return self.source._take(shape, fork)
+
+    def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
+        return lambda *args, **named: self.collapse(lambda rng: step(rng, *args, **named))
+
+    def detail(self, value: T, name: str = "this value") -> Detail[T]:
+        return self.source.detail(value, name)
 
 
 def chance_from(rng: Rng = None) -> Chance:

@@ -70,6 +70,12 @@ class Urn:
     def __len__(self) -> int:
         return len(self._ends)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Urn) and self.weights == other.weights
+
+    def __hash__(self) -> int:
+        return hash(self.total)
+
     @property
     def total(self) -> int:
         return int(self._ends[-1])

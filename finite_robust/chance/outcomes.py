@@ -10,6 +10,7 @@ import numpy as np
 
 from finite_robust.chance.details import refuse
 from finite_robust.errors import InvalidInputError
+from finite_robust.exact import Mass
 from finite_robust.formatting.text import brief
 
 _PLAIN = frozenset({bool, int, str, type(None)})
@@ -20,7 +21,7 @@ def identity(value: Any) -> Hashable:
     kind: Any = type(value)
     if kind in _PLAIN:
         return kind, value
-    if kind is Fraction:
+    if kind is Mass or kind is Fraction:
         return kind, value.as_integer_ratio()  # much faster to hash and compare
     if isinstance(value, float | complex | np.inexact):
         return kind, repr(value)  # NaN is one result, and −0.0 is not 0.0

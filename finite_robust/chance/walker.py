@@ -16,6 +16,7 @@ from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Fork, Weighted
 from finite_robust.chance.outcomes import identity, is_hashable, unshared
 from finite_robust.chance.paths import ADVICE, Lookout, Steer, Turn
+from finite_robust.chance.purity import no_outside_randomness
 from finite_robust.errors import (
     FiniteRobustError,
     InvalidInputError,
@@ -33,7 +34,7 @@ _IN_FULL_FIRST, _IN_FULL_EVERY = 32, 16
 
 def walk(function: Callable[[Chance], Any]) -> tuple[list[Any], list[int]]:
     """The distinct results of the function, and whole weights in proportion to their chances."""
-    with Progress("Law", None, "branches") as progress:
+    with Progress("Law", None, "branches") as progress, no_outside_randomness(function):
         walker = _Walker(progress)
         token = walking.set(walker)
         try:
@@ -156,20 +157,6 @@ class _Walker(Chance):
         if turn.depth > self._deepest or len(run.path) > 32 * self._deepest:
             refuse(endless(f"made over {magnitude(int(self._deepest))} choices"))
         run.path.append(turn)
-
-    def watch(self, source: object) -> None:
-        """Refuse other randomness, unless it starts afresh from a seed in each run."""
-        run = self._runs[-1] if self._runs else Call([])
-        if source is None or (run.first is not None and source in run.first.sources):
-            given = "rng=None" if source is None else "a generator from outside the function"
-            refuse(
-                InvalidInputError(
-                    f"fr.law cannot follow the choices made with {given}: pass on the rng that "
-                    "it hands to the function, as in lambda rng: P.sample(5, rng=rng)"
-                )
-            )
-        if source not in run.sources[-1:]:
-            run.sources.append(source)
 
     def _merged(self, step: Callable[[Chance], Any]) -> Weighted:
         before = self._leaves

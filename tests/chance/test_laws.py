@@ -170,7 +170,7 @@ GENERATOR, SEEDED = np.random.default_rng(0), fr.chance_from(0)
         (lambda rng: len(P.sample(2)), "rng=None"),
         (lambda rng: rng.collapse(lambda _: len(P.sample(2))), "rng=None"),
         (lambda rng: len(P.sample(2, GENERATOR)), "from outside"),
-        (lambda rng: SEEDED.coin(1), "from outside"),
+        (lambda rng: SEEDED.coin(), "from outside"),
         (lambda rng: rng.detail(1, "the sample").value, "the sample was collapsed away"),
         (lambda rng: rng.trials(1, 0.5, budget=3)[1].value, "collapsed away"),
         (read_in_a_later_step, "collapsed away"),
