@@ -62,6 +62,21 @@ def assume(condition: object, name: str | None = None) -> None:
         raise UnmetPremiseError(name)
 
 
+def invariant(condition: object, name: str | None = None) -> None:
+    """First in a loop over a list: what holds before each turn, and after the last.
+
+    The solver uses it to prove the claim for lists of every length, by induction. It is a hint and
+    no part of the claim, so a wrong one refutes nothing, and on concrete objects it does nothing.
+
+    >>> fr.invariant(1 > 2, "order")
+    """
+    if name is not None and not isinstance(name, str):
+        raise InvalidInputError(
+            f"invariant takes one condition and then its name, not {brief(name)}: "
+            "join two conditions with `and`"
+        )
+
+
 def _is_array(value: object) -> bool:
     return bool(getattr(value, "ndim", 0) > 0)
 
@@ -89,7 +104,7 @@ class AtMost:
 
 def _spelled(side: Exact | int) -> str:
     """A side that came from a float reads best as that float."""
-    if type(side) is Fraction and side.denominator > 10**9 and abs(side) < 10**9:
+    if isinstance(side, Fraction) and side.denominator > 10**9 and abs(side) < 10**9:
         decimal = repr(float(side))
         if Fraction(decimal) == side:
             return decimal

@@ -12,7 +12,14 @@ from typing import Any, overload
 import numpy as np
 
 from finite_robust.checking.assertions import AtMost
-from finite_robust.checking.domains import Domain, annotated_domain, in_place_of, no_domain
+from finite_robust.checking.domains import (
+    LISTED_LENGTH,
+    Domain,
+    annotated_domain,
+    in_place_of,
+    is_annotation,
+    no_domain,
+)
 from finite_robust.core.labels import standard_labels
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
@@ -25,7 +32,11 @@ class Claim:
     """A function to check. Calling it evaluates it on one instance. `claim` makes one."""
 
     def __init__(
-        self, function: Callable[..., Any], labels: int, length: int, scope: Mapping[str, Any]
+        self,
+        function: Callable[..., Any],
+        labels: int,
+        length: int | None,
+        scope: Mapping[str, Any],
     ) -> None:
         if not callable(function) or hasattr(function, "space"):
             raise InvalidInputError(f"a claim is a function, not {brief(function)}")
@@ -39,7 +50,9 @@ class Claim:
         """If so, it returns `at_most(value, 0)` only to have its largest value noted."""
         self.name: str = getattr(function, "__name__", "the claim")
         self.labels = standard_labels(labels)
-        self.length = whole(length, "length", least=1)
+        self._length = None if length is None else whole(length, "length", least=1)
+        self.length = self._length or LISTED_LENGTH
+        """The longest list that is listed. With no `length=`, longer ones are meant too."""
         if self.length > _MAX_LENGTH:
             raise InvalidInputError(f"length must be at most {_MAX_LENGTH}, not {self.length}")
         try:
@@ -67,7 +80,7 @@ class Claim:
                 annotation = eval(annotation, {**getattr(inner, "__globals__", {}), **scope})
             except Exception as error:
                 return f" ({error})"
-        return annotated_domain(annotation, name, self.labels, self.length) or ""
+        return annotated_domain(annotation, name, self.labels, self._length) or ""
 
     def domains(self, over: Mapping[str, Any] | None) -> dict[str, Domain]:
         """What each argument ranges over. One that has a default and is not in `over` keeps it."""
@@ -82,7 +95,12 @@ class Claim:
                 )
         domains: dict[str, Domain] = {}
         for name, domain in self._domains.items():
-            if over and name in over:
+            if over and name in over and is_annotation(over[name]):
+                kind = annotated_domain(over[name], name, self.labels, self._length)
+                if kind is None:
+                    raise no_domain(name, self.name, f" ({brief(over[name])} does not)")
+                domains[name] = kind
+            elif over and name in over:
                 domains[name] = in_place_of(domain, over[name], name)
             elif self._parameters[name].default is inspect.Parameter.empty:
                 if isinstance(domain, str):
@@ -136,19 +154,24 @@ class Claim:
 
 
 @overload
-def claim(function: Callable[..., Any], /, *, labels: int = 2, length: int = 3) -> Claim: ...
-@overload
-def claim(*, labels: int = 2, length: int = 3) -> Callable[[Callable[..., Any]], Claim]: ...
 def claim(
-    function: Callable[..., Any] | None = None, /, *, labels: int = 2, length: int = 3
+    function: Callable[..., Any], /, *, labels: int = 2, length: int | None = None
+) -> Claim: ...
+@overload
+def claim(
+    *, labels: int = 2, length: int | None = None
+) -> Callable[[Callable[..., Any]], Claim]: ...
+def claim(
+    function: Callable[..., Any] | None = None, /, *, labels: int = 2, length: int | None = None
 ) -> Claim | Callable[[Callable[..., Any]], Claim]:
     """Mark a function that returns a bool or `at_most(...)` as a claim, for `check`.
 
     Its annotations say what to quantify over: `Space`, `Perturbation`, `Classifier`, `Region`,
-    `Distribution`, `LabeledDistribution`, `Sample`, `HypothesisClass`, a list of 1 to `length` of
-    one of these, a `tuple[T, T, T]` of exactly so many, `bool`, a `Literal`, or
-    `Annotated[T, a finite collection or a Hypothesis strategy]`. An argument with a default keeps
-    it. Classifiers never abstain, and their labels are ±1, or 0..k−1 for `labels=k` above 2.
+    `PartialClassifier`, `Point`, `Distribution`, `LabeledDistribution`, `Sample`,
+    `HypothesisClass`, `Fraction` or `float` for every real number, a nonempty list of one of these
+    (of any length, or up to `length`), a `tuple[T, T, T]` of exactly so many, `bool`, a `Literal`,
+    or `Annotated[T, a finite collection or a Hypothesis strategy]`. An argument with a default
+    keeps it. Only a `PartialClassifier` abstains. The labels are ±1, or 0..k−1 for `labels=k`.
 
     >>> @fr.claim(labels=3)
     ... def selective_agrees(U: fr.Perturbation, h: fr.Classifier):
@@ -164,7 +187,7 @@ def claim(
 
 def as_claim(function: Callable[..., Any], scope: Mapping[str, Any]) -> Claim:
     """A plain function counts as a claim with the defaults."""
-    return function if isinstance(function, Claim) else Claim(function, 2, 3, scope)
+    return function if isinstance(function, Claim) else Claim(function, 2, None, scope)
 
 
 def callers_locals() -> dict[str, Any]:

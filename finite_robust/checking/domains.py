@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import chain, product
 from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
@@ -50,6 +51,8 @@ class Free:
     labels: Labels
     sequence: type | None = None
     lengths: range = range(1, 2)
+    any_length: bool = False
+    """If so, it means every length from 1 on, and `lengths` are only those that get listed."""
 
     @property
     def gives_lists(self) -> bool:
@@ -75,6 +78,8 @@ class Free:
 
 Domain: TypeAlias = Listed | Drawn | Free
 
+LISTED_LENGTH = 3
+"""Lists of any length are listed up to this one."""
 _KEPT = 2**16
 """A domain of up to this many values is made once, and not again for each outer value."""
 
@@ -123,30 +128,42 @@ def in_place_of(annotated: Domain | str, values: Any, name: str) -> Listed | Dra
     return given_domain(values, name)
 
 
-def annotated_domain(annotation: Any, name: str, labels: Labels, length: int) -> Domain | None:
-    """The domain that an annotation names, if it names one."""
+def annotated_domain(
+    annotation: Any, name: str, labels: Labels, length: int | None
+) -> Domain | None:
+    """The domain that an annotation names, if it names one. With no `length`, lists have any."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return given_domain(arguments[1], name)
     if origin is Literal or annotation is bool:
         return given_domain((False, True) if annotation is bool else arguments, name)
     of = arguments[0] if origin in (list, Sequence, tuple) and arguments else annotation
+    of = Fraction if of is float else of
     if not isinstance(of, type) or of not in KINDS:
         return None
     if origin is None:
         return Free(of, labels)
     if origin is not tuple or arguments[1:] == (...,):
-        return Free(of, labels, list if origin is list else tuple, range(1, length + 1))
+        lengths = range(1, (length or LISTED_LENGTH) + 1)
+        return Free(of, labels, list if origin is list else tuple, lengths, length is None)
     exactly = range(len(arguments), len(arguments) + 1)
-    return Free(of, labels, tuple, exactly) if all(each is of for each in arguments) else None
+    return Free(of, labels, tuple, exactly) if len(set(arguments)) == 1 else None
+
+
+def is_annotation(entry: object) -> bool:
+    """Whether an `over=` entry names a kind. An `Enum` is a class too, but lists its values."""
+    return get_origin(entry) is not None or (
+        isinstance(entry, type) and not hasattr(type(entry), "__iter__")
+    )
 
 
 def no_domain(name: str, claim: str, reason: str) -> InvalidInputError:
-    types = ", ".join(f"fr.{kind.__name__}" for kind in KINDS)
+    types = ", ".join(f"fr.{kind.__name__}" for kind in KINDS if kind is not Fraction)
     return InvalidInputError(
         f"nothing says what {name} ranges over in {claim}{reason}. Annotate it as one of {types}, "
-        "or a list or tuple of one of these. A number takes its values from a list: annotate it as "
-        f"Annotated[int, [1, 3]], or pass over={{{brief(name)}: [...]}}"
+        "Fraction for a real number, or a list or tuple of one of these. Anything else takes its "
+        "values from a list: annotate it as Annotated[int, [1, 3]], or pass "
+        f"over={{{brief(name)}: [...]}}"
     )
 
 

@@ -7,7 +7,6 @@ from time import monotonic
 
 from finite_robust.checking.scope import describe
 from finite_robust.checking.search import Search
-from finite_robust.checking.tally import points_of
 from finite_robust.checking.verdict import Outcome, Verdict
 
 INTERRUPTED = "interrupted"
@@ -19,7 +18,7 @@ def judge(search: Search) -> Verdict:
     points = max(finished[-1].points if finished else 0, search.ruled_out)
     engine, smallest = search.engine, False
     if tally.counterexample is not None:
-        points = points_of(tally.counterexample)
+        points = tally.points_of(tally.counterexample)
         # A drawn class may fail by its order, and then the listing has ruled nothing out.
         by_order = search.in_one_order and engine == "random"
         smallest = points == 1 or (points == search.ruled_out + 1 and not by_order)
@@ -27,6 +26,7 @@ def judge(search: Search) -> Verdict:
         points, engine = max(points, search.sampling.largest), "random"
     elif outcome == "unrefuted" and _solver_went_further(search):
         points, engine = search.ruled_out, "solver"
+    shown = tally.counterexample or (tally.tightest[1] if tally.tightest else None)
     return Verdict(
         claim=tally.claim.name,
         outcome=outcome,
@@ -37,6 +37,8 @@ def judge(search: Search) -> Verdict:
         met=tally.met,
         seconds=monotonic() - search.start,
         counterexample=None if tally.counterexample is None else tally.named(tally.counterexample),
+        space=None if shown is None else tally.space_of(shown),
+        marked={} if shown is None else tally.marked(shown),
         smallest=smallest,
         violated=tally.violated,
         tightest=tally.tightest[0] if tally.tightest else None,

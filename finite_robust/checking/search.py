@@ -16,7 +16,7 @@ from finite_robust.checking.exhaustive.listing import (
     listed_stages,
     stages_by_size,
 )
-from finite_robust.checking.tally import Tally, points_of
+from finite_robust.checking.tally import Tally
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import plural
 from finite_robust.size_limits import ceiling, within
@@ -147,7 +147,7 @@ class Search:
         """Shrinking drops only the last point, so draw afresh below the counterexample's size."""
         points, settled = inf, 0 if self.in_one_order else self.ruled_out
         while self.listed is None and self.tally.counterexample is not None:
-            points = min(points, points_of(self.tally.counterexample)) - 1
+            points = min(points, self.tally.points_of(self.tally.counterexample)) - 1
             if points <= settled or not self._draw(int(points), examples, deadline):
                 return
 
@@ -211,6 +211,6 @@ class Search:
         if self.restrictions or self.in_one_order or self.enumeration.stage is not None:
             self.randomly(self._soon(1 / 2) if self.options.examples is None else self._deadline)
         if self._timed and self.tally.counterexample is not None:
-            self._enumerate(self._deadline, limit, points_of(self.tally.counterexample))
+            self._enumerate(self._deadline, limit, self.tally.points_of(self.tally.counterexample))
         elif self._timed and not feasible:
             self._to_the_end()

@@ -11,6 +11,9 @@ from finite_robust.bounds.reals import ExactReal
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import Domain, Free, space_of
+from finite_robust.checking.kinds import Point
+from finite_robust.core.geometry import line
+from finite_robust.core.space import Space
 from finite_robust.errors import BrokenPromiseError, UnmetPremiseError
 from finite_robust.formatting.tables import instance_table
 
@@ -18,11 +21,6 @@ Values = tuple[Any, ...]
 _Ratio = tuple[Any, int]
 """Two integers, or an `ExactReal` over 1."""
 _INFINITY: _Ratio = (1, 0)
-
-
-def points_of(values: Values) -> int:
-    """The size of an instance: 0 if none of its values is on a space."""
-    return max((space.size for space in map(space_of, values) if space is not None), default=0)
 
 
 class Tally:
@@ -47,6 +45,30 @@ class Tally:
     def tried(self) -> int:
         return self.met + self.unmet.total()
 
+    def marked(self, values: Values) -> dict[str, Any]:
+        """The arguments that are points, by name. Those of a list are "xs[0]" and so on."""
+        points = {}
+        for (name, domain), value in zip(self.domains.items(), values, strict=True):
+            if isinstance(domain, Free) and domain.of is Point:
+                many = domain.sequence is not None
+                points |= (
+                    {f"{name}[{i}]": x for i, x in enumerate(value)} if many else {name: value}
+                )
+        return points
+
+    def space_of(self, values: Values) -> Space | None:
+        """The space of an instance. For points alone, it is the smallest that holds them."""
+        spaces = [space for space in map(space_of, values) if space is not None]
+        if spaces:
+            return max(spaces, key=lambda space: space.size)
+        points = self.marked(values)
+        return line(1 + max(points.values())) if points else None
+
+    def points_of(self, values: Values) -> int:
+        """The size of an instance: 0 if it needs no space."""
+        space = self.space_of(values)
+        return 0 if space is None else space.size
+
     def named(self, values: Values) -> dict[str, Any]:
         return {
             name: list(value) if isinstance(domain, Free) and domain.sequence is list else value
@@ -70,7 +92,9 @@ class Tally:
         if result is True or (result is not False and self._holds(result, values)):
             return False
         self._confirm(values)
-        if self.counterexample is None or points_of(values) <= points_of(self.counterexample):
+        if self.counterexample is None or self.points_of(values) <= self.points_of(
+            self.counterexample
+        ):
             self.counterexample = values
             self.violated = None if result is False else result
         return True

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from finite_robust.checking.assertions import AtMost
+from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, UndecidedError
 from finite_robust.formatting.tables import Block, instance_blocks
 from finite_robust.formatting.views import Viewable
@@ -46,6 +47,10 @@ class Verdict(Viewable):
     seconds: float = field(compare=False)
     counterexample: dict[str, Any] | None = field(default=None, hash=False)
     """The arguments by name, so that `the_claim(**counterexample)` is false."""
+    space: Space | None = None
+    """The space of the counterexample, or else of the tightest instance."""
+    marked: dict[str, Any] = field(default_factory=dict, hash=False)
+    """The arguments of that instance that are points, by name."""
     smallest: bool = False
     """Whether counterexamples with fewer points are ruled out."""
     violated: AtMost | None = None

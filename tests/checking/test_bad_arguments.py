@@ -53,7 +53,7 @@ def test_a_bad_option_is_refused(entry):
     ("annotation", "message"),
     [
         ("1 +", "syntax"),
-        (float, "A number takes"),
+        (int, "values from a list"),
         (Literal[()], "no values"),
         (tuple[fr.Region, fr.Classifier], "tuple of one of these"),
         (Annotated[int, range(10**30)], "too many values"),

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, product
 from math import comb, gcd
 from typing import Any
 
+from finite_robust.checking.kinds import PartialClassifier, Point
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import LabeledDistribution, Sample
 from finite_robust.core.distribution import Distribution
 from finite_robust.core.hypothesis_class import HypothesisClass, from_table
+from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.textbook_classes import all_classifiers
+from finite_robust.exact import Mass
 from finite_robust.kernels.combined import from_lists
 
 DENOMINATOR = 4
@@ -65,6 +69,10 @@ def _classifiers(space: Space, labels: Labels) -> Iterator[Classifier]:
     return (Classifier(space, values) for values in product(labels, repeat=len(space)))
 
 
+def _partial_classifiers(space: Space, labels: Labels) -> Iterator[Classifier]:
+    return (Classifier(space, values) for values in product([*labels, ABSTAIN], repeat=len(space)))
+
+
 def _classes(space: Space, labels: Labels) -> Iterator[HypothesisClass]:
     """Every set of classifiers, with its members in lexicographic order."""
     yield HypothesisClass(space)
@@ -108,12 +116,14 @@ def _samples(space: Space, labels: Labels) -> Iterator[Sample]:
             yield Sample(space, examples)
 
 
+_REALS = tuple(map(Mass, ["0", "1", "1/2", "1/3", "2/3", "1/4", "2", "-1"]))
 _GRID = f"denominators up to {DENOMINATOR}"
 
 KINDS: dict[type, Kind] = {
     Space: Kind(lambda n, k: 1, lambda space, labels: iter([space])),
     Perturbation: Kind(lambda n, k: power(2, n * n), _perturbations),
     Classifier: Kind(lambda n, k: power(k, n), _classifiers),
+    PartialClassifier: Kind(lambda n, k: power(k + 1, n), _partial_classifiers),
     HypothesisClass: Kind(
         lambda n, k: power(2, power(k, n)), _classes, convention="classes in one order each"
     ),
@@ -124,6 +134,12 @@ KINDS: dict[type, Kind] = {
         lambda n, k: comb(n * k + SAMPLE_SIZE, SAMPLE_SIZE) - 1,
         _samples,
         f"samples of up to {SAMPLE_SIZE} examples",
+    ),
+    Point: Kind(lambda n, k: n, lambda space, labels: iter(space)),
+    Fraction: Kind(
+        lambda n, k: len(_REALS),
+        lambda space, labels: iter(_REALS),
+        f"{len(_REALS)} values of each real number",
     ),
 }
 """The types that a claim can quantify over, in the order in which the random engine draws them."""

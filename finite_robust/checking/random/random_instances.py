@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from finite_robust.checking.domains import Drawn, Free, Listed, space_of
 from finite_robust.checking.exhaustive.enumeration import KINDS, Labels
 from finite_robust.checking.exhaustive.listing import Stage
+from finite_robust.checking.kinds import PartialClassifier, Point
 from finite_robust.checking.random import generators
 from finite_robust.checking.random.generators import Source, pick
 from finite_robust.checking.tally import Values
-from finite_robust.core.classifier import Classifier
+from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import LabeledDistribution, Sample
 from finite_robust.core.distribution import Distribution
 from finite_robust.core.geometry import line
@@ -20,6 +22,7 @@ from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
+from finite_robust.exact import Mass
 from finite_robust.robustness.regions import robust_region
 
 
@@ -81,6 +84,16 @@ class _Scene:
             return generators.somewhere_robust(self.source, U, labels)
         return generators.classifier(self.source, self.space, labels, self._perhaps(Classifier))
 
+    def partial_classifier(self, labels: Labels) -> Classifier:
+        h, silent = self.classifier(labels), generators.region(self.source, self.space)
+        return from_disjoint(self.space, {y: part - silent for y, part in h.by_label.items()})
+
+    def real(self, labels: Labels) -> Fraction:
+        denominator = 1 + self.source.below(12)
+        return Mass(self.source.below(denominator + 1), denominator) * pick(
+            self.source, [1, 1, 4, -4]
+        )
+
     def hypothesis_class(self, labels: Labels) -> HypothesisClass:
         holding = self._perhaps(Classifier)
         return generators.hypothesis_class(self.source, self.space, labels, holding)
@@ -117,4 +130,7 @@ _MAKERS: dict[type, _Maker] = {
     Distribution: _Scene.distribution,
     LabeledDistribution: _Scene.labeled,
     Sample: _Scene.sample,
+    PartialClassifier: _Scene.partial_classifier,
+    Point: lambda scene, _: scene.space.point_at(scene.source.below(scene.space.size)),
+    Fraction: _Scene.real,
 }

@@ -11,7 +11,7 @@ from finite_robust.checking.domains import Drawn
 from finite_robust.checking.exhaustive.listing import Stage
 from finite_robust.checking.random.random_instances import instances
 from finite_robust.checking.random.shrinking import Recording, shrink
-from finite_robust.checking.tally import Tally, Values, points_of
+from finite_robust.checking.tally import Tally, Values
 from finite_robust.formatting.progress import Progress
 
 _SHRINK_SECONDS = 5.0
@@ -70,7 +70,7 @@ class Sampling:
         if tally.met > met:
             self.met += 1
             if self.largest < self._most:
-                self.largest = max(self.largest, points_of(values))
+                self.largest = max(self.largest, tally.points_of(values))
         if refuted:
             self._found, self._deadline = True, min(self._deadline, now + _SHRINK_SECONDS)
         return refuted
