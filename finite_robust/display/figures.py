@@ -43,7 +43,9 @@ class Figure(matplotlib.figure.Figure):
         """Open it in a window, as `pyplot.show` does."""
         from matplotlib import pyplot
 
-        pyplot.figure(self)
+        # Before matplotlib 3.11, pyplot takes only a figure that it has asked for itself.
+        pyplot.close(self)
+        pyplot.figure(FigureClass=lambda **_: self)  # type: ignore[arg-type]
         pyplot.show()
 
     def _repr_png_(self) -> bytes:

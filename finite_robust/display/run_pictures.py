@@ -9,7 +9,6 @@ from itertools import accumulate
 from typing import Any, TypeAlias
 
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun
-from finite_robust.algorithms.hit_counts import Listed
 from finite_robust.algorithms.online_runs import OnlineRound, OnlineRun
 from finite_robust.algorithms.roboost_runs import RoBoostRound, RoBoostRun, URoBoostRun
 from finite_robust.bounds.bmsz22 import cascade_risk
@@ -29,13 +28,9 @@ Round: TypeAlias = RoBoostRound | AlphaBoostRound | OnlineRound
 _PLOTTED = 60
 
 
-def _name(run: Run) -> str:
-    return "Mistake oracle" if isinstance(run, OnlineRun) else run._name
-
-
 def _rounds(run: Run) -> Sequence[Any]:
     if not run.rounds:
-        raise InvalidInputError(f"this run of {_name(run)} has no round: draw its .predictor")
+        raise InvalidInputError(f"this run of {run.name} has no round: draw its .predictor")
     return run.rounds
 
 
@@ -56,7 +51,7 @@ def run_board(run: Run, asked: int, extra: Sequence[Row]) -> Board:
         rows = [("vote so far", majority(r.hypothesis for r in rounds[: t + 1]))]
     elif t + 1 < len(rounds):
         rows = [(f"h{subscript(t + 1)}", rounds[t + 1].hypothesis)]
-    return replace(board, rows=[*board.rows, *rows], title=f"{_name(run)}, round {t}")
+    return replace(board, rows=[*board.rows, *rows], title=f"{run.name}, round {t}")
 
 
 def round_board(r: Round, extra: Sequence[Row], t: str = "") -> Board:
@@ -70,7 +65,7 @@ def round_board(r: Round, extra: Sequence[Row], t: str = "") -> Board:
     if isinstance(r, AlphaBoostRound):
         rows = [(f"D{t}", r.weights), *([(f"L{t}", r.projected)] if r.projected else []), h]
         board = Board(space, [*rows, *extra], notes=[f"weighted error {number(r.error)}"])
-        U = r._ledger.U if isinstance(r._ledger, Listed) else None
+        U = r.perturbation
         return board if U is None else board.attacked(r.hypothesis, U, r.weights)
     if r.example is None:
         return Board(space, [h, *extra], notes=[f"no attack in {plural(r.draws, 'draw')}"])
@@ -90,7 +85,7 @@ def run_chart(run: Run, extra: Sequence[Row]) -> Chart:
         return _online_chart(run, shown, extra)
     if extra:
         raise InvalidInputError(
-            f"a run of {_name(run)} has its own data: draw it alone, or say which round= to draw "
+            f"a run of {run.name} has its own data: draw it alone, or say which round= to draw "
             "beside the other objects"
         )
     return _cascade_chart(run, shown) if isinstance(run, RoBoostRun) else _vote_chart(run, shown)
@@ -115,7 +110,7 @@ def _cascade_chart(run: RoBoostRun, shown: list[int]) -> Chart:
     uncovered = [float(rounds[t].uncovered_mass) for t in shown]
     curves: dict[str, Sequence[float]] = {"robust risk": risks, "uncovered mass": uncovered}
     bound = "bound (Eq. 11)", [float(min(1, limit)) for limit in limits]
-    return Chart(f"{run._name}: the cascade after each round", notes, shown, curves, bound)
+    return Chart(f"{run.name}: the cascade after each round", notes, shown, curves, bound)
 
 
 def _vote_chart(run: AlphaBoostRun, shown: list[int]) -> Chart:
@@ -124,21 +119,21 @@ def _vote_chart(run: AlphaBoostRun, shown: list[int]) -> Chart:
     The total weight shrinks by εₜ + b(1 − εₜ), and the quotient bounds the loss.
     """
     rounds, b = run.rounds, run.multiplier
-    ledger, start, voters = rounds[0]._ledger, rounds[0].weights, [r.hypothesis for r in rounds]
-    losses = [float(ledger.error(majority(voters[: t + 1]), start, b)) for t in shown]
+    voters = [r.hypothesis for r in rounds]
+    losses = [float(rounds[0].loss(majority(voters[: t + 1]))) for t in shown]
     logs = list(accumulate(math.log((r.error + b * (1 - r.error)) ** 2 / b) / 2 for r in rounds))
     notes = [f"multiplier b = {number(b)}"]
-    if run._kept is not None:
+    if run.sparsified:
         notes[0] += (
             f"; loss on the inflated set; the predictor keeps {plural(len(run.kept), 'vote')}"
         )
-    robust = isinstance(ledger, Listed) and ledger.U is not None
+    robust = rounds[0].perturbation is not None
     curves: dict[str, Sequence[float]] = {
         f"{'robust ' * robust}loss of the vote": losses,
         "weighted error ε": [float(rounds[t].error) for t in shown],
     }
     bound = "bound ∏ (ε + b(1 − ε))/√b", [math.exp(min(0, logs[t])) for t in shown]
-    return Chart(f"{run._name}: the vote after each round", notes, shown, curves, bound)
+    return Chart(f"{run.name}: the vote after each round", notes, shown, curves, bound)
 
 
 def _online_chart(run: OnlineRun, shown: list[int], extra: Sequence[Row]) -> Chart:
