@@ -17,9 +17,12 @@ def expect(value: object, kind: type[T], name: str) -> T:
     """`value`, which must be one of our objects."""
     if isinstance(value, kind):
         return value
-    wanted = getattr(kind, "_described", f"a {kind.__name__}")
+    raise wrong_kind(value, getattr(kind, "_described", f"a {kind.__name__}"), name)
+
+
+def wrong_kind(value: object, wanted: str, name: str) -> InvalidInputError:
     found, text = type(value).__name__, brief(value)
-    raise InvalidInputError(
+    return InvalidInputError(
         f"{name} must be {wanted}, not {text if found in text else f'the {found} {text}'}. "
         "Arguments go in the order classifier or learner, perturbation, data; "
         "a constructor takes its space first"
@@ -36,7 +39,7 @@ def flag(value: object, name: str) -> bool:
 def at_each(function: Callable[[Any], T], points: Iterable[Any], name: str) -> list[T]:
     """A user's function at each point."""
     try:
-        return list(map(function, points))
+        return [function(x) for x in points]  # `map` would take a StopIteration for the end
     except TypeError:
         require_arguments(function, f"the function for {name}", "point")
         raise

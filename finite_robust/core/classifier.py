@@ -4,25 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from itertools import islice
-from typing import Any
+from types import MappingProxyType
+from typing import Any, ClassVar
 
 import numpy as np
 
 from finite_robust.core.arguments import expect, named_items
+from finite_robust.core.immutable import Immutable, read_only
 from finite_robust.core.labels import (
     ABSTAIN,
     in_order,
     label_text,
+    other_label,
     places_by_answer,
     read_answer,
     read_characters,
+    require_one_convention,
 )
 from finite_robust.core.region import Region, common_space, union
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.tables import Block, point_table
 from finite_robust.formatting.text import SHOWN, brief, listing, magnitude, plural, room, show
-from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.size_limits import within
@@ -32,7 +35,7 @@ _UNCOUNTED_LABELS = 64
 _SHOWN_CHARACTERS = 100
 
 
-class Classifier(Viewable):
+class Classifier(Immutable):
     """A label, or `ABSTAIN`, for each point.
 
     `labels` is a string with one character per point, a sequence or array in the space's order, a
@@ -46,10 +49,15 @@ class Classifier(Viewable):
     0120
     """
 
-    __slots__ = ("_lookup", "_space", "by_label")
+    __slots__ = ("_by_label", "_lookup", "_space")
     _described = "a Classifier, such as fr.Classifier(U.space, labels)"
     _lookup: tuple[list[Hashable], Array]
-    by_label: dict[Hashable, Region]
+    _instead: ClassVar = {
+        "set set_label relabel update []=": "h.with_label(x, y)",
+        "pop remove del": "h.with_label(x, fr.ABSTAIN)",
+    }
+    _by_label: Mapping[Hashable, Region]
+    by_label: Mapping[Hashable, Region] = read_only("by_label")
     """It may list labels that no point has. The definitions read it as it is, since asking which
     regions are empty would fork the solver's trace."""
     _space: Space
@@ -62,7 +70,7 @@ class Classifier(Viewable):
         numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
         parts = split_numbers(np.asarray(values)) if numeric else _split(values)
         parts.pop(ABSTAIN, None)
-        self.by_label = {label: space.region_of(parts[label]) for label in in_order(parts)}
+        self._by_label = MappingProxyType({y: space.region_of(parts[y]) for y in in_order(parts)})
 
     @classmethod
     def from_regions(cls, regions: Mapping[Any, Region]) -> Classifier:
@@ -120,6 +128,23 @@ class Classifier(Viewable):
         """The regions of the labels that some point has."""
         return tuple(self.regions().values())
 
+    def with_label(self, point: Hashable, label: Hashable) -> Classifier:
+        """The same with this label, or ⊥, at one point.
+
+        >>> h = fr.Classifier(fr.line(3), "--+")
+        >>> print(h.with_label(0, "+"), h.with_label(0, fr.ABSTAIN), h.flip(2))
+        +-+ ⊥-+ ---
+        """
+        here, label = self._space.singleton(point), read_answer(label)
+        parts = {y: part - here for y, part in self.by_label.items()}
+        if label is not ABSTAIN:
+            parts[label] = parts.get(label, here) | here
+        return from_disjoint(self._space, {y: parts[y] for y in in_order(parts)})
+
+    def flip(self, point: Hashable) -> Classifier:
+        """The same with the other of its two labels at one point. Alone, 1 is taken for +."""
+        return self.with_label(point, other_label(self(point), self.labels, self.by_label))
+
     def to_array(self) -> Array:
         """The answers in the order of the space: integers if they all are, else objects."""
         answers, codes = self.codes()
@@ -152,14 +177,24 @@ class Classifier(Viewable):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Classifier):
-            return NotImplemented
+            return self._equals_typed(other)
         return self._space == other._space and self._used() == other._used()
+
+    def _equals_typed(self, other: object) -> bool:
+        same = super()._equals_typed(other)
+        if same is False:  # the labels may be right, and written in the other convention
+            try:
+                spelled = Classifier(self._space, other)
+            except InvalidInputError:
+                return False
+            require_one_convention(self.by_label, spelled.by_label)
+        return same
 
     def __hash__(self) -> int:
         return hash((self._space._size, frozenset(self._used().items())))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_disjoint, (self._space, self.by_label)
+        return from_disjoint, (self._space, dict(self.by_label))
 
     def _cell(self, point: Hashable) -> str:
         return label_text(self(point), self.by_label)
@@ -200,7 +235,7 @@ def from_disjoint(space: Space, regions: dict[Hashable, Region]) -> Classifier:
     """A classifier from regions that are disjoint by construction. It takes the dict over."""
     h = object.__new__(Classifier)
     h._space = space
-    h.by_label = regions
+    h._by_label = MappingProxyType(regions)
     return h
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from heapq import merge
 from itertools import chain, islice, repeat
 from operator import itemgetter
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from finite_robust.core.distribution import Distribution
 from finite_robust.core.labels import (
     in_order,
     label_text,
+    other_label,
     places_by_answer,
     read_label,
     require_one_convention,
@@ -26,7 +27,7 @@ from finite_robust.core.measure import Measure
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import read_numbers
+from finite_robust.exact import Number, read_numbers
 from finite_robust.formatting.text import brief, listing, readable, show
 from finite_robust.kernels import weights
 from finite_robust.kernels.bits import Bits
@@ -106,12 +107,45 @@ class Data(Measure):
         index, label = self._sampler().one(chance)
         return self._space.point_at(index), label
 
+    def with_label(self, point: Hashable, label: Hashable) -> Self:
+        """The same with this label on every example at one point."""
+        label = read_label(label)
+        return self._relabeled(point, lambda _: label)
+
+    def flip(self, point: Hashable) -> Self:
+        """The same with the two labels exchanged at one point."""
+        return self._relabeled(point, lambda y: other_label(y, self.labels, self.weights))
+
+    def _relabeled(self, point: Hashable, new: Callable[[Hashable], Hashable]) -> Self:
+        i = self._space.index_of(point)
+        held = {y: weight for y, part in self.weights.items() if (weight := part.at(i))}
+        taken = [((i, y), -weight) for y, weight in held.items()]
+        return self._edited([*taken, *(((i, new(y)), weight) for y, weight in held.items())])
+
+    def __call__(self, *example: Any) -> Fraction:
+        """`P(x, y)` is the mass of one example. So is `P(example)`."""
+        given = example[0] if len(example) == 1 else example
+        try:
+            index, label = _read_example(self._space, given)
+        except InvalidInputError:
+            self._refuse_bare_point(given)
+            raise
+        require_one_convention({label: True}, self.by_label)
+        return self.share(self._weight_at((index, label)))
+
+    def _refuse_bare_point(self, given: object) -> None:
+        if given in self._space:
+            raise InvalidInputError(
+                f"{brief(given)} is a point, and labeled data holds examples (x, y): give a label "
+                "too, or use P.support and P.marginal() for the points alone"
+            ) from None
+
     def _count(self, example: object) -> int:
         try:
-            index, label = _read_example(self._space, example)
+            return self._weight_at(_read_example(self._space, example))
         except InvalidInputError:
+            self._refuse_bare_point(example)
             return 0
-        return self.weights[label].at(index) if label in self.weights else 0
 
     def __contains__(self, example: object) -> bool:
         return self._count(example) > 0
@@ -138,11 +172,15 @@ class LabeledDistribution(Data):
     """Exact masses on examples (x, y) that sum to 1. A point may carry several labels.
 
     >>> P = fr.LabeledDistribution(fr.line(2), {(0, "-"): "1/2", (0, "+"): "1/6", (1, "+"): "1/3"})
-    >>> print(P.mass([0]), (0, +1) in P, P.given([0]))
-    2/3 True {(0, -1): 3/4, (0, 1): 1/4}
+    >>> print(P(0, "+"), P.mass([0]), (0, +1) in P, P.given([0]))
+    1/6 2/3 True {(0, -1): 3/4, (0, 1): 1/4}
     """
 
     __slots__ = ()
+    _instead: ClassVar = {
+        "set set_mass add update remove pop []= del": "P.with_mass((x, y), mass) or P.move",
+        "set_label relabel": "P.with_label(x, y)",
+    }
 
     def __init__(self, space: Space, masses: Mapping[Any, Any]) -> None:
         self._fill(space, _read_masses(space, masses, normalized=True))
@@ -151,6 +189,20 @@ class LabeledDistribution(Data):
     def from_weights(cls, space: Space, weights: Mapping[Any, Any]) -> LabeledDistribution:
         """The distribution in proportion to weights of any size, which are at least 0."""
         return cls.from_parts(space, _read_masses(space, weights, normalized=False))
+
+    def move(self, example: Any, target: Any, mass: Number | None = None) -> LabeledDistribution:
+        """The same with this much of one example's mass, or all of it, moved to another.
+
+        >>> P = fr.LabeledDistribution(fr.line(2), {(0, "-"): 1})
+        >>> print(P.move((0, "-"), (1, "+"), "1/4").flip(0))
+        {(0, 1): 3/4, (1, 1): 1/4}
+        """
+        space = self._space
+        return self._moved(_read_example(space, example), _read_example(space, target), mass)
+
+    def with_mass(self, example: Any, mass: Number) -> LabeledDistribution:
+        """The same with this mass on one example. The others share the rest in proportion."""
+        return self._with_mass(_read_example(self._space, example), mass)
 
 
 class Sample(Data):
@@ -163,6 +215,12 @@ class Sample(Data):
 
     __slots__ = ()
     _heading = "label ×count"
+    _instead: ClassVar = {
+        "add append insert": "S.with_example(x, y)",
+        "remove discard pop del": "S.without_example(x, y)",
+        "extend update": "S + examples",
+        "set_label relabel []=": "S.with_label(x, y)",
+    }
 
     def __init__(self, space: Space, examples: Iterable[tuple[Any, Any]]) -> None:
         if isinstance(examples, LabeledDistribution):
@@ -183,6 +241,31 @@ class Sample(Data):
         """How often the example occurs."""
         return self._count(example)
 
+    def with_example(self, x: Hashable, y: Hashable) -> Sample:
+        """The same with one more copy of (x, y).
+
+        >>> S = fr.Sample(fr.line(3), [(0, "-"), (0, "-")])
+        >>> print(S.with_example(2, "+").without_example(0, "-"), S + [(1, "+")])
+        [(0, -1), (2, 1)] [(0, -1), (0, -1), (1, 1)]
+        """
+        return self._edited([(_read_example(self._space, (x, y)), 1)])
+
+    def without_example(self, x: Hashable, y: Hashable) -> Sample:
+        """The same with one copy fewer of (x, y), which must occur."""
+        place = _read_example(self._space, (x, y))
+        if not self._weight_at(place):
+            raise InvalidInputError(f"the sample has no example {brief((x, y))}")
+        return self._edited([(place, -1)])
+
+    def __add__(self, examples: Iterable[tuple[Any, Any]]) -> Sample:
+        """The examples of both, with their counts added."""
+        other = examples if isinstance(examples, Sample) else Sample(self._space, examples)
+        self._space.require_same(other._space)
+        require_one_convention(self.by_label, other.by_label)
+        return self._edited(
+            ((i, y), count) for y, part in other.weights.items() for i, count in part.items()
+        )
+
     def __len__(self) -> int:
         return self.total
 
@@ -190,7 +273,9 @@ class Sample(Data):
         return chain.from_iterable(repeat(example, count) for example, count in self.counts())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sample) and self.total == other.total and super().__eq__(other)
+        if isinstance(other, Sample) and self.total != other.total:
+            return False
+        return super().__eq__(other)
 
     __hash__ = Measure.__hash__
 

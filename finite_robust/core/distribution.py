@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, repeat
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from finite_robust.chance.choices import Chance, Rng
 from finite_robust.core.arguments import expect
@@ -15,6 +15,7 @@ from finite_robust.core.masses import read_weights
 from finite_robust.core.measure import Measure
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.exact import Number
 from finite_robust.formatting.text import brief, readable
 from finite_robust.kernels.weights import Weights
 from finite_robust.size_limits import within
@@ -35,6 +36,9 @@ class Distribution(Measure):
 
     __slots__ = ()
     _described = "a Distribution, such as fr.uniform(U.space)"
+    _instead: ClassVar = {
+        "set set_mass add update remove pop []= del": "D.with_mass(x, mass) or D.move(x, z, mass)"
+    }
 
     def __init__(self, space: Space, masses: Any) -> None:
         expect(space, Space, "the first argument")
@@ -57,6 +61,19 @@ class Distribution(Measure):
             raise InvalidInputError(f"c abstains at {point}, which has mass and needs a label")
         parts = {label: weights.restrict(part.bits) for label, part in c.by_label.items()}
         return LabeledDistribution.from_parts(self._space, parts, self.total)
+
+    def move(self, x: Hashable, z: Hashable, mass: Number | None = None) -> Distribution:
+        """The same with this much of x's mass, or all of it, moved to z.
+
+        >>> D = fr.uniform(fr.line(3))
+        >>> print(D.move(0, 2, "1/6"), D.move(0, 2), D.with_mass(0, "1/2"))
+        {0: 1/6, 1: 1/3, 2: 1/2} {1: 1/3, 2: 2/3} {0: 1/2, 1: 1/4, 2: 1/4}
+        """
+        return self._moved((self._space.index_of(x), None), (self._space.index_of(z), None), mass)
+
+    def with_mass(self, x: Hashable, mass: Number) -> Distribution:
+        """The same with this mass at x. The other points share the rest in their proportions."""
+        return self._with_mass((self._space.index_of(x), None), mass)
 
     def sample(self, m: int, rng: Rng = None, *, distinct: bool = False) -> tuple[Any, ...]:
         """m independent points, in the order of the space. With `distinct`, each is kept once.

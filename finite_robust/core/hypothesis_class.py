@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, combinations_with_replacement, islice
 from math import comb
 from numbers import Integral
-from typing import Any, overload
+from typing import Any, ClassVar, overload
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from finite_robust.core.answer_table import AnswerTable, joined
 from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.geometry import Line, line
+from finite_robust.core.immutable import Immutable, read_only
 from finite_robust.core.labels import ABSTAIN, in_order, require_one_convention
 from finite_robust.core.members import check_size, compact, read_members
 from finite_robust.core.region import Region, union
@@ -24,14 +25,13 @@ from finite_robust.exact import whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.tables import Block, Table, cells_of
 from finite_robust.formatting.text import SHOWN, brief, listing, name_of, plural, room, show
-from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bit_matrix, bits
 from finite_robust.kernels.bit_matrix import BitMatrix, Packed
 from finite_robust.kernels.bits import Array
 from finite_robust.size_limits import within
 
 
-class HypothesisClass(Viewable, Sequence[Classifier]):
+class HypothesisClass(Immutable, Sequence[Classifier]):
     """Classifiers on one space. Their order is part of the value; a repeat keeps its first place.
 
     `members` lists classifiers, or anything that `Classifier` reads. It may also be a dense or
@@ -45,18 +45,25 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
     {++-, -⊥+, +++, -++}
     """
 
-    __slots__ = ("_space", "table")
+    __slots__ = ("_space", "_table")
     _described = "a HypothesisClass, such as fr.intervals(X) or fr.HypothesisClass(X, members)"
     _space: Space
-    table: AnswerTable
+    _instead: ClassVar = {
+        "add append insert []=": "H.with_member(h)",
+        "remove discard pop del": "H.without_member(h)",
+        "extend update": "H | other",
+        "sort reverse": "H[places]",
+    }
+    _table: AnswerTable
+    table: AnswerTable = read_only("table")
 
     def __init__(self, space: Space, members: Any = ()) -> None:
         self._space = expect(space, Space, "the first argument")
         if isinstance(members, HypothesisClass):
             space.require_same(members._space)
-            self.table = members.table
+            self._table = members.table
         else:
-            self.table = read_members(space, members).distinct()
+            self._table = read_members(space, members).distinct()
 
     @property
     def space(self) -> Space:
@@ -105,6 +112,9 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
 
     def _places(self, h: object) -> Array:
         table = self.table
+        if isinstance(h, str | list | tuple | dict | np.ndarray):
+            h = Classifier(self._space, h)
+            require_one_convention(h.by_label, table.counts())
         if not isinstance(h, Classifier) or h._space != self._space:
             return np.arange(0)
         answers = [*h.labels, *([ABSTAIN] if h.region(ABSTAIN) else [])]
@@ -127,10 +137,36 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
                 return int(place)
         raise InvalidInputError(f"{brief(h)} is not in the class")
 
-    def __or__(self, other: HypothesisClass) -> HypothesisClass:
-        """Our members, and then the new ones of the other class."""
+    def with_member(self, h: Any) -> HypothesisClass:
+        """The same with this classifier last, if it is new.
+
+        >>> H = fr.thresholds(fr.line(2))
+        >>> print(H.with_member("+-"), H.without_member("++"), H - H[1:], "-+" in H)
+        {++, -+, --, +-} {-+, --} {++} True
+        """
+        return self | HypothesisClass(self._space, [h])
+
+    def without_member(self, h: Any) -> HypothesisClass:
+        """The same without this classifier."""
+        return self - HypothesisClass(self._space, [h])
+
+    def _require_beside(self, other: HypothesisClass) -> None:
         self._space.require_same(expect(other, HypothesisClass, "the other operand")._space)
         require_one_convention(self.table.counts(), other.table.counts())
+
+    def __sub__(self, other: HypothesisClass) -> HypothesisClass:
+        """Our members that the other class lacks."""
+        self._require_beside(other)
+        new = joined([other.table, self.table]).distinct().take(slice(len(other), None))
+        return from_table(self._space, new)
+
+    def __and__(self, other: HypothesisClass) -> HypothesisClass:
+        """Our members that the other class has too."""
+        return self - (self - other)
+
+    def __or__(self, other: HypothesisClass) -> HypothesisClass:
+        """Our members, and then the new ones of the other class."""
+        self._require_beside(other)
         table = joined([self.table, other.table]).distinct()
         within("hypotheses", table.height, "this class has")
         return from_table(self._space, table)
@@ -199,8 +235,10 @@ class HypothesisClass(Viewable, Sequence[Classifier]):
         return from_table(self._space, joined(tables).distinct() if tables[1:] else tables[0])
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, set | frozenset):  # which has no order
+            return len(self) == len(other) == len(self & self._read_alike(list(other)))
         if not isinstance(other, HypothesisClass):
-            return NotImplemented
+            return self._equals_typed(other)
         return self._space == other._space and self.table.equals(other.table)
 
     def __hash__(self) -> int:
@@ -243,7 +281,7 @@ def from_table(space: Space, table: AnswerTable) -> HypothesisClass:
     """A class from a table whose rows are known to be distinct and to fit the space."""
     H = object.__new__(HypothesisClass)
     H._space = space
-    H.table = table
+    H._table = table
     return H
 
 

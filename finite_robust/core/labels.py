@@ -114,6 +114,19 @@ def standard_labels(count: object) -> tuple[int, ...]:
     return (-1, 1) if k == 2 else tuple(range(k))
 
 
+def other_label(label: Hashable, *companies: Collection[Hashable]) -> Hashable:
+    """What a flip turns a label into: its partner in the first company that makes a pair."""
+    for company in (*companies, (-1, 1), (0, 1)):
+        if len(company) == 2 and label in company:
+            return next(y for y in company if y != label)
+        if len(company) > 2:
+            break
+    among = listing(map(show, companies[0]), len(companies[0]))
+    raise InvalidInputError(
+        f"among the labels {{{among}}}, {brief(label)} has no one opposite: use with_label(x, y)"
+    )
+
+
 def label_text(label: Hashable, among: Collection[Hashable]) -> str:
     """A label for display. 1 reads as + unless its company makes it a digit."""
     if label == -1 or (label == 1 and (-1 in among or len(among) == 1)):

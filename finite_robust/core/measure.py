@@ -2,35 +2,41 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import islice
-from typing import Any, Self
+from types import MappingProxyType
+from typing import Any, Self, TypeAlias
 
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import flag
+from finite_robust.core.immutable import Immutable, read_only
 from finite_robust.core.region import Region
 from finite_robust.core.sampler import Sampler
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import ratio, whole
+from finite_robust.exact import Number, rate, ratio, whole
 from finite_robust.formatting.tables import Block, point_table
 from finite_robust.formatting.text import SHOWN, brief, listing, show
-from finite_robust.formatting.views import Viewable
-from finite_robust.kernels.weights import Weights
+from finite_robust.kernels.weights import Weights, from_pairs
+
+Place: TypeAlias = tuple[int, Hashable]
+"""The index of a point, and a label. Unlabeled data has the one label None."""
 
 
-class Measure(Viewable, ABC):
+class Measure(Immutable):
     """Weights on the points of a space, split by label. An unlabeled one has a single part."""
 
-    __slots__ = ("_laid_out", "_space", "total", "weights")
+    __slots__ = ("_laid_out", "_space", "_total", "_weights")
     _described = "a Distribution, a LabeledDistribution or a Sample"
     _heading = "mass"
     _laid_out: Sampler
-    weights: dict[Hashable, Weights]
     _space: Space
-    total: int
+    _total: int
+    _weights: Mapping[Hashable, Weights]
+    total: int = read_only("total")
+    weights: Mapping[Hashable, Weights] = read_only("weights")
 
     @classmethod
     def from_parts(
@@ -42,8 +48,8 @@ class Measure(Viewable, ABC):
 
     def _fill(self, space: Space, parts: dict[Hashable, Weights], total: int | None = None) -> None:
         self._space = space
-        self.weights = parts
-        self.total = self._weight(space.full_bits) if total is None else total
+        self._weights = MappingProxyType(parts)
+        self._total = self._weight(space.full_bits) if total is None else total
 
     def _weight(self, members: Any) -> int:
         total = 0
@@ -82,6 +88,37 @@ class Measure(Viewable, ABC):
         parts = {label: part.restrict(members) for label, part in self.weights.items()}
         return self.from_parts(self._space, parts, total)
 
+    def _weight_at(self, place: Place) -> int:
+        index, label = place
+        return self.weights[label].at(index) if label in self.weights else 0
+
+    def _edited(self, changes: Iterable[tuple[Place, int]], scale: int = 1) -> Self:
+        """Each weight times `scale`, and then these amounts added."""
+        pairs = {y: [(i, w * scale) for i, w in part.items()] for y, part in self.weights.items()}
+        for (index, label), amount in changes:
+            pairs.setdefault(label, []).append((index, amount))
+        size = self._space.size
+        return self.from_parts(self._space, {y: from_pairs(size, pairs[y]) for y in pairs})
+
+    def _moved(self, source: Place, target: Place, mass: Number | None) -> Self:
+        held = self.share(self._weight_at(source))
+        moved = held if mass is None else rate(mass, "the mass to move", zero=True, one=True)
+        if moved > held:
+            point = brief(self._space.point_at(source[0]))
+            raise InvalidInputError(f"cannot move {moved} from {point}, where there is {held}")
+        amount, scale = (moved * self.total).as_integer_ratio()
+        return self._edited([(source, -amount), (target, amount)], scale)
+
+    def _with_mass(self, place: Place, mass: Number) -> Self:
+        top, bottom = rate(mass, "the mass", zero=True, one=True).as_integer_ratio()
+        held = self._weight_at(place)
+        if held == self.total:
+            if top == bottom:
+                return self
+            raise InvalidInputError("no other point has mass, to take up the rest: use move")
+        scale = bottom - top
+        return self._edited([(place, top * (self.total - held) - held * scale)], scale)
+
     def _sampler(self) -> Sampler:
         if not hasattr(self, "_laid_out"):
             if not self.total:
@@ -117,7 +154,7 @@ class Measure(Viewable, ABC):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
-            return NotImplemented
+            return self._equals_typed(other)
         if self._space != other._space or (supports := self._supports()) != other._supports():
             return False
         return all(
@@ -129,7 +166,7 @@ class Measure(Viewable, ABC):
         return hash((frozenset(self._supports().items()), *islice(self.items(), SHOWN)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_parts, (self._space, self.weights, self.total)
+        return self.from_parts, (self._space, dict(self.weights), self.total)
 
     @abstractmethod
     def _cell(self, point: Hashable) -> str:

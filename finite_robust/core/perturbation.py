@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from finite_robust.core import graphs, matrices
 from finite_robust.core.arguments import expect, read_collection
 from finite_robust.core.classifier import Classifier
+from finite_robust.core.immutable import Immutable, read_only
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.target_lists import read_targets
 from finite_robust.formatting.tables import Block, point_table
 from finite_robust.formatting.text import SHOWN, brief, plural, show
-from finite_robust.formatting.views import Viewable
+from finite_robust.kernels import combined
 from finite_robust.kernels.relation import Matrix, Relation
 
 if TYPE_CHECKING:
     import networkx as nx
 
 
-class Perturbation(Viewable):
+class Perturbation(Immutable):
     """Any relation on a space. It need not be reflexive or symmetric, and U(x) may be empty.
 
     `targets` maps each point x to U(x), or is a function if `space` is given. The points are the
@@ -34,11 +35,19 @@ class Perturbation(Viewable):
     ({'z'}, {'x'}, {'x'})
     """
 
-    __slots__ = ("_inverse", "_overlap", "_space", "relation")
+    __slots__ = ("_inverse", "_overlap", "_relation", "_space")
     _described = "a Perturbation, such as fr.ball(X, 1) or fr.Perturbation.from_graph(G)"
     _inverse: Perturbation | None
     _overlap: Perturbation | None
-    relation: Relation
+    _instead: ClassVar = {
+        "add add_edge": "U.with_edge(x, z)",
+        "remove discard remove_edge delete_edge": "U.without_edge(x, z)",
+        "add_edges_from update": "U | V",
+        "remove_edges_from": "U - V",
+        "[]= del": "U.with_targets(x, points)",
+    }
+    _relation: Relation
+    relation: Relation = read_only("relation")
     _space: Space
 
     def __init__(
@@ -48,7 +57,7 @@ class Perturbation(Viewable):
         space: Iterable[Hashable] | None = None,
         missing: Literal["self", "empty"] | None = None,
     ) -> None:
-        self._space, self.relation = read_targets(targets, space, missing)
+        self._space, self._relation = read_targets(targets, space, missing)
         self._inverse = self._overlap = None
 
     @classmethod
@@ -143,6 +152,28 @@ class Perturbation(Viewable):
         """Whether U = U⁻¹."""
         return self.relation.equals(self.inverse().relation)
 
+    def with_edge(self, x: Hashable, z: Hashable) -> Perturbation:
+        """The same with z in U(x). The edge goes one way.
+
+        >>> U = fr.identity(fr.line(3)).with_edge(1, 2)
+        >>> U(1), U(2), U.without_edge(1, 1)(1), U.with_targets(0, [1, 2])(0)
+        ({1, 2}, {2}, {2}, {1, 2})
+        """
+        return self | self._star(x, self._space.singleton(z))
+
+    def without_edge(self, x: Hashable, z: Hashable) -> Perturbation:
+        """The same with z not in U(x)."""
+        return self - self._star(x, self._space.singleton(z))
+
+    def with_targets(self, x: Hashable, points: Iterable[Hashable]) -> Perturbation:
+        """The same with these points as U(x)."""
+        return self - self._star(x, self(x)) | self._star(x, Region(self._space, points))
+
+    def _star(self, x: Hashable, targets: Region) -> Perturbation:
+        """The edges from x to the targets, and no others."""
+        space = self._space
+        return from_relation(space, combined.star(space.size, space.index_of(x), targets.bits))
+
     def _beside(self, other: Perturbation) -> Relation:
         self._space.require_same(expect(other, Perturbation, "the other operand")._space)
         return other.relation
@@ -163,6 +194,14 @@ class Perturbation(Viewable):
             self._space, self._space.relations.both(self.relation, self._beside(other))
         )
 
+    def __sub__(self, other: Perturbation) -> Perturbation:
+        return from_relation(
+            self._space, self._space.relations.minus(self.relation, self._beside(other))
+        )
+
+    def __xor__(self, other: Perturbation) -> Perturbation:
+        return (self - other) | (other - self)
+
     def __le__(self, other: Perturbation) -> bool:
         return self.relation.within(self._beside(other))
 
@@ -174,8 +213,13 @@ class Perturbation(Viewable):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Perturbation):
-            return NotImplemented
+            return self._equals_typed(other)
         return self._space == other._space and self.relation.equals(other.relation)
+
+    def _read_alike(self, contents: Any) -> Perturbation:
+        if isinstance(contents, dict):
+            return Perturbation(contents, space=self._space)
+        return Perturbation.from_matrix(contents, space=self._space)
 
     def __hash__(self) -> int:
         return hash(self.relation.fingerprint())
@@ -209,7 +253,7 @@ def from_relation(space: Space, relation: Relation) -> Perturbation:
     """A perturbation from a relation that is known to fit the space."""
     U = object.__new__(Perturbation)
     U._space = space
-    U.relation = relation
+    U._relation = relation
     U._inverse = U._overlap = None
     return U
 

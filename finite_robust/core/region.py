@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Set
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from functools import reduce
+from operator import and_, or_, sub
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from finite_robust.core.arguments import expect
+import numpy as np
+
+from finite_robust.core.arguments import expect, read_collection, wrong_kind
+from finite_robust.core.immutable import Immutable, read_only
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.tables import Block
 from finite_robust.formatting.text import listing, magnitude, name_of, plural, show
@@ -16,31 +21,42 @@ from finite_robust.kernels.bits import Array, Bits
 if TYPE_CHECKING:
     from finite_robust.core.space import Space
 
+A_SPACE = "a Space, such as fr.Space([...]), fr.line(n) or U.space"
 _HASHED_AT_ONCE = 2**20
 
 
-class Region(Viewable, Set[Any]):
-    """A subset of a space, with `& | ^ - ~ <=`. It iterates and prints in the space's order.
+class Region(Immutable, Set[Any]):
+    """A subset of a space, with `~` and all the operators and methods of a frozenset.
 
-    It equals and hashes as the frozenset of its points. `points` may also be a boolean mask.
+    It iterates and prints in the space's order. It equals any set, list or space with just its
+    points, but no region of another space. `points` may also be a boolean mask.
 
     >>> R = fr.Region(fr.line(5), [3, 1])
     >>> R, ~R, R | {0}, R == {1, 3}
     ({1, 3}, {0, 2, 4}, {0, 1, 3}, True)
     """
 
-    __slots__ = ("_hashed", "_space", "bits")
+    __slots__ = ("_bits", "_hashed", "_space")
     __array_ufunc__ = None  # so that `mask & region` comes to us, not to numpy
     __pandas_priority__ = 5000  # and not to pandas
-    bits: Bits
+    _instead: ClassVar = {
+        "add append []=": "R.with_point(x)",
+        "remove discard pop del": "R.without_point(x)",
+        "update extend": "R | points",
+        "difference_update": "R - points",
+        "intersection_update": "R & points",
+        "symmetric_difference_update": "R ^ points",
+        "clear": "R.space.nothing()",
+    }
+    bits: Bits = read_only("bits")
+    _bits: Bits
     _hashed: int
     _space: Space
 
     def __init__(self, space: Space, points: Iterable[Hashable] = ()) -> None:
-        from finite_robust.core.space import Space
-
-        self._space = expect(space, Space, "the first argument")
-        self.bits = space.bits_of(points)
+        if not hasattr(space, "bits_of"):
+            raise wrong_kind(space, A_SPACE, "the first argument")
+        self._space, self._bits = space, space.bits_of(points)
 
     @property
     def space(self) -> Space:
@@ -50,18 +66,11 @@ class Region(Viewable, Set[Any]):
         """A boolean mask, in the order of the space."""
         return bits.to_mask(self.bits, self._space._size)
 
-    # The test for our own space is written out: these two run millions of times in a check.
     def __and__(self, other: Iterable[Hashable]) -> Region:
-        space = self._space
-        if type(other) is Region and other._space is space:
-            return space.region_of(self.bits & other.bits)
-        return space.region_of(self.bits & space.bits_of(other))
+        return self._space.region_of(self.bits & self._space.bits_of(other))
 
     def __or__(self, other: Iterable[Hashable]) -> Region:
-        space = self._space
-        if type(other) is Region and other._space is space:
-            return space.region_of(self.bits | other.bits)
-        return space.region_of(self.bits | space.bits_of(other))
+        return self._space.region_of(self.bits | self._space.bits_of(other))
 
     def __xor__(self, other: Iterable[Hashable]) -> Region:
         return self._space.region_of(self.bits ^ self._space.bits_of(other))
@@ -79,17 +88,79 @@ class Region(Viewable, Set[Any]):
     __ror__ = __or__
     __rxor__ = __xor__
 
+    def union(self, *others: Iterable[Hashable]) -> Region:
+        """The points in this region or in any of the others."""
+        return reduce(or_, others, self)
+
+    def intersection(self, *others: Iterable[Hashable]) -> Region:
+        """The points in this region and in all the others."""
+        return reduce(and_, others, self)
+
+    def difference(self, *others: Iterable[Hashable]) -> Region:
+        """The points in this region and in none of the others."""
+        return reduce(sub, others, self)
+
+    def symmetric_difference(self, other: Iterable[Hashable]) -> Region:
+        """The points in exactly one of the two."""
+        return self ^ other
+
+    def issubset(self, other: Iterable[Hashable]) -> bool:
+        """`self <= other`."""
+        return self <= other
+
+    def issuperset(self, other: Iterable[Hashable]) -> bool:
+        """`self >= other`."""
+        return self >= other
+
     def isdisjoint(self, other: Iterable[Hashable]) -> bool:
+        """Whether the two share no point."""
+        if type(other) is not Region and isinstance(other, Set):
+            return not any(point in self for point in other)
         return not self & other
 
+    def copy(self) -> Region:
+        """The region itself, which never changes."""
+        return self
+
+    def with_point(self, point: Hashable) -> Region:
+        """The same with this point of the space."""
+        return self | self._space.singleton(point)
+
+    def without_point(self, point: Hashable) -> Region:
+        """The same without this point of the space."""
+        return self - self._space.singleton(point)
+
     def __eq__(self, other: object) -> bool:
-        if type(other) is Region and (other._space is self._space or other._space == self._space):
-            return self.bits == other.bits  # type: ignore[no-any-return]
-        if not isinstance(other, Set):
+        space = self._space
+        if type(other) is Region:
+            return (other._space is space or other._space == space) and self.bits == other.bits
+        if other is space:
+            return self.bits == space.full_bits
+        points = other if isinstance(other, Set) else self._points_in(other)
+        if points is None:
             return NotImplemented
-        if not other:  # with no counting, which the solver could not follow
+        if type(points) is Region:
+            return self == points
+        if not points:  # with no counting, which the solver could not follow
             return not self
-        return len(self) == len(other) and all(point in self for point in other)
+        return len(self) == len(points) and all(point in self for point in points)
+
+    def _points_in(self, other: Any) -> Set[Any] | None:
+        """What a list, a tuple, a mask or a space means beside `==`. None for other values."""
+        is_ours = isinstance(other, Viewable) and not hasattr(other, "bits_of")
+        if is_ours or isinstance(other, str | bytes) or not np.iterable(other):
+            return None
+        if isinstance(other, Mapping) and other:  # but {} is how many write the empty set
+            return None
+        if not hasattr(other, "__len__"):
+            other = list(other)
+        if not len(other):
+            return frozenset()
+        self._space._refuse_single_point(other, "what a region is compared with")
+        listed = read_collection(other, "what a region is compared with")
+        if self._space._is_mask(other) or not all(isinstance(x, Hashable) for x in listed):
+            return Region(self._space, other)
+        return frozenset(listed)
 
     def _as_set(self, other: Iterable[Hashable]) -> Set[Any]:
         """A set may hold points of no space. Anything else is read as a region."""
@@ -156,7 +227,7 @@ def new_region(space: Space, members: Bits) -> Region:
     """A region from bits that are known to fit the space."""
     region = object.__new__(Region)
     region._space = space
-    region.bits = members
+    region._bits = members
     return region
 
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Sequence, Set
+from functools import cached_property, partial
 from itertools import chain
 from operator import eq
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from finite_robust.core.arguments import at_each, named_items, plain, read_collection, read_sequence
-from finite_robust.core.region import Region, new_region
+from finite_robust.core.immutable import Immutable
+from finite_robust.core.region import A_SPACE, Region, new_region
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.tables import Block
 from finite_robust.formatting.text import brief, listing, magnitude, name_of, plural, show
@@ -24,11 +25,9 @@ from finite_robust.kernels.shifts import grid_ball
 from finite_robust.size_limits import within
 
 FLAGS = frozenset({bool, np.bool_})
-_SHARED_REGIONS = 12
-"""On this many points, each region is made once and then looked up."""
 
 
-class Space(Viewable):
+class Space(Immutable):
     """Any hashable points, in the order given. The order is part of the value.
 
     >>> X = fr.Space(["cat", "dog", (1, 2)])
@@ -36,7 +35,11 @@ class Space(Viewable):
     (3, True, {'cat', 'dog', (1, 2)})
     """
 
-    _described = "a Space, such as fr.Space([...]), fr.line(n) or U.space"
+    _described = A_SPACE
+    _instead: ClassVar = {
+        "add append add_point add_node []=": "X.with_point(x)",
+        "remove discard pop remove_point remove_node drop_point del": "X.without_point(x)",
+    }
     relations: Any = combined
     """Makes and combines the relations on this space. The solver's space brings its own."""
     _size: int
@@ -55,8 +58,7 @@ class Space(Viewable):
 
     def _start(self, size: int) -> None:
         self._size = size
-        make = partial(new_region, self)
-        self.region_of = cache(make) if size <= _SHARED_REGIONS else make
+        self.region_of = partial(new_region, self)
 
     @property
     def size(self) -> int:
@@ -71,6 +73,21 @@ class Space(Viewable):
         """The empty region."""
         return self.region_of(self.empty_bits)
 
+    def with_point(self, point: Hashable) -> Space:
+        """The same points, and this one last if it is new. Coordinates and distances are not kept.
+
+        >>> fr.line(2).with_point("z"), fr.line(3).without_point(1)
+        (Space([0, 1, 'z']), Space([0, 2]))
+        """
+        return self if point in self else Space([*self.everything(), point])
+
+    def without_point(self, point: Hashable) -> Space:
+        """The other points, in their order. Coordinates and distances are not kept."""
+        return Space(~self.singleton(point))
+
+    def singleton(self, point: object) -> Region:
+        return self.region_of(bits.from_indices([self.index_of(point)], self.dense_size()))
+
     def __len__(self) -> int:
         return self._size if self._size < 2**63 else self.dense_size()
 
@@ -84,13 +101,27 @@ class Space(Viewable):
         return self.find_index(point) is not None
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, Region):
+            return other == self
+        if isinstance(other, list | tuple | range):
+            return self._is_listed_by(other)
         if not isinstance(other, Space):
-            return NotImplemented
+            return self.everything() == other if isinstance(other, Set) else NotImplemented
         if self is other or self._size != other._size:
             return self is other
         if type(self) is type(other):
             return self._recipe() == other._recipe()
         return self._is_names() and other._is_names() and all(map(eq, self, other))
+
+    def _is_listed_by(self, points: Sequence[Any]) -> bool:
+        if len(points) == self._size and all(map(eq, self, points)):
+            return True
+        if len(points) >= self._size and self.everything() == list(points):
+            raise InvalidInputError(
+                f"{brief(points)} has the points of {brief(self)}, but not once each in its order: "
+                "compare with set(...) to ignore the order, or with fr.Space(...) to heed it"
+            )
+        return False
 
     def __hash__(self) -> int:
         return hash((self._size, self.point_at(0), self.point_at(self._size - 1)))
@@ -228,7 +259,7 @@ class Space(Viewable):
         size = self.dense_size()
         if (items := named_items(values)) is not None:
             return self.by_name(items, name, default)
-        if callable(values):
+        if callable(values) and not hasattr(values, "marginal"):  # P(x, y) needs a label too
             return at_each(values, self, name)
         # Each of these can be iterated over, but gives points, examples or pairs.
         if isinstance(values, Viewable | ItemsView) or hasattr(values, "adjacency"):

@@ -164,7 +164,11 @@ def either(left: Relation, right: Relation) -> Relation:
         return Rows(map(or_, left.rows, cast(Rows, right).rows))
     if isinstance(left, Sparse) and isinstance(right, Sparse):
         return from_matrix(left.matrix() + right.matrix())
-    return Union([p for r in (left, right) for p in (r.parts if isinstance(r, Union) else [r])])
+    parts = [p for r in (left, right) for p in (r.parts if isinstance(r, Union) else [r])]
+    listed = [part for part in parts if isinstance(part, Sparse)]
+    if len(listed) > 1:  # or each edge that is added would cost a pass of its own
+        parts = [*(p for p in parts if not isinstance(p, Sparse)), reduce(either, listed)]  # type: ignore[arg-type]
+    return Union(parts)
 
 
 def both(left: Relation, right: Relation) -> Relation:
@@ -175,6 +179,18 @@ def both(left: Relation, right: Relation) -> Relation:
     if right.surely_covers(left):
         return left
     return from_matrix(left.matrix().multiply(right.matrix()))
+
+
+def minus(left: Relation, right: Relation) -> Relation:
+    if isinstance(left, Rows):
+        return Rows(a & ~b for a, b in zip(left.rows, cast(Rows, right).rows, strict=True))
+    return from_matrix(cast(Matrix, left.matrix() > right.matrix()))
+
+
+def star(size: int, source: int, targets: Bits) -> Relation:
+    """The relation with one row that is not empty."""
+    ends = bits.to_indices(targets, size)
+    return from_canonical(np.where(np.arange(size + 1) > source, len(ends), 0), ends)
 
 
 def from_matrix(matrix: Matrix, *, symmetric: bool = False) -> Relation:

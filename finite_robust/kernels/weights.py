@@ -212,12 +212,11 @@ def _planes(size: int, indices: Array, values: Array, digits: int) -> Array:
 
 
 def from_pairs(size: int, pairs: Iterable[tuple[int, int]]) -> Weights:
-    """From (index, weight) with weights ≥ 0, in any order. Repeated indices add up."""
+    """From (index, weight), in any order. Repeated indices add up, to at least 0."""
     totals: dict[int, int] = {}
     for index, weight in pairs:
-        if weight:
-            totals[index] = totals.get(index, 0) + weight
-    indices = sorted(totals)
+        totals[index] = totals.get(index, 0) + weight
+    indices = sorted(filter(totals.__getitem__, totals))
     if len(indices) <= _FEW and size <= bits.INT_POINTS:
         table = [(1 << index, totals[index]) for index in indices]
         return _Few(size, bits.from_indices(indices, size), table)

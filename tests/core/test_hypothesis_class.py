@@ -242,4 +242,4 @@ assert not {"numba", "scipy"} & set(sys.modules)
 
 def test_count_says_whether_something_is_a_member():
     T = fr.thresholds(X3)
-    assert [T.count(h) for h in (T[2], fr.Classifier(X3, "+-+"), np.ones(3))] == [1, 0, 0]
+    assert [T.count(h) for h in (T[2], fr.Classifier(X3, "+-+"), np.ones(3), 7)] == [1, 0, 1, 0]

@@ -87,7 +87,8 @@ def test_a_region_of_another_space_is_refused(name):
         READERS[name](fr.Space(["a", "b"]), fr.Region(fr.Space(["b", "a"]), ["a"]))
 
 
-def test_regions_of_different_spaces_are_equal_by_name():
+def test_regions_of_different_spaces_differ():
     A, B = fr.Region(fr.Space(["a", "b"]), ["a"]), fr.Region(fr.Space(["b", "a"]), ["a"])
-    assert {A: "found"}[B] == {frozenset("a"): "found"}[A] == "found"
+    assert A != B
+    assert {frozenset("a"): "found"}[A] == {frozenset("a"): "found"}[B] == "found"
     assert A != ~B
