@@ -116,6 +116,11 @@ def _metric_name(space: Space, metric: object) -> str:
             f"{brief(space)} has no coordinates: pass a function of two points as metric=, or use "
             "fr.line, fr.grid, fr.cube or fr.point_cloud"
         )
+    if isinstance(space, Line) and not space.has_distances:
+        raise InvalidInputError(
+            "a claim ranges over every finite set, which has no distances: list the spaces, as in "
+            'over={"X": [fr.line(4), fr.grid(2, 2)]}'
+        )
     if metric is None:
         if type(space) is Line or (isinstance(space, Grid) and space.is_cube):
             return "l1"

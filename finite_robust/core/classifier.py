@@ -13,12 +13,15 @@ from finite_robust.core.arguments import expect, named_items
 from finite_robust.core.immutable import Immutable, read_only
 from finite_robust.core.labels import (
     ABSTAIN,
+    admit,
+    handed_out,
     in_order,
     label_text,
     other_label,
     places_by_answer,
     read_answer,
     read_characters,
+    require_known,
     require_one_convention,
 )
 from finite_robust.core.region import Region, common_space, union
@@ -70,6 +73,7 @@ class Classifier(Immutable):
         numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
         parts = split_numbers(np.asarray(values)) if numeric else _split(values)
         parts.pop(ABSTAIN, None)
+        admit(parts)
         self._by_label = MappingProxyType({y: space.region_of(parts[y]) for y in in_order(parts)})
 
     @classmethod
@@ -96,6 +100,7 @@ class Classifier(Immutable):
                 raise InvalidInputError(f"{point} has the label {brief(label)} and another one")
             taken |= part
         parts.pop(ABSTAIN, None)
+        admit(parts)
         return from_disjoint(space, {label: parts[label] for label in in_order(parts)})
 
     @property
@@ -110,11 +115,14 @@ class Classifier(Immutable):
     def region(self, label: Hashable) -> Region:
         """The points with this label, or those where the classifier abstains."""
         label = read_answer(label)
-        if label in self.by_label:
-            return self.by_label[label]
         if label is ABSTAIN:
             return ~union(self.by_label.values(), self._space)
-        return self._space.nothing()
+        require_known(label, self.by_label)
+        return self.preimage(label)
+
+    def preimage(self, label: Hashable) -> Region:
+        """h⁻¹(y), for a label in its stored form."""
+        return self.by_label[label] if label in self.by_label else self._space.nothing()
 
     def bits_for(self, label: Hashable) -> Bits:
         """The same for a label in its stored form."""
@@ -139,11 +147,12 @@ class Classifier(Immutable):
         parts = {y: part - here for y, part in self.by_label.items()}
         if label is not ABSTAIN:
             parts[label] = parts.get(label, here) | here
+        admit(parts)
         return from_disjoint(self._space, {y: parts[y] for y in in_order(parts)})
 
     def flip(self, point: Hashable) -> Classifier:
         """The same with the other of its two labels at one point. Alone, 1 is taken for +."""
-        return self.with_label(point, other_label(self(point), self.labels, self.by_label))
+        return self.with_label(point, other_label(self._answer(point), self.labels, self.by_label))
 
     def to_array(self) -> Array:
         """The answers in the order of the space: integers if they all are, else objects."""
@@ -154,11 +163,14 @@ class Classifier(Immutable):
         return np.fromiter(answers, np.int64 if whole else object)[codes]
 
     def __call__(self, point: Hashable) -> Any:
+        return handed_out(self._answer(point))
+
+    def _answer(self, point: Hashable) -> Hashable:
         index = self._space.index_of(point)
         if len(self.by_label) > _FEW_LABELS:
             if not hasattr(self, "_lookup"):
                 self._lookup = self.codes()
-            return self._lookup[0][self._lookup[1][index]]
+            return self._lookup[0][int(self._lookup[1][index])]
         for label, part in self.by_label.items():
             if bits.has(part.bits, index):
                 return label
@@ -197,7 +209,7 @@ class Classifier(Immutable):
         return from_disjoint, (self._space, dict(self.by_label))
 
     def _cell(self, point: Hashable) -> str:
-        return label_text(self(point), self.by_label)
+        return label_text(self._answer(point), self.by_label)
 
     def _view(self) -> list[Block]:
         table = point_table({"label": self._cell}, self._space, self._space._size)

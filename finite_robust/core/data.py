@@ -16,11 +16,14 @@ from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.distribution import Distribution
 from finite_robust.core.labels import (
+    admit,
+    handed_out,
     in_order,
     label_text,
     other_label,
     places_by_answer,
     read_label,
+    require_known,
     require_one_convention,
 )
 from finite_robust.core.measure import Measure
@@ -73,6 +76,7 @@ class Data(Measure):
         members: dict[Hashable, Any] = {}
         for given, region in items:
             label, inside = read_label(given), space.bits_of(region)
+            require_known(label, self.weights)
             members[label] = members[label] | inside if label in members else inside
         return self.probability_of(members)
 
@@ -107,6 +111,10 @@ class Data(Measure):
         index, label = self._sampler().one(chance)
         return self._space.point_at(index), label
 
+    def _fill(self, space: Space, parts: dict[Hashable, Weights], total: int | None = None) -> None:
+        admit(parts)
+        super()._fill(space, parts, total)
+
     def with_label(self, point: Hashable, label: Hashable) -> Self:
         """The same with this label on every example at one point."""
         label = read_label(label)
@@ -130,6 +138,7 @@ class Data(Measure):
         except InvalidInputError:
             self._refuse_bare_point(given)
             raise
+        require_known(label, self.weights)
         require_one_convention({label: True}, self.by_label)
         return self.share(self._weight_at((index, label)))
 
@@ -142,19 +151,22 @@ class Data(Measure):
 
     def _count(self, example: object) -> int:
         try:
-            return self._weight_at(_read_example(self._space, example))
+            index, label = _read_example(self._space, example)
         except InvalidInputError:
             self._refuse_bare_point(example)
             return 0
+        require_known(label, self.weights)
+        return self._weight_at((index, label))
 
     def __contains__(self, example: object) -> bool:
         return self._count(example) > 0
 
     def counts(self) -> Iterator[tuple[Any, int]]:
         labels = self.labels
+        shown = [*map(handed_out, labels)]
         streams = (zip(self.weights[y].items(), repeat(rank)) for rank, y in enumerate(labels))
         for (index, weight), rank in merge(*streams, key=lambda entry: entry[0][0]):
-            yield (self._space.point_at(index), labels[rank]), weight
+            yield (self._space.point_at(index), shown[rank]), weight
 
     def _cell(self, point: Hashable) -> str:
         counts = ((label, self._count((point, label))) for label in self.labels)
@@ -286,7 +298,7 @@ class Sample(Data):
         return f"Sample({self._space!r}, {self})"
 
     def _amount(self, weight: int) -> str:
-        return f"×{weight}"
+        return f"×{show(weight)}"
 
 
 def require_comparable(h: Classifier, data: Data) -> None:

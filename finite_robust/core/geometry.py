@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -43,6 +44,9 @@ def _are_positions(values: list[Any], length: int) -> bool:
 
 
 class Line(Space):
+    has_distances = True
+    """False on a line that stands for any finite set, as in a claim."""
+
     def __init__(self, size: int) -> None:
         self._start(size)
 
@@ -143,8 +147,13 @@ class Cloud(Line):
         if self.coordinates.size > 2 * SHOWN:
             dimensions = plural(self.coordinates.shape[1], "dimension")
             return f"<point_cloud of {plural(self._size, 'point')} in {dimensions}>"
-        rows = [[_as_typed(value) for value in row] for row in self.coordinates]
-        return f"point_cloud({rows})"
+        return f"point_cloud({self.rows()})"
+
+    def rows(self) -> list[list[Any]]:
+        """The coordinates as plain numbers or text, which read back the same."""
+        if self.coordinates.size > 2 * SHOWN and self.coordinates.dtype in (np.int64, np.float64):
+            return self.coordinates.tolist()  # type: ignore[no-any-return]
+        return [[_as_typed(value) for value in row] for row in self.coordinates]
 
     def _is_names(self) -> bool:
         return False
@@ -171,7 +180,9 @@ def _as_typed(value: object) -> object:
     exact = fraction(value, "a coordinate")
     if exact.denominator == 1:
         return exact.numerator
-    return float(exact) if fraction(float(exact), "a coordinate") == exact else str(exact)
+    if exact == float(exact):
+        return float(exact)
+    return "/".join(str(Decimal(term)) for term in exact.as_integer_ratio())  # of any length
 
 
 # Sharing the object makes the test for "the same space" one comparison.

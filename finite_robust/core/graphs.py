@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from finite_robust.core.arguments import flag
-from finite_robust.core.geometry import Cloud
+from finite_robust.core.geometry import Cloud, point_cloud
 from finite_robust.core.space import Space, as_space
 from finite_robust.errors import InvalidInputError
-from finite_robust.formatting.text import brief, plural
+from finite_robust.formatting.text import brief, plural, show
 from finite_robust.kernels.combined import from_lengths, from_lists
 from finite_robust.kernels.relation import Relation
 from finite_robust.size_limits import within
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _CLOUD = "point_cloud"
-"""The graph attribute that keeps a cloud, since its node names alone do not give it back."""
+"""The graph attribute that keeps a cloud's rows as JSON, since its nodes do not give it back."""
 _EDGE_COST = 16
 """networkx spends about this many times our memory on an edge or a node."""
 
@@ -27,7 +29,7 @@ _EDGE_COST = 16
 def read_graph(
     G: nx.Graph[Any], reflexive: bool, points: Iterable[Hashable] | None
 ) -> tuple[Space, Relation]:
-    _require_graph(G)
+    G = _plain_graph(G)
     reflexive = flag(reflexive, "reflexive")
     space = _space_of(G, list(G), points)
     index = dict(zip(space, range(space._size), strict=True))
@@ -39,7 +41,7 @@ def read_graph(
 
 
 def read_bipartite(B: nx.Graph[Any], points: Iterable[Hashable] | None) -> tuple[Space, Relation]:
-    _require_graph(B)
+    B = _plain_graph(B)
     nodes: dict[Hashable, tuple[int, Any]] = {}
     for node, attributes in B.nodes(data=True):
         if attributes.get("bipartite") not in (0, 1):
@@ -47,7 +49,7 @@ def read_bipartite(B: nx.Graph[Any], points: Iterable[Hashable] | None) -> tuple
                 f"the node {brief(node)} has no side: give each node the attribute bipartite=0 "
                 "(a point to perturb) or bipartite=1 (a perturbation)"
             )
-        nodes[node] = attributes["bipartite"], attributes.get("point", node)
+        nodes[node] = attributes["bipartite"], _point_of(node, attributes)
     space = _space_of(B, list(dict.fromkeys(point for _, point in nodes.values())), points)
     rows: list[list[int]] = [[] for _ in space]
     for one, other in B.edges():
@@ -79,13 +81,28 @@ def write_bipartite(space: Space, relation: Relation) -> nx.Graph[Any]:
 
     edges = _edges(space, relation)
     B: nx.Graph[Any] = nx.Graph(None, **_attributes(space))
-    B.add_nodes_from(((side, x), {"bipartite": side, "point": x}) for side in (0, 1) for x in space)
+    B.add_nodes_from(
+        ((side, x), {"bipartite": side, "point": _as_attribute(x)})
+        for side in (0, 1)
+        for x in space
+    )
     B.add_edges_from(((0, x), (1, z)) for x, z in edges)
     return B
 
 
-def _attributes(space: Space) -> dict[str, Any]:
-    return {_CLOUD: space} if isinstance(space, Cloud) else {}
+def _as_attribute(point: Hashable) -> Hashable:
+    """GraphML and GEXF hold numbers and text, and no other attributes."""
+    return point if type(point) in (int, float, str) else show(point)
+
+
+def _point_of(node: Any, attributes: dict[str, Any]) -> Any:
+    point = attributes.get("point", node)
+    is_ours = type(node) is tuple and len(node) == 2 and type(point) is str
+    return node[1] if is_ours and point == _as_attribute(node[1]) else point
+
+
+def _attributes(space: Space) -> dict[str, str]:
+    return {_CLOUD: json.dumps(space.rows())} if isinstance(space, Cloud) else {}
 
 
 def _edges(space: Space, relation: Relation) -> Iterator[tuple[Any, Any]]:
@@ -96,19 +113,25 @@ def _edges(space: Space, relation: Relation) -> Iterator[tuple[Any, Any]]:
     return zip(sources, targets, strict=True)
 
 
-def _require_graph(G: object) -> None:
+def _plain_graph(G: object) -> nx.Graph[Any]:
     import networkx as nx
 
     if not isinstance(G, nx.Graph):
         raise InvalidInputError(
             f"expected a networkx graph, not {brief(G)}; nx.Graph(edges) makes one from a list"
         )
+    # A view may miscount its neighbors, or show an undirected edge from one end only.
+    return G.copy() if nx.is_frozen(G) else G
 
 
 def _space_of(G: nx.Graph[Any], nodes: list[Any], points: Iterable[Hashable] | None) -> Space:
     if points is None:
-        cloud = G.graph.get(_CLOUD)
-        return cloud if isinstance(cloud, Cloud) and list(cloud) == nodes else Space(nodes)
+        if _CLOUD in G.graph and nodes == list(range(len(nodes))):
+            with suppress(TypeError, ValueError):  # the attribute may be the user's own
+                cloud = point_cloud(json.loads(G.graph[_CLOUD]))
+                if len(cloud) == len(nodes):
+                    return cloud
+        return Space(nodes)
     space = as_space(points)
     space.by_name(((node, None) for node in nodes), "the graph", ...)
     return space

@@ -15,7 +15,7 @@ from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.geometry import Line, line
 from finite_robust.core.immutable import Immutable, read_only
-from finite_robust.core.labels import ABSTAIN, in_order, require_one_convention
+from finite_robust.core.labels import ABSTAIN, admit, in_order, require_one_convention
 from finite_robust.core.members import check_size, compact, read_members
 from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
@@ -64,6 +64,7 @@ class HypothesisClass(Immutable, Sequence[Classifier]):
             self._table = members.table
         else:
             self._table = read_members(space, members).distinct()
+        admit(self.table.named())
 
     @property
     def space(self) -> Space:
@@ -120,7 +121,7 @@ class HypothesisClass(Immutable, Sequence[Classifier]):
         answers = [*h.labels, *([ABSTAIN] if h.region(ABSTAIN) else [])]
         found = np.full(len(self), all(y in table.stored or y == table.rest for y in answers))
         for y, matrix in table.stored.items():
-            found &= matrix.matches(h.region(y).bits)
+            found &= matrix.matches((h.region(y) if y is ABSTAIN else h.preimage(y)).bits)
         return np.flatnonzero(found)
 
     def __contains__(self, h: object) -> bool:

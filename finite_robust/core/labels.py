@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from contextvars import ContextVar
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -30,6 +31,9 @@ class Abstain(Enum):
 
 ABSTAIN: Final = Abstain.ABSTAIN
 
+CLAIM_LABELS: ContextVar[tuple[Hashable, ...] | None] = ContextVar("labels", default=None)
+"""The labels of the claim that is running. Any other would make its tests vacuous."""
+
 _SIGNS: dict[str, Hashable] = {"+": 1, "-": -1, "−": -1, "⊥": ABSTAIN}
 _MAX_STANDARD = 256
 _INTEGER = re.compile(r"[+\-−]?(0|[1-9][0-9]{0,17})")
@@ -44,7 +48,7 @@ def read_answer(value: Any) -> Hashable:
         if _INTEGER.fullmatch(value):
             return int(value.replace("−", "-"))
         return _SIGNS.get(value, value)
-    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+    if isinstance(value, bool | _ClaimLabel) or (isinstance(value, float) and value.is_integer()):
         return int(value)
     try:
         hash(value)
@@ -70,6 +74,48 @@ def read_label(value: Any) -> Hashable:
     if label is ABSTAIN:
         raise InvalidInputError("an example needs a label, and ⊥ is not one")
     return label
+
+
+def require_known(label: Hashable, listed: Iterable[Hashable] = ()) -> None:
+    """Inside a claim, refuse to look for a label that neither it nor the object at hand has."""
+    known = CLAIM_LABELS.get()
+    if known and label not in known and label is not ABSTAIN and set(listed) <= set(known):
+        raise InvalidInputError(
+            f"{brief(label)} is not a label of this claim, whose labels are "
+            f"{listing(map(show, known), len(known))}. Two labels are -1 and 1; "
+            "@fr.claim(labels=3) gives 0, 1 and 2"
+        )
+
+
+def admit(labels: Iterable[Hashable]) -> None:
+    """A claim that builds an object with labels of its own may then ask for any."""
+    known = CLAIM_LABELS.get()
+    if known and not set(labels) <= {*known, ABSTAIN}:
+        CLAIM_LABELS.set(None)
+
+
+class _ClaimLabel(int):
+    """A label as a claim gets it, so that h(x) == 0 among ±1 is an error and not just false."""
+
+    __slots__ = ()
+    __hash__ = int.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not _ClaimLabel and isinstance(other, int | str | np.integer):
+            other = read_answer(other)
+            require_known(other, [int(self)])
+        return int(self) == (int(other) if type(other) is _ClaimLabel else other)
+
+    def __ne__(self, other: object) -> bool:
+        return self.__eq__(other) ^ True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return int, (int(self),)
+
+
+def handed_out(label: Hashable) -> Any:
+    """A stored label, on its way to the user."""
+    return _ClaimLabel(label) if type(label) is int and CLAIM_LABELS.get() else label
 
 
 def places_by_answer(

@@ -66,11 +66,39 @@ def _positive(entries: Array) -> Array:
     return entries != 0  # type: ignore[no-any-return]
 
 
-def _from_sparse(given: Any) -> Relation:
+def summed(given: Any, *, pattern: bool = False) -> Any:
+    """A CSR array in which repeated entries are added up with no wrap-around.
+
+    With `pattern`, only the sign of each sum matters. It must not be written to.
+    """
+    from scipy.sparse import csr_array
+
+    if given.format == "coo":  # whose own conversion adds in the type of the entries
+        return csr_array((_widened(given.data, pattern), given.coords), given.shape)
     matrix = given.tocsr()
-    if not is_canonical(matrix):
-        matrix = matrix.copy()
-        matrix.sum_duplicates()
+    if is_canonical(matrix):
+        return matrix
+    arrays = _widened(matrix.data, pattern), matrix.indices, matrix.indptr
+    matrix = csr_array(arrays, matrix.shape, copy=True)
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _widened(entries: Array, pattern: bool) -> Array:
+    if entries.dtype.kind not in "iu":
+        return entries
+    if pattern and entries.min(initial=0) >= 0:
+        return entries != 0  # type: ignore[no-any-return]
+    if np.abs(entries.astype(np.float64)).sum() >= 2**62:
+        raise InvalidInputError(
+            "the sparse matrix may repeat entries, and they are too large to add up in 64 bits: "
+            "pass a CSR matrix that lists each entry once"
+        )
+    return entries.astype(np.int64)
+
+
+def _from_sparse(given: Any) -> Relation:
+    matrix = summed(given, pattern=True)
     if np.count_nonzero(_positive(matrix.data)) < len(matrix.data):
         matrix = matrix.copy()
         matrix.eliminate_zeros()

@@ -10,7 +10,7 @@ from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import named_items
 from finite_robust.core.classifier import Classifier, split_numbers
 from finite_robust.core.labels import ABSTAIN, in_order, read_answer
-from finite_robust.core.matrices import is_canonical
+from finite_robust.core.matrices import summed
 from finite_robust.core.space import Space
 from finite_robust.core.vote import read_classifiers
 from finite_robust.errors import InvalidInputError
@@ -76,7 +76,7 @@ def from_classifiers(space: Space, members: Iterable[Classifier]) -> AnswerTable
     read_classifiers(listed, "a class", ordered=True)
     labels = in_order({y for h in listed for y in h.by_label})
     bit_matrix.check_entries(len(listed), size * (len(labels) - 1))
-    rows = ([h.region(y).bits for h in listed] for y in labels)
+    rows = ([h.preimage(y).bits for h in listed] for y in labels)
     stored = {y: Packed(bits.stack(row, size), size) for y, row in zip(labels, rows, strict=True)}
     return compact(len(listed), size, {**stored})
 
@@ -112,13 +112,8 @@ def _from_numbers(space: Space, matrix: Array) -> AnswerTable:
 
 
 def _from_sparse(space: Space, given: Any) -> AnswerTable:
-    from scipy.sparse import csr_array
-
     height = _check_shape(space, given)
-    matrix = csr_array(given, copy=True)
-    if not is_canonical(matrix):
-        matrix = csr_array((matrix.data, matrix.indices, matrix.indptr), matrix.shape)
-        matrix.sum_duplicates()
+    matrix = summed(given)
     stored: dict[Hashable, BitMatrix] = {}
     values = np.unique(matrix.data[matrix.data != 0])
     # Each further label costs a pass over the matrix, and an index for each member.

@@ -33,14 +33,14 @@ class Sampler:
 
     def one(self, chance: Chance) -> tuple[int, Hashable]:
         """The index and the label of one draw."""
-        return self._entry(chance._place(self._urn))
+        return self._entry(chance.place(self._urn))
 
     def _entry(self, place: int) -> tuple[int, Hashable]:
         return self._indices.item(place), self._labels[bisect_right(self._ends, place)]
 
     def many(self, chance: Chance, m: int, distinct: bool) -> dict[Hashable, Weights]:
         """How often m draws meet each index, for each label that they meet."""
-        places, counts = chance._tally(self._urn, m, distinct)
+        places, counts = chance.tally(self._urn, m, distinct)
         if len(places) <= _FEW:
             pairs: dict[Hashable, list[tuple[int, int]]] = {}
             for place, count in zip(places, counts, strict=True):

@@ -259,6 +259,8 @@ class Space(Immutable):
         size = self.dense_size()
         if (items := named_items(values)) is not None:
             return self.by_name(items, name, default)
+        if type(values).__name__ == "NodeDataView":  # networkx's G.nodes(data="label")
+            return self.by_name(values, name, default)
         if callable(values) and not hasattr(values, "marginal"):  # P(x, y) needs a label too
             return at_each(values, self, name)
         # Each of these can be iterated over, but gives points, examples or pairs.

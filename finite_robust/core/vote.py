@@ -93,4 +93,4 @@ def disagreement(h: Classifier, c: Classifier) -> Region:
     space = expect(h, Classifier, "h")._space
     space.require_same(expect(c, Classifier, "c")._space)
     require_one_convention(h.by_label, c.by_label)
-    return union((h.region(y) ^ c.region(y) for y in {**h.by_label, **c.by_label}), space)
+    return union((h.preimage(y) ^ c.preimage(y) for y in {**h.by_label, **c.by_label}), space)

@@ -52,6 +52,13 @@ class Chain(Relation):
             values = step.fold(values, operation)
         return values
 
+    def short_row(self, index: int, most: int) -> Sequence[int] | None:
+        row: Sequence[int] | None = [index]
+        for step in self.steps:
+            if row:
+                row = _merged((step.short_row(i, most) for i in row), most)
+        return super().short_row(index, most) if row is None else row
+
     def inverse(self) -> Chain:
         return Chain([step.inverse() for step in reversed(self.steps)])
 
@@ -73,6 +80,15 @@ class Chain(Relation):
         if len(self.steps) == 2 and self.steps[0].inverse().recipe() == self.steps[1].recipe():
             return not self.steps[0].boxes([bits.empty(self.size)])[0]  # any edge leads back
         return all(step.is_reflexive() for step in self.steps) or super().is_reflexive()
+
+
+def _merged(rows: Iterable[Sequence[int] | None], most: int) -> Sequence[int] | None:
+    found: set[int] = set()
+    for row in rows:
+        found.update(row or ())
+        if row is None or len(found) > most:
+            return None
+    return sorted(found)
 
 
 def _refuse_by_sample(relation: Relation) -> None:
@@ -131,6 +147,9 @@ class Union(Relation):
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
         return reduce(operation, (part.fold(values, operation) for part in self.parts))
+
+    def short_row(self, index: int, most: int) -> Sequence[int] | None:
+        return _merged((part.short_row(index, most) for part in self.parts), most)
 
     def inverse(self) -> Union:
         return Union([part.inverse() for part in self.parts])

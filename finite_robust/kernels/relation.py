@@ -54,6 +54,14 @@ class Relation(ABC):
     def row(self, index: int) -> Bits:
         return self.image(bits.from_indices([index], self.size))
 
+    def short_row(self, index: int, most: int) -> Sequence[int] | None:
+        """The row's indices in ascending order, or None if it has more than `most`.
+
+        On a large space it costs what it lists, where `row` costs a bit for each point.
+        """
+        row = self.row(index)
+        return None if row.bit_count() > most else list(bits.indices(row, self.size))
+
     def is_reflexive(self) -> bool:
         return bool(self.matrix().diagonal().all())
 

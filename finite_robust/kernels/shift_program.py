@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from math import isqrt
 from typing import NamedTuple
 
 
@@ -27,6 +28,13 @@ class GridBall:
         if self.metric == "linf":
             return 0 if gap <= self.bound else self.bound + 1
         return {"hamming": min(gap, 1), "l1": gap, "l2": gap * gap}[self.metric]
+
+    def near(self, at: int, length: int, budget: int) -> range:
+        """The places on an axis of this length that the budget reaches from `at`."""
+        gap = isqrt(budget) if self.metric == "l2" else budget
+        if self.metric == "hamming" and budget:
+            gap = length
+        return range(max(0, at - gap), min(length, at + gap + 1))
 
     def then(self, other: GridBall) -> GridBall | None:
         """The ball that two moves in a row reach, where it is sure to be one.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import prod
 from typing import Any, cast
 
@@ -62,6 +62,27 @@ class Shifts(Relation):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return grid_ball, (self.ball,)
+
+    def short_row(self, index: int, most: int) -> Sequence[int] | None:
+        ball, stride = self.ball, self.size
+        found = [(0, ball.bound)]  # the index on the axes so far, and the budget that is left
+        for length in ball.shape[:-1]:
+            stride //= length
+            at, index = divmod(index, stride)
+            longer = (
+                (start + to * stride, left - ball.cost(abs(to - at)))
+                for start, left in found
+                for to in ball.near(at, length, left)
+            )
+            if len(found := list(islice(longer, most + 1))) > most:
+                return None
+        row: list[int] = []
+        for start, left in found:
+            near = ball.near(index, ball.shape[-1], left)
+            if len(row) + len(near) > most:
+                return None
+            row += range(start + near.start, start + near.stop)
+        return row
 
     def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
         return self._images(sets, self._full)

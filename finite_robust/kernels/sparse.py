@@ -49,7 +49,7 @@ def _slices(runs: Array) -> list[Array]:
 
 
 class Sparse(Relation):
-    __slots__ = ("_inverse", "_order", "_runs", "_slices", "_targets")
+    __slots__ = ("_inverse", "_order", "_runs", "_slices", "_spans", "_targets")
 
     def __init__(self, starts: Array, targets: Array, *, symmetric: bool = False) -> None:
         """Copy the index arrays of a canonical CSR matrix."""
@@ -93,6 +93,15 @@ class Sparse(Relation):
         degree, low, _, start = self._runs[(self._runs[:, 2] > place).argmax()].tolist()
         start += (place - low) * degree
         return bits.from_indices(self._targets[start : start + degree], self.size)
+
+    def short_row(self, index: int, most: int) -> Sequence[int] | None:
+        if not hasattr(self, "_spans"):  # 8 bytes a point, so only on demand
+            starts = self._starts()
+            spans = np.empty((self.size, 2), starts.dtype)
+            spans[self._order, 0], spans[self._order, 1] = starts[:-1], starts[1:]
+            self._spans = spans
+        start, end = self._spans[index].tolist()
+        return None if end - start > most else self._targets[start:end].tolist()
 
     def fold(self, values: Array, operation: np.ufunc) -> Array:
         if operation is np.bitwise_and:
