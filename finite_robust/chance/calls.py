@@ -8,26 +8,28 @@ from typing import Any, NamedTuple, NoReturn
 
 from finite_robust.chance.details import refuse
 from finite_robust.chance.outcomes import identity
-from finite_robust.chance.paths import Steer
+from finite_robust.chance.tree import Steer, Turn
 from finite_robust.errors import BrokenPromiseError, TooLargeError
 from finite_robust.formatting.text import magnitude
 from finite_robust.size_limits import ceiling
 
 
-@dataclass
+@dataclass(slots=True)
 class Call:
-    """It follows `path`, and extends it unless it is the repeat of a `first` call."""
+    """It follows `path`, and extends it unless it is the `repeat` of an earlier call."""
 
-    path: list[Any]
-    steer: Steer | None = None
-    first: Call | None = None
+    path: list[Turn]
+    repeat: bool = False
     in_full: bool = False
     """Whether collapsed steps really run, so that any side effect of theirs shows."""
+    steer: Steer | None = None
     position: int = 0
     choosing: bool = False
 
 
 class Taken(NamedTuple):
+    """What a replay needs of a `Turn`."""
+
     shape: Hashable
     value: Any
 
@@ -36,8 +38,8 @@ class Outcome(NamedTuple):
     """A result, its `identity`, and for a collapsed step the choices of one way to reach it."""
 
     result: Any
-    key: Hashable
-    way: tuple[Taken, ...]
+    key: Any
+    way: list[Any]
 
 
 class Raised:
@@ -56,9 +58,11 @@ class Raised:
         return f"{type(self.error).__qualname__}: {self.error}"
 
 
-def raise_again(result: object) -> None:
+def raise_again(result: Any) -> Any:
+    """The result of a step, unless it is an exception."""
     if isinstance(result, Raised):
         raise result.error.with_traceback(result.traceback)
+    return result
 
 
 def impure(what: str) -> NoReturn:
@@ -67,6 +71,16 @@ def impure(what: str) -> NoReturn:
             f"the function was run twice with the same choices, and {what}. Under fr.law a "
             "function and its learners must keep no state, not even a list of their calls, take "
             "all randomness from rng, and return results that are equal by value"
+        )
+    )
+
+
+def side_effect(name: str) -> NoReturn:
+    refuse(
+        BrokenPromiseError(
+            f"{name} changed between the calls of a step. fr.law explores the step of collapse, "
+            "reusable or iterate once for many runs, so a step and its learners must keep no "
+            "state: pass in what changes as an argument, and return its new value"
         )
     )
 

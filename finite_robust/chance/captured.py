@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import pickle
 import random
 import sys
 from collections import deque
@@ -18,8 +19,10 @@ import numpy as np
 
 _ATOMS = frozenset({bool, int, float, complex, str, bytes, range, type(None), CodeType})
 _COLLECTIONS = (list, tuple, set, frozenset, dict, deque)
-_STATELESS = ("finite_robust.core.", "finite_robust.kernels.", "finite_robust.chance.walker")
-"""Spaces and all that lives on them are immutable, and the rng is no part of a function."""
+_STATELESS = ("finite_robust.core.", "finite_robust.kernels.", "finite_robust.chance.")
+"""Spaces and all that lives on them are immutable, and the workings of `law` are not state."""
+_SEEDED, _WALKER = "finite_robust.chance.choices", "finite_robust.chance.walker"
+_ITEMS_PER_LOOK = 100
 _FEW = 32
 """A library's longer collections hold data, and no function of the user's."""
 
@@ -30,7 +33,8 @@ def is_users(module: str | None) -> bool:
     package = (module or "").partition(".")[0]
     file = getattr(sys.modules.get(package), "__file__", None) or ""
     installed = "site-packages" in file or "dist-packages" in file
-    return not (installed or package == "finite_robust" or package in sys.stdlib_module_names)
+    foreign = installed or package == "finite_robust" or package in sys.stdlib_module_names
+    return package == "__main__" or not foreign
 
 
 class Holder(NamedTuple):
@@ -71,6 +75,8 @@ class Captured:
             if _may_hold_state(type(value)) and (key := 2 * id(value) + users) not in seen:
                 seen[key] = value
                 pending += self._parts(value, name, users)
+        self.period = 1 + sum(len(holder.held) for holder in self.holders) // _ITEMS_PER_LOOK
+        """A look for changes after this many calls costs little beside them."""
 
     def changed(self, caches: Container[int] = ()) -> str | None:
         """The name of something that has changed. The dicts with these ids may gain keys."""
@@ -92,6 +98,7 @@ class Captured:
                 yield from self._named(vars(parent), ["__init__", *names])
         elif isinstance(value, random.Random | np.random.BitGenerator):
             self.generators.append(value)
+            self._watch(f"the generator {name}", value, lambda: [state_of(value)])
         elif isinstance(value, _COLLECTIONS) and not users and len(value) > _FEW:
             return
         else:
@@ -132,12 +139,14 @@ class Captured:
 @lru_cache(maxsize=1024)
 def _may_hold_state(kind: type) -> bool:
     skipped = kind in _ATOMS or issubclass(kind, ModuleType | Number)
-    return not (skipped or kind.__module__.startswith(_STATELESS))
+    return kind.__module__ == _SEEDED or not (skipped or kind.__module__.startswith(_STATELESS))
 
 
 def _is_wrapper(value: object) -> bool:
     """Whether it is a bound method, a partial or a namespace, which holds what the user put in."""
-    return isinstance(value, partial) or type(value).__module__ in ("builtins", "types")
+    if isinstance(value, partial):
+        return not str(getattr(value.func, "__module__", "")).startswith("finite_robust")
+    return type(value).__module__ in ("builtins", "types")
 
 
 @lru_cache(maxsize=1024)
@@ -147,11 +156,21 @@ def _names(code: CodeType) -> list[str]:
 
 
 def _in_cell(cell: CellType) -> list[Any]:
-    return gc.get_referents(cell)  # empty while the variable has no value
+    """Its value, if it has one. A recursive step gets its own name only after it is made."""
+    return [value for value in gc.get_referents(cell) if type(value).__module__ != _WALKER]
 
 
 def _in_scope(scope: Any, name: str) -> list[Any]:
     return [scope.get(name)]
+
+
+def state_of(generator: Any) -> bytes:
+    """What changes when one draws from a numpy bit generator, a `random.Random` or `random`."""
+    if isinstance(generator, np.random.BitGenerator):
+        state: Any = generator.state
+        spawned = getattr(generator.seed_seq, "n_children_spawned", 0)
+        return pickle.dumps((state, spawned))
+    return b"" if isinstance(generator, random.SystemRandom) else pickle.dumps(generator.getstate())
 
 
 def _contents(value: Any) -> list[Any]:

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import dis
 import math
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Hashable
+from functools import cached_property, lru_cache, partial
+from types import CodeType, FunctionType, MethodType
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
+from finite_robust.chance.calls import Outcome, Raised
 from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Weighted
-from finite_robust.chance.outcomes import identity
 from finite_robust.size_limits import within
 
 T = TypeVar("T")
+Way: TypeAlias = tuple[int, Outcome]
+"""The number of a state, and an outcome of the step from it."""
 _TREND = 8
+"""After this many growing layers in a row, a loop with no `until` is taken not to shrink."""
 _GLANCE = 64
-_BRANCHES_PER_MOVE = 2
-"""A move is kept to the loop's end, and takes more memory than a leaf."""
 _ADVICE = "To shrink it, take fewer steps, or keep in the state only what later steps need."
+_INTROSPECTION = frozenset({"locals", "vars", "eval", "exec", "f_locals"})
 
 
 class Trace(Generic[T]):
@@ -44,82 +47,126 @@ class Trace(Generic[T]):
         return f"Trace{self.value!r}"
 
 
-@dataclass(eq=False)
-class Node:
-    """A state after some number of steps, and each way into it: (node, record) with its weight."""
+class Moves(NamedTuple):
+    """Each state that a step can lead to, with its weight and the way there."""
 
-    state: Any
-    weight: int
-    ways: list[tuple[Node, Any]] = field(default_factory=list)
-    weights: list[int] = field(default_factory=list)
+    arrows: list[tuple[int, int, Way]]
+    total: int
 
-    def way_in(self) -> Weighted:
-        """The last step, given that the run came here."""
-        return Weighted(self.ways, Urn(self.weights))
 
-    def first_history(self) -> list[tuple[Node, Any]]:
-        """The steps of one run that comes here."""
-        node, history = self, []
-        while node.ways:
-            history.append(node.ways[0])
-            node = node.ways[0][0]
+class Chain:
+    """A Markov chain on numbered states. Layer t has their weights after t steps.
+
+    `explore(state, t)` gives a step's outcomes and weights. If the step is `timeless`, it is asked
+    once for each state.
+    """
+
+    def __init__(
+        self, explore: Callable[[Any, int], tuple[list[Outcome], list[int]]], timeless: bool
+    ) -> None:
+        self.states: list[Any] = []
+        self._explore, self._timeless = explore, timeless
+        self._numbers: dict[Hashable, int] = {}
+        self._layers: list[dict[int, int]] = []
+        self._moves: list[dict[int, Moves]] = []
+        self._first_ways: list[dict[int, Way]] = []
+        self._ways: dict[int, dict[int, list[tuple[Way, int]]]] = {}
+        self._cost = 0
+
+    def ends(self, start: Any, times: int, until: Callable[[Any], object] | None) -> Weighted:
+        """Where the loop ends: this chain, the number of steps made, and the last state."""
+        self.states.append(start)
+        layer, total, growing = {0: 1}, 1, 0
+        ends: list[tuple[int, int, int, int]] = []
+        over: list[object] = []
+        for t in range(times):
+            new = self.states[len(over) :]
+            over += [isinstance(state, Raised) or (until and until(state)) for state in new]
+            ends += [(t, s, layer.pop(s), total) for s in [s for s in layer if over[s]]]
+            if not layer:
+                break
+            following, scale = self._step(layer, t)
+            growing = growing + 1 if len(following) > len(layer) else 0
+            layer, total = following, total * scale
+            if until is None and growing >= _TREND:
+                within("branches", len(layer) * (times - t - 1), "this loop has about", _ADVICE)
+        ends += [(times, s, weight, total) for s, weight in layer.items()]
+        weights = [weight * (total // then) for _, _, weight, then in ends]
+        return Weighted([(self, t, s) for t, s, _, _ in ends], Urn(weights))
+
+    def _step(self, layer: dict[int, int], t: int) -> tuple[dict[int, int], int]:
+        """The next layer, and the factor by which its total is larger."""
+        moves = self._moves[-1] if self._timeless and t else {}
+        self._find_moves(moves, [s for s in layer if s not in moves], t)
+        self._cost = within("branches", self._cost + len(layer), "this loop has over", _ADVICE)
+        scale = math.lcm(*{moves[s].total for s in layer})
+        following: dict[int, int] = {}
+        first_ways: dict[int, Way] = {}
+        for s, weight in layer.items():
+            arrows, total = moves[s]
+            if total != scale:
+                weight = layer[s] = weight * (scale // total)
+            for target, share, way in arrows:
+                if target in following:
+                    following[target] += weight * share
+                else:
+                    following[target], first_ways[target] = weight * share, way
+        self._layers.append(layer)
+        self._moves.append(moves)
+        self._first_ways.append(first_ways)
+        return following, scale
+
+    def _find_moves(self, moves: dict[int, Moves], sources: list[int], t: int) -> None:
+        """A few states, spread over the layer, tell whether the moves of all will fit."""
+        if not sources:
+            return
+        few = {s: self._moves_from(s, t) for s in sources[:: 1 + len(sources) // _GLANCE]}
+        ahead = sum(len(found.arrows) for found in few.values()) * len(sources) // len(few)
+        self._cost = within("branches", self._cost + 2 * ahead, "this loop costs about", _ADVICE)
+        moves.update((s, few.get(s) or self._moves_from(s, t)) for s in sources)
+
+    def _moves_from(self, s: int, t: int) -> Moves:
+        outcomes, weights = self._explore(self.states[s], t)
+        arrows = []
+        for outcome, weight in zip(outcomes, weights, strict=True):
+            result, key, _ = outcome
+            state, name = (result, key) if isinstance(result, Raised) else (result[0], key[1][0])
+            if (target := self._numbers.setdefault(name, len(self.states))) == len(self.states):
+                self.states.append(state)
+            arrows.append((target, weight, (s, outcome)))
+        return Moves(arrows, sum(weights))
+
+    def way_in(self, t: int, target: int) -> Weighted:
+        """The step at time t, given that it led to this state."""
+        if t not in self._ways:
+            self._ways[t] = {}
+            for s, weight in self._layers[t].items():
+                for end, share, way in self._moves[t][s].arrows:
+                    self._ways[t].setdefault(end, []).append((way, weight * share))
+        ways, weights = zip(*self._ways[t][target], strict=True)
+        return Weighted(ways, Urn(weights))
+
+    def one_history(self, steps: int, s: int) -> list[Outcome]:
+        """The steps of some run that ends in this state."""
+        history = []
+        for first_ways in reversed(self._first_ways[:steps]):
+            s, outcome = first_ways[s]
+            history.append(outcome)
         return history[::-1]
 
 
-Moves = tuple[list[tuple[Any, Any]], list[int]]
-"""Each (state, record) that a step can give, and their weights."""
+def is_timeless(step: object, place: int = 2) -> bool:
+    """Whether the code of `step(rng, state, t)` surely never looks at t."""
+    if type(step) is partial:
+        return is_timeless(step.func, place + len(step.args))
+    if type(step) is MethodType:
+        return is_timeless(step.__func__, place + 1)
+    return type(step) is FunctionType and _ignores(step.__code__, place)
 
 
-def last_nodes(
-    moves: Callable[[Any, int], Moves],
-    start: Any,
-    times: int,
-    done: Callable[[Any], object],
-    sure: bool,
-) -> Weighted:
-    """Where a loop ends. Each layer's weights are whole numbers over one total.
-
-    If it is `sure` to make all its steps, then layers that keep growing foretell its size.
-    """
-    layer, total = [Node(start, 1)], 1
-    ends: list[tuple[Node, int]] = []
-    growing = made = 0
-    for t in range(times + 1):
-        going = []
-        for node in layer:
-            if t == times or done(node.state):
-                ends.append((node, total))
-            else:
-                going.append(node)
-        if not going:
-            break
-        steps = _layer_of_moves(moves, going, t, made)
-        made += sum(len(weights) for _, weights in steps)
-        common = math.lcm(*{sum(weights) for _, weights in steps})
-        layer, total = list(_arrivals(going, steps, common)), total * common
-        growing = growing + 1 if len(layer) > len(going) else 0
-        if sure and growing >= _TREND:
-            within("branches", len(layer) * (times - t - 1), "this loop has about", _ADVICE)
-    return Weighted([node for node, _ in ends], Urn([n.weight * (total // at) for n, at in ends]))
-
-
-def _layer_of_moves(
-    moves: Callable[[Any, int], Moves], nodes: list[Node], t: int, made: int
-) -> list[Moves]:
-    """Some nodes, spread over the layer, tell whether all of it fits beside the moves `made`."""
-    glanced = {node: moves(node.state, t) for node in nodes[:: 1 + len(nodes) // _GLANCE]}
-    ahead = sum(len(weights) for _, weights in glanced.values()) * len(nodes) // len(glanced)
-    within("branches", _BRANCHES_PER_MOVE * (made + ahead), "this loop costs about", _ADVICE)
-    return [glanced.get(node) or moves(node.state, t) for node in nodes]
-
-
-def _arrivals(nodes: list[Node], steps: list[Moves], common: int) -> Iterator[Node]:
-    arrivals: dict[Hashable, Node] = {}
-    for node, (results, weights) in zip(nodes, steps, strict=True):
-        scale = node.weight * (common // sum(weights))
-        for (state, record), weight in zip(results, weights, strict=True):
-            arrival = arrivals.setdefault(identity(state), Node(state, 0))
-            arrival.ways.append((node, record))
-            arrival.weights.append(scale * weight)
-            arrival.weight += arrival.weights[-1]
-    return iter(arrivals.values())
+@lru_cache(maxsize=256)
+def _ignores(code: CodeType, place: int) -> bool:
+    if place >= code.co_argcount or _INTROSPECTION.intersection(code.co_names):
+        return False
+    name, mentioned = code.co_varnames[place], (each.argval for each in dis.get_instructions(code))
+    return not any(each == name or (type(each) is tuple and name in each) for each in mentioned)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain, compress, repeat
 from numbers import Integral
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeAlias, TypeVar
@@ -96,7 +96,7 @@ class Chance(ABC):
         times = within("rounds", whole(times, "times"), "this is")
         _require_function(step, "the step", "rng, state, t")
         _require_function(until, "until=", "state")
-        return self._iterate(partial(_checked_step, step), state, times, until)
+        return self._iterate(step, state, times, until)
 
     def _iterate(
         self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
@@ -106,7 +106,7 @@ class Chance(ABC):
             for t in range(times):
                 if until(state):
                     break
-                state, record = step(self, state, t)
+                state, record = checked_step(step, state, t, self)
                 records.append(record)
                 progress.advance()
         return state, Trace(partial(tuple, records))
@@ -136,8 +136,7 @@ class Chance(ABC):
 
     def coin(self, p: Number = "1/2") -> bool:
         """True with probability p."""
-        hit, total = rate(p, "p", zero=True, one=True).as_integer_ratio()
-        return bool(self._take(("coin", hit, total), lambda: forks.weighted([total - hit, hit])))
+        return self._take(*(_typed_coin if type(p) in _TYPED else _coin)(p))  # type: ignore[no-any-return]
 
     def subset(self, options: Any, size: int | None = None) -> tuple[Any, ...]:
         """A uniform subset of the options, in their order: of that size, or else of any size."""
@@ -205,6 +204,17 @@ class Chance(ABC):
         )
 
 
+def _coin(p: Number) -> tuple[Hashable, Callable[[], forks.Fork]]:
+    hit, total = rate(p, "p", zero=True, one=True).as_integer_ratio()
+    sides = {side: weight for side, weight in ((False, total - hit), (True, hit)) if weight}
+    return ("coin", hit, total), cache(lambda: forks.Weighted([*sides], Urn([*sides.values()])))
+
+
+_typed_coin = lru_cache(maxsize=256, typed=True)(_coin)
+_TYPED = (str, float)
+"""These are slow to read, and a loop tosses the same coin again and again."""
+
+
 def _listable(count: int) -> int:
     what = f"a list of {plural(count, 'option')} costs as much as"
     within("points", count * _POINTS_PER_OPTION, what)
@@ -216,8 +226,12 @@ def _require_function(function: object, name: str, parameters: str) -> None:
         raise InvalidInputError(f"{name} must be a function f({parameters}), not {brief(function)}")
 
 
-def _checked_step(step: Step[T, R], rng: Chance, state: T, t: int) -> tuple[T, R]:
-    result = call_with_rng(step, rng, state, t)
+def checked_step(step: Step[T, R], state: T, t: int, rng: Chance) -> tuple[T, R]:
+    try:
+        result = step(rng, state, t)
+    except TypeError:
+        require_arguments(step, "a function of rng", "rng", "...", "...")
+        raise
     if not isinstance(result, tuple) or len(result) != 2:
         raise InvalidInputError(
             f"a step returns the pair (state, record), not {brief(result)}; the record may be None"

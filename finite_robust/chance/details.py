@@ -36,6 +36,11 @@ class Detail(Generic[T]):
     _kept: tuple[T, ...]
 
     @property
+    def collapsed(self) -> bool:
+        """Whether `law` dropped the value."""
+        return not self._kept
+
+    @property
     def value(self) -> T:
         if not self._kept:
             refuse(

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate, compress
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from finite_robust.chance.choices import Chance
-from finite_robust.chance.outcomes import equality, identity, unshared
+from finite_robust.chance.outcomes import equality, identity, unshared, with_masses
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, fraction, printable, ratio, read_numbers
+from finite_robust.exact import Number, fraction, printable, rate, ratio, read_numbers
 from finite_robust.formatting.signatures import require_arguments
 from finite_robust.formatting.tables import Block, Column, Table
 from finite_robust.formatting.text import brief, name_of
@@ -29,7 +30,8 @@ class Law(Viewable, Mapping[T, Fraction], Generic[T]):
     """Each possible result with its exact probability; any other has probability 0.
 
     `fr.law` makes one, and so does a mapping from results to weights. Equal results, such as 1 and
-    True, share an entry, but `probability` and `map` see each as it was returned.
+    True, share an entry, but `probability` and `map` see each as it was returned. Floats are read
+    as in a distribution, so `law[1/3]` is `law["1/3"]`.
 
     >>> dice = fr.law(lambda rng: rng.choice([1, 2]) + rng.choice([1, 2]))
     >>> dice
@@ -52,7 +54,9 @@ class Law(Viewable, Mapping[T, Fraction], Generic[T]):
                 "fr.law(function) finds them"
             ) from None
         numbers = read_numbers(results, weights, normalized=False)
-        self._weighted = tuple(compress(zip(results, numbers, strict=True), numbers))
+        self._weighted = tuple(
+            compress(zip(map(with_masses, results), numbers, strict=True), numbers)
+        )
         self._total = sum(numbers)
 
     @cached_property
@@ -62,11 +66,18 @@ class Law(Viewable, Mapping[T, Fraction], Generic[T]):
             entries = dict(sorted(entries.items(), key=lambda item: item[1][0]))
         return entries
 
+    def _key(self, result: object) -> Hashable:
+        key = equality(result)
+        if isinstance(result, str) and key not in self._entries:
+            with suppress(InvalidInputError):
+                return fraction(result, "a result")
+        return key
+
     def __getitem__(self, result: T) -> Fraction:
-        return ratio(self._entries.get(equality(result), (result, 0))[1], self._total)
+        return ratio(self._entries.get(self._key(result), (result, 0))[1], self._total)
 
     def __contains__(self, result: object) -> bool:
-        return equality(result) in self._entries
+        return self._key(result) in self._entries
 
     def __iter__(self) -> Iterator[T]:
         return (unshared(result) for result, _ in self._entries.values())
@@ -101,10 +112,20 @@ class Law(Viewable, Mapping[T, Fraction], Generic[T]):
         total = sum((_number(value) * weight for value, weight in pairs), Fraction(0))
         return printable(total / self._total)
 
+    def quantile(self, p: Number) -> T:
+        """The least number r among the results such that result ≤ r with probability at least p.
+
+        >>> fr.law(lambda rng: rng.choice(range(1, 11))).quantile(0.9)
+        9
+        """
+        needed = rate(p, "p", zero=True, one=True) * self._total
+        results, weights = zip(*sorted(self._weighted, key=lambda x: _number(x[0])), strict=True)
+        return results[bisect_left([*accumulate(weights)], needed)]  # type: ignore[no-any-return]
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mapping):
             return NotImplemented
-        theirs = {equality(result): p for result, p in other.items() if p != 0}
+        theirs = {self._key(result): p for result, p in other.items() if p != 0}
         return theirs == {key: ratio(w, self._total) for key, (_, w) in self._entries.items()}
 
     def __hash__(self) -> int:
@@ -128,8 +149,8 @@ def _merged(pairs: Iterable[tuple[Any, int]], key: Callable[[Any], Hashable]) ->
 
 def _number(value: object) -> Fraction:
     if isinstance(value, str | np.str_):
-        raise InvalidInputError(f"a mean needs numbers, not the text {brief(value)}")
-    return fraction(value, "each result, for a mean,")
+        raise InvalidInputError(f"a mean or a quantile needs numbers, not the text {brief(value)}")
+    return fraction(value, "each result, for a mean or a quantile,")
 
 
 def _cell(result: object) -> object:
@@ -143,8 +164,9 @@ def law(function: Callable[[Chance], T]) -> Law[T]:
     """The exact distribution of `function(rng)`, found by taking every branch of its choices.
 
     The function must be pure, and take all its randomness from `rng`. It is run twice for each
-    branch, and a different result is a `BrokenPromiseError`. A tree with more branches than the
-    limit, or with no last one, is a `TooLargeError`; `rng.collapse` and `distinct=True` shrink it.
+    branch. A different result, or a draw from another source, is a `BrokenPromiseError`. A tree
+    with more branches than the limit, or with no last one, is a `TooLargeError`; `rng.collapse`
+    and `distinct=True` shrink it.
 
     >>> P = fr.uniform(fr.line(4)).labeled(fr.Classifier(fr.line(4), "--++"))
     >>> print(fr.law(lambda rng: (0, -1) in P.sample(5, rng=rng))[True])

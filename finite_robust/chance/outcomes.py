@@ -1,6 +1,7 @@
 """When two results of a random function count as one."""
 
 import dataclasses
+import math
 from collections.abc import Hashable
 from copy import deepcopy
 from fractions import Fraction
@@ -10,7 +11,7 @@ import numpy as np
 
 from finite_robust.chance.details import refuse
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Mass
+from finite_robust.exact import Mass, fraction
 from finite_robust.formatting.text import brief
 
 _PLAIN = frozenset({bool, int, str, type(None)})
@@ -21,12 +22,12 @@ def identity(value: Any) -> Hashable:
     kind: Any = type(value)
     if kind in _PLAIN:
         return kind, value
+    if isinstance(value, (tuple, list)):
+        return kind, tuple(map(identity, value))
     if kind is Mass or kind is Fraction:
         return kind, value.as_integer_ratio()  # much faster to hash and compare
     if isinstance(value, float | complex | np.inexact):
         return kind, repr(value)  # NaN is one result, and −0.0 is not 0.0
-    if isinstance(value, tuple | list):
-        return kind, tuple(map(identity, value))
     if isinstance(value, set | frozenset):
         return kind, frozenset(map(identity, value))
     if isinstance(value, dict):
@@ -43,27 +44,38 @@ def identity(value: Any) -> Hashable:
             "hashed: return a hashable value, or a list, set, dict, array or dataclass of such"
         )
         refuse(error)
-    # Sets of points are equal whatever space they lie in, and their complements are not.
-    return kind, value, getattr(value, "_space", None)
+    return kind, value
 
 
 def equality(value: Any) -> Hashable:
-    """A key that results share if they are equal, as 1, 1.0 and True are."""
-    if is_hashable(value):
-        return value  # type: ignore[no-any-return]
-    if isinstance(value, set):
-        return frozenset(value)
-    if isinstance(value, dict):
-        return dict, frozenset((key, equality(item)) for key, item in value.items())
-    if isinstance(value, np.ndarray):
-        return equality(value.tolist())
+    """A key that results share if they are equal, as 1, 1.0 and True are, and 0.1 and 1/10."""
+    if isinstance(value, float | np.floating):
+        return fraction(value, "a result") if math.isfinite(value) else (float, repr(float(value)))
     if isinstance(value, tuple):
         return tuple(map(equality, value))
+    if isinstance(value, set | frozenset):
+        return frozenset(map(equality, value))
+    if is_hashable(value):
+        return value  # type: ignore[no-any-return]
+    if isinstance(value, dict):
+        return dict, frozenset(map(equality, value.items()))
+    if isinstance(value, np.ndarray):
+        return equality(value.tolist())
     if isinstance(value, list):
         return list, tuple(map(equality, value))
     if hasattr(type(value), "__dataclass_fields__"):
         return value.__class__, equality(_fields(value))
     return identity(value)
+
+
+def with_masses(value: Any) -> Any:
+    """The value with each `Fraction` in it as a `Mass`, which reads floats as they are typed."""
+    kind = type(value)
+    if kind in (tuple, list, set, frozenset):
+        return kind(map(with_masses, value))
+    if kind is dict:
+        return dict(map(with_masses, value.items()))
+    return Mass(value) if kind is Fraction else value
 
 
 def _fields(value: Any) -> list[Any]:

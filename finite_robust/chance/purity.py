@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.chance.captured import Captured, is_users
+from finite_robust.chance.captured import Captured, is_users, state_of
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 
 _watching: ContextVar[Watch | None] = ContextVar("watching", default=None)
@@ -47,28 +47,23 @@ class Watch:
             ("numpy's global generator", np.random.get_bit_generator()),
             *(("a generator from outside the function", each) for each in captured.generators),
         ]
-        self._before = [(name, generator, _state(generator)) for name, generator in shared]
+        self._global_states = random.getstate(), np.random.get_state(legacy=False)
+        self._before = [(name, generator, state_of(generator)) for name, generator in shared]
 
     def check(self) -> None:
-        drawn = (name for name, generator, state in self._before if _state(generator) != state)
+        drawn = (name for name, generator, state in self._before if state_of(generator) != state)
         if not {*Captured(*self._functions).generators} <= {*self._known}:
             self.unseeded.append("a generator from outside the run, which an earlier run made")
         if source := next(drawn, None) or next(iter(self.unseeded), None):
+            # Or a function that calls random.seed(0) would seem to change nothing the next time.
+            random.setstate(self._global_states[0])
+            np.random.set_state(self._global_states[1])
             raise OutsideRandomnessError(
                 f"an exact probability cannot follow the draws from {source}. Take all randomness "
                 "from the rng that fr.law hands to its function, as in P.sample(5, rng=rng); a "
                 "learner gets it through a parameter named rng. A generator that the function "
                 "makes from a fixed seed, such as np.random.default_rng(0), is a constant"
             )
-
-
-def _state(generator: Any) -> object:
-    if isinstance(generator, np.random.BitGenerator):
-        state: Any = generator.state
-        parts = [*state.values(), *state["state"].values()]
-        spawned = getattr(generator.seed_seq, "n_children_spawned", 0)
-        return spawned, [np.asarray(p).tolist() for p in parts if not isinstance(p, dict)]
-    return None if isinstance(generator, random.SystemRandom) else generator.getstate()
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import itertools
 import math
 import pickle
 from fractions import Fraction
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -206,7 +207,7 @@ def test_an_rng_does_not_outlive_its_law():
 )
 def test_state_is_caught(function):
     calls = itertools.count()
-    with pytest.raises(fr.BrokenPromiseError, match="run twice"):
+    with pytest.raises(fr.BrokenPromiseError, match="keep no state"):
         fr.law(lambda rng: function(rng, calls))
 
 
@@ -344,8 +345,10 @@ def test_a_law_from_weights():
 
 
 def digits(count, steps, calls):
+    note = Mock(side_effect=calls.append)  # a library's own state is not watched
+
     def step(rng, state, t):
-        calls.append(t)
+        note(t)
         return (*state, rng.choice(range(count))), None
 
     return lambda rng: rng.iterate(step, (), steps)[0]
@@ -363,3 +366,36 @@ def test_sizing_up_a_law_does_not_run_its_loop_again():
     calls = []
     assert len(fr.law(digits(6, 4, calls))) == 6**4
     assert len(calls) < 3 * sum(6**t for t in range(1, 5))
+
+
+@pytest.mark.parametrize("number", [Fraction, float, lambda x: fr.uniform(X)(0) * 4 * x])
+def test_a_float_means_what_was_typed(number):
+    third, tenth = Fraction(1, 3), Fraction(1, 10)
+    law = fr.law(lambda rng: number(rng.choice([tenth, third], [1, 9])))
+    assert law[1 / 3] == law["1/3"] == law[third] == law[np.float32(1 / 3)] == 0.9
+    assert 0.1 in law
+    assert 0.3333 not in law
+    assert law == {0.1: 0.1, "1/3": "9/10"}
+    assert law.probability(lambda x: x > 1 / 3 or x < 0.1) == 0
+    assert law.map(lambda x: (x, [x]))[0.1, [0.1]] == 0.1
+    assert law.map(lambda x: (x,)).probability(lambda x: x[0] == 0.1) == 0.1
+    assert law.mean() == 0.31
+    assert [law.quantile(p) for p in (0, 0.1, 0.11, 1)] == [0.1, 0.1, 1 / 3, 1 / 3]
+
+
+def test_text_is_a_number_only_where_it_is_no_result():
+    law = fr.Law({"1": 1, 1: 2, math.inf: 3})
+    assert (law["1"], law["2/2"], law["one"], law[np.inf]) == (1 / 6, 1 / 3, 0, 0.5)
+
+
+def test_results_of_5000_digits_print():
+    long = 10**5000 + 1
+    for result in (long, Fraction(1, long), (long, [Fraction(1, long)])):
+        law = fr.Law([(result, 1), (0, long)])
+        assert len(repr(law)) < 500
+        assert len(law._repr_html_()) < 5000
+
+
+def test_a_region_is_found_by_its_points():
+    law = fr.law(lambda rng: fr.Region(X, rng.subset(X)))
+    assert law[{0, 1}] == law[fr.Region(X, [0, 1])] == Fraction(1, 16)

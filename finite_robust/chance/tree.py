@@ -1,4 +1,4 @@
-"""A path down the tree of choices, and what paths say about the size of the tree."""
+"""The tree of choices: a path down it, and the early refusal of a tree that is too large."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from finite_robust.chance.forks import Fork
-from finite_robust.size_limits import ceiling, within
+from finite_robust.size_limits import within
 
 ADVICE = (
     "To shrink it, wrap a step such as drawing and learning in rng.collapse, pass distinct=True "
@@ -34,7 +34,9 @@ class Turn:
 
     def __init__(self, shape: Hashable, fork: Fork, last: Turn | None, steer: Steer | None) -> None:
         self.shape, self.fork, self.index = shape, fork, -1
-        self.count = within("branches", fork.count(), "one choice in this law has", ADVICE)
+        self.count = fork.count()
+        if self.count > 2:
+            within("branches", self.count, "one choice in this law has", ADVICE)
         width, work = (last.width, last.work) if last else (1, 0)
         self.depth: int = (last.depth if last else 0) + (self.count > 1)
         # Knuth's estimates: the leaves, and those of collapsed steps, if all paths were like this.
@@ -61,9 +63,8 @@ class Turn:
 class Lookout:
     """Refuses a hopeless tree early. It waits for a sign of trouble, so small trees pay nothing."""
 
-    def __init__(self, descend: Callable[[list[Turn], Steer], list[Turn]]) -> None:
-        self._descend = descend
-        self._limit = ceiling("branches")
+    def __init__(self, descend: Callable[[list[Turn], Steer], list[Turn]], limit: float) -> None:
+        self._descend, self._limit = descend, limit
         self.leaves, self._next_if_wide, self._next_anyway = 0, 1, 1024
         self._periods = list(_PERIODS)
 

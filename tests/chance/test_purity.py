@@ -1,0 +1,278 @@
+"""Randomness from outside and steps with state are refused always, and not only by luck."""
+
+import copy
+import functools
+import itertools
+import os
+import random
+import secrets
+import threading
+import types
+import uuid
+from collections import Counter, deque
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import finite_robust as fr
+
+P = fr.uniform(fr.line(4)).labeled(fr.Classifier(fr.line(4), "--++"))
+HALF = Fraction(1, 2)
+GLOBAL = np.random.default_rng(0)
+SETTINGS = types.ModuleType("my_settings")
+SETTINGS.source = random.Random(0)
+
+
+class Noisy:
+    shared = np.random.RandomState(0)
+
+    def __init__(self):
+        self.sources = {"mine": [np.random.default_rng(0)]}
+
+    def __call__(self):
+        return self.sources["mine"][0].random()
+
+    def of_the_class(self):
+        return self.shared.rand()
+
+
+def made_on_first_use():
+    source = functools.cache(lambda: np.random.default_rng(0))
+    return lambda: source().random()
+
+
+def in_a_thread():
+    thread = threading.Thread(target=random.random)
+    thread.start()
+    thread.join()
+
+
+DRAWS = {
+    "random": lambda: random.random,
+    "random.shuffle": lambda: lambda: random.shuffle([1, 2, 3]),
+    "random.seed": lambda: lambda: (random.seed(0), random.random()),
+    "numpy's global state": lambda: lambda: np.random.rand(),
+    "default_rng()": lambda: lambda: np.random.default_rng().random(),
+    "RandomState()": lambda: lambda: np.random.RandomState().rand(),
+    "Philox()": lambda: lambda: np.random.Generator(np.random.Philox()).random(),
+    "Random()": lambda: lambda: random.Random().random(),
+    "a global": lambda: lambda: GLOBAL.random(),
+    "a child of a global": lambda: lambda: GLOBAL.spawn(1)[0].random(),
+    "a bound method": lambda: random.Random().random,
+    "a default": lambda: lambda source=GLOBAL: source.random(),
+    "a partial": lambda: functools.partial(P.sample, 2, np.random.default_rng()),
+    "an attribute": Noisy,
+    "a class attribute": lambda: Noisy().of_the_class,
+    "another module": lambda: lambda: SETTINGS.source.random(),
+    "a stream": lambda: (g.random() for g in itertools.repeat(random.Random(0))).__next__,
+    "first use": made_on_first_use,
+    "a thread": lambda: in_a_thread,
+    "rng=None": lambda: lambda: P.sample(2),
+    "chance_from": lambda: fr.chance_from(0).coin,
+    "urandom": lambda: lambda: os.urandom(1),
+    "secrets": lambda: lambda: secrets.randbelow(2),
+    "SystemRandom": lambda: random.SystemRandom().random,
+    "uuid": lambda: lambda: uuid.uuid4(),
+}
+
+
+@pytest.mark.parametrize("name", DRAWS)
+def test_a_draw_from_outside_is_refused_though_no_result_shows_it(name):
+    draw = DRAWS[name]()
+
+    def rarely(rng):
+        if rng.choice(range(100)) == 77:
+            draw()
+
+    for function in (rarely, rarely, lambda rng: rng.collapse(rarely)):
+        with pytest.raises(fr.BrokenPromiseError, match="cannot follow"):
+            fr.law(function)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: np.random.default_rng(3).random(),
+        lambda: np.random.RandomState(3).rand(),
+        lambda: random.Random(3).random(),
+        lambda: copy.deepcopy(GLOBAL).random(),
+        lambda: P.sample(3, rng=3),
+        lambda: GLOBAL is None,
+    ],
+)
+def test_a_generator_that_is_seeded_inside_is_a_constant(draw):
+    before = os.urandom, random.Random.seed
+    assert fr.law(lambda rng: (rng.collapse(lambda _: draw()), rng.coin()))[draw(), True] == HALF
+    assert (os.urandom, random.Random.seed) == before
+
+
+class Box:
+    def __init__(self):
+        self.value = 0
+
+
+def a_variable():
+    n = 0
+
+    def change():
+        nonlocal n
+        n = 1 - n  # a second call undoes it
+
+    return change, lambda: n
+
+
+def holding(make, change, read=len):
+    def state():
+        held = make()
+        return lambda: change(held), lambda: read(held)
+
+    return state
+
+
+STATES = [
+    a_variable,
+    holding(list, lambda held: held.append(0)),
+    holding(set, lambda held: held.add(0)),
+    holding(deque, lambda held: held.append(0)),
+    holding(Counter, lambda held: held.update([0])),
+    holding(dict, lambda held: held.setdefault(0, 0)),
+    holding(lambda: ([[]],), lambda held: held[0][0].append(0), lambda held: len(held[0][0])),
+    holding(lambda: np.zeros(2), lambda held: held.fill(1), np.sum),
+    holding(Box, lambda held: setattr(held, "value", 1), lambda held: held.value),
+    holding(types.SimpleNamespace, lambda held: setattr(held, "a", 1), repr),
+    holding(itertools.count, next, next),
+    holding(lambda: iter(range(99)), next, next),
+    holding(lambda: (n for n in range(99)), next, next),
+    holding(lambda: random.Random(0), lambda held: held.random(), lambda held: held.random()),
+]
+
+
+@pytest.mark.parametrize("state", STATES)
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda rng, step: rng.collapse(step),
+        lambda rng, step: rng.reusable(step)(),
+        lambda rng, step: rng.iterate(lambda rng, x, t: (step(rng), None), None, 2),
+    ],
+)
+def test_a_side_effect_on_a_branch_that_was_merged_away(state, use):
+    def function(rng):
+        change, read = state()
+        use(rng, lambda rng: change() if rng.choice(range(3)) == 2 else None)
+        return rng.coin() and read()
+
+    with pytest.raises(fr.BrokenPromiseError, match="changed between the calls of a step"):
+        fr.law(function)
+
+
+def test_an_urn_is_refused_in_steps_and_exact_without():
+    def urn(rng, call):
+        weights = [1, 1]
+
+        def draw(rng):
+            ball = rng.choice([0, 1], weights=weights)
+            weights[ball] += 1
+            return ball
+
+        return call(draw) == call(draw)
+
+    assert fr.law(lambda rng: urn(rng, lambda draw: draw(rng)))[True] == Fraction(2, 3)
+    with pytest.raises(fr.BrokenPromiseError, match="weights changed"):
+        fr.law(lambda rng: urn(rng, rng.collapse))
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        lambda rng, w: rng.choice("ab", [1, w]),
+        lambda rng, w: rng.choice({"a": 1, "b": w}),
+        lambda rng, w: rng.multiset("ab", 2, [1, w]),
+        lambda rng, w: rng.choice(fr.Distribution.from_weights(fr.line(2), [1, w])),
+        lambda rng, w: fr.Distribution.from_weights(fr.line(2), [1, w]).sample(2, rng),
+    ],
+)
+def test_weights_that_change_between_runs(choose):
+    weights = itertools.count(1)
+    with pytest.raises(fr.BrokenPromiseError, match="other weights"):
+        fr.law(lambda rng: choose(rng, next(weights)))
+
+
+def test_a_reusable_step_whose_surroundings_change():
+    def function(rng):
+        step = rng.reusable(lambda rng: n == 37)
+        n = rng.choice(range(40))
+        return step()
+
+    with pytest.raises(fr.BrokenPromiseError, match="n changed"):
+        fr.law(function)
+
+
+def test_a_reusable_step_sees_a_change_in_its_argument():
+    box = Box()
+
+    def function(rng):
+        step = rng.reusable(lambda rng, box: box.value == 37)
+        box.value = rng.choice(range(40))
+        return step(box)
+
+    assert fr.law(function)[True] == Fraction(1, 40)
+
+
+def test_a_step_that_hands_back_a_captured_list():
+    def function(rng):
+        lists = [0], [1]
+        rng.collapse(lambda rng: rng.choice(lists)).clear()
+        return len(lists[0])
+
+    with pytest.raises(fr.BrokenPromiseError):
+        fr.law(function)
+
+
+def test_caches_and_recursion_are_no_state():
+    memo, cached = {}, functools.cache(abs)
+
+    def function(rng):
+        def count(rng, n):
+            return n and memo.setdefault(n, cached(-1)) * rng.coin() + heads(n - 1)
+
+        heads = rng.reusable(count)
+        return heads(3)
+
+    assert fr.law(function)[3] == HALF**3
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda rng, x, t: (x + rng.coin() * t, None),
+        lambda rng, x, t: (x + rng.coin() * (lambda: t)(), None),
+        lambda rng, x, t: (x + rng.coin() * locals()["t"], None),
+        lambda rng, *now: (now[0] + rng.coin() * now[1], None),
+        functools.partial(lambda _, rng, x, t: (x + rng.coin() * t, None), None),
+        types.MethodType(lambda _, rng, x, t: (x + rng.coin() * t, None), Box()),
+    ],
+)
+def test_a_step_that_looks_at_the_time_is_explored_at_each_time(step):
+    literal = fr.law(lambda rng: sum(rng.coin() * t for t in range(5)))
+    assert fr.law(lambda rng: rng.iterate(step, 0, 5)[0]) == literal
+
+
+def test_a_step_that_does_not_has_the_law_and_the_records_of_the_loop():
+    def step(rng, x, t):
+        move = rng.choice([-1, 0, 1], [1, 1, 2 + abs(x)])
+        return x + move, move
+
+    def literal(rng):
+        x, moves = 0, ()
+        while len(moves) < 5 and x != -2:
+            x, move = step(rng, x, None)
+            moves += (move,)
+        return x, moves
+
+    def iterated(rng):
+        x, trace = rng.iterate(step, 0, 5, until=lambda x: x == -2)
+        return x, trace.value
+
+    assert fr.law(iterated) == fr.law(literal)
