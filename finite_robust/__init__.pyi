@@ -1,34 +1,29 @@
 # The public interface. __init__.py reads this list, so each name stands here alone.
 
 from . import bounds as bounds, constructions as constructions, strategies as strategies
-from .algorithms.alpha_boost import (
+from .algorithms.alpha_boost import alpha_boost as alpha_boost
+from .algorithms.alpha_boost_runs import (
     AlphaBoostRound as AlphaBoostRound,
     AlphaBoostRun as AlphaBoostRun,
-    alpha_boost as alpha_boost,
+    RobustifyRun as RobustifyRun,
+)
+from .algorithms.granular_roboost import (
+    granular_cascade as granular_cascade,
+    granular_roboost as granular_roboost,
 )
 from .algorithms.inflation import inflate as inflate, project as project
 from .algorithms.learn_with_mistake_oracle import (
-    OnlineRound as OnlineRound,
-    OnlineRun as OnlineRun,
     learn_with_mistake_oracle as learn_with_mistake_oracle,
-    mistake_oracle as mistake_oracle,
 )
-from .algorithms.roboost import (
+from .algorithms.mistake_oracle import mistake_oracle as mistake_oracle
+from .algorithms.online_runs import OnlineRound as OnlineRound, OnlineRun as OnlineRun
+from .algorithms.roboost import roboost as roboost
+from .algorithms.roboost_runs import (
     RoBoostRound as RoBoostRound,
     RoBoostRun as RoBoostRun,
-    roboost as roboost,
+    URoBoostRun as URoBoostRun,
 )
-from .algorithms.roboost_runs import URoBoostRun as URoBoostRun
-from .algorithms.roboost_variants import (
-    granular_cascade as granular_cascade,
-    granular_roboost as granular_roboost,
-    uroboost as uroboost,
-)
-from .algorithms.robustify import (
-    RobustifyRun as RobustifyRun,
-    robustify as robustify,
-    zero_robust_loss as zero_robust_loss,
-)
+from .algorithms.robustify import robustify as robustify
 from .algorithms.sampling_oracle import (
     SamplingOracle as SamplingOracle,
     sampling_oracle as sampling_oracle,
@@ -39,9 +34,16 @@ from .algorithms.strong_to_barely import (
     expand_label as expand_label,
 )
 from .algorithms.two_layer_boost import two_layer_boost as two_layer_boost
+from .algorithms.uroboost import uroboost as uroboost
+from .algorithms.zero_robust_loss import zero_robust_loss as zero_robust_loss
 from .chance.choices import Chance as Chance, chance_from as chance_from
 from .chance.laws import Law as Law, law as law
-from .checking.assertions import AtMost as AtMost, assume as assume, at_most as at_most
+from .checking.assertions import (
+    AtMost as AtMost,
+    assume as assume,
+    at_most as at_most,
+    invariant as invariant,
+)
 from .checking.checker import check as check
 from .checking.claims import Claim as Claim, claim as claim
 from .checking.exploring import (
@@ -51,7 +53,9 @@ from .checking.exploring import (
     find as find,
     maximize as maximize,
 )
+from .checking.kinds import PartialClassifier as PartialClassifier, Point as Point
 from .checking.verdict import Verdict as Verdict
+from .core.all_regions import all_regions as all_regions
 from .core.balls import ball as ball, identity as identity
 from .core.classifier import Classifier as Classifier
 from .core.data import Data as Data, LabeledDistribution as LabeledDistribution, Sample as Sample

@@ -1,84 +1,85 @@
-"""What α-Boost remembers: how many rounds got each example right. The weights follow from that."""
+"""How many rounds got each example right. Exact weights follow from that, and never underflow."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate
 from operator import mul, sub
-from typing import Self
+from typing import TypeAlias
 
 import numpy as np
 
-from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data, LabeledDistribution, Sample, require_comparable
-from finite_robust.core.perturbation import Perturbation
-from finite_robust.core.vote import majority
+from finite_robust.core.data import Data, LabeledDistribution
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
 from finite_robust.kernels import bits, weights
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.weights import Weights
-from finite_robust.robustness.risks import risk, robust_risk
+
+Digits: TypeAlias = tuple[Bits, ...]
+"""Counts in binary: the points whose count has the digit 1, 2, 4, ..."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Ledger(ABC):
-    """Hit counts in binary: a few bits a point, and no point is ever named."""
+@dataclass(frozen=True)
+class HitCounts:
+    """A count for each label and point. It takes a few bits a point, and names no point."""
 
-    data: Data
-    digits: tuple[tuple[Bits, ...], ...] = ()
-    """For each label, the points whose count has the digit 1, 2, 4, ... Empty at the start."""
+    space: Space
+    digits: tuple[tuple[Hashable, Digits], ...] = ()
 
-    @abstractmethod
-    def size(self) -> int:
-        """The m of Lemma 3.3: no example starts with less than 1/m of the weight."""
+    def _of(self, y: Hashable) -> Digits:
+        return dict(self.digits).get(y, ())
 
-    @abstractmethod
-    def weights(self, multiplier: Fraction) -> LabeledDistribution:
-        """The weight of each example of `data`."""
+    def plus(self, hits: Mapping[Hashable, Region]) -> HitCounts:
+        """One more for each (x, y) with x in `hits[y]`."""
+        more = {y: _plus(self._of(y), region.bits) for y, region in hits.items()}
+        return HitCounts(self.space, tuple((dict(self.digits) | more).items()))
 
-    @abstractmethod
-    def error(self, h: Classifier, current: Data, multiplier: Fraction) -> Fraction:
-        """The loss of h under the `current` weights."""
+    def at_least(self, count: int, y: Hashable) -> Region:
+        """The points with so many hits for this label."""
+        digits = self._of(y)
+        if count >> len(digits):
+            return self.space.nothing()
+        enough = self.space.full_bits
+        for place, digit in enumerate(digits):
+            enough = enough & digit if count >> place & 1 else enough | digit
+        return self.space.region_of(enough)
 
-    @abstractmethod
-    def _right(self, h: Classifier) -> list[Bits]:
-        """For each label, the points at which h scores a hit."""
+    def levels(self, y: Hashable, inside: Bits) -> dict[int, Bits]:
+        """The points of a set, by their count."""
+        levels = {0: inside}
+        for place, digit in enumerate(self._of(y)):
+            ones = {k + (1 << place): some & digit for k, some in levels.items()}
+            zeros = {k: some ^ (some & digit) for k, some in levels.items()}
+            levels = {k: some for k, some in (zeros | ones).items() if some}
+        return levels
 
-    @abstractmethod
-    def _covered_by(self, sets: Sequence[Bits]) -> bool:
-        """Whether each example lies in the set of its label."""
+    def read(self, y: Hashable, inside: Bits) -> Array:
+        """The count of each point of a set. It unpacks only the words that hold such points."""
+        digits = self._of(y)
+        words = bits.stack([inside, *digits], self.space.size)
+        masks = np.unpackbits(words.compress(words[0], axis=1).view(np.uint8), 1, bitorder="little")
+        counts = np.zeros(masks.shape[1], np.min_scalar_type((1 << len(digits)) - 1))
+        for mask in masks[:0:-1]:
+            counts += counts
+            counts += mask
+        return counts.compress(masks[0].view(np.bool_))
 
-    def after(self, h: Classifier) -> Self:
-        """The counts with one more voter."""
-        require_comparable(h, self.data)
-        return replace(self, digits=tuple(map(_plus, self._counts(), self._right(h))))
-
-    def all_have(self, hits: int) -> bool:
-        """Whether every example has at least so many hits."""
-        full = self.data.space.full_bits
-        return self._covered_by([_at_least(hits, digits, full) for digits in self._counts()])
-
-    def fits(self, h: Classifier) -> bool:
-        """Whether h has no loss."""
-        return self._covered_by(self._right(h))
-
-    def is_won(self, voters: Iterable[Classifier], count: int) -> bool:
-        """Whether the vote of the `count` voters so far has no loss."""
-        return self.all_have(count // 2 + 1)
-
-    def _counts(self) -> tuple[tuple[Bits, ...], ...]:
-        return self.digits or ((),) * len(self._starts)
-
-    @cached_property
-    def _starts(self) -> dict[Hashable, Weights]:
-        """The data's own weights, for each label in order."""
-        return {y: self.data.weights[y] for y in self.data.labels}
+    def scale(self, data: Data, multiplier: Fraction) -> LabeledDistribution:
+        """The data, with the weight of each example multiplied once for each of its hits."""
+        starts = {y: data.weights[y] for y in data.labels}
+        hits = {y: self.read(y, start.support) for y, start in starts.items()}
+        tally = np.bincount(np.concatenate(list(hits.values())))
+        met, rank = tally.nonzero()[0], np.cumsum(tally > 0) - 1
+        table, plain = powers(multiplier, met.tolist()), data.total == int(tally.sum())
+        parts = {y: _scaled(starts[y], rank.take(hits[y]), table, plain) for y in starts}
+        total = sum(map(mul, tally[met].tolist(), table)) if plain else None
+        return LabeledDistribution.from_parts(self.space, parts, total)
 
 
-def _plus(digits: tuple[Bits, ...], carry: Bits) -> tuple[Bits, ...]:
+def _plus(digits: Digits, carry: Bits) -> Digits:
     result = []
     for digit in digits:
         result.append(digit ^ carry)
@@ -86,70 +87,11 @@ def _plus(digits: tuple[Bits, ...], carry: Bits) -> tuple[Bits, ...]:
     return (*result, carry) if carry else tuple(result)
 
 
-def _at_least(number: int, digits: Sequence[Bits], full: Bits) -> Bits:
-    enough = full ^ full if number >> len(digits) else full
-    for place, digit in enumerate(digits if enough else ()):
-        enough = enough & digit if number >> place & 1 else enough | digit
-    return enough
-
-
 def powers(multiplier: Fraction, counts: Sequence[int]) -> list[int]:
     """Whole numbers in proportion to multiplier^k, for each k of the ascending counts."""
     p, q = multiplier.as_integer_ratio()
     gaps, first = map(sub, counts[1:], counts), q ** (counts[-1] - counts[0])
     return list(accumulate(gaps, lambda weight, gap: weight // q**gap * p**gap, initial=first))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Listed(Ledger):
-    """The examples are those of `data`. With U, a hit is to be right on all of U(x)."""
-
-    U: Perturbation | None = None
-
-    def size(self) -> int:
-        if isinstance(self.data, Sample):
-            return len(self.data)
-        lightest = min(int(start.values().min()) for start in self._starts.values())
-        return -(-self.data.total // lightest)
-
-    def weights(self, multiplier: Fraction) -> LabeledDistribution:
-        space, starts = self.data.space, self._starts
-        pairs = zip(self._counts(), starts.items(), strict=True)
-        hits = {y: _read(digits, start.support, space.size) for digits, (y, start) in pairs}
-        tally = np.bincount(np.concatenate(list(hits.values())))
-        met, rank = tally.nonzero()[0], np.cumsum(tally > 0) - 1
-        table, plain = powers(multiplier, met.tolist()), self.data.total == int(tally.sum())
-        parts = {y: _scaled(starts[y], rank.take(hits[y]), table, plain) for y in starts}
-        total = sum(map(mul, tally[met].tolist(), table)) if plain else None
-        return LabeledDistribution.from_parts(space, parts, total)
-
-    def error(self, h: Classifier, current: Data, multiplier: Fraction) -> Fraction:
-        return risk(h, current) if self.U is None else robust_risk(h, self.U, current)
-
-    def is_won(self, voters: Iterable[Classifier], count: int) -> bool:
-        # A vote can be robust at x though most of its voters are not.
-        return super().is_won(voters, count) if self.U is None else self.fits(majority(voters))
-
-    def _right(self, h: Classifier) -> list[Bits]:
-        right = [h.region(y) for y in self._starts]
-        right = right if self.U is None else self.U.boxes(right)
-        starts = self._starts.values()
-        return [R.bits & start.support for R, start in zip(right, starts, strict=True)]
-
-    def _covered_by(self, sets: Sequence[Bits]) -> bool:
-        supports = (start.support for start in self._starts.values())
-        return all(mine & some == mine for mine, some in zip(supports, sets, strict=True))
-
-
-def _read(digits: Sequence[Bits], support: Bits, size: int) -> Array:
-    """The count of each point of the support. It unpacks only the words that hold such points."""
-    words = bits.stack([support, *digits], size)
-    masks = np.unpackbits(words.compress(words[0], axis=1).view(np.uint8), 1, bitorder="little")
-    counts = np.zeros(masks.shape[1], np.min_scalar_type((1 << len(digits)) - 1))
-    for mask in masks[:0:-1]:
-        counts += counts
-        counts += mask
-    return counts.compress(masks[0].view(np.bool_))
 
 
 def _scaled(start: Weights, codes: Array, table: list[int], plain: bool) -> Weights:

@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
+from finite_robust.algorithms.short_rows import short_row
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect, plain
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.labels import read_label, require_one_convention
 from finite_robust.core.perturbation import Perturbation, require_acts_on
+from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.formatting.signatures import require_arguments
 from finite_robust.formatting.text import brief
+from finite_robust.kernels import bits
 from finite_robust.learning.learners import parameters_of
 
 Oracle: TypeAlias = Callable[..., Any]
@@ -28,7 +31,7 @@ def mistake_oracle(U: Perturbation, choose: Rule = "first") -> MistakeOracle:
 
     ⊥ is a mistake. `choose` picks z: "first" in the order of the space, "random" uniformly, from
     the call's `rng=`, or a function of the region of all such z. That function is also handed
-    those of `h`, `x`, `y` and `rng` that it names. A call costs one row of U.
+    those of `h`, `x`, `y` and `rng` that it names. A call costs about |U(x)| steps.
 
     >>> X = fr.line(6)
     >>> U, h = fr.ball(X, 2), fr.Classifier(X, "---+++")
@@ -64,11 +67,17 @@ class MistakeOracle:
         return self._attack(h, x, read_label(y), chance_from(rng))
 
     def _attack(self, h: Classifier, x: Hashable, y: Hashable, rng: Chance) -> Any:
-        wrong = self.U(x) - h.region(y)
+        space, right = h.space, h.bits_for(y)
+        wrong: Region | list[Any]
+        if (row := short_row(self.U, space.index_of(x))) is None:
+            wrong = self.U(x) - h.region(y)
+        else:
+            wrong = [space.point_at(i) for i in row if not bits.has(right, i)]
         if not wrong:
             return None
         if isinstance(self.choose, str):
             return next(iter(wrong)) if self.choose == "first" else rng.choice(wrong)
+        wrong = Region(space, wrong)
         z = self._rule(wrong, h=h, x=x, y=y, rng=rng)
         if not _is_point(z, h.space) or z not in wrong:
             raise BrokenPromiseError(

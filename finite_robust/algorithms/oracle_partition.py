@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from numbers import Rational
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from finite_robust.algorithms.realizability import conflict
-from finite_robust.algorithms.sampling_oracle import Levels, SamplingOracle, Steps
+from finite_robust.algorithms.sampling_oracle import Levels, OracleOf, SamplingOracle, Steps
 from finite_robust.chance.choices import Chance
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data
@@ -23,6 +23,8 @@ from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array
 
+_FEW = 64
+"""So few examples are split by totals alone, which takes no memory for each point."""
 _OPERATIONS = {
     "total": ("x", "weight"),
     "sample": ("x", "weight", "count", "rng"),
@@ -45,8 +47,7 @@ def read_oracle(given: Any) -> SamplingOracle:
     return given  # type: ignore[no-any-return]
 
 
-@dataclass(frozen=True, eq=False)
-class Row:
+class Row(NamedTuple):
     """U(x), less the U(x′) of some other points. The oracle's answers on it are checked."""
 
     oracle: SamplingOracle
@@ -56,6 +57,8 @@ class Row:
 
     def total(self, levels: Levels) -> int:
         total = self.oracle.total(self.x, self._weight(levels))
+        if type(total) is int and total >= 0:
+            return total
         if not isinstance(total, Rational) or total.denominator != 1 or total < 0:
             raise BrokenPromiseError(
                 f"the oracle's total over U({brief(self.x)}) must be the exact sum of the weights, "
@@ -78,46 +81,94 @@ class Row:
             )
         return points
 
-    def less(self, others: Array) -> Row:
+    def less(self, others: Sequence[int] | Array) -> Row:
         """U(x) less the sets of these points instead."""
         return Row(self.oracle, self.x, others)
 
+    def listed(self) -> Sequence[int] | Array | None:
+        """The indices of U(x), if the oracle shows them: to sum a weight, most ask it at each."""
+        oracle, space = self.oracle, self.oracle.space
+        if isinstance(oracle, OracleOf):
+            return oracle.indices(self.x)
+        asked: set[Any] = set()
+        weight = self._weight(((space.everything(), 1),))
+        weight.note = asked.add
+        if oracle.total(self.x, weight) != len(asked):
+            return None
+        inside = all(oracle.contains(self.x, z) for z in asked)
+        return space.indices_of(list(asked)) if inside else None
+
     def _weight(self, levels: Levels) -> Steps:
-        space = self.oracle.space
-        some = bits.from_indices(self.others, space.size) if len(self.others) else space.empty_bits
-        return Steps(levels, space.region_of(some), self.oracle.contains)
+        return Steps(levels, self.others, self.oracle)
 
 
-class Share(NamedTuple):
-    """The points of S_U that an example is the first to reach."""
+class Shares:
+    """S_U, split among the examples: each gets the points that it is the first to reach.
 
-    row: Row
-    size: int
-
-
-def split(oracle: SamplingOracle, data: Data) -> dict[tuple[Any, Any], Share]:
-    """S_U, as the shares that are not empty. It refuses data that is not robustly realizable.
-
-    An example costs two totals if its U(x) meets no other, and else up to about log₂|S|.
+    It refuses data that is not robustly realizable.
     """
-    space, shares = data.space, {}
-    places = {y: bits.to_indices(R.bits, space.size) for y, R in data.regions().items()}
-    everyone, done = np.concatenate([np.zeros(0, np.intp), *places.values()]), 0
-    with Progress("Shared perturbations", len(everyone), "examples") as progress:
-        for y, some in places.items():
-            for i, x in enumerate(space._names(some)):
-                row = Row(oracle, x)
-                if not done + i:
-                    _require_exclusion(row.less(some[:1]))
-                share = Share(row, row.size())
-                if (own := row.less(everyone[: done + i]).size()) != share.size:
-                    _require_apart(row, y, everyone[:done], share.size, places)
-                    share = Share(next(r for r in _nearest(row, some[:i]) if r.size() <= own), own)
-                if share.size:
-                    shares[x, y] = share
-                progress.advance()
-            done += len(some)
-    return shares
+
+    def __init__(self, oracle: SamplingOracle, data: Data) -> None:
+        self.oracle, self._data = oracle, data
+        self.rows: dict[tuple[Any, Any], Row] = {}
+        self.sizes: dict[tuple[Any, Any], int] = {}
+        places = {y: bits.to_indices(R.bits, data.space.size) for y, R in data.regions().items()}
+        examples = [(x, y) for y, some in places.items() for x in data.space.points_at(some)]
+        everyone = np.concatenate([np.zeros(0, np.intp), *places.values()])
+        if examples:
+            _require_exclusion(Row(oracle, examples[0][0], everyone[:1]))
+        listed = _by_listing(oracle, examples, everyone) if len(examples) > _FEW else []
+        found = chain(listed, _by_totals(oracle, examples, everyone, start=len(listed)))
+        for example, (row, size) in zip(examples, found, strict=True):
+            if size:
+                self.rows[example], self.sizes[example] = row, size
+
+    def totals(self, levels: Mapping[Any, Levels]) -> dict[tuple[Any, Any], int]:
+        """The weight of each share, from that of the points for each label."""
+        with Progress("Sampling oracle", len(self.rows), "totals") as progress:
+            return {e: row.total(levels[e[1]]) for e, row in progress.over(self.rows.items())}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Shares) and self.sizes == other.sizes
+
+    def __hash__(self) -> int:
+        return len(self.sizes)
+
+
+def _by_listing(
+    oracle: SamplingOracle, examples: list[Any], everyone: Array
+) -> list[tuple[Row, int]]:
+    """The shares, for as long as the oracle shows its sets. Each costs what it lists."""
+    latest = np.zeros(oracle.space.size, np.min_scalar_type(len(examples)))  # from 1; 0 is none
+    found = []
+    with Progress("Shared perturbations", len(examples), "examples") as progress:
+        for number, (x, y) in enumerate(progress.over(examples), 1):
+            if (listed := Row(oracle, x).listed()) is None:
+                break
+            points = np.asarray(listed, np.intp)
+            before, latest[points] = latest[points].tolist(), number
+            earlier = sorted(set(before) - {0})
+            if earlier and (rival := examples[earlier[0] - 1])[1] != y:
+                z = oracle.space.point_at(points.item(before.index(earlier[0])))
+                raise conflict(z, rival, (x, y))
+            others = [everyone.item(k - 1) for k in earlier]
+            found.append((Row(oracle, x, others), before.count(0)))
+    return found
+
+
+def _by_totals(
+    oracle: SamplingOracle, examples: list[Any], everyone: Array, start: int
+) -> Iterator[tuple[Row, int]]:
+    """The shares from `start` on. One costs two totals, or about log₂|S| if it meets another."""
+    firsts = {y: i for i, (_, y) in reversed(list(enumerate(examples)))}
+    with Progress("Shared perturbations", len(examples) - start, "examples") as progress:
+        for i in progress.over(range(start, len(examples))):
+            x, y = examples[i]
+            row, first = Row(oracle, x), firsts[y]
+            if (own := row.less(everyone[:i]).size()) != (size := row.size()):
+                _require_apart(row, y, everyone[:first], size, examples)
+                row = next(r for r in _nearest(row, everyone[first:i]) if r.size() <= own)
+            yield row, own
 
 
 def _require_exclusion(nothing: Row) -> None:
@@ -138,7 +189,7 @@ def _nearest(row: Row, earlier: Array) -> Iterator[Row]:
     )
 
 
-def _require_apart(row: Row, y: Any, rivals: Array, size: int, places: dict[Any, Array]) -> None:
+def _require_apart(row: Row, y: Any, rivals: Array, size: int, examples: list[Any]) -> None:
     """Refuse a U(x) that meets that of an example of another label. Bisection names both."""
     if row.less(rivals).size() >= size:
         return
@@ -150,7 +201,7 @@ def _require_apart(row: Row, y: Any, rivals: Array, size: int, places: dict[Any,
         return apart.total(((start, 1),)) < row.total(((start, 1),))
 
     z = space.point_at(bisect_left(range(space.size - 1), True, key=meets))
-    rival = space.point_at(rivals.item(k)), next(c for c, at in places.items() if rivals[k] in at)
+    rival = examples[k]
     if not (row.oracle.contains(row.x, z) and row.oracle.contains(rival[0], z)):
         raise BrokenPromiseError(
             f"by the oracle's totals U({brief(rival[0])}) and U({brief(row.x)}) share {brief(z)}, "

@@ -1,19 +1,28 @@
-"""Whether any classifier at all has no loss on some data, and if not, why."""
+"""Refusing data that an algorithm cannot fit, with the reason."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
 from typing import Any
 
+from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.errors import NotRealizableError
 from finite_robust.formatting.text import brief
 
 
+def require_data_for(U: Perturbation, data: Data) -> None:
+    """Refuse data on another space, and an empty sample."""
+    everything = expect(U, Perturbation, "U").space.everything()
+    expect(data, Data, "the data").mass(everything)
+
+
 def require_realizable(data: Data, U: Perturbation | None = None) -> None:
     """Refuse two examples of different labels that share a point, or with U a perturbation."""
-    carriers = data.regions()
+    carriers = expect(data, Data, "the data").regions()
+    if U is not None:
+        expect(U, Perturbation, "U").space.require_same(data.space)
     reach = {y: carriers[y] if U is None else U.image(carriers[y]) for y in data.labels}
     taken = data.space.nothing()
     for region in reach.values():

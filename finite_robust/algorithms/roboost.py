@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
-from finite_robust.algorithms.roboost_runs import (
-    RoBoostRound as RoBoostRound,
-    RoBoostRun as RoBoostRun,
-    StopReason,
-)
+from finite_robust.algorithms.promises import read_learner
+from finite_robust.algorithms.realizability import require_data_for
+from finite_robust.algorithms.roboost_runs import RoBoostRound, RoBoostRun, StopReason, record
 from finite_robust.algorithms.roboost_schedule import Budget, Schedule, read_schedule
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import Detail
-from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data
+from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.vote import first_answer
 from finite_robust.exact import Number
-from finite_robust.learning.learners import BlackBox, Learner, Trainer
+from finite_robust.learning.learners import Learner, Trainer
 from finite_robust.robustness.abstention import selective
-from finite_robust.robustness.regions import robust_region
-from finite_robust.robustness.risks import risk
 
 
 def roboost(
@@ -45,8 +40,8 @@ def roboost(
     This is Algorithm 1 of BMSZ22, for any number of labels. It runs T = ⌈ln(2/ε)/β⌉ rounds, or
     `rounds` if that is given, and stops early once no mass is uncovered. If every round has a
     robust mass of at least β and an error of at most βε/2, the predictor has robust risk at most ε
-    (Eq. 11). A round that falls short is recorded, and the run goes on. A round costs three passes
-    over U, and the learner.
+    (Eq. 11). If a round falls short the run goes on, and says so in its first line. A round costs
+    two passes over U, and the learner.
 
     With no `m` the learner gets each conditional distribution exactly. With `m` it gets m examples
     found by rejection sampling, and `delta` raises m to ⌈4 ln(2T/δ)⌉ as Theorem 1 does. The run
@@ -67,64 +62,44 @@ def roboost(
     >>> run.m, len(run.rounds[1].sample), run.rounds[0].draws
     (29, 29, 29)
     """
-    learn, chance = BlackBox(learner), chance_from(rng)
+    A, chance = read_learner(learner, data), chance_from(rng)
     require_data_for(U, data)
-    plan = read_schedule(beta=beta, epsilon=epsilon, rounds=rounds, m=m, delta=delta, budget=budget)
-    return cover(learn.trainer(chance, plan.m), lambda _: U, data, plan, chance)
-
-
-def require_data_for(U: Perturbation, data: Data) -> None:
-    """Refuse data on another space, and an empty sample."""
-    everything = expect(U, Perturbation, "U").space.everything()
-    expect(data, Data, "the data").mass(everything)
+    plan = read_schedule(beta, epsilon, rounds, m, delta, budget)  # 1: set T and m
+    return cover(A.trainer(chance, plan.m), lambda _: U, data, plan, chance)
 
 
 class _State(NamedTuple):
-    """All that later rounds depend on, so that `law` can merge the runs that agree on it."""
+    """All that later rounds depend on. `law` merges the runs that agree on it."""
 
     uncovered: Region
     cascade: Classifier
     calls: int = 0
-    reason: StopReason = "rounds"
-    wasted: Detail[int] | None = None
+    stop: StopReason | None = None
 
 
 def cover(
-    train: Trainer, U_of: Callable[[int], Perturbation], data: Data, plan: Schedule, chance: Chance
+    A: Trainer, U_of: Callable[[int], Perturbation], D: Data, plan: Schedule, rng: Chance
 ) -> RoBoostRun:
-    """The loop of every form of RoBoost. Round t defends against `U_of(t)`."""
-    assess = chance.reusable(lambda _, h, U, uncovered: _assess(h, U, uncovered, data))
+    """Steps 2 to 5, for every form of RoBoost. Round t defends against `U_of(t)`."""
 
-    def step(rng: Chance, state: _State, t: int) -> tuple[_State, RoBoostRound | None]:
-        draws = None
-        if plan.m is not None:
-            # Which examples pass the rejection test is independent of how long they take to come.
-            p = data.mass(state.uncovered)
-            enough, draws = rng.trials(plan.m, p, budget=plan.budget, each=plan.each)
-            if not enough:
-                return state._replace(reason="budget", wasted=draws), None
-        h, sample = train(data.given(state.uncovered), t)
-        latest = replace(assess(h, U_of(t), state.uncovered), _sample=sample, _draws=draws)
-        cascade = first_answer([state.cascade, latest.selective])
-        reason: StopReason = "rounds" if latest.uncovered_mass else "covered"
-        return _State(latest.uncovered, cascade, t + 1, reason), latest
+    def step(rng: Chance, state: _State, t: int) -> tuple[_State, RoBoostRound | Detail[int]]:
+        U = U_of(t)
+        # 3, 5: draw until m examples are uncovered, or abort. Those that pass follow Dₜ.
+        aborted, draws = plan.rejection_sampling(D, state.uncovered, rng)
+        if aborted:
+            return state._replace(stop="budget"), draws
+        D_t = D.given(state.uncovered)
+        # 4: call the learner on them.
+        h, sample = A(D_t, t)
+        # Output: G_hₜ answers where the earlier stages abstain.
+        G = selective(h, U)
+        cascade = first_answer([state.cascade, G])
+        # 5: x stays uncovered if G abstains somewhere on U(x). The rest is Rob_V(hₜ), by Lemma 3.
+        robust = ~(U.diamond(G.region(ABSTAIN)) | h.region(ABSTAIN))
+        latest = record(D, D_t, U, h, G, robust, state.uncovered - robust, sample, draws)
+        stop: StopReason | None = None if latest.uncovered_mass else "covered"
+        return _State(latest.uncovered, cascade, t + 1, stop), latest
 
-    start = _State(data.space.everything(), from_disjoint(data.space, {}))
-    end, trace = chance.iterate(step, start, plan.rounds, lambda state: state.reason != "rounds")
-    return RoBoostRun(end.cascade, end.calls, end.reason, plan.m, trace, end.wasted)
-
-
-def _assess(h: Classifier, U: Perturbation, uncovered: Region, data: Data) -> RoBoostRound:
-    focus, robust = data.given(uncovered), robust_region(h, U.overlap())
-    left = uncovered - robust
-    return RoBoostRound(
-        data=focus,
-        hypothesis=h,
-        selective=selective(h, U),
-        robust_region=robust,
-        robust_mass=focus.mass(robust),
-        error=risk(h, focus),
-        uncovered=left,
-        uncovered_mass=data.mass(left),
-        perturbation=U,
-    )
+    start = _State(D.space.everything(), from_disjoint(D.space, {}))
+    end, rounds = rng.iterate(step, start, plan.rounds, lambda state: state.stop)  # 2: for t ≤ T
+    return RoBoostRun(end.cascade, end.calls, end.stop or "rounds", plan.m, rounds, plan.promise)

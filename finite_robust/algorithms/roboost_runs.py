@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import ClassVar, Literal, TypeAlias
 
+from finite_robust.algorithms.promises import Promise, headline
 from finite_robust.chance.chains import Trace
 from finite_robust.chance.details import Detail
 from finite_robust.core.classifier import Classifier
@@ -15,6 +16,7 @@ from finite_robust.core.region import Region
 from finite_robust.formatting.tables import Block, Table
 from finite_robust.formatting.text import plural, readable
 from finite_robust.formatting.views import Record, Viewable
+from finite_robust.robustness.risks import risk
 
 StopReason: TypeAlias = Literal["covered", "rounds", "budget"]
 
@@ -41,8 +43,8 @@ class RoBoostRound(Record):
     """The mass of that region under the original data."""
     perturbation: Perturbation = field(repr=False)
     """U. Only a granular run has several."""
-    _sample: Detail[Sample] | None = field(default=None, repr=False)
-    _draws: Detail[int] | None = field(default=None, repr=False)
+    _sample: Detail[Sample] | None
+    _draws: Detail[int]
 
     @property
     def sample(self) -> Sample | None:
@@ -52,7 +54,22 @@ class RoBoostRound(Record):
     @property
     def draws(self) -> int:
         """The draws from the data that it took to find them. Not under `law`."""
-        return self._draws.value if self._draws else 0
+        return self._draws.value
+
+
+def record(
+    D: Data,
+    D_t: Data,
+    U: Perturbation,
+    h: Classifier,
+    G: Classifier,
+    robust: Region,
+    uncovered: Region,
+    sample: Detail[Sample] | None,
+    draws: Detail[int],
+) -> RoBoostRound:
+    masses = D_t.mass(robust), risk(h, D_t)
+    return RoBoostRound(D_t, h, G, robust, *masses, uncovered, D.mass(uncovered), U, sample, draws)
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,20 +83,25 @@ class RoBoostRun(Viewable):
     """It is "covered" if no mass is left, "rounds" if those ran out, "budget" if the draws did."""
     m: int | None
     """The size of each sample, or None if the learner saw exact distributions."""
-    _trace: Trace[RoBoostRound | None]
-    _wasted: Detail[int] | None
+    _trace: Trace[RoBoostRound | Detail[int]]
+    """An aborted round leaves only its draws."""
+    _promise: Promise
     name: ClassVar[str] = "RoBoost"
-    _name: ClassVar[str] = "RoBoost"
 
     @property
     def rounds(self) -> tuple[RoBoostRound, ...]:
         """Those that called the learner. Under `law`, reading them adds a branch per history."""
-        return tuple(filter(None, self._trace.value))
+        return tuple(r for r in self._trace.value if isinstance(r, RoBoostRound))
 
     @property
     def draws(self) -> int:
         """All that the rounds drew, those of an aborted round included. Not under `law`."""
-        return (self._wasted.value if self._wasted else 0) + sum(r.draws for r in self.rounds)
+        return sum(r.draws if isinstance(r, RoBoostRound) else r.value for r in self._trace.value)
+
+    @property
+    def broken_promise(self) -> str | None:
+        """The first round that missed β or βε/2, with the numbers. None if there is none."""
+        return self._promise.first_broken(self.rounds)
 
     def _view(self) -> list[Block]:
         covered = self.stop_reason == "covered"
@@ -90,8 +112,8 @@ class RoBoostRun(Viewable):
             [t, r.robust_mass, r.error, r.uncovered_mass, r._draws][: len(headers)]
             for t, r in enumerate(self.rounds)
         )
-        title = f"{self._name}: {plural(len(self.rounds), 'round')}, {left} left uncovered{aborted}"
-        return [title, Table(headers, rows, len(self.rounds))]
+        title = f"{self.name}: {plural(len(self.rounds), 'round')}, {left} left uncovered{aborted}"
+        return [headline(title, self.broken_promise), Table(headers, rows, len(self.rounds))]
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,5 +122,12 @@ class URoBoostRun(RoBoostRun):
 
     labeler: Classifier
     """ĥ, which was trained on the labeled data and labels the rest."""
+    labeler_error: Fraction
+    """Its risk on the labeled data, which adds to the bound on the robust risk."""
     name: ClassVar[str] = "URoBoost"
-    _name: ClassVar[str] = "URoBoost"
+
+    @property
+    def broken_promise(self) -> str | None:
+        """The labeler too must have an error of at most βε/2."""
+        missed = self._promise.missed(1, self.labeler_error)
+        return f"on the labeled data: {missed}" if missed else super().broken_promise

@@ -1,4 +1,4 @@
-"""How many rounds RoBoost runs, and how much each may draw."""
+"""Step 1 of RoBoost: how many rounds it runs, and how much each may draw."""
 
 from __future__ import annotations
 
@@ -6,31 +6,47 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from finite_robust import bounds
+from finite_robust.algorithms.promises import Promise
+from finite_robust.chance.choices import Chance, chance_from
+from finite_robust.chance.details import Detail
+from finite_robust.core.data import Data
+from finite_robust.core.region import Region
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, rate, whole
 from finite_robust.formatting.text import brief
 from finite_robust.size_limits import within
 
 Budget: TypeAlias = Literal["pooled", "per-example"] | int
+_NO_DRAWS = chance_from(0).detail(0)
 
 
 @dataclass(frozen=True)
 class Schedule:
     rounds: int
-    m: int | None = None
+    m: int | None
     """None hands the learner exact distributions."""
-    budget: int | None = None
+    budget: int | None
     """The most draws for a round, or with `each` for an example. None sets no end."""
-    each: bool = False
+    each: bool
+    promise: Promise
+
+    def rejection_sampling(self, D: Data, region: Region, rng: Chance) -> tuple[bool, Detail[int]]:
+        """Whether the budget runs out before m draws from D fall in the region, and the draws.
+
+        Which examples pass is independent of how long they take to come, so the caller draws them.
+        """
+        if self.m is None:
+            return False, _NO_DRAWS
+        enough, draws = rng.trials(self.m, D.mass(region), budget=self.budget, each=self.each)
+        return not enough, draws
 
 
 def read_schedule(
-    *,
-    beta: Number | None = None,
+    beta: Number | None,
     epsilon: Number | None,
     rounds: int | None,
     m: int | None,
-    delta: Number | None = None,
+    delta: Number | None,
     budget: Budget,
 ) -> Schedule:
     """From the options of `roboost`."""
@@ -46,7 +62,8 @@ def read_schedule(
     elif delta is not None:
         raise InvalidInputError("delta= sets m as Theorem 1 does, which needs beta= and epsilon=")
     rounds = within("rounds", whole(rounds, "rounds", least=1), "this run may take")
-    return Schedule(rounds, m, *_read_budget(budget, m, epsilon))
+    promise = Promise(beta, beta * epsilon / 2 if beta and epsilon else None, "βε/2")
+    return Schedule(rounds, m, *_read_budget(budget, m, epsilon), promise)
 
 
 def _read_budget(budget: Budget, m: int | None, epsilon: Number | None) -> tuple[int | None, bool]:

@@ -3,95 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import ClassVar
 
-from finite_robust.algorithms.alpha_boost import (
-    TRIES,
-    Answer,
-    Options,
-    Try,
-    Voter,
-    boost,
-    calling,
-    read_options,
+from finite_robust.algorithms.alpha_boost import boost
+from finite_robust.algorithms.alpha_boost_runs import (
+    AlphaBoostRound,
+    AlphaBoostRun,
+    RobustifyRun,
+    record,
 )
-from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRun, Until
-from finite_robust.algorithms.hit_counts import Ledger, Listed
-from finite_robust.algorithms.inflation import inflate, project
-from finite_robust.algorithms.oracle_partition import read_oracle, split
-from finite_robust.algorithms.oracle_weights import Implicit
-from finite_robust.algorithms.realizability import require_realizable
+from finite_robust.algorithms.alpha_boost_schedule import TRIES, Options, Until, read_options
+from finite_robust.algorithms.inflation import project
+from finite_robust.algorithms.promises import read_learner
 from finite_robust.algorithms.sampling_oracle import SamplingOracle
-from finite_robust.algorithms.sparsify import few_of
+from finite_robust.algorithms.sparsify import sparsified
+from finite_robust.algorithms.weak_learners import WeakLearner
+from finite_robust.algorithms.weightings import Weighting
+from finite_robust.algorithms.zero_robust_loss import fit, inflated, read_problem
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import Detail
-from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data, Sample
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.core.vote import majority
-from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.exact import Number, whole
-from finite_robust.formatting.text import plural
-from finite_robust.learning.learners import BlackBox, Learner
-from finite_robust.size_limits import within
+from finite_robust.learning.learners import Learner
 
-_FEW = 4
-_MOST_DOUBLINGS = 20
-_POINTS_PER_DRAW = 8
-"""An oracle's draw is a Python object, where a point of a space may be one bit."""
-
-
-@dataclass(frozen=True, repr=False)
-class RobustifyRun(AlphaBoostRun):
-    """A run of Algorithm 1. Each round has its `.sample`, `.projected` and `.inner` run."""
-
-    seed: int
-    """The `rng` of every inner run."""
-    name: ClassVar[str] = "Robustify"
-    _name: ClassVar[str] = "Robustify"
-
-    @property
-    def compression(self) -> tuple[Sample, ...]:
-        """Lₜ for each round that votes. With the seed, they determine the predictor."""
-        return tuple(L for t in self.kept if (L := self.rounds[t].projected) is not None)
-
-    @property
-    def compression_size(self) -> int:
-        """k, the number of examples in `compression`, for `bounds.robustify_risk`."""
-        return sum(map(len, self.compression))
-
-    def __repr__(self) -> str:
-        examples, blocks = plural(self.compression_size, "example"), plural(len(self.kept), "block")
-        return f"{super().__repr__()}\ncompression set: {examples} in {blocks}"
-
-
-def zero_robust_loss(
-    learner: Learner,
-    U: Perturbation | SamplingOracle,
-    data: Data,
-    *,
-    m: int | None = None,
-    until: Until = "zero-loss",
-    multiplier: Number = "5/8",
-    tries: int = TRIES,
-    rng: Rng = None,
-) -> AlphaBoostRun:
-    """A small vote with no robust loss: inflate, `alpha_boost`, `sparsify`.
-
-    This is ZeroRobustLoss in Algorithm 1 of MHS20. The data must be robustly realizable, and the
-    learner must reach an error of 1/3 on any weighting of the inflated set. The options are
-    `alpha_boost`'s. The result depends only on them, the distinct examples and the seed.
-
-    >>> X = fr.line(12)
-    >>> U, L = fr.ball(X, 1), fr.Sample(X, [(1, "-"), (5, "+"), (9, "-")])
-    >>> run = fr.zero_robust_loss(fr.worst_weak_learner(fr.intervals(X)), U, L, rng=0)
-    >>> fr.robust_risk(run.predictor, U, L) == 0, fr.majority(run.votes) == run.predictor
-    (True, True)
-    """
-    learn, start = BlackBox(learner), _read_inflated(U, data)
-    options = read_options(until, multiplier, tries, None)
-    return _fit(learn, start, _read_m(m, start), options, chance_from(rng))
+_FIRST_M0, _MOST_DOUBLINGS = 4, 20
 
 
 def robustify(
@@ -130,91 +65,53 @@ def robustify(
     >>> fr.majority(again) == run.predictor
     True
     """
-    learn, start, chance = BlackBox(learner), _read_inflated(U, data), chance_from(rng)
+    A, m = read_learner(learner, data), read_problem(U, data, m)
     options, seed = read_options(until, multiplier, tries, None), whole(seed, "the seed")
-    m, m0 = _read_m(m, start), None if m0 is None else whole(m0, "m0", least=1)
 
-    def inner(_: Chance, L: Sample) -> AlphaBoostRun:
-        return _fit(learn, _inflated(U, L), m, options, chance_from(seed))
+    def zero_robust_loss(L: Sample) -> AlphaBoostRun:
+        return fit(A, U, L, m, options, chance_from(seed))
 
-    run = _sparse_boost(_projecting(chance.reusable(inner), U, data, m0), start, options, chance)
-    return RobustifyRun(**vars(run), seed=seed)
+    return compress(zero_robust_loss, U, data, m0, seed, options, chance_from(rng))
 
 
-def _projecting(
-    fit: Callable[[Sample], AlphaBoostRun],
+def compress(
+    zero_robust_loss: Callable[[Sample], AlphaBoostRun],
     U: Perturbation | SamplingOracle,
-    data: Data,
+    S: Data,
     m0: int | None,
-) -> Voter:
-    """Steps 5 and 6."""
+    seed: int,
+    options: Options,
+    rng: Chance,
+) -> RobustifyRun:
+    """Steps 1 to 8."""
+    m0 = None if m0 is None else whole(m0, "m0", least=1)
+    run_on = rng.reusable(lambda _, L: zero_robust_loss(L))
 
-    def draw(rng: Chance, ask: Try) -> tuple[Sample, Detail[Sample] | None]:
-        drawn = ask.weights.sample(m0 or _FEW << min(ask.number, _MOST_DOUBLINGS), rng)
-        if isinstance(U, Perturbation):
-            return project(U, data, drawn), rng.detail(drawn, "the sample of a round")
-        return drawn, None  # the first stage of an oracle's draw is its projection
+    def step(rng: Chance, D: Weighting, t: int, failed: int) -> AlphaBoostRound:
+        # 5: sample m₀ points from Dₜ, and project them to examples L of S.
+        size = m0 or _FIRST_M0 << min(failed, _MOST_DOUBLINGS)
+        L, sample = rng.collapse(lambda rng: _draw_and_project(D, size, U, S, rng))
+        # 6: call ZeroRobustLoss on L. Its output is fₜ.
+        f = run_on(L)
+        inner = chance_from(seed).detail(f)
+        return record(D, f.predictor, f.learner_calls, sample=sample, projected=L, inner=inner)
 
-    def answer(rng: Chance, ask: Try) -> Answer:
-        L, sample = rng.collapse(lambda rng: draw(rng, ask))
-        run = fit(L)
-        return Answer(run.predictor, sample, run.learner_calls, Detail("the inner run", (run,)), L)
-
+    # 1: inflate S to S_U.
+    S_U = inflated(U, S)
+    # 2 to 4: for t ≤ T, set Dₜ on S_U as α-Boost does.
     advice = "Raise tries=" if m0 is None else f"Give an m0 above {m0}, or leave it out"
-    return Voter(answer, "the vote that fits a round's projected sample", advice)
+    weak = WeakLearner(step, "the vote that fits a round's projected sample", lambda *_: advice)
+    run = boost(weak, S_U, options, rng)
+    # 7, 8: return the majority of a few of the fₜ that has no robust loss on S.
+    run = sparsified(run, S_U, rng)
+    listed = U if isinstance(U, Perturbation) else None
+    return RobustifyRun(**vars(run), seed=seed, data=S, perturbation=listed)
 
 
-def _fit(
-    learn: BlackBox, start: Ledger, m: int | None, options: Options, chance: Chance
-) -> AlphaBoostRun:
-    """Steps 11 to 15."""
-    voter = calling(learn, m, chance)
-    if isinstance(start, Implicit) and m is not None:
-
-        def answer(rng: Chance, ask: Try) -> Answer:
-            assert isinstance(ask.ledger, Implicit)
-            S = ask.ledger.perturb(ask.weights.sample(m, rng), ask.multiplier, rng)
-            return Answer(learn(S, round=ask.round, rng=rng), rng.detail(S, "a round's sample"))
-
-        voter = voter._replace(answer=answer)
-    return _sparse_boost(voter, start, options, chance)
-
-
-def _sparse_boost(voter: Voter, start: Ledger, options: Options, chance: Chance) -> AlphaBoostRun:
-    run = boost(voter, start, options, chance)
-    if not start.fits(run.predictor):
-        raise BrokenPromiseError(
-            "every round had an error of at most 1/3 and the vote still errs, which Lemma 3.3 "
-            "rules out: the oracle's totals are not the sums of the weights over U(x)"
-        )
-    if not (voters := run.votes):
-        return run
-    kept = few_of(voters, start, chance)
-    return replace(run, predictor=majority(voters[t] for t in kept), _kept=kept)
-
-
-def _read_inflated(U: Perturbation | SamplingOracle, data: Data) -> Ledger:
-    space = (U if isinstance(U, Perturbation) else read_oracle(U)).space
-    space.require_same(expect(data, Data, "the data").space)
+def _draw_and_project(
+    D: Weighting, size: int, U: Perturbation | SamplingOracle, S: Data, rng: Chance
+) -> tuple[Sample, Detail[Sample] | None]:
+    drawn = D.distribution.sample(size, rng)
     if isinstance(U, Perturbation):
-        require_realizable(data, U)
-    return _inflated(U, data)
-
-
-def _inflated(U: Perturbation | SamplingOracle, data: Data) -> Ledger:
-    if isinstance(U, Perturbation):
-        return Listed(data=inflate(U, data))
-    return Implicit(data=data, oracle=U, shares=split(U, data))
-
-
-def _read_m(m: int | None, start: Ledger) -> int | None:
-    m = None if m is None else whole(m, "m", least=1)
-    if isinstance(start, Implicit):
-        if m is None:
-            raise InvalidInputError(
-                "with a sampling oracle the learner can only be given samples: say how large, "
-                "with m="
-            )
-        what = f"{plural(m, 'draw')} through an oracle cost as much as"
-        within("points", m * _POINTS_PER_DRAW, what)
-    return m
+        return project(U, S, drawn), rng.detail(drawn, "the sample of a round")
+    return drawn, None  # the first stage of an oracle's draw is its projection

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
+from finite_robust.algorithms.short_rows import short_row
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.perturbation import Perturbation
@@ -19,11 +20,13 @@ from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction
 from finite_robust.formatting.text import brief
 from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array
 
 Weight: TypeAlias = Callable[[Any], Any]
 """z ↦ exp(E(z)), for the paper's energy E."""
 Levels: TypeAlias = tuple[tuple[Region, int], ...]
 """Disjoint regions, each with its weight."""
+_FEW_OTHERS = 256
 
 
 @runtime_checkable
@@ -55,25 +58,34 @@ class SamplingOracle(Protocol):
         """Whether z is in U(x)."""
 
 
-@dataclass(frozen=True)
 class Steps:
     """A weight that is constant on each level. It is 0 outside them, and on U(`without`)."""
 
-    levels: Levels
-    without: Region
-    _contains: Callable[[Any, Any], bool]
+    note: Callable[[Hashable], None] | None = None
+    """It is told each point that is asked about."""
 
-    def __call__(self, z: Hashable) -> int:
-        weight = next((weight for region, weight in self.levels if z in region), 0)
-        return 0 if weight and any(self._contains(x, z) for x in self._nearest_first) else weight
+    def __init__(
+        self, levels: Levels, others: Sequence[int] | Array, oracle: SamplingOracle
+    ) -> None:
+        self.levels, self.others, self._oracle = levels, others, oracle
 
     @cached_property
-    def _nearest_first(self) -> list[Any]:
-        return list(self.without)[::-1] if self.without else []
+    def without(self) -> Region:
+        space = self._oracle.space
+        return space.region_of(bits.from_indices(np.asarray(self.others), space.size))
+
+    def __call__(self, z: Hashable) -> int:
+        if self.note:
+            self.note(z)
+        weight = next((weight for region, weight in self.levels if z in region), 0)
+        nearest_first = map(self._oracle.space.point_at, map(int, reversed(self.others)))
+        return 0 if weight and any(self._oracle.contains(x, z) for x in nearest_first) else weight
 
 
 @dataclass(frozen=True, repr=False)
-class _FromRelation:
+class OracleOf:
+    """What `sampling_oracle` returns."""
+
     U: Perturbation
 
     @property
@@ -88,52 +100,73 @@ class _FromRelation:
         if not levels:
             raise InvalidInputError(f"U({brief(x)}) has no point of positive weight to draw")
         masses = [len(part) * each for part, each in levels]
-        points: list[Any] = []
+        drawn: list[int] = []
         for k, times in Counter(chance.multiset(range(len(levels)), count, masses)).items():
             part = levels[k][0]
-            ranks = range(len(part))
-            points += _ranked(part, [chance.choice(ranks) for _ in range(times)])
-        return tuple(sorted(points, key=self.space.index_of))
+            drawn += _ranked(part, [chance.choice(range(len(part))) for _ in range(times)])
+        return tuple(map(self.space.point_at, sorted(drawn)))
 
     def contains(self, x: Any, z: Any) -> bool:
-        return z in self.U(x)
+        if (row := short_row(self.U, self.space.index_of(x))) is None:
+            return z in self.U(x)
+        return self.space.find_index(z) in row
 
-    def _levels(self, x: Any, weight: Weight) -> list[tuple[Region, Any]]:
-        """U(x), split by weight. Only a user's own function is asked about each point."""
-        row = self.U(x)
-        if isinstance(weight, Steps):
-            row = row - self.U.image(weight.without) if weight.without else row
-            return [(part, each) for region, each in weight.levels if (part := row & region)]
+    def indices(self, x: Any) -> Sequence[int] | Array:
+        """The places of U(x) in the space."""
+        row = short_row(self.U, self.space.index_of(x))
+        return bits.to_indices(self.U(x).bits, self.space.size) if row is None else row
+
+    def _levels(self, x: Any, weight: Weight) -> list[tuple[Region | list[int], Any]]:
+        """U(x), split by weight: into regions, or lists of indices where that is cheaper."""
+        if not isinstance(weight, Steps):
+            return self._asked(x, weight)
+        if (own := self._short_share(x, weight.others)) is not None:
+            parts = (([i for i in own if bits.has(R.bits, i)], each) for R, each in weight.levels)
+            return [(part, each) for part, each in parts if part]
+        row = self.U(x) - self.U.image(weight.without) if len(weight.others) else self.U(x)
+        return [(part, each) for region, each in weight.levels if (part := row & region)]
+
+    def _short_share(self, x: Any, others: Sequence[int] | Array) -> Sequence[int] | None:
+        """U(x) less the sets of the others, if all of them are quick to list."""
+        own = short_row(self.U, self.space.index_of(x)) if len(others) <= _FEW_OTHERS else None
+        for other in others if own else ():
+            if own is None or (theirs := short_row(self.U, int(other))) is None:
+                return None
+            own = sorted(set(own).difference(theirs))
+        return own
+
+    def _asked(self, x: Any, weight: Weight) -> list[tuple[Region | list[int], Any]]:
+        """A user's own function is asked about each point."""
         if not callable(weight):
             raise InvalidInputError(f"the weight is a function of the point, not {brief(weight)}")
-        groups: dict[Any, list[Any]] = {}
-        for z, given in zip(row, at_each(weight, row, "the weight"), strict=True):
+        groups: dict[Any, list[int]] = {}
+        row = list(map(int, self.indices(x)))
+        points = list(map(self.space.point_at, row))
+        for i, z, given in zip(row, points, at_each(weight, points, "the weight"), strict=True):
             if (each := fraction(given, f"the weight of {brief(z)}")) < 0:
                 raise InvalidInputError(f"{brief(z)} has the negative weight {each}")
-            groups.setdefault(each, []).append(z)
-        return [(Region(self.space, points), each) for each, points in groups.items() if each]
+            groups.setdefault(each, []).append(i)
+        return [(part, each) for each, part in groups.items() if each]
 
     def __repr__(self) -> str:
         return f"sampling_oracle({brief(self.U)})"
 
 
-def _ranked(region: Region, ranks: Sequence[int]) -> list[Any]:
-    """The points at these places in the region's order. It unpacks one word for each."""
-    space = region.space
-    words = bits.to_words(region.bits, space.size)
+def _ranked(part: Region | list[int], ranks: Sequence[int]) -> list[int]:
+    """The indices at these places in the part. Of a region it unpacks one word for each."""
+    if isinstance(part, list):
+        return [part[rank] for rank in ranks]
+    words = bits.to_words(part.bits, part.space.size)
     ends = np.bitwise_count(words).cumsum(dtype=np.int64)
     places = zip(ends.searchsorted(ranks, "right").tolist(), ranks, strict=True)
-    return [
-        space.point_at(64 * k + [*bits.indices(words.item(k), 64)][rank - ends.item(k)])
-        for k, rank in places
-    ]
+    return [64 * k + [*bits.indices(words.item(k), 64)][rank - ends.item(k)] for k, rank in places]
 
 
 def sampling_oracle(U: Perturbation) -> SamplingOracle:
     """The sampling oracle of a perturbation (MHS20, Section 3).
 
-    With the weights that `robustify` passes, an operation costs a bit count over the space for
-    each distinct weight, and names no point but those that it draws.
+    An operation costs about |U(x)| steps, however large the space is. With the weights that
+    `robustify` passes, a U(x) that is much of the space is counted in bits, and is not listed.
 
     >>> oracle = fr.sampling_oracle(fr.ball(fr.line(9), 1))
     >>> print(oracle.total(4, lambda z: z), oracle.contains(4, 6))
@@ -141,4 +174,4 @@ def sampling_oracle(U: Perturbation) -> SamplingOracle:
     >>> print(fr.law(lambda rng: oracle.sample(4, lambda z: z, 1, rng))[(5,)])
     5/12
     """
-    return _FromRelation(expect(U, Perturbation, "U"))
+    return OracleOf(expect(U, Perturbation, "U"))

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from finite_robust.algorithms.alpha_boost import (
-    TRIES,
-    Answer,
-    Try,
-    Voter,
-    boost,
-    read_examples,
-    read_options,
-)
-from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRun, Until
-from finite_robust.algorithms.roboost import cover, require_data_for
+from finite_robust.algorithms.alpha_boost import boost
+from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun, record
+from finite_robust.algorithms.alpha_boost_schedule import TRIES, Until, read_options
+from finite_robust.algorithms.promises import read_learner
+from finite_robust.algorithms.realizability import require_data_for, require_realizable
+from finite_robust.algorithms.roboost import cover
 from finite_robust.algorithms.roboost_schedule import read_schedule
+from finite_robust.algorithms.weak_learners import WeakLearner
+from finite_robust.algorithms.weightings import Listed, Weighting
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.data import Data
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.exact import Number, rate
-from finite_robust.learning.learners import BlackBox, Learner
+from finite_robust.learning.learners import Learner
 
 _THIRD = Fraction(1, 3)
 
@@ -53,24 +50,25 @@ def two_layer_boost(
     >>> print(fr.robust_risk(run.predictor, U, S), len(run.rounds[0].inner.rounds))
     0 3
     """
-    learn, chance = BlackBox(learner), chance_from(rng)
+    learn, chance = read_learner(learner, data), chance_from(rng)
     require_data_for(U, data)
-    beta, delta = rate(beta, "beta", one=True), None if m is None else _THIRD
-    plan = read_schedule(beta=beta, epsilon=_THIRD, rounds=None, m=m, delta=delta, budget="pooled")
-    options, train = read_options(until, multiplier, tries, rounds), learn.trainer(chance, plan.m)
-
-    def cascade(rng: Chance, weights: Data) -> Answer:
-        run = cover(train, lambda _: U, weights, plan, rng)
-        inner = rng.detail(run, "the inner run of a round")
-        return Answer(run.predictor, calls=run.learner_calls, inner=inner)
-
-    weak = chance.reusable(cascade)
-
-    def answer(_: Chance, ask: Try) -> Answer:
-        return weak(ask.weights)
-
+    beta, options = rate(beta, "beta", one=True), read_options(until, multiplier, tries, rounds)
+    plan = read_schedule(beta, _THIRD, None, m, None if m is None else _THIRD, "pooled")
+    require_realizable(data, U)
+    A = learn.trainer(chance, plan.m)
     advice = (
         f"The learner must be robust to U⁻¹(U) on {beta} of its data, with an error ≤ {beta / 6}"
     )
-    voter = Voter(answer, "RoBoost, on the robust loss,", advice)
-    return boost(voter, read_examples(data, U), options, chance)
+
+    # The inner layer: RoBoost at ε = δ = 1/3 is a weak learner for the robust loss.
+    @chance.reusable
+    def roboost(rng: Chance, D: Weighting) -> AlphaBoostRound:
+        run = cover(A, lambda _: U, D.distribution, plan, rng)
+        inner = rng.detail(run, "the inner run of a round")
+        return record(D, run.predictor, run.learner_calls, inner=inner)
+
+    # The outer layer: α-Boost on the robust loss.
+    weak = WeakLearner(
+        lambda _, D, *__: roboost(D), "RoBoost, on the robust loss,", lambda *_: advice
+    )
+    return boost(weak, Listed.start(data, U), options, chance)

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from numbers import Integral
-from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from finite_robust.chance.chains import Trace
-from finite_robust.chance.choices import Chance, Rng, Step, call_with_rng, chance_from
-from finite_robust.chance.details import Detail, refuse, steps_deep
-from finite_robust.chance.forks import Fork
+from finite_robust.chance.choices import Chance, Relayed, Rng, call_with_rng, chance_from
+from finite_robust.chance.details import refuse, steps_deep
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
@@ -24,8 +22,6 @@ from finite_robust.formatting.views import Record
 from finite_robust.learning.learners import parameters_of
 
 T = TypeVar("T")
-R = TypeVar("R")
-P = ParamSpec("P")
 Calls: TypeAlias = tuple[int | None, ...]
 """The place of each answer of the learner, and None for each call to the oracle."""
 Reduction: TypeAlias = Callable[..., Any]
@@ -137,40 +133,26 @@ class _StepError(Exception):
     """A step's error and its calls. `law` merges only those that agree on both."""
 
 
-class _Refereed(Chance):
+class _Refereed(Relayed):
     """The choices of another source, such that `law` loses no call.
 
     `law` replays a collapsed step from memory, so the step's calls become part of its result.
     """
 
     def __init__(self, source: Chance, referee: Referee) -> None:
-        self._source, self._referee = source, referee
-
-    def _take(self, shape: Hashable, fork: Callable[[], Fork]) -> Any:
-        return self._source._take(shape, fork)
+        super().__init__(source)
+        self._referee = referee
 
     def collapse(self, step: Callable[[Chance], T]) -> T:
         run = partial(call_with_rng, step, self)
         try:
-            result, calls = self._source.collapse(lambda _: self._referee.apart(run))
+            result, calls = self.source.collapse(lambda _: self._referee.apart(run))
         except _StepError as failed:
             error, calls = failed.args
             self._referee.note(*calls)
             raise error from error.__cause__
         self._referee.note(*calls)
         return result
-
-    def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
-        return lambda *args, **named: self.collapse(lambda rng: step(rng, *args, **named))
-
-    def _iterate(
-        self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
-    ) -> tuple[T, Trace[R]]:
-        # A seeded source really runs every round.
-        return chance_from(0)._iterate(lambda _, *now: step(self, *now), state, times, until)
-
-    def detail(self, value: T, name: str = "this value") -> Detail[T]:
-        return self._source.detail(value, name)
 
     def __repr__(self) -> str:
         return "<the rng of a play>"

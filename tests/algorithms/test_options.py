@@ -73,7 +73,7 @@ def test_one_round_of_one_try_on_one_draw():
 @pytest.mark.parametrize(("m", "advice"), [(None, "Use a stronger learner"), (3, "Raise m=")])
 def test_the_advice_fits_the_options(m, advice):
     with pytest.raises(fr.BrokenPromiseError, match=advice):
-        fr.alpha_boost(fr.scripted([fr.Classifier(X, "+" * 8)]), P, m=m, rng=0)
+        fr.alpha_boost(fr.erm(fr.HypothesisClass(X, ["+" * 8, "-" * 8])), P, m=m, rng=0)
 
 
 def test_the_papers_multiplier_has_the_nearest_short_fraction():

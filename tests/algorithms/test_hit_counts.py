@@ -3,7 +3,7 @@
 import pytest
 
 import finite_robust as fr
-from finite_robust.algorithms.hit_counts import Listed
+from finite_robust.algorithms.weightings import Listed
 from tests.algorithms import literal
 from tests.instances import answers, classifier, seeded
 
@@ -12,12 +12,12 @@ from tests.instances import answers, classifier, seeded
 def test_every_threshold_after_every_voter(seed):
     rng, X = seeded(seed), fr.line(4)
     examples = [(x, rng.choice([-1, 1])) for x in rng.sample(range(4), 2)]
-    ledger, voters = Listed(data=fr.Sample(X, examples)), []
+    D, voters = Listed.start(fr.Sample(X, examples)), []
     for _ in range(12):
         fewest = min(sum(literal.is_right(h, e) for h in voters) for e in examples)
-        assert [k for k in range(20) if ledger.all_have(k)] == list(range(fewest + 1))
+        assert [k for k in range(20) if D.all_have(k)] == list(range(fewest + 1))
         voters.append(answers(rng, X, (-1, 1), abstains=False))
-        ledger = ledger.after(classifier(X, voters[-1]))
+        D = D.after(classifier(X, voters[-1]))
 
 
 def test_the_schedule_counts_the_lightest_example_in_whole_copies():

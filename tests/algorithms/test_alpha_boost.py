@@ -190,7 +190,7 @@ def test_a_learner_that_keeps_missing_a_third():
 
     with pytest.raises(fr.BrokenPromiseError, match=r"1/3.* round 1 .*tries=5.* 4/9"):
         fr.alpha_boost(stubborn, S, tries=5)
-    assert len(calls) == 1 + 5
+    assert len(calls) == 1 + 5 + 3  # the last three look for the cause
 
 
 @pytest.mark.parametrize("answer", [None, "+++", lambda x: 1, fr.Classifier(fr.line(4), "++++")])

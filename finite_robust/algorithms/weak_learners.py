@@ -1,0 +1,75 @@
+"""Step 19 of α-Boost: asking for a hypothesis until its error is at most 1/3."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, record
+from finite_robust.algorithms.promises import NotWeakError, diagnose, short
+from finite_robust.algorithms.weightings import Listed, Weighting
+from finite_robust.chance.choices import Chance, chance_from
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Data
+from finite_robust.exact import whole
+from finite_robust.formatting.progress import Progress
+from finite_robust.learning.learners import BlackBox
+
+_THIRD = Fraction(1, 3)
+
+
+@dataclass(frozen=True)
+class WeakLearner:
+    """What α-Boost calls: a user's learner, RoBoost, or ZeroRobustLoss on a few examples."""
+
+    call: Callable[[Chance, Weighting, int, int], AlphaBoostRound]
+    """One try, from the rng, Dₜ, t and the number of tries that have failed."""
+    name: str
+    advice: Callable[[Weighting, int], str]
+    """What to tell the user if every try on Dₜ fails."""
+
+    def repeat(self, D: Weighting, t: int, tries: int, rng: Chance) -> AlphaBoostRound:
+        def attempt(rng: Chance, failed: int) -> AlphaBoostRound | int:
+            r = self.call(rng, D, t, failed)
+            if r.error > _THIRD and failed + 1 == tries:
+                raise NotWeakError(
+                    f"{self.name} must reach an error of at most 1/3, and missed that in round {t} "
+                    f"on every try ({tries=}); the last had {short(r.error)}. {self.advice(D, t)}"
+                )
+            # A failed try leaves only its calls, so that under `law` the failures are one branch.
+            return r if r.error <= _THIRD else r.learner_calls
+
+        failed = calls = 0
+        with Progress(f"Round {t}", tries, "tries") as progress:
+            while isinstance(r := rng.collapse(partial(attempt, failed=failed)), int):
+                failed, calls = failed + 1, calls + r
+                progress.advance()
+        return replace(r, tries=failed + 1, learner_calls=calls + r.learner_calls)
+
+
+def calling(A: BlackBox, m: int | None, chance: Chance) -> WeakLearner:
+    """A user's learner, on Dₜ or on m draws from it."""
+    m = None if m is None else whole(m, "m", least=1)
+
+    def train(rng: Chance, D: Weighting, t: int) -> AlphaBoostRound:
+        if m is None:
+            return record(D, A(D.distribution, round=t, rng=rng))
+        S = D.sample(m, rng)
+        return record(D, A(S, round=t, rng=rng), sample=rng.detail(S, "the sample of a round"))
+
+    def advice(D: Weighting, t: int) -> str:
+        def learn(data: Data) -> Classifier:
+            return A(data if m is None else data.sample(m, 0), round=t, rng=chance_from(0))
+
+        usual = "Use a stronger learner" if m is None else "Raise m= or tries="
+        if isinstance(D, Listed) and D.U is None:
+            with suppress(Exception):  # the run's own failure is the one to report
+                return diagnose(learn, D.distribution) or usual
+        return usual
+
+    # `law` reuses the work on equal weights across rounds, unless the learner asks for the round.
+    reused, by_round = chance.reusable(train), "round" in A.parameters
+    return WeakLearner(lambda _, D, t, failed: reused(D, t * by_round), "the learner", advice)

@@ -1,0 +1,101 @@
+"""α-Boost's distribution Dₜ on the examples, and its update."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+from finite_robust.algorithms.hit_counts import HitCounts
+from finite_robust.chance.choices import Chance
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Data, LabeledDistribution, Sample
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
+from finite_robust.core.vote import majority
+from finite_robust.robustness.risks import risk, robust_risk
+
+
+@dataclass(frozen=True)
+class Weighting(ABC):
+    """Dₜ: each example's first weight, times the multiplier for each round that got it right."""
+
+    data: Data
+    hits: HitCounts
+    multiplier: Fraction = field(default=Fraction(1), kw_only=True)
+
+    @cached_property
+    def distribution(self) -> LabeledDistribution:
+        return self.hits.scale(self.data, self.multiplier)
+
+    def after(self, h: Classifier) -> Self:
+        """Dₜ₊₁, by Step 20: the examples that h gets right lose weight."""
+        return replace(self, hits=self.hits.plus(self.right(h)))
+
+    def sample(self, m: int, rng: Chance) -> Sample:
+        return self.distribution.sample(m, rng)
+
+    def fits(self, h: Classifier) -> bool:
+        """Whether h has no loss."""
+        return self.lies_in(self.right(h))
+
+    def all_have(self, count: int) -> bool:
+        """Whether every example has at least so many hits."""
+        return self.lies_in({y: self.hits.at_least(count, y) for y in self.data.labels})
+
+    def is_won(self, voters: Sequence[Classifier]) -> bool:
+        """Whether the vote of the rounds so far has no loss."""
+        return self.all_have(len(voters) // 2 + 1)
+
+    @abstractmethod
+    def size(self) -> int:
+        """The m of Lemma 3.3: no example starts with less than 1/m of the weight."""
+
+    @abstractmethod
+    def loss(self, h: Classifier) -> Fraction:
+        """The mass of the examples that h gets wrong."""
+
+    @abstractmethod
+    def right(self, h: Classifier) -> dict[Hashable, Region]:
+        """For each label, the points at which h scores a hit."""
+
+    @abstractmethod
+    def lies_in(self, regions: Mapping[Hashable, Region]) -> bool:
+        """Whether each example lies in the region of its label."""
+
+
+@dataclass(frozen=True)
+class Listed(Weighting):
+    """The examples are those of `data`. With U, a hit is to be right on all of U(x)."""
+
+    U: Perturbation | None = None
+
+    @classmethod
+    def start(cls, data: Data, U: Perturbation | None = None) -> Listed:
+        return cls(data, HitCounts(data.space), U)
+
+    def size(self) -> int:
+        if isinstance(self.data, Sample):
+            return len(self.data)
+        lightest = min(int(self.data.weights[y].values().min()) for y in self.data.labels)
+        return -(-self.data.total // lightest)
+
+    def loss(self, h: Classifier) -> Fraction:
+        D = self.distribution
+        return risk(h, D) if self.U is None else robust_risk(h, self.U, D)
+
+    def right(self, h: Classifier) -> dict[Hashable, Region]:
+        examples = self.data.regions()
+        right = [h.region(y) for y in examples]
+        right = right if self.U is None else self.U.boxes(right)
+        return {y: examples[y] & region for y, region in zip(examples, right, strict=True)}
+
+    def lies_in(self, regions: Mapping[Hashable, Region]) -> bool:
+        return all(points <= regions[y] for y, points in self.data.regions().items())
+
+    def is_won(self, voters: Sequence[Classifier]) -> bool:
+        # A vote can be robust at x though most of its voters are not.
+        return super().is_won(voters) if self.U is None else self.fits(majority(voters))
