@@ -82,7 +82,7 @@ class SubsetAdversary(Perturbation):
         self._listed = tuple(dict.fromkeys(map(self._read, read_collection(points, "the points"))))
         within("points", self._size, "Z has")
         U = from_sets(self._size, {x: np.sort(np.fromiter(x[1], np.intp)) for x in self._listed})
-        self._space, self.relation = U.space, U.relation
+        self._space, self._relation = U.space, U.relation
         self._inverse = self._overlap = None
 
     @property
