@@ -123,7 +123,7 @@ for _name in ("__eq__", "__lt__", "__le__", "__gt__", "__ge__"):
     setattr(Mass, _name, _exactly(_name, compares=True))
 for _name in ("__neg__", "__pos__", "__abs__", "__round__", "limit_denominator"):
     setattr(Mass, _name, _closed(_name))
-Mass.__pow__ = _exactly("__pow__")  # type: ignore[method-assign, assignment]
+Mass.__pow__ = _exactly("__pow__")  # type: ignore[method-assign]
 
 
 def printable(value: Fraction) -> Fraction:

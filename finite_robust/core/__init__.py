@@ -1,4 +1,4 @@
-"""The objects: spaces, regions, perturbations, classifiers and data.
+"""The objects: spaces, regions, perturbations, classifiers, classes and data.
 
-Their underscored names are for the rest of the library, and never for users.
+`immutable.INNER` lists the names on them that are for the rest of the library, and not for users.
 """

@@ -24,7 +24,8 @@ from finite_robust.core.labels import (
     require_known,
     require_one_convention,
 )
-from finite_robust.core.region import Region, common_space, union
+from finite_robust.core.reading.points import per_point
+from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.tables import Block, point_table
@@ -69,7 +70,7 @@ class Classifier(Immutable):
         self._space = expect(space, Space, "the first argument")
         if isinstance(labels, str):
             labels = read_characters(labels)
-        values = space._per_point(labels, "a classifier")
+        values = per_point(space, labels, "a classifier")
         numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
         parts = split_numbers(np.asarray(values)) if numeric else _split(values)
         parts.pop(ABSTAIN, None)
@@ -88,7 +89,9 @@ class Classifier(Immutable):
         if items is None:
             raise InvalidInputError(f"give a mapping from labels to regions, not {brief(regions)}")
         items = list(items)
-        space = common_space((region for _, region in items), "the region of each label")
+        if not items:
+            raise InvalidInputError("the region of each label is missing: give at least one")
+        space = expect(items[0][1], Region, "the region of each label")._space
         parts: dict[Hashable, Region] = {}
         taken = space.nothing()
         for given, region in items:
@@ -208,16 +211,16 @@ class Classifier(Immutable):
     def __reduce__(self) -> tuple[Any, ...]:
         return from_disjoint, (self._space, dict(self.by_label))
 
-    def _cell(self, point: Hashable) -> str:
+    def cell_at(self, point: Hashable) -> str:
         return label_text(self._answer(point), self.by_label)
 
     def _view(self) -> list[Block]:
-        table = point_table({"label": self._cell}, self._space, self._space._size)
+        table = point_table({"label": self.cell_at}, self._space, self._space._size)
         return [table] if self._space._size <= room() else [repr(self), table]
 
     def _spelled(self) -> str | None:
         """The first points as one character each, if that reads back as the same labels."""
-        characters = [self._cell(x) for x in islice(self._space, _SHOWN_CHARACTERS)]
+        characters = [self.cell_at(x) for x in islice(self._space, _SHOWN_CHARACTERS)]
         if all(len(c) == 1 and (c.isalnum() or c in "+-⊥") for c in characters):
             return "".join(characters)
         return None
@@ -228,7 +231,7 @@ class Classifier(Immutable):
             return spelled
         if self._space._size > SHOWN:
             return repr(self)
-        return f"{{{', '.join(f'{show(x)}: {self._cell(x)}' for x in self._space)}}}"
+        return f"{{{', '.join(f'{show(x)}: {self.cell_at(x)}' for x in self._space)}}}"
 
     def __repr__(self) -> str:
         spelled = self._spelled()

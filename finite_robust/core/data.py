@@ -5,39 +5,38 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from heapq import merge
-from itertools import chain, islice, repeat
-from operator import itemgetter
-from typing import Any, ClassVar, Self
-
-import numpy as np
+from itertools import chain, repeat
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from finite_robust.chance.choices import Chance, Rng
 from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.distribution import Distribution
 from finite_robust.core.labels import (
     admit,
     handed_out,
     in_order,
     label_text,
     other_label,
-    places_by_answer,
     read_label,
     require_known,
     require_one_convention,
 )
 from finite_robust.core.measure import Measure
+from finite_robust.core.reading.masses import (
+    read_example,
+    read_labeled_weights,
+    weights_by_label as weights_by_label,
+)
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, read_numbers
+from finite_robust.exact import Number
 from finite_robust.formatting.text import brief, listing, readable, show
-from finite_robust.kernels import weights
 from finite_robust.kernels.bits import Bits
 from finite_robust.kernels.weights import Weights
 
-_FEW = 128
-"""Up to here, examples are read faster one by one than by columns."""
+if TYPE_CHECKING:
+    from finite_robust.core.distribution import Distribution
 
 
 class Data(Measure):
@@ -46,6 +45,8 @@ class Data(Measure):
     __slots__ = ()
     _described = "labeled data: D.labeled(c), a LabeledDistribution or a Sample"
     _heading = "label (mass)"
+    _unlabeled: ClassVar[type[Distribution]]
+    """Set where that class is defined, since it is built on this module."""
 
     @property
     def labels(self) -> tuple[Any, ...]:
@@ -72,26 +73,18 @@ class Data(Measure):
         items = named_items(event)
         if items is None:
             raise InvalidInputError(f"an event maps labels to regions, unlike {brief(event)}")
-        space = self._space
-        members: dict[Hashable, Any] = {}
+        space, regions = self._space, dict[Hashable, Bits]()
         for given, region in items:
             label, inside = read_label(given), space.bits_of(region)
             require_known(label, self.weights)
-            members[label] = members[label] | inside if label in members else inside
-        return self.probability_of(members)
-
-    def probability_of(self, members: Mapping[Hashable, Bits]) -> Fraction:
-        total = 0
-        for label, part in self.weights.items():
-            if label in members:
-                total += part.of(members[label])
-        return self.share(total)
+            regions[label] = regions[label] | inside if label in regions else inside
+        return self.share(sum(w.of(regions[y]) for y, w in self.weights.items() if y in regions))
 
     def marginal(self) -> Distribution:
         """The distribution of the point alone."""
         self.share(0)
         first, *others = self.weights.values()
-        return Distribution.from_parts(self._space, {None: first.plus(others)}, self.total)
+        return self._unlabeled.from_parts(self._space, {None: first.plus(others)}, self.total)
 
     def sample(self, m: int, rng: Rng = None, *, distinct: bool = False) -> Sample:
         """m independent draws. With `distinct`, each example that was drawn is kept once.
@@ -134,7 +127,7 @@ class Data(Measure):
         """`P(x, y)` is the mass of one example. So is `P(example)`."""
         given = example[0] if len(example) == 1 else example
         try:
-            index, label = _read_example(self._space, given)
+            index, label = read_example(self._space, given)
         except InvalidInputError:
             self._refuse_bare_point(given)
             raise
@@ -151,7 +144,7 @@ class Data(Measure):
 
     def _count(self, example: object) -> int:
         try:
-            index, label = _read_example(self._space, example)
+            index, label = read_example(self._space, example)
         except InvalidInputError:
             self._refuse_bare_point(example)
             return 0
@@ -168,7 +161,7 @@ class Data(Measure):
         for (index, weight), rank in merge(*streams, key=lambda entry: entry[0][0]):
             yield (self._space.point_at(index), shown[rank]), weight
 
-    def _cell(self, point: Hashable) -> str:
+    def cell_at(self, point: Hashable) -> str:
         counts = ((label, self._count((point, label))) for label in self.labels)
         return ", ".join(
             f"{label_text(label, self.weights)} {self._amount(count)}"
@@ -195,12 +188,12 @@ class LabeledDistribution(Data):
     }
 
     def __init__(self, space: Space, masses: Mapping[Any, Any]) -> None:
-        self._fill(space, _read_masses(space, masses, normalized=True))
+        self._fill(space, read_labeled_weights(space, masses, normalized=True))
 
     @classmethod
     def from_weights(cls, space: Space, weights: Mapping[Any, Any]) -> LabeledDistribution:
         """The distribution in proportion to weights of any size, which are at least 0."""
-        return cls.from_parts(space, _read_masses(space, weights, normalized=False))
+        return cls.from_parts(space, read_labeled_weights(space, weights, normalized=False))
 
     def move(self, example: Any, target: Any, mass: Number | None = None) -> LabeledDistribution:
         """The same with this much of one example's mass, or all of it, moved to another.
@@ -210,11 +203,11 @@ class LabeledDistribution(Data):
         {(0, 1): 3/4, (1, 1): 1/4}
         """
         space = self._space
-        return self._moved(_read_example(space, example), _read_example(space, target), mass)
+        return self._moved(read_example(space, example), read_example(space, target), mass)
 
     def with_mass(self, example: Any, mass: Number) -> LabeledDistribution:
         """The same with this mass on one example. The others share the rest in proportion."""
-        return self._with_mass(_read_example(self._space, example), mass)
+        return self._with_mass(read_example(self._space, example), mass)
 
 
 class Sample(Data):
@@ -260,11 +253,11 @@ class Sample(Data):
         >>> print(S.with_example(2, "+").without_example(0, "-"), S + [(1, "+")])
         [(0, -1), (2, 1)] [(0, -1), (0, -1), (1, 1)]
         """
-        return self._edited([(_read_example(self._space, (x, y)), 1)])
+        return self._edited([(read_example(self._space, (x, y)), 1)])
 
     def without_example(self, x: Hashable, y: Hashable) -> Sample:
         """The same with one copy fewer of (x, y), which must occur."""
-        place = _read_example(self._space, (x, y))
+        place = read_example(self._space, (x, y))
         if not self._weight_at(place):
             raise InvalidInputError(f"the sample has no example {brief((x, y))}")
         return self._edited([(place, -1)])
@@ -303,54 +296,6 @@ class Sample(Data):
 
 def require_comparable(h: Classifier, data: Data) -> None:
     """Refuse a classifier and data on different spaces, or with {0, 1} against {−1, +1}."""
-    known = type(h) is Classifier and type(data) in (LabeledDistribution, Sample)
-    if not known or h._space is not data._space:
-        expect(h, Classifier, "h")._space.require_same(expect(data, Data, "the data")._space)
+    expect(h, Classifier, "h")._space.require_same(expect(data, Data, "the data")._space)
     if 0 in h.by_label or 0 in data.weights:
         require_one_convention(h.by_label, data.by_label)
-
-
-def _read_example(space: Space, example: Any) -> tuple[int, Hashable]:
-    is_pair = isinstance(example, tuple | list) and len(example) == 2
-    if not (is_pair or (isinstance(example, np.ndarray) and example.shape == (2,))):
-        raise InvalidInputError(f"an example is a pair (point, label), not {brief(example)}")
-    return space.index_of(example[0]), read_label(example[1])
-
-
-def weights_by_label(
-    space: Space, examples: list[Any], counts: Iterable[int]
-) -> dict[Hashable, Weights]:
-    """For each label, the total count at each point."""
-    size = expect(space, Space, "the first argument").dense_size()
-    many = len(examples) > _FEW and set(map(type, examples)) <= {tuple, list}
-    if many and set(map(len, examples)) == {2}:
-        return _by_columns(space, examples, list(islice(counts, len(examples))))
-    pairs: dict[Hashable, list[tuple[int, int]]] = {}
-    for example, count in zip(examples, counts, strict=False):
-        index, label = _read_example(space, example)
-        pairs.setdefault(label, []).append((index, count))
-    return {label: weights.from_pairs(size, listed) for label, listed in pairs.items()}
-
-
-def _by_columns(space: Space, pairs: list[Any], counts: list[int]) -> dict[Hashable, Weights]:
-    points, given = (list(map(itemgetter(column), pairs)) for column in (0, 1))
-    indices = np.array(space.indices_of(points))
-    values = np.array(counts, np.int64 if sum(counts) < 2**63 else object)
-    return {
-        label: weights.from_repeats(space._size, indices[places], values[places])
-        for label, places in places_by_answer(given, read_label).items()
-    }
-
-
-def _read_masses(space: Space, given: Any, normalized: bool) -> dict[Hashable, Weights]:
-    items = named_items(given)
-    if items is None:
-        raise InvalidInputError(
-            f"give a mapping from examples (x, y) to numbers, not {brief(given)}; "
-            "D.labeled(c) labels a distribution"
-        )
-    pairs = list(items)
-    examples = [example for example, _ in pairs]
-    return weights_by_label(
-        space, examples, read_numbers(examples, (v for _, v in pairs), normalized)
-    )

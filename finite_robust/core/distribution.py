@@ -5,23 +5,21 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, repeat
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from finite_robust.chance.choices import Chance, Rng
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Data, LabeledDistribution
 from finite_robust.core.labels import ABSTAIN
-from finite_robust.core.masses import read_weights
 from finite_robust.core.measure import Measure
+from finite_robust.core.reading.masses import read_weights
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number
 from finite_robust.formatting.text import brief, readable
 from finite_robust.kernels.weights import Weights
 from finite_robust.size_limits import within
-
-if TYPE_CHECKING:
-    from finite_robust.core.data import LabeledDistribution
 
 
 class Distribution(Measure):
@@ -52,8 +50,6 @@ class Distribution(Measure):
 
     def labeled(self, c: Classifier) -> LabeledDistribution:
         """D_c: draw x from this distribution, and label it c(x)."""
-        from finite_robust.core.data import LabeledDistribution
-
         self._space.require_same(expect(c, Classifier, "c")._space)
         weights = self.weights[None]
         if weights.support & c.region(ABSTAIN).bits:
@@ -100,8 +96,11 @@ class Distribution(Measure):
             (self._space.point_at(index), weight) for index, weight in self.weights[None].items()
         )
 
-    def _cell(self, point: Hashable) -> str:
+    def cell_at(self, point: Hashable) -> str:
         return readable(self(point))
+
+
+Data._unlabeled = Distribution
 
 
 def uniform(space: Space, points: Iterable[Hashable] | None = None) -> Distribution:

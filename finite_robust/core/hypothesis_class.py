@@ -16,7 +16,7 @@ from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.geometry import Line, line
 from finite_robust.core.immutable import Immutable, read_only
 from finite_robust.core.labels import ABSTAIN, admit, in_order, require_one_convention
-from finite_robust.core.members import check_size, compact, read_members
+from finite_robust.core.reading.members import check_size, compact, read_members
 from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
 from finite_robust.core.vote import majority

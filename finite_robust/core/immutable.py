@@ -18,8 +18,10 @@ INNER = frozenset(
         *("singleton", "has_distances", "dense_size", "require_same"),
         # What a region, a perturbation, a classifier and a class are made of.
         *("bits", "relation", "by_label", "preimage", "bits_for", "codes", "table", "member_at"),
+        # What a table shows at a point, and of a region.
+        *("cell_at", "names"),
         # Data: whole weights for each label, over a total.
-        *("weights", "total", "from_parts", "share", "counts", "probability_of", "draw_one"),
+        *("weights", "total", "from_parts", "share", "counts", "draw_one"),
     }
 )
 """The names that the library's packages use on each other's objects. `dir` and `help` omit them."""

@@ -169,12 +169,12 @@ class Measure(Immutable):
         return self.from_parts, (self._space, dict(self.weights), self.total)
 
     @abstractmethod
-    def _cell(self, point: Hashable) -> str:
+    def cell_at(self, point: Hashable) -> str:
         """What a table says of a point."""
 
     def _view(self) -> list[Block]:
         support = self.support
-        return [point_table({self._heading: self._cell}, support, len(support))]
+        return [point_table({self._heading: self.cell_at}, support, len(support))]
 
     def __str__(self) -> str:
         return f"{{{listing((f'{show(key)}: {mass}' for key, mass in self.items()), len(self))}}}"

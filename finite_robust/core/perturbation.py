@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from finite_robust.core import graphs, matrices
 from finite_robust.core.arguments import expect, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.immutable import Immutable, read_only
+from finite_robust.core.reading import graphs, matrices
+from finite_robust.core.reading.target_lists import read_targets
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
-from finite_robust.core.target_lists import read_targets
 from finite_robust.formatting.tables import Block, point_table
 from finite_robust.formatting.text import SHOWN, brief, plural, show
 from finite_robust.kernels import combined
@@ -110,8 +110,7 @@ class Perturbation(Immutable):
 
     def box(self, region: Iterable[Hashable]) -> Region:
         """{x : U(x) ⊆ region}."""
-        space = self._space
-        return space.region_of(self.relation.boxes((space.bits_of(region),))[0])
+        return self.boxes([region])[0]
 
     def boxes(self, regions: Iterable[Iterable[Hashable]]) -> list[Region]:
         """The box of each region. On a large graph, up to eight share one pass over the edges."""
@@ -121,9 +120,7 @@ class Perturbation(Immutable):
 
     def diamond(self, region: Iterable[Hashable]) -> Region:
         """{x : U(x) meets region}."""
-        space = self._space
-        [outside] = self.relation.boxes((space.bits_of(region) ^ space.full_bits,))
-        return space.region_of(outside ^ space.full_bits)
+        return ~self.box(~Region(self._space, region))
 
     def image(self, region: Iterable[Hashable]) -> Region:
         """The union of U(x) over the points of the region."""
@@ -227,11 +224,11 @@ class Perturbation(Immutable):
     def __reduce__(self) -> tuple[Any, ...]:
         return from_relation, (self._space, self.relation)
 
-    def _cell(self, point: Hashable) -> str:
-        return self(point)._names()
+    def cell_at(self, point: Hashable) -> str:
+        return self(point).names()
 
     def _view(self) -> list[Block]:
-        return [point_table({"U(x)": self._cell}, self._space, self._space._size, "x")]
+        return [point_table({"U(x)": self.cell_at}, self._space, self._space._size, "x")]
 
     def __str__(self) -> str:
         if self._space._size > SHOWN:
@@ -260,6 +257,5 @@ def from_relation(space: Space, relation: Relation) -> Perturbation:
 
 def require_acts_on(h: Classifier, U: Perturbation) -> Space:
     """The space of a classifier and a perturbation. Anything else is refused."""
-    if type(h) is not Classifier or type(U) is not Perturbation or h._space is not U._space:
-        expect(h, Classifier, "h")._space.require_same(expect(U, Perturbation, "U")._space)
+    expect(h, Classifier, "h")._space.require_same(expect(U, Perturbation, "U")._space)
     return U._space

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from finite_robust.core.arguments import expect, read_collection, wrong_kind
+from finite_robust.core.arguments import read_collection, wrong_kind
 from finite_robust.core.immutable import Immutable, read_only
-from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.tables import Block
 from finite_robust.formatting.text import listing, magnitude, name_of, plural, show
 from finite_robust.formatting.views import Viewable
@@ -171,7 +170,7 @@ class Region(Immutable, Set[Any]):
     def __le__(self, other: Iterable[Hashable]) -> bool:
         if type(other) is not Region and isinstance(other, Set):
             return super().__le__(other)
-        return self.bits & self._space.bits_of(other) == self.bits  # type: ignore[no-any-return]
+        return self.bits & self._space.bits_of(other) == self.bits
 
     def __ge__(self, other: Iterable[Hashable]) -> bool:
         other = self._as_set(other)
@@ -195,7 +194,7 @@ class Region(Immutable, Set[Any]):
         return bool(self.bits)
 
     def __len__(self) -> int:
-        return self.bits.bit_count()  # type: ignore[no-any-return]
+        return self.bits.bit_count()
 
     def __contains__(self, point: object) -> bool:
         index = self._space.find_index(point)
@@ -213,13 +212,13 @@ class Region(Immutable, Set[Any]):
     def __repr__(self) -> str:
         return f"{{{listing(map(show, self), len(self))}}}" if self else "set()"
 
-    def _names(self) -> str:
+    def names(self) -> str:
         return f"{{{listing(map(name_of, self), len(self))}}}" if self else "∅"
 
     def _view(self) -> list[Block]:
-        return [f"{magnitude(len(self))} of {plural(self._space._size, 'point')}: {self._names()}"]
+        return [f"{magnitude(len(self))} of {plural(self._space._size, 'point')}: {self.names()}"]
 
-    def _cell(self, point: Hashable) -> str:
+    def cell_at(self, point: Hashable) -> str:
         return "∈" if point in self else ""
 
 
@@ -233,15 +232,4 @@ def new_region(space: Space, members: Bits) -> Region:
 
 def union(regions: Iterable[Region], space: Space) -> Region:
     """The points that lie in any of the regions."""
-    members = None
-    for region in regions:
-        more = region.bits if region._space is space else space.bits_of(region)
-        members = more if members is None else members | more
-    return space.region_of(space.empty_bits if members is None else members)
-
-
-def common_space(regions: Iterable[object], name: str) -> Space:
-    """The space of the first region, of which there must be one."""
-    for region in regions:
-        return expect(region, Region, name)._space
-    raise InvalidInputError(f"{name} is missing: give at least one")
+    return reduce(or_, regions, space.nothing())

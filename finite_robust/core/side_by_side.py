@@ -27,7 +27,7 @@ from finite_robust.formatting.text import SHOWN, in_full
 from finite_robust.formatting.views import Viewable, as_html, as_latex
 from finite_robust.size_limits import ceiling, limits, within
 
-_LETTERS = {
+_LETTERS: dict[type, str] = {
     Perturbation: "U",
     Classifier: "h",
     Region: "R",
@@ -158,5 +158,5 @@ def _cells(name: str, value: object, space: Space) -> Callable[[Any], object] | 
 def _entry(name: str, function: Callable[[Any], object], point: Hashable) -> object:
     [value] = at_each(function, [point], f"the column {name}")
     if isinstance(value, Region):
-        return value._names()
+        return value.names()
     return "" if value is None else value

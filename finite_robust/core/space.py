@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from functools import cached_property, partial
 from itertools import chain
 from operator import eq
@@ -10,21 +10,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from finite_robust.core.arguments import at_each, named_items, plain, read_collection, read_sequence
+from finite_robust.core.arguments import plain, read_collection, read_sequence
 from finite_robust.core.immutable import Immutable
+from finite_robust.core.reading.points import all_flags, check_points, per_point
 from finite_robust.core.region import A_SPACE, Region, new_region
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.tables import Block
-from finite_robust.formatting.text import brief, listing, magnitude, name_of, plural, show
-from finite_robust.formatting.views import Viewable
+from finite_robust.formatting.text import brief, listing, name_of, plural, show
 from finite_robust.kernels import bits, combined
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.shift_program import GridBall
 from finite_robust.kernels.shifts import grid_ball
 from finite_robust.size_limits import within
-
-FLAGS = frozenset({bool, np.bool_})
 
 
 class Space(Immutable):
@@ -52,7 +50,7 @@ class Space(Immutable):
             kinds = set(map(type, chain.from_iterable(listed)))
         if any(issubclass(kind, np.generic) for kind in kinds):
             listed = list(map(plain, listed))
-        _check_points(listed)
+        check_points(listed)
         self._points = tuple(listed)
         self._start(len(listed))
 
@@ -207,16 +205,16 @@ class Space(Immutable):
     def bits_of(self, points: Any) -> Bits:
         """A region of this space, a collection of its points, or a boolean mask, as bits."""
         if type(points) is Region:
-            if points._space is not self:
-                self.require_same(points._space)
-            return points.bits
+            region: Region = points
+            self.require_same(region._space)
+            return region.bits
         if points is self:
             return self.full_bits
         size = self.dense_size()
         if not hasattr(points, "__len__"):  # it may be good for one reading only
             points = read_collection(points, "a set of points")
         if self._is_mask(points):
-            return bits.from_mask(np.asarray(self._per_point(points, "a boolean mask"), np.bool_))
+            return bits.from_mask(np.asarray(per_point(self, points, "a boolean mask"), np.bool_))
         try:
             indices = self.indices_of(read_collection(points, "a set of points"))
         except InvalidInputError:
@@ -237,7 +235,7 @@ class Space(Immutable):
                 )
             flags = given.dtype == np.bool_ and given.size > 0
         else:
-            flags = _all_flags(given)
+            flags = not isinstance(given, Space) and all_flags(given)
         return flags and not any(
             type(self.point_at(i)) is bool for i in map(self.find_index, (0, 1)) if i is not None
         )
@@ -254,33 +252,6 @@ class Space(Immutable):
         """The shapes of an array with one entry per point."""
         return ((self._size,),)
 
-    def _per_point(self, values: Any, name: str, default: object = ...) -> list[Any] | Array:
-        """One value per point, from a mapping, a function or a sequence in the space's order."""
-        size = self.dense_size()
-        if (items := named_items(values)) is not None:
-            return self.by_name(items, name, default)
-        if type(values).__name__ == "NodeDataView":  # networkx's G.nodes(data="label")
-            return self.by_name(values, name, default)
-        if callable(values) and not hasattr(values, "marginal"):  # P(x, y) needs a label too
-            return at_each(values, self, name)
-        # Each of these can be iterated over, but gives points, examples or pairs.
-        if isinstance(values, Viewable | ItemsView) or hasattr(values, "adjacency"):
-            raise InvalidInputError(f"{name} needs a value for each point, not {brief(values)}")
-        if isinstance(values, np.ndarray) or hasattr(values, "to_numpy"):
-            if np.ma.is_masked(values) or np.shape(values) not in self._shapes():
-                raise InvalidInputError(
-                    f"{name} needs one value for each of the {plural(size, 'point')}: an unmasked "
-                    f"array of shape {self._shapes()[-1]}, not {np.shape(values)}"
-                )
-            return np.asarray(values).ravel()
-        listed = read_sequence(values, name)
-        if len(listed) != size:
-            raise InvalidInputError(
-                f"{name} needs one value for each of the {plural(size, 'point')} of "
-                f"{brief(self)}, and has {magnitude(len(listed))}"
-            )
-        return listed
-
     def by_name(self, items: Iterable[tuple[Any, Any]], name: str, default: object) -> list[Any]:
         given: dict[int, Any] = {}
         for point, value in items:
@@ -292,45 +263,6 @@ class Space(Immutable):
             absent = next(i for i in range(self._size) if i not in given)
             raise InvalidInputError(f"{name} has no value for {brief(self.point_at(absent))}")
         return [given.get(index, default) for index in range(self._size)]
-
-
-def _all_flags(given: Any) -> bool:
-    """Whether it has values, and all of them are booleans."""
-    if type(given) not in (list, set, tuple, frozenset):
-        if (items := named_items(given)) is not None:
-            given = [value for _, value in items]
-        elif isinstance(given, Space | range):
-            return False
-        else:
-            given = read_collection(given, "a set of points")
-    return bool(given) and all(map(FLAGS.__contains__, map(type, given)))
-
-
-def _check_points(points: list[Any]) -> None:
-    if not points:
-        raise InvalidInputError("a space needs at least one point")
-    try:
-        if len(set(points)) == len(points) and all(map(eq, points, points)):
-            return
-    except TypeError:
-        pass
-    seen: dict[Hashable, Any] = {}
-    for point in points:
-        try:
-            repeated = point in seen
-            seen.setdefault(point, point)
-            sound = bool(point == point)
-        except TypeError:
-            sound = False
-        if not sound:
-            raise InvalidInputError(
-                f"{brief(point)} cannot be a point: a point is hashable and equals itself. "
-                "Use a tuple for a list, and a frozenset for a set"
-            )
-        if repeated:
-            raise InvalidInputError(
-                f"the points {brief(seen[point])} and {brief(point)} are equal: list each once"
-            )
 
 
 def as_space(space: Iterable[Hashable]) -> Space:

@@ -12,8 +12,8 @@ from finite_robust.core.arguments import expect
 from finite_robust.core.geometry import Cloud, Grid, Line
 from finite_robust.core.hypothesis_class import HypothesisClass, from_table
 from finite_robust.core.labels import standard_labels
-from finite_robust.core.members import check_size
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.reading.members import check_size
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction

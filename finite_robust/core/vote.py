@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import reduce
-from operator import or_
 
 from finite_robust.core.arguments import expect, read_collection, read_sequence
 from finite_robust.core.classifier import Classifier, from_disjoint
@@ -12,7 +10,6 @@ from finite_robust.core.labels import require_one_convention
 from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.kernels.bits import Bits
 
 
 def read_classifiers(given: Iterable[Classifier], name: str, *, ordered: bool) -> list[Classifier]:
@@ -44,15 +41,15 @@ def majority(classifiers: Iterable[Classifier]) -> Classifier:
     """
     voters = read_classifiers(classifiers, "a vote", ordered=False)
     space = voters[0]._space
-    votes: dict[Hashable, list[Bits]] = {}
+    votes: dict[Hashable, list[Region]] = {}
     for h in voters:
         for label, part in h.by_label.items():
-            votes.setdefault(label, []).append(part.bits)
+            votes.setdefault(label, []).append(part)
     needed = len(voters) // 2 + 1
     return from_disjoint(space, {y: _at_least(needed, parts, space) for y, parts in votes.items()})
 
 
-def _at_least(needed: int, column: list[Bits], space: Space) -> Region:
+def _at_least(needed: int, column: list[Region], space: Space) -> Region:
     """The points in at least `needed` of fewer than 2·`needed` sets.
 
     It adds in binary, a region per digit. Starting from 2^b − needed, the answer is the digit b.
@@ -60,28 +57,28 @@ def _at_least(needed: int, column: list[Bits], space: Space) -> Region:
     digits = needed.bit_length()
     start = (1 << digits) - needed
     for digit in range(digits):
-        total = space.full_bits if start >> digit & 1 else space.empty_bits
+        total = space.everything() if start >> digit & 1 else space.nothing()
         carries = []
         while column:
-            left, right = column.pop(), column.pop() if column else space.empty_bits
+            left, right = column.pop(), column.pop() if column else space.nothing()
             odd = left ^ right
             carries.append(left & right | odd & total)
             total ^= odd
         column = carries
-    return space.region_of(reduce(or_, column))
+    return union(column, space)
 
 
 def first_answer(classifiers: Sequence[Classifier]) -> Classifier:
     """At each point, the answer of the first classifier that does not abstain."""
     space = classifiers[0]._space
-    answers: dict[Hashable, Bits] = {}
-    silent = space.full_bits
+    answers: dict[Hashable, Region] = {}
+    silent = space.everything()
     for h in classifiers:
         for label, part in h.by_label.items():
-            new = silent & part.bits
+            new = silent & part
             answers[label] = answers[label] | new if label in answers else new
             silent ^= new
-    return from_disjoint(space, {y: space.region_of(part) for y, part in answers.items()})
+    return from_disjoint(space, answers)
 
 
 def disagreement(h: Classifier, c: Classifier) -> Region:

@@ -30,7 +30,7 @@ class Column(Protocol):
     @property
     def space(self) -> Any: ...
 
-    def _cell(self, point: Hashable) -> str: ...
+    def cell_at(self, point: Hashable) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -107,13 +107,13 @@ def cells_of(columns: Mapping[str, Column]) -> dict[str, Callable[[Any], object]
     company = set().union(*labels.values())
     digits = len(company) > 1 and -1 not in company
     return {
-        name: partial(_as_digit, column) if digits and labels[name] == (1,) else column._cell
+        name: partial(_as_digit, column) if digits and labels[name] == (1,) else column.cell_at
         for name, column in columns.items()
     }
 
 
 def _as_digit(column: Column, point: Hashable) -> str:
-    return column._cell(point).replace("+", "1", 1)
+    return column.cell_at(point).replace("+", "1", 1)
 
 
 def value_line(name: str, value: object) -> str:

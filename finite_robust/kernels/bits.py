@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Bits: TypeAlias = Any
-"""An int or `Words`. The region algebra needs only `& | ^ ==` and `bool` of it."""
+from finite_robust.kernels.interface import Bits as Bits
+
 Array: TypeAlias = NDArray[Any]
 
 INT_POINTS = 4096
@@ -53,7 +53,7 @@ def word_count(size: int) -> int:
     return (size + 63) >> 6
 
 
-def to_words(bits: Bits, size: int) -> Array:
+def to_words(bits: Any, size: int) -> Array:
     """The bits as 64-bit words. The result must not be written to."""
     if size > INT_POINTS:
         return bits.array  # type: ignore[no-any-return]
@@ -64,7 +64,7 @@ def from_words(words: Array, size: int) -> Bits:
     return Words(words) if size > INT_POINTS else int.from_bytes(words.tobytes(), "little")
 
 
-def stack(sets: Sequence[Bits], size: int) -> Array:
+def stack(sets: Sequence[Any], size: int) -> Array:
     """One row of words per set."""
     if size > INT_POINTS:
         return np.array([bits.array for bits in sets])
@@ -128,7 +128,7 @@ def to_indices(bits: Bits, size: int) -> Array:
     return np.flatnonzero(to_mask(bits, size))
 
 
-def indices(bits: Bits, size: int) -> Iterable[int]:
+def indices(bits: Any, size: int) -> Iterable[int]:
     """The set indices in ascending order, as Python ints."""
     if size > INT_POINTS or bits.bit_count() > 32:
         return memoryview(to_indices(bits, size).data)
@@ -140,7 +140,7 @@ def indices(bits: Bits, size: int) -> Iterable[int]:
     return found
 
 
-def has(bits: Bits, index: int) -> bool:
+def has(bits: Any, index: int) -> bool:
     if type(bits) is int:
         return bool(bits >> index & 1)
     return bool(bits.array.item(index >> 6) >> (index & 63) & 1)

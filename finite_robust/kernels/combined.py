@@ -203,7 +203,7 @@ def both(left: Relation, right: Relation) -> Relation:
 def minus(left: Relation, right: Relation) -> Relation:
     if isinstance(left, Rows):
         return Rows(a & ~b for a, b in zip(left.rows, cast(Rows, right).rows, strict=True))
-    return from_matrix(cast(Matrix, left.matrix() > right.matrix()))
+    return from_matrix(left.matrix() > right.matrix())
 
 
 def star(size: int, source: int, targets: Bits) -> Relation:

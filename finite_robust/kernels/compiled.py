@@ -16,7 +16,7 @@ from finite_robust.kernels.bits import Array
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 
-class _Checksummed(CompileResultCacheImpl):
+class _Checksummed(CompileResultCacheImpl):  # type: ignore[misc]
     """zlib refuses damaged machine code, which would otherwise be run."""
 
     def reduce(self, compiled_loop: Any) -> bytes:
@@ -26,7 +26,7 @@ class _Checksummed(CompileResultCacheImpl):
         return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
 
 
-class _Cache(FunctionCache):
+class _Cache(FunctionCache):  # type: ignore[misc]
     """A cache that fails, being damaged, full or read-only, costs a compilation and no more."""
 
     _impl_class = _Checksummed

@@ -1,6 +1,7 @@
 """The first edge by which a point leaves a set, for many disjoint sets at once."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def first_escapes(
 
 
 def _row_by_row(
-    relation: Rows, sources: Sequence[int], homes: Sequence[int]
+    relation: Rows, sources: Sequence[Any], homes: Sequence[Any]
 ) -> tuple[Array, Array, Array]:
     found = [
         (x, number, (outside & -outside).bit_length() - 1)

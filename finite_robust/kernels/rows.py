@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,32 +16,16 @@ ROW_POINTS = 128
 """Every relation on at most this many points is a `Rows`, and no other is."""
 _SINGLETONS = [1 << index for index in range(ROW_POINTS)]
 
-# On up to 8 points a row is a byte, and `bytes.translate` tests all the rows in one call.
-_OCTETS = np.arange(256, dtype=np.uint8)
-_IS_INSIDE = [row.tobytes() for row in _OCTETS[:, None] | _OCTETS == _OCTETS[:, None]]
-"""For each set, the table that turns its subsets into 1 and all other sets into 0."""
-_FROM_FLAGS = {
-    flags[:size].tobytes(): number
-    for number, flags in enumerate(np.unpackbits(_OCTETS[:, None], axis=1, bitorder="little"))
-    for size in range(number.bit_length(), 9)
-}
-"""The set that has a 1 for each of its points."""
-
 
 class Rows(Relation):
-    __slots__ = ("_octets", "rows")
+    __slots__ = ("_octets", "rows")  # the first is unused, and pickles of version 0.1 name it
 
-    def __init__(self, rows: Iterable[int]) -> None:
-        self.rows = rows = tuple(rows)
-        self.size = len(rows)
-        self._octets = bytes(rows) if self.size <= 8 else b""
+    def __init__(self, rows: Iterable[Any]) -> None:
+        self.rows: tuple[int, ...] = tuple(rows)
+        self.size = len(self.rows)
 
-    def boxes(self, sets: Iterable[int]) -> list[int]:
+    def boxes(self, sets: Iterable[Any]) -> list[Any]:
         found = []
-        if octets := self._octets:
-            for inside in sets:
-                found.append(_FROM_FLAGS[octets.translate(_IS_INSIDE[inside])])
-            return found
         for inside in sets:
             box, point = 0, 1
             for row in self.rows:
@@ -51,7 +35,7 @@ class Rows(Relation):
             found.append(box)
         return found
 
-    def image(self, sources: int) -> int:
+    def image(self, sources: Any) -> int:
         reached, rows = 0, self.rows
         while sources:
             source = sources.bit_length() - 1

@@ -90,13 +90,13 @@ class Shifts(Relation):
     def image(self, sources: Bits) -> Bits:
         return self._images([sources], bits.empty(self.size))[0]
 
-    def _images(self, sets: Sequence[Bits], flip: Bits) -> list[Bits]:
+    def _images(self, sets: Sequence[Any], flip: Any) -> list[Bits]:
         """The image of each set, with `flip` toggled before and after."""
         if self.size <= bits.INT_POINTS or not self._steps:
             return [self._run_on_int(sources ^ flip) ^ flip for sources in sets]
         registers = np.zeros((self._registers, self._masks.shape[1]), np.uint64)
         inner = registers[:, self._margin : -self._margin]
-        found = []
+        found: list[Bits] = []
         for sources in sets:
             np.bitwise_xor(sources.array, flip.array, out=inner[0])
             for steps in self._slices:
@@ -104,7 +104,7 @@ class Shifts(Relation):
             found.append(bits.Words(inner[self._result] ^ flip.array))
         return found
 
-    def _run_on_int(self, sources: Bits) -> Bits:
+    def _run_on_int(self, sources: int) -> int:
         registers = [sources] * self._registers
         for out, source, extra, move, distance in self._steps:
             here, mask = registers[source], self._movable[move]

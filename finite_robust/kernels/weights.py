@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import chain, compress, count
 from operator import lshift, mul, or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class Weights:
 
     def of(self, inside: Bits) -> int:
         """The total weight of a set."""
-        return (inside & self.support).bit_count()  # type: ignore[no-any-return]
+        return (inside & self.support).bit_count()
 
     def at(self, index: int) -> int:
         return int(bits.has(self.support, index))
@@ -78,11 +78,12 @@ class Weights:
 
 class _Few(Weights):
     __slots__ = ("_pairs",)
+    support: int
 
-    def __init__(self, size: int, support: int, pairs: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, size: int, support: Any, pairs: Sequence[tuple[int, int]]) -> None:
         self.size, self.support, self._pairs = size, support, pairs
 
-    def of(self, inside: int) -> int:
+    def of(self, inside: Any) -> int:
         inside &= self.support
         total = 0
         for point, weight in self._pairs:
@@ -93,7 +94,7 @@ class _Few(Weights):
     def at(self, index: int) -> int:
         return self.of(1 << index)
 
-    def restrict(self, inside: int) -> Weights:
+    def restrict(self, inside: Any) -> Weights:
         return _Few(self.size, self.support & inside, self._pairs)
 
     def items(self) -> Iterable[tuple[int, int]]:

@@ -17,13 +17,9 @@ def selective(h: Classifier, U: Perturbation) -> Classifier:
     --⊥⊥++
     """
     space = require_acts_on(h, U)
-    regions = h.by_label
-    sets = [part.bits for part in regions.values()]
-    agreed = U.inverse().relation.boxes([*sets, space.empty_bits])
-    reached = agreed.pop() ^ space.full_bits
-    return from_disjoint(
-        space, {y: space.region_of(box & reached) for y, box in zip(regions, agreed, strict=True)}
-    )
+    *agreed, unreached = U.inverse().boxes([*h.by_label.values(), space.nothing()])
+    answers = {y: box - unreached for y, box in zip(h.by_label, agreed, strict=True)}
+    return from_disjoint(space, answers)
 
 
 def cascade(classifiers: Iterable[Classifier], U: Perturbation) -> Classifier:

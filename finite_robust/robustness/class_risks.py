@@ -14,8 +14,8 @@ from finite_robust.core.arguments import expect, read_sequence
 from finite_robust.core.data import Data
 from finite_robust.core.hypothesis_class import HypothesisClass, from_table
 from finite_robust.core.labels import read_label, require_one_convention
-from finite_robust.core.members import check_size
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.reading.members import check_size
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import ratio

@@ -2,7 +2,7 @@
 
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.perturbation import Perturbation, require_acts_on
-from finite_robust.core.region import Region
+from finite_robust.core.region import Region, union
 
 
 def robust_region(h: Classifier, U: Perturbation) -> Region:
@@ -16,10 +16,5 @@ def robust_region(h: Classifier, U: Perturbation) -> Region:
     {0, 3}
     """
     space = require_acts_on(h, U)
-    # The algebra on bare bits: on a few points, a `Region` for each step would triple the time.
-    parts, robust = [], space.empty_bits
-    for part in h.by_label.values():
-        parts.append(part.bits)
-    for box in U.relation.boxes(parts)[::-1]:
-        robust |= parts.pop() & box
-    return space.region_of(robust)
+    parts = h.by_label.values()
+    return union((part & box for part, box in zip(parts, U.boxes(parts), strict=True)), space)

@@ -11,8 +11,8 @@ from finite_robust.core.data import Data, require_comparable
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation, require_acts_on
+from finite_robust.core.region import Region
 from finite_robust.core.vote import disagreement
-from finite_robust.kernels.bits import Bits
 from finite_robust.kernels.first_attack import first_escapes
 from finite_robust.robustness.witnesses import Attacks
 
@@ -25,8 +25,7 @@ def risk(h: Classifier, data: Data) -> Fraction:
     1/4
     """
     require_comparable(h, data)
-    everything = h.space.full_bits
-    return data.probability_of({y: h.bits_for(y) ^ everything for y in data.weights})
+    return data.probability({y: ~h.preimage(y) for y in data.weights})
 
 
 def robust_risk(h: Classifier, U: Perturbation, data: Data) -> Fraction:
@@ -40,16 +39,15 @@ def robust_risk(h: Classifier, U: Perturbation, data: Data) -> Fraction:
     1/2
     """
     attacked = _attacked(h, U, data)
-    return data.probability_of(attacked)
+    return data.probability(attacked)
 
 
-def _attacked(h: Classifier, U: Perturbation, data: Data) -> dict[Hashable, Bits]:
+def _attacked(h: Classifier, U: Perturbation, data: Data) -> dict[Hashable, Region]:
     """For each label y of the data, the points from which h can be made to say something else."""
-    everything = require_acts_on(h, U).full_bits
+    require_acts_on(h, U)
     require_comparable(h, data)
-    labels = data.weights
-    safe = U.relation.boxes([*map(h.bits_for, labels)])
-    return {y: box ^ everything for y, box in zip(labels, safe, strict=True)}
+    safe = U.boxes([h.preimage(y) for y in data.weights])
+    return {y: ~box for y, box in zip(data.weights, safe, strict=True)}
 
 
 def exact_in_ball_risk(h: Classifier, c: Classifier, U: Perturbation, D: Measure) -> Fraction:
@@ -76,6 +74,6 @@ def attacks(h: Classifier, U: Perturbation, data: Data) -> Attacks:
     {(1, -1): 2, (2, 1): 1}
     """
     attacked, labels = _attacked(h, U, data), data.labels
-    victims = [attacked[y] & data.weights[y].support for y in labels]
-    found = first_escapes(U.relation, victims, [*map(h.bits_for, labels)])
+    victims = [attacked[y].bits & data.weights[y].support for y in labels]
+    found = first_escapes(U.relation, victims, [h.preimage(y).bits for y in labels])
     return Attacks(U.space, labels, *found)

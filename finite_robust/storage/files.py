@@ -9,9 +9,9 @@ from typing import Any
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
 from finite_robust.storage.file_paths import read_path, replace_file
-from finite_robust.storage.reading import Reader
+from finite_robust.storage.reader import Reader
 from finite_robust.storage.shapes import keyed, listed, once_each
-from finite_robust.storage.writing import Writer
+from finite_robust.storage.writer import Writer
 
 _FORMAT, _VERSION = "finite_robust", 1
 _WIDTH = 100

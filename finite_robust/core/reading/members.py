@@ -10,7 +10,7 @@ from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import named_items
 from finite_robust.core.classifier import Classifier, split_numbers
 from finite_robust.core.labels import ABSTAIN, in_order, read_answer
-from finite_robust.core.matrices import summed
+from finite_robust.core.reading.matrices import summed
 from finite_robust.core.space import Space
 from finite_robust.core.vote import read_classifiers
 from finite_robust.errors import InvalidInputError

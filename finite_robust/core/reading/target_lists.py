@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from finite_robust.core.arguments import at_each, named_items, read_collection
-from finite_robust.core.space import FLAGS, Space, as_space
+from finite_robust.core.reading.points import FLAGS
+from finite_robust.core.space import Space, as_space
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief, sort_key
 from finite_robust.kernels import bits

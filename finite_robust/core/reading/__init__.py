@@ -1,0 +1,1 @@
+"""Turning what users type, and what other libraries hold, into bits, relations and weights."""
