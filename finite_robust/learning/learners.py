@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +14,7 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, FiniteRobustError, InvalidInputError
 from finite_robust.exact import whole
-from finite_robust.formatting.signatures import require_arguments
+from finite_robust.formatting.signatures import require_arguments, signature_of
 from finite_robust.formatting.text import brief
 
 Learner: TypeAlias = Callable[..., Classifier]
@@ -44,7 +43,7 @@ def parameters_of(function: Callable[..., object], after: int = 0) -> frozenset[
     """
     fixed = function.keywords if isinstance(function, partial) else ()
     try:
-        listed = enumerate(inspect.signature(function).parameters.values())
+        listed = enumerate(signature_of(function).parameters.values())
     except ValueError:  # some built-in callables have no signature
         return frozenset()
     named = frozenset(p.name for i, p in listed if i >= after or p.kind is p.KEYWORD_ONLY)

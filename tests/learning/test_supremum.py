@@ -3,16 +3,17 @@
 from fractions import Fraction
 from itertools import permutations, product
 from math import factorial, inf, prod
+from operator import mul
 
 import numpy as np
 import pytest
 
-from finite_robust.learning.worst_case import supremum
-from finite_robust.learning.worst_case.bernstein import UNIT, Basis
-from finite_robust.learning.worst_case.cells import Cell
-from finite_robust.learning.worst_case.lumping import lumped
-from finite_robust.learning.worst_case.piecewise import Piecewise, heavier_than
-from finite_robust.learning.worst_case.supremum import Search
+from finite_robust.learning.bernstein import supremum
+from finite_robust.learning.bernstein.basis import UNIT, Basis
+from finite_robust.learning.bernstein.cells import Cell
+from finite_robust.learning.bernstein.lumping import lumped
+from finite_robust.learning.bernstein.piecewise import Piecewise, heavier_than, positive
+from finite_robust.learning.bernstein.supremum import Search
 from tests.instances import seeded
 
 BOUNDS = [Fraction(n, 12) for n in (0, 2, 3, 4, 6, 8)]
@@ -83,7 +84,7 @@ def test_a_split_keeps_the_polynomial_and_rounds_up(size, degree, a, b):
 
 @pytest.mark.parametrize("exact", [False, True])
 @pytest.mark.parametrize("seed", range(25))
-def test_a_cell_bounds_its_faces_and_its_corner_is_approached(seed, exact):
+def test_a_cell_bounds_its_case_and_its_corner_is_approached(seed, exact):
     rng = seeded(seed)
     basis = Basis(rng.randint(2, 4), rng.randint(1, 4))
     chances = random_chances(rng, basis)
@@ -91,16 +92,20 @@ def test_a_cell_bounds_its_faces_and_its_corner_is_approached(seed, exact):
     for _ in range(12):
         vertices = cell.simplex.vertices
         for _ in range(4):
-            shares = [rng.choice([0, 0, 1, 2, 1000]) for _ in vertices]
-            shares[rng.randrange(basis.size)] += 1
-            assert literal(basis, chances, mixture(vertices, shares)) <= cell.upper
+            shares = [rng.choice([1, 2, 1000, 10**9]) for _ in vertices]
+            point = mixture(vertices, shares)
+            over = positive(sum(map(mul, plane, point)) for plane in cell.function.planes)
+            if not (over & cell.below or cell.above & ~over):
+                assert literal(basis, chances, point) <= cell.upper
         value, index = cell.best_corner()
         near = mixture(vertices, [10**30 if n == index else 1 for n in range(basis.size)])
         assert literal(basis, chances, near) >= value - Fraction(1, 10**25)
         if not cell.pieces and cell.peak in basis.corners:
             assert cell.upper - value <= Fraction(cell.error, cell.unit)
             break
-        cell = rng.choice(cell.parts())
+        if not (parts := cell.parts()):
+            break
+        cell = rng.choice(parts)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -16,9 +16,9 @@ from finite_robust.errors import OutOfTimeError
 from finite_robust.exact import Number, duration, printable, rate, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.views import Record
+from finite_robust.learning.bernstein.supremum import Search
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.learning.worst_case.failure_polynomial import Goal, Target, Trials, read_targets
-from finite_robust.learning.worst_case.supremum import Search
 
 _TIE = Fraction(1, 10**12)
 """Bounds on both sides of δ and within this share of it are given up as a tie."""

@@ -12,6 +12,7 @@ from operator import length_hint
 from time import monotonic
 
 from finite_robust.chance.laws import law
+from finite_robust.chance.purity import no_outside_randomness
 from finite_robust.core.arguments import expect, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import (
@@ -32,10 +33,10 @@ from finite_robust.errors import (
 )
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.text import brief, plural
+from finite_robust.learning.bernstein.basis import Basis, split_steps
+from finite_robust.learning.bernstein.lumping import lumped
+from finite_robust.learning.bernstein.piecewise import Chances, Piece, Piecewise, heavier_than
 from finite_robust.learning.learners import BlackBox
-from finite_robust.learning.worst_case.bernstein import Basis, split_steps
-from finite_robust.learning.worst_case.lumping import lumped
-from finite_robust.learning.worst_case.piecewise import Piece, Piecewise, heavier_than
 from finite_robust.robustness.regions import robust_region
 from finite_robust.robustness.risks import attacks
 from finite_robust.size_limits import within
@@ -141,8 +142,15 @@ class Trials:
             self._charge(_samples(size, self.m) * size + size**4)  # rows, and symmetries
             self._charge_column(size)
         samples = sum(_samples(size, self.m) for size in sizes)
+        failures = {}
         with Progress(f"Learning at m={self.m}", samples, "samples") as progress:
-            return dict(self._failure(target, progress) for target in targets)
+            for target in targets:
+                with no_outside_randomness(self._learner):
+                    chances = self._chances(target, progress)
+                function, kept = lumped(self._basis(len(target.data)), chances)
+                points = [x for x, _ in compress(target.data, kept)]
+                failures[function] = Target(target.concept, target.data.given(points))
+        return failures
 
     def _charge(self, steps: int) -> None:
         self._steps += steps
@@ -152,7 +160,8 @@ class Trials:
     def _charge_column(self, size: int) -> None:
         self._charge(split_steps(_samples(size, self.m), size, self.m))
 
-    def _failure(self, target: Target, progress: Progress) -> tuple[Piecewise, Target]:
+    def _chances(self, target: Target, progress: Progress) -> Chances:
+        """For each way to fall short, its chance on each sample."""
         space, examples = target.data.space, list(target.data)
         basis, missed = self._basis(len(examples)), cache(partial(self._goal.missed, target))
         chances: dict[Piece, dict[int, Fraction]] = {}
@@ -166,9 +175,7 @@ class Trials:
                         self._charge_column(basis.size)
                     column = chances.setdefault(piece, {})
                     column[row] = column[row] + chance if row in column else chance
-        function, kept = lumped(basis, chances)
-        points = [x for x, _ in compress(examples, kept)]
-        return function, Target(target.concept, target.data.given(points))
+        return chances
 
     def _outputs(self, S: Sample, row: int) -> Iterable[tuple[Classifier, Fraction]]:
         """What the learner may return, with the probabilities."""

@@ -4,27 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import accumulate, count, product
-from math import dist, gcd
+from itertools import accumulate, count
+from math import gcd
 from operator import neg, or_, sub
 from typing import TypeAlias
 
-from finite_robust.learning.worst_case.piecewise import Plane, positive
+from finite_robust.learning.bernstein.piecewise import Plane, positive
 
 Split: TypeAlias = tuple[int, int, int, int]
 """(i, j, a, b) stands for the point (a·vᵢ + b·vⱼ) / (a + b) on an edge."""
 
 
+def places(planes: int) -> list[int]:
+    """The planes of a bit mask."""
+    return [n for n in range(planes.bit_length()) if planes >> n & 1]
+
+
 class Vertex:
     """The point `weights / total`. Its `heights` over the planes are scaled by `total` too."""
 
-    __slots__ = ("heights", "over", "place", "total", "under", "weights")
+    __slots__ = ("heights", "level", "over", "total", "under", "weights")
 
     def __init__(self, weights: list[int], heights: list[int]) -> None:
         self.weights, self.heights, self.total = weights, heights, sum(weights)
         self.over, self.under = positive(heights), positive(map(neg, heights))
-        self.place = [weight / self.total for weight in weights]
-        """In floats, which only choose among edges."""
+        self.level = sum(heights) / self.total
+        """A float, which only chooses among edges."""
 
     def mixed(self, other: Vertex, a: int, b: int) -> Vertex:
         """(a·self + b·other) / (a + b)."""
@@ -61,22 +66,36 @@ class Simplex:
         new = old[i].mixed(old[j], a, b)
         return [Simplex([*old[:n], new, *old[n + 1 :]]) for n in (i, j)]
 
-    def cut(self, plane: int) -> Split:
-        """Where a crossing plane meets the longest edge that it separates.
+    def lowest(self, planes: int) -> int:
+        """The place of the plane, among these, that the simplex is least above."""
+        return min(
+            places(planes), key=lambda n: sum([v.heights[n] / v.total for v in self.vertices])
+        )
 
-        Each part has one more vertex on the plane, so repeating this ends the crossing.
+    def implied(self, plane: int, planes: int) -> int:
+        """Those of the planes that a point of the simplex is above if it is above this one."""
+        vertices = self.vertices
+        return sum(
+            1 << n
+            for n in places(planes)
+            if all(v.heights[n] >= v.heights[plane] for v in vertices)
+        )
+
+    def cut(self, plane: int) -> Split:
+        """Where a crossing plane meets an edge that it separates.
+
+        Each part has one more vertex on the plane, so repeating this ends the crossing. The edge
+        joins the vertices that are highest and lowest over all planes, so that few cross the parts.
         """
         vertices = self.vertices
         over = [n for n, vertex in enumerate(vertices) if vertex.heights[plane] > 0]
         under = [n for n, vertex in enumerate(vertices) if vertex.heights[plane] < 0]
-        i, j = max(product(over, under), key=self._length)
+        i = max(over, key=lambda n: vertices[n].level)
+        j = min(under, key=lambda n: vertices[n].level)
         a = -vertices[j].heights[plane] * vertices[i].total
         b = vertices[i].heights[plane] * vertices[j].total
         common = gcd(a, b)
         return i, j, a // common, b // common
-
-    def _length(self, edge: tuple[int, int]) -> float:
-        return dist(self.vertices[edge[0]].place, self.vertices[edge[1]].place)
 
     def approach(self, index: int) -> Iterator[list[int]]:
         """The weights of a vertex, and then of interior points that tend to it.

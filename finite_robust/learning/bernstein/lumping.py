@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from itertools import chain, compress
 
-from finite_robust.learning.worst_case.bernstein import Basis
-from finite_robust.learning.worst_case.piecewise import Chances, Piecewise
+from finite_robust.learning.bernstein.basis import Basis
+from finite_robust.learning.bernstein.piecewise import Chances, Piecewise
 
 
 def lumped(basis: Basis, chances: Chances) -> tuple[Piecewise, list[bool]]:

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations, pairwise
+from operator import or_
 
 import numpy as np
 
 from finite_robust.kernels.bits import Array
-from finite_robust.learning.worst_case.piecewise import Piecewise
-from finite_robust.learning.worst_case.simplices import Simplex, Split
+from finite_robust.learning.bernstein.piecewise import Piecewise
+from finite_robust.learning.bernstein.simplices import Simplex, Split
 
 
 @dataclass(slots=True, eq=False)
 class Cell:
-    """`upper` bounds the function on the simplex, boundary included."""
+    """`upper` bounds the function at the points of the simplex that lie on the stated sides.
+
+    Nowhere on the simplex do its pieces add up to more than the function.
+    """
 
     function: Piecewise
     simplex: Simplex
@@ -29,8 +34,10 @@ class Cell:
     """Rounding has added at most this to the sum of any row."""
     folds: list[Split]
     """The splits still to make whose first part is, by symmetry, not needed."""
-    plane: int = 0
-    """The plane, as a mask, along which the last split was."""
+    above: int = 0
+    """The last plane, as a mask, that the points of this case are above."""
+    below: int = 0
+    """The planes that they are not above."""
     peak: int = field(init=False)
     upper: Fraction = field(init=False)
 
@@ -83,28 +90,54 @@ class Cell:
         Cutting comes before halving, or pieces that exclude each other might be added up forever.
         """
         if self.folds:
-            return self._split(self.folds[0], 0)[1:]
+            return self._split(self.folds[0])[1:]
         if not self.pieces:
-            return self._split(self._halving(), 0)
-        plane = self.plane & self.simplex.crossing
+            return self._split(self._halving())
         # Finish with one plane first: a cut along another can move a vertex off it.
-        if not any(piece & plane for piece in self.pieces):
-            plane = self.pieces[self.values[self.peak, 1:].argmax()] & self.simplex.crossing
-        place = plane.bit_length() - 1
-        return self._split(self.simplex.cut(place), 1 << place)
+        if self.above & self.simplex.crossing:
+            return self._cut()
+        planes = reduce(or_, self.pieces) & self.simplex.crossing
+        plane = self.simplex.lowest(planes)
+        return [self._below(plane), *self._above(plane, planes)._cut()]
 
-    def _split(self, split: Split, plane: int) -> list[Cell]:
+    def _below(self, plane: int) -> Cell:
+        """The case that the point is not above the plane.
+
+        This needs no cut. Leaving the plane out changes nothing there, and elsewhere only lowers
+        the function.
+        """
+        pieces = [piece & ~(1 << plane) for piece in self.pieces]
+        return replace(
+            self, pieces=pieces, values=self.values.copy(), below=self.below | 1 << plane
+        )
+
+    def _above(self, plane: int, planes: int) -> Cell:
+        """The case that it is. The pieces that then hold it for certain share one column."""
+        implied = self.simplex.implied(plane, planes)
+        sure = [column for column, piece in enumerate(self.pieces, 1) if piece & implied]
+        rest = [column for column, piece in enumerate(self.pieces, 1) if not piece & implied]
+        values = self.values.take([0, *rest, sure[0]], axis=1)
+        for column in sure[1:]:
+            values[:, -1] += self.values[:, column]
+        pieces = [*(self.pieces[column - 1] for column in rest), 1 << plane]
+        return replace(self, pieces=pieces, values=values, above=1 << plane)
+
+    def _cut(self) -> list[Cell]:
+        return self._split(self.simplex.cut(self.above.bit_length() - 1))
+
+    def _split(self, split: Split) -> list[Cell]:
         basis, values, unit, error = self.function.basis, self.values, self.unit, self.error
         if values.dtype == object:
             factor = (split[2] + split[3]) ** basis.degree
             values, unit = values * factor, unit * factor
         else:
             error += basis.degree * values.shape[1]
+        folds, above, below = self.folds[1:], self.above, self.below
+        halves = zip(self.simplex.split(*split), basis.split(values, *split), strict=True)
         return [
-            Cell(self.function, simplex, self.pieces, part, unit, error, self.folds[1:], plane)
-            for simplex, part in zip(
-                self.simplex.split(*split), basis.split(values, *split), strict=True
-            )
+            Cell(self.function, simplex, self.pieces, part, unit, error, folds, above, below)
+            for simplex, part in halves
+            if not (above & ~simplex.touched or below & simplex.cleared)
         ]
 
     def _halving(self) -> Split:

@@ -9,9 +9,9 @@ from itertools import count
 from time import monotonic
 
 from finite_robust.formatting.progress import Progress
-from finite_robust.learning.worst_case.bernstein import split_steps
-from finite_robust.learning.worst_case.cells import Cell
-from finite_robust.learning.worst_case.piecewise import Piecewise
+from finite_robust.learning.bernstein.basis import split_steps
+from finite_robust.learning.bernstein.cells import Cell
+from finite_robust.learning.bernstein.piecewise import Piecewise
 from finite_robust.size_limits import ceiling
 
 _FEW_STEPS = 4000

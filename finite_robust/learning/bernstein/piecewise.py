@@ -13,7 +13,7 @@ import numpy as np
 
 from finite_robust.exact import over_common_denominator, ratio
 from finite_robust.kernels.bits import Array
-from finite_robust.learning.worst_case.bernstein import UNIT, Basis
+from finite_robust.learning.bernstein.basis import UNIT, Basis
 
 Plane: TypeAlias = tuple[int, ...]
 """A linear form. A point is above the plane where the form is strictly positive."""

@@ -1,0 +1,1 @@
+"""The supremum of a piecewise polynomial on a simplex, between exact bounds."""

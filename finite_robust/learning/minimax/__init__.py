@@ -1,0 +1,1 @@
+"""The best of all learners, against the worst of all realizable distributions."""
