@@ -41,10 +41,6 @@ def overlap_region_scipy(edges: Edges, labels: np.ndarray) -> np.ndarray:
     return _robust(edges, labels, _kinds(edges, labels))
 
 
-def robust_region_sets(V: dict[int, set[int]], positive: set[int], negative: set[int]) -> set[int]:
-    return {x for x, near in V.items() if near <= (positive if x in positive else negative)}
-
-
 def roboost_scipy(
     edges: Edges, script: Sequence[np.ndarray], truth: np.ndarray, weights: np.ndarray | None
 ) -> tuple[np.ndarray, list[tuple[Fraction, Fraction, Fraction]]]:

@@ -19,7 +19,7 @@ def folder(tmp_path_factory):
 
 @pytest.mark.parametrize(
     "word",
-    ["toy", "arrows", "8-points", "cube-16/r1", "grid-1000/l1-r1", "dense/300-", "claim/exh"],
+    ["toy", "arrows", "cube-16/r1", "grid-1000/l1-r1", "dense/300-", "claim/exh"],
 )
 def test_our_answers_equal_the_rivals(folder, word):
     rows = [row for row in all_rows(graph_files(folder)) if word in row.name]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +19,15 @@ def rows(graphs: Sequence[Path]) -> Iterator[Row]:
     settings = [(f"cube-16/r{r}", partial(on_cube, 16, r), 20) for r in (1, 2, 3)]
     for metric, radii in _GRID_RADII.items():
         settings += [
-            (f"grid-1000/{metric}-r{r}", partial(on_grid, 1000, metric, r), 20) for r in radii
+            (f"grid-1000/{metric}-r{r}", partial(on_grid, 1000, metric, r), 50) for r in radii
         ]
     # With a side of 1000 the rival would need 2·10⁹ edges.
     settings.append(("grid-200/hamming-r1", partial(on_grid, 200, "hamming", 1), 20))
     settings += [(name, load, 2) for name, load in on_graphs(graphs)]
-    for kind in LABELINGS:
-        yield Row(f"region/8-points/{kind}", partial(_on_eight_points, kind), 2)
+    for metric, radii in _GRID_RADII.items():
+        for radius, kind in product(radii, LABELINGS):
+            race = partial(_against_opencv, metric, radius, kind)
+            yield Row(f"region/opencv-1000/{metric}-r{radius}/{kind}", race, 2)
     for name, load, target in settings:
         for kind in LABELINGS:
             yield Row(f"region/{name}/{kind}", partial(_against_scipy, load, kind), target)
@@ -45,23 +48,30 @@ def _against_scipy(load: Callable[[], Setting], kind: str, rng: np.random.Genera
     )
 
 
-def _on_eight_points(kind: str, rng: np.random.Generator) -> Race:
-    X, calls = fr.line(8), 200
-    ours, theirs = [], []
-    for _ in range(calls):
-        if kind == "random":
-            A, labels = (rng.random((8, 8)) < 0.15) | np.eye(8, dtype=np.bool_), rng.random(8) < 0.5
-        else:
-            A, labels = abs(np.arange(8)[:, None] - np.arange(8)) <= 1, np.arange(8) < rng.choice(9)
-        ours.append((fr.Classifier(X, labels), fr.Perturbation.from_matrix(A).overlap()))
-        V = dict(enumerate(map(_members, A @ A.T)))
-        theirs.append((V, _members(labels), _members(~labels)))
+def _against_opencv(metric: str, radius: int, kind: str, rng: np.random.Generator) -> Race:
+    """A point is robust where the least and the greatest label within two moves agree."""
+    import cv2
+
+    side, calls = 1000, 5
+    moves = np.moveaxis(np.indices((2 * radius + 1,) * 2) - radius, 0, -1)
+    order = {"l1": 1, "l2": 2, "linf": np.inf}[metric]
+    ball = (np.linalg.norm(moves, order, axis=-1) <= radius).astype(np.uint8)
+    V = fr.ball(fr.grid(side, side), radius, metric).overlap()
+    if kind == "random":
+        images = [rng.integers(2, size=(side, side), dtype=np.uint8) for _ in range(calls)]
+    else:
+        scores = [
+            np.tensordot(rng.normal(size=2), np.indices((side, side)), 1) for _ in range(calls)
+        ]
+        images = [(score > np.quantile(score, 0.9)).astype(np.uint8) for score in scores]
+    classifiers = [fr.Classifier(V.space, image) for image in images]
     return Race(
-        lambda: [fr.robust_region(h, V) for h, V in ours],
-        lambda: [rivals.robust_region_sets(V, plus, minus) for V, plus, minus in theirs],
+        lambda: [fr.robust_region(h, V) for h in classifiers],
+        lambda: [
+            cv2.erode(L, ball, iterations=2) == cv2.dilate(L, ball, iterations=2) for L in images
+        ],
+        lambda ours, theirs: np.array_equal(
+            [R.to_array() for R in ours], np.reshape(theirs, (calls, -1))
+        ),
         units=(calls, calls),
     )
-
-
-def _members(mask: np.ndarray) -> set[int]:
-    return set(np.flatnonzero(mask).tolist())

@@ -156,7 +156,9 @@ def standard_labels(count: object) -> tuple[int, ...]:
     """The labels that claims and strategies use: ±1 for two, else 0..k−1."""
     k = whole(count, "the number of labels", least=2)
     if k > _MAX_STANDARD:
-        raise InvalidInputError(f"the number of labels must be at most {_MAX_STANDARD}, not {k}")
+        raise InvalidInputError(
+            f"the number of labels must be at most {_MAX_STANDARD}, not {show(k)}"
+        )
     return (-1, 1) if k == 2 else tuple(range(k))
 
 

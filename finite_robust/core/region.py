@@ -63,25 +63,25 @@ class Region(Immutable, Set[Any]):
 
     def to_array(self) -> Array:
         """A boolean mask, in the order of the space."""
-        return bits.to_mask(self.bits, self._space._size)
+        return bits.to_mask(self._bits, self._space._size)
 
     def __and__(self, other: Iterable[Hashable]) -> Region:
-        return self._space.region_of(self.bits & self._space.bits_of(other))
+        return new_region(self._space, self._bits & self._space.bits_of(other))
 
     def __or__(self, other: Iterable[Hashable]) -> Region:
-        return self._space.region_of(self.bits | self._space.bits_of(other))
+        return new_region(self._space, self._bits | self._space.bits_of(other))
 
     def __xor__(self, other: Iterable[Hashable]) -> Region:
-        return self._space.region_of(self.bits ^ self._space.bits_of(other))
+        return new_region(self._space, self._bits ^ self._space.bits_of(other))
 
     def __sub__(self, other: Iterable[Hashable]) -> Region:
-        return self._space.region_of(self.bits ^ (self.bits & self._space.bits_of(other)))
+        return new_region(self._space, self._bits ^ (self._bits & self._space.bits_of(other)))
 
     def __rsub__(self, other: Iterable[Hashable]) -> Region:
         return ~self & other
 
     def __invert__(self) -> Region:
-        return self._space.region_of(self.bits ^ self._space.full_bits)
+        return new_region(self._space, self._bits ^ self._space.full_bits)
 
     __rand__ = __and__
     __ror__ = __or__
@@ -132,9 +132,9 @@ class Region(Immutable, Set[Any]):
     def __eq__(self, other: object) -> bool:
         space = self._space
         if type(other) is Region:
-            return (other._space is space or other._space == space) and self.bits == other.bits
+            return (other._space is space or other._space == space) and self._bits == other.bits
         if other is space:
-            return self.bits == space.full_bits
+            return self._bits == space.full_bits
         points = other if isinstance(other, Set) else self._points_in(other)
         if points is None:
             return NotImplemented
@@ -170,7 +170,7 @@ class Region(Immutable, Set[Any]):
     def __le__(self, other: Iterable[Hashable]) -> bool:
         if type(other) is not Region and isinstance(other, Set):
             return super().__le__(other)
-        return self.bits & self._space.bits_of(other) == self.bits
+        return self._bits & self._space.bits_of(other) == self._bits
 
     def __ge__(self, other: Iterable[Hashable]) -> bool:
         other = self._as_set(other)
@@ -191,23 +191,23 @@ class Region(Immutable, Set[Any]):
         return self._hashed
 
     def __bool__(self) -> bool:
-        return bool(self.bits)
+        return bool(self._bits)
 
     def __len__(self) -> int:
-        return self.bits.bit_count()
+        return self._bits.bit_count()
 
     def __contains__(self, point: object) -> bool:
         index = self._space.find_index(point)
-        return index is not None and bits.has(self.bits, index)
+        return index is not None and bits.has(self._bits, index)
 
     def __iter__(self) -> Iterator[Any]:
         space = self._space
         if space._size <= bits.INT_POINTS:
-            return map(space.point_at, bits.indices(self.bits, space._size))
-        return space.points_at(bits.to_indices(self.bits, space._size))
+            return map(space.point_at, bits.indices(self._bits, space._size))
+        return space.points_at(bits.to_indices(self._bits, space._size))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return new_region, (self._space, self.bits)
+        return new_region, (self._space, self._bits)
 
     def __repr__(self) -> str:
         return f"{{{listing(map(show, self), len(self))}}}" if self else "set()"
@@ -232,4 +232,5 @@ def new_region(space: Space, members: Bits) -> Region:
 
 def union(regions: Iterable[Region], space: Space) -> Region:
     """The points that lie in any of the regions."""
-    return reduce(or_, regions, space.nothing())
+    listed = [*regions]
+    return reduce(or_, listed) if listed else space.nothing()

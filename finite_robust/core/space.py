@@ -205,11 +205,11 @@ class Space(Immutable):
     def bits_of(self, points: Any) -> Bits:
         """A region of this space, a collection of its points, or a boolean mask, as bits."""
         if type(points) is Region:
-            region: Region = points
-            self.require_same(region._space)
-            return region.bits
+            if points._space is not self:
+                self.require_same(points._space)
+            return points._bits
         if points is self:
-            return self.full_bits
+            return self.everything().bits
         size = self.dense_size()
         if not hasattr(points, "__len__"):  # it may be good for one reading only
             points = read_collection(points, "a set of points")

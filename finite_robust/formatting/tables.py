@@ -61,7 +61,7 @@ Block: TypeAlias = str | Table
 
 
 def _cell_text(cell: object) -> str:
-    cell = show(cell) if isinstance(cell, int | tuple | list) else cell
+    cell = show(cell) if type(cell) in (int, tuple, list, set, frozenset, dict) else cell
     text = readable(cell) if isinstance(cell, Fraction) else clipped(str(cell), _CELL)
     if text.isprintable():
         return text

@@ -105,7 +105,7 @@ class Shifts(Relation):
         return found
 
     def _run_on_int(self, sources: int) -> int:
-        registers = [sources] * self._registers
+        registers: list[Any] = [sources] * self._registers
         for out, source, extra, move, distance in self._steps:
             here, mask = registers[source], self._movable[move]
             moved = (here & mask) << distance | here >> distance & mask

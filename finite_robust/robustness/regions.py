@@ -1,5 +1,7 @@
 """Where a classifier is robust."""
 
+from operator import and_
+
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.perturbation import Perturbation, require_acts_on
 from finite_robust.core.region import Region, union
@@ -16,5 +18,5 @@ def robust_region(h: Classifier, U: Perturbation) -> Region:
     {0, 3}
     """
     space = require_acts_on(h, U)
-    parts = h.by_label.values()
-    return union((part & box for part, box in zip(parts, U.boxes(parts), strict=True)), space)
+    parts = [*h.by_label.values()]
+    return union(map(and_, parts, U.boxes(parts)), space)
