@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data, LabeledDistribution
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
@@ -66,6 +67,13 @@ class HitCounts:
             counts += counts
             counts += mask
         return counts.compress(masks[0].view(np.bool_))
+
+    def majority(self) -> Classifier:
+        """At each point, the label that has more than half of all the hits there."""
+        counts = {y: self.read(y, self.space.full_bits) for y, _ in self.digits}
+        half = sum(count.astype(np.int64) for count in counts.values()) // 2
+        won = {y: self.space.region_of(bits.from_mask(count > half)) for y, count in counts.items()}
+        return from_disjoint(self.space, won)
 
     def scale(self, data: Data, multiplier: Fraction) -> LabeledDistribution:
         """The data, with the weight of each example multiplied once for each of its hits."""

@@ -67,7 +67,7 @@ class MistakeOracle:
         return self._attack(h, x, read_label(y), chance_from(rng))
 
     def _attack(self, h: Classifier, x: Hashable, y: Hashable, rng: Chance) -> Any:
-        space, right = h.space, h.bits_for(y)
+        space, right = h.space, h.preimage(y).bits
         wrong: Region | list[Any]
         if (row := short_row(self.U, space.index_of(x))) is None:
             wrong = self.U(x) - h.region(y)

@@ -20,23 +20,34 @@ def require_data_for(U: Perturbation, data: Data) -> None:
 
 def require_realizable(data: Data, U: Perturbation | None = None) -> None:
     """Refuse two examples of different labels that share a point, or with U a perturbation."""
-    carriers = expect(data, Data, "the data").regions()
+    expect(data, Data, "the data")
     if U is not None:
         expect(U, Perturbation, "U").space.require_same(data.space)
-    reach = {y: carriers[y] if U is None else U.image(carriers[y]) for y in data.labels}
-    taken = data.space.nothing()
+    if (found := first_conflict(data, U)) is None:
+        return
+    z, one, other = found
+    if U is None:
+        raise NotRealizableError(
+            f"the point {brief(z)} has the labels {brief(one[1])} and {brief(other[1])}, "
+            "so no vote is right on all of this data"
+        )
+    raise conflict(z, one, other)
+
+
+def first_conflict(data: Data, U: Perturbation | None) -> tuple[Any, Any, Any] | None:
+    """A point, and two examples of different labels that reach it."""
+    carriers, taken = data.regions(), data.space.nothing()
+    reach = {y: points if U is None else U.image(points) for y, points in carriers.items()}
     for region in reach.values():
         if shared := taken & region:
             z = next(iter(shared))
-            one, other, *_ = (y for y in reach if z in reach[y])
-            if U is None:
-                raise NotRealizableError(
-                    f"the point {brief(z)} has the labels {brief(one)} and {brief(other)}, "
-                    "so no vote is right on all of this data"
-                )
-            sources = U.diamond([z])
-            raise conflict(z, *((next(iter(sources & carriers[y])), y) for y in (one, other)))
+            sources = [z] if U is None else U.diamond([z])
+            one, other, *_ = (
+                (next(iter(carriers[y] & sources)), y) for y in reach if z in reach[y]
+            )
+            return z, one, other
         taken |= region
+    return None
 
 
 def conflict(z: Hashable, *examples: tuple[Any, Any]) -> NotRealizableError:

@@ -13,7 +13,7 @@ from finite_robust.algorithms.alpha_boost_runs import (
 )
 from finite_robust.algorithms.alpha_boost_schedule import TRIES, Options, Until, read_options
 from finite_robust.algorithms.inflation import project
-from finite_robust.algorithms.promises import read_learner
+from finite_robust.algorithms.promises import NotWeakError, read_learner
 from finite_robust.algorithms.sampling_oracle import SamplingOracle
 from finite_robust.algorithms.sparsify import sparsified
 from finite_robust.algorithms.weak_learners import WeakLearner
@@ -23,6 +23,7 @@ from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import Detail
 from finite_robust.core.data import Data, Sample
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.errors import NotRealizableError
 from finite_robust.exact import Number, whole
 from finite_robust.learning.learners import Learner
 
@@ -65,13 +66,18 @@ def robustify(
     >>> fr.majority(again) == run.predictor
     True
     """
-    A, m = read_learner(learner, data), read_problem(U, data, m)
-    options, seed = read_options(until, multiplier, tries, None), whole(seed, "the seed")
+    A, seed = read_learner(learner, data), whole(seed, "the seed")
+    options = read_options(until, multiplier, tries, None)
 
     def zero_robust_loss(L: Sample) -> AlphaBoostRun:
         return fit(A, U, L, m, options, chance_from(seed))
 
-    return compress(zero_robust_loss, U, data, m0, seed, options, chance_from(rng))
+    try:
+        m = read_problem(U, data, m)
+        return compress(zero_robust_loss, U, data, m0, seed, options, chance_from(rng))
+    except (NotRealizableError, NotWeakError) as error:
+        advice = "For data that the learner's class cannot fit robustly, use fr.agnostic_robustify"
+        raise type(error)(f"{error}. {advice}") from error.__cause__
 
 
 def compress(

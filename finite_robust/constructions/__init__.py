@@ -1,5 +1,10 @@
 """The lower bounds: families to compute the best learner on, and games to play a reduction in."""
 
+from finite_robust.constructions.error_against_beta import (
+    constant_guesser,
+    constant_guesser_failure,
+    second_gadget,
+)
 from finite_robust.constructions.gadget import Gadget, barely_is_not_enough, guessing_confidence
 from finite_robust.constructions.improper_class import (
     Family,
@@ -33,6 +38,8 @@ __all__ = [
     "ask_for_each_point",
     "barely_is_not_enough",
     "chase_mistakes",
+    "constant_guesser",
+    "constant_guesser_failure",
     "guessing_confidence",
     "many_learner_calls",
     "many_oracle_calls",
@@ -41,6 +48,7 @@ __all__ = [
     "proper_learning_fails",
     "read_the_thresholds",
     "robust_loss_shatters",
+    "second_gadget",
     "tabulate_calls",
 ]
 

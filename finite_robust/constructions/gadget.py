@@ -13,12 +13,12 @@ from finite_robust.constructions.improper_class import Family
 from finite_robust.constructions.sizes import fitting
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data
+from finite_robust.core.data import Data, LabeledDistribution
 from finite_robust.core.distribution import uniform
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
-from finite_robust.errors import NotRealizableError
+from finite_robust.errors import InvalidInputError, NotRealizableError
 from finite_robust.exact import Number, rate, ratio, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.text import brief
@@ -28,7 +28,37 @@ _BITS_PER_BRANCH = 2**12
 
 
 def _concept(space: Space, signs: tuple[int, ...]) -> Classifier:
-    return Classifier(space, [label for sign in signs for label in (+1, -1, sign)])
+    """Each copy has x⁺, x⁻ and then its other points, which take its sign."""
+    others = len(space) // len(signs) - 2
+    return Classifier(space, [label for sign in signs for label in (+1, -1, *[sign] * others)])
+
+
+def signed_family(space: Space, k: int) -> tuple[HypothesisClass, tuple[LabeledDistribution, ...]]:
+    """c_s and D_s for each s in {±}ᵏ."""
+    concepts, distributions = [], []
+    with Progress("Concepts", 2**k, "concepts") as progress:
+        for signs in product((-1, +1), repeat=k):
+            concepts.append(_concept(space, signs))
+            support = [(_NAMES[sign], i) for i, sign in enumerate(signs)]
+            distributions.append(uniform(space, support).labeled(concepts[-1]))
+            progress.advance()
+    return HypothesisClass(space, concepts), tuple(distributions)
+
+
+def signs_seen(data: Data) -> dict[int, int]:
+    """The sign of each copy that the data shows."""
+    space, seen = expect(data, Data, "the data").space, dict[int, int]()
+    if list(space) != [(name, i) for i in range(len(space) // 3) for name in ("x+", "x-", "z")]:
+        raise InvalidInputError(
+            f"the data must lie on the space of barely_is_not_enough(k), not on {brief(space)}"
+        )
+    for (name, i), y in dict(data.counts()):
+        if y not in _NAMES or (name != "z" and name != _NAMES[y]) or seen.setdefault(i, y) != y:
+            raise NotRealizableError(
+                f"no concept is robustly right on {brief(((name, i), y))} and the other "
+                'examples: each copy has one sign, and ("x+", i) is +1 and ("x-", i) is -1'
+            )
+    return seen
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,14 +77,7 @@ class Gadget(Family):
         +--+-+
         """
         self.U.space.require_same(expect(data, Data, "the data").space)
-        chance = chance_from(rng)
-        seen: dict[int, int] = {}
-        for (name, i), y in dict(data.counts()):
-            if y not in _NAMES or (name != "z" and name != _NAMES[y]) or seen.setdefault(i, y) != y:
-                raise NotRealizableError(
-                    f"no concept is robustly right on {brief(((name, i), y))} and the other "
-                    'examples: each copy has one sign, and ("x+", i) is +1 and ("x-", i) is -1'
-                )
+        seen, chance = signs_seen(data), chance_from(rng)
         signs = (seen.get(i) or chance.choice((-1, +1)) for i in range(self.k))
         return _concept(self.U.space, tuple(signs))
 
@@ -81,14 +104,7 @@ def barely_is_not_enough(k: int) -> Gadget:
         plus, minus, z = ("x+", i), ("x-", i), ("z", i)
         targets |= {plus: [plus, z], minus: [minus, z], z: [plus, minus, z]}
     U = Perturbation(targets)
-    concepts, distributions = [], []
-    with Progress("Concepts", 2**k, "concepts") as progress:
-        for signs in product((-1, +1), repeat=k):
-            concepts.append(_concept(U.space, signs))
-            support = [(_NAMES[sign], i) for i, sign in enumerate(signs)]
-            distributions.append(uniform(U.space, support).labeled(concepts[-1]))
-            progress.advance()
-    return Gadget(U, HypothesisClass(U.space, concepts), tuple(distributions), k)
+    return Gadget(U, *signed_family(U.space, k), k)
 
 
 def guessing_confidence(*, k: int, m: int, beta: Number) -> Fraction:
@@ -105,23 +121,30 @@ def guessing_confidence(*, k: int, m: int, beta: Number) -> Fraction:
     """
     beta, what = rate(beta, "β", zero=True, one=True), "the sums cost as much as"
     k = fitting(k, "k", "branches", lambda n: n * n // _BITS_PER_BRANCH, what)
-    if m := whole(m, "the sample size m"):
-        bits = k.bit_length()
-        fitting(
-            m, "m", "branches", lambda n: n * min(n, k) * (1 + n * bits // _BITS_PER_BRANCH), what
-        )
-    samples = [1]  # how many ordered samples show exactly j copies
+    samples = copies_seen(k, m := whole(m, "the sample size m"))
+    guesses = zip(range(k, -1, -1), few_wrong(k - ceil(beta * k)), strict=False)
+    good = sum(samples[j] * count << j for j, count in guesses if j < len(samples))
+    return ratio(good, k**m << k)
+
+
+def copies_seen(k: int, m: int) -> list[int]:
+    """For j = 0, 1, ...: how many ordered samples of size m show exactly j of the k copies."""
+
+    def cost(n: int) -> int:
+        return n * min(n, k) * (1 + n * k.bit_length() // _BITS_PER_BRANCH)
+
+    if m:
+        fitting(m, "m", "branches", cost, "the sums cost as much as")
+    samples = [1]
     with Progress("Samples", m, "examples") as progress:
         for _ in range(m):
             pairs = zip([*samples, 0], [0, *samples], range(k + 1), strict=False)
             samples = [stay * j + grow * (k - j + 1) for stay, grow, j in pairs]
             progress.advance()
-    guesses = zip(range(k, -1, -1), _few_wrong(k - ceil(beta * k)), strict=False)
-    good = sum(samples[j] * count << j for j, count in guesses if j < len(samples))
-    return ratio(good, k**m << k)
+    return samples
 
 
-def _few_wrong(most: int) -> Iterator[int]:
+def few_wrong(most: int) -> Iterator[int]:
     """For n = 0, 1, ...: the ways to toss n coins with at most `most` of them wrong."""
     n, ways, borderline = 0, 1, 0
     while True:

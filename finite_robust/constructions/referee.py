@@ -141,12 +141,12 @@ class _Refereed(Relayed):
 
     def __init__(self, source: Chance, referee: Referee) -> None:
         super().__init__(source)
-        self._referee = referee
+        self._outer, self._referee = source, referee
 
     def collapse(self, step: Callable[[Chance], T]) -> T:
         run = partial(call_with_rng, step, self)
         try:
-            result, calls = self.source.collapse(lambda _: self._referee.apart(run))
+            result, calls = self._outer.collapse(lambda _: self._referee.apart(run))
         except _StepError as failed:
             error, calls = failed.args
             self._referee.note(*calls)

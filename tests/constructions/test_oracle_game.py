@@ -6,11 +6,7 @@ from itertools import product
 import pytest
 
 import finite_robust as fr
-from finite_robust.constructions import (
-    ask_for_each_point,
-    many_oracle_calls,
-    read_the_thresholds,
-)
+from finite_robust.constructions import ask_for_each_point, many_oracle_calls, read_the_thresholds
 from tests import instances, model
 
 
