@@ -1,6 +1,7 @@
 """Numbers as users type them, read exactly; and the fractions that we give back."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
@@ -38,7 +39,8 @@ def operand(value: object) -> Fraction | int | None:
 
 def _exactly(name: str, compares: bool = False) -> Callable[[Any, Any], Any]:
     """Fraction's method of this name, with floats read exactly and a `Mass` for an answer."""
-    inherited = getattr(Fraction, name)
+    inherited, on_integers = getattr(Fraction, name), getattr(int, name)
+    orders = compares and name != "__eq__"  # which needs no products
 
     def method(self: Any, other: Any) -> Any:
         if type(other) not in _EXACT:
@@ -57,6 +59,9 @@ def _exactly(name: str, compares: bool = False) -> Callable[[Any, Any], Any]:
                 other = number
             elif isinstance(other, np.floating):
                 other = float(other)
+        if orders and type(other) in _EXACT:
+            mine, theirs = self._numerator * other.denominator, other.numerator * self._denominator
+            return on_integers(mine, theirs)
         return _kept(inherited(self, other))
 
     return method
@@ -87,6 +92,8 @@ class Mass(Fraction):
 
     __slots__ = ()
     __array_priority__ = 1  # or numpy would widen its float32 0.1 before we saw it
+    _numerator: int
+    _denominator: int
 
     def _is_long(self) -> bool:
         return self.denominator >= _LONG or not -_LONG < self.numerator < _LONG
@@ -100,9 +107,12 @@ class Mass(Fraction):
     def __format__(self, spec: str) -> str:
         if not spec.endswith(tuple("eEfFgG%")):
             return format(str(self), spec)
-        if self._is_long():  # it may lie outside the range of floats
+        if (
+            self._is_long()
+            or abs(self.numerator.bit_length() - self.denominator.bit_length()) > 999
+        ):
             return "≈" + format(leading_digits(self.numerator, self.denominator), spec)
-        return format(float(self), spec)
+        return format(Fraction(self) if sys.version_info >= (3, 12) else float(self), spec)
 
     def __rpow__(self, base: Any, modulo: None = None) -> Any:
         number = base if type(base) in _EXACT else operand(base)
@@ -133,9 +143,13 @@ def printable(value: Fraction) -> Fraction:
 
 def ratio(part: int, total: int) -> Fraction:
     """The probability `part / total`."""
-    if type(part) is not int or type(total) is not int:  # the solver's weights are symbolic
+    if type(part) is not int or type(total) is not int or total < 1:  # the solver's are symbolic
         return Mass(1) * part / total
-    return Mass(part, total)
+    # As `Mass(part, total)`, in a third of the time.
+    mass = object.__new__(Mass)
+    common = math.gcd(part, total)
+    mass._numerator, mass._denominator = part // common, total // common
+    return mass
 
 
 def fraction(value: object, name: str) -> Fraction:

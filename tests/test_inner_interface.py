@@ -74,7 +74,8 @@ def test_each_inner_name_is_in_use_and_users_see_only_documented_ones():
     h, D = fr.Classifier(X, "-+"), fr.uniform(X)
     objects = [X, X.nothing(), h, D, D.labeled(h), fr.Sample(X, []), fr.identity(X)]
     objects.append(fr.thresholds(X))
-    assert [name for name in INNER if not any(hasattr(value, name) for value in objects)] == []
+    every = [*objects, fr.cube(1), fr.point_cloud([0])]
+    assert [name for name in INNER if not any(hasattr(value, name) for value in every)] == []
     for value in objects:
         shown = [name for name in dir(value) if name[0] != "_" and name != "space"]
         assert [name for name in shown if not getattr(type(value), name).__doc__] == []

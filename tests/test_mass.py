@@ -76,3 +76,4 @@ def test_it_prints_and_hashes_as_a_fraction():
     assert {Fraction(1, 3): "found"}[third] == "found"
     assert third in [0.1, 1 / 3]
     assert str(third**10000) == "≈6.12989172395e-4772"
+    assert f"{third**1000:.2e}" == "≈7.56e-478"

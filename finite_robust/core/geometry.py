@@ -138,6 +138,7 @@ class Grid(Space):
 class Cloud(Line):
     def __init__(self, coordinates: Array) -> None:
         self.coordinates = coordinates
+        coordinates.flags.writeable = False
         self._start(len(coordinates))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -36,7 +36,12 @@ class HypothesisClass(Immutable, Sequence[Classifier]):
 
     `members` lists classifiers, or anything that `Classifier` reads. It may also be a dense or
     scipy-sparse matrix with a row per member, whose entries are the labels: False is 0 and True
-    is 1. Members may abstain and have any labels, and there may be none.
+    is 1. Members may abstain and have any labels, and there may be none. A frame's columns name the
+    points.
+
+    Two labels take one bit per member and point, and each further answer one more. `neighborhoods`
+    and sparse matrices stay sparse where that is smaller, also under indexing, `|`, `restrict` and
+    `dual`; `erm` then reads only the stored entries. `map` and `majorities` build dense tables.
 
     >>> H = fr.HypothesisClass(fr.line(3), ["++-", "++-", "-⊥+"])
     >>> len(H), str(H[1]), H.labels

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from functools import reduce
 from operator import and_, or_, sub
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -142,7 +143,7 @@ class Region(Immutable, Set[Any]):
             return self == points
         if not points:  # with no counting, which the solver could not follow
             return not self
-        return len(self) == len(points) and all(point in self for point in points)
+        return len(self) == len(points) and all(map(points.__contains__, self))
 
     def _points_in(self, other: Any) -> Set[Any] | None:
         """What a list, a tuple, a mask or a space means beside `==`. None for other values."""
@@ -157,9 +158,10 @@ class Region(Immutable, Set[Any]):
             return frozenset()
         self._space._refuse_single_point(other, "what a region is compared with")
         listed = read_collection(other, "what a region is compared with")
-        if self._space._is_mask(other) or not all(isinstance(x, Hashable) for x in listed):
-            return Region(self._space, other)
-        return frozenset(listed)
+        if not self._space._is_mask(other):
+            with suppress(TypeError):  # `Region` names what is unhashable
+                return frozenset(listed)
+        return Region(self._space, other)
 
     def _as_set(self, other: Iterable[Hashable]) -> Set[Any]:
         """A set may hold points of no space. Anything else is read as a region."""
