@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import count, pairwise, product
 from math import prod
 from typing import TypeAlias
 
@@ -22,9 +22,11 @@ from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.rows import Rows
 from finite_robust.kernels.shift_program import GridBall, shift_program
 from finite_robust.kernels.shifts import Shifts
-from finite_robust.size_limits import within
+from finite_robust.size_limits import ceiling, within
 
 _FIRST, _LAST = 0, 1
+_FEW_OFFSETS = 300
+"""Up to here the cut is faster with an arc for each conflict than with layers."""
 
 
 @dataclass(frozen=True)
@@ -152,12 +154,40 @@ def _require_room(arcs: int) -> None:
     within("edges", 2 * arcs, "the network of conflicts, stored both ways, has about")
 
 
-def routes(relation: Relation, sources: Array, targets: Array) -> tuple[int, Array, Array]:
+def _offsets(ball: GridBall) -> Array | None:
+    """The steps between the centers of two balls that meet, unless there may be many."""
+    reach = [ball.near(0, length, ball.bound)[-1] for length in ball.shape]
+    if prod(4 * gap + 1 for gap in reach) > _FEW_OFFSETS:
+        return None
+    box = product(*(range(-gap, gap + 1) for gap in reach))
+    moves = np.array([move for move in box if sum(map(ball.cost, map(abs, move))) <= ball.bound])
+    steps = (moves[:, None] - moves).reshape(-1, len(reach))
+    return np.array(sorted({*map(tuple, steps.tolist())}))
+
+
+def _direct(
+    shape: tuple[int, ...], offsets: Array, sources: Array, targets: Array
+) -> tuple[int, Array, Array]:
+    """One arc for each conflict. A margin around the grid makes each offset one flat number."""
+    margin = [(gap, gap) for gap in offsets.max(axis=0).tolist()]
+    padded = np.pad(sources.reshape(shape), margin)
+    starts, ends = np.flatnonzero(padded), np.flatnonzero(np.pad(targets.reshape(shape), margin))
+    numbers = np.zeros(padded.size, np.int32)  # the first node is no target
+    numbers[ends] = np.arange(len(starts), len(starts) + len(ends))
+    met = numbers.take(starts[:, None] + offsets @ padded.strides).ravel()
+    arcs = np.flatnonzero(met != 0)
+    return len(starts) + len(ends), (arcs // len(offsets)).astype(np.int32), met.take(arcs)
+
+
+def conflict_network(relation: Relation, sources: Array, targets: Array) -> tuple[int, Array, Array]:
     """The number of nodes, and the tails and heads of arcs, for two masks.
 
     The first nodes are the sources in order, and the next are the targets. A path leads from a
     source to a target exactly if their rows meet.
     """
+    offsets = _offsets(relation.ball) if isinstance(relation, Shifts) else None
+    if offsets is not None and np.count_nonzero(sources) * len(offsets) <= ceiling("edges"):
+        return _direct(relation.ball.shape, offsets, sources, targets)  # type: ignore[attr-defined]
     links = _there_and_back(relation)
     within("entries", len(links) * len(sources), "the layers of the network of conflicts have")
     live = _on_a_path(links, sources, targets)

@@ -15,7 +15,7 @@ from finite_robust.kernels.combined import then
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.rows import ROW_POINTS
 from finite_robust.kernels.weights import Weights
-from finite_robust.optimum.conflict_network import routes
+from finite_robust.optimum.conflict_network import conflict_network
 from finite_robust.optimum.independent_set import heaviest_independent_set, spend
 from finite_robust.optimum.min_cut import heaviest_closure
 
@@ -48,20 +48,22 @@ def compatible_examples(relation: Relation, parts: Sequence[Weights]) -> list[Bi
 
 
 def _by_a_cut(relation: Relation, left: Weights, right: Weights) -> list[Bits]:
-    """Paths lead from each left example to the right ones that it conflicts with.
+    """Paths lead from each right example to the left ones that it conflicts with.
 
-    So a set that no arc leaves holds left examples to keep, and the right ones to give up.
+    So a set that no arc leaves holds right examples to keep, and the left ones to give up.
     """
-    sources, targets = (bits.to_mask(part.support, relation.size) for part in (left, right))
-    nodes, tails, heads = routes(relation, sources, targets)
-    gains, losses = [w for _, w in left.items()], [-w for _, w in right.items()]
-    weights = np.zeros(nodes, np.int64 if sum(gains) - sum(losses) < 2**63 else object)
-    weights[: len(gains) + len(losses)] = gains + losses
+    sources, targets = (bits.to_mask(part.support, relation.size) for part in (right, left))
+    nodes, tails, heads = conflict_network(relation, sources, targets)
+    gains, losses = right.values(), left.values()
+    total = right.of(right.support) + left.of(left.support)
+    weights = np.zeros(nodes, np.int64 if total < 2**63 else object)
+    examples = len(gains) + len(losses)
+    weights[: len(gains)], weights[len(gains) : examples] = gains, -losses.astype(weights.dtype)
     small = relation.size <= ROW_POINTS or len(tails) <= _FEW_ARCS
     inside = heaviest_closure(weights, tails, heads, interpreted=small)
-    kept, lost = inside[: len(gains)], inside[len(gains) :][: len(losses)]
-    winners = np.flatnonzero(sources)[kept], np.flatnonzero(targets)[~lost]
-    return [bits.from_indices(indices, relation.size) for indices in winners]
+    sources[np.flatnonzero(sources)] = inside[: len(gains)]
+    targets[np.flatnonzero(targets)] = ~inside[len(gains) : examples]
+    return [bits.from_mask(targets), bits.from_mask(sources)]
 
 
 def _by_a_search(relation: Relation, parts: Sequence[Weights]) -> list[Bits]:

@@ -1,4 +1,4 @@
-"""The heaviest closure against every subset, interpreted and by leading bits."""
+"""The heaviest closure against every subset, interpreted and compiled."""
 
 import numpy as np
 import pytest
@@ -16,7 +16,7 @@ def test_against_every_subset(seed, interpreted):
         weights = [sum(rng.randint(-2, 2) << scale for scale in scales) for _ in range(size)]
         arcs = [sorted(rng.sample(range(size), 2)) for _ in range(rng.randint(1, 12))]
         closed = (s for s in range(2**size) if all(s >> a & 1 <= s >> b & 1 for a, b in arcs))
-        _, best = max((sum(w for v, w in enumerate(weights) if s >> v & 1), s) for s in closed)
+        _, best = max((sum(w for v, w in enumerate(weights) if s >> v & 1), -s) for s in closed)
         tails, heads = np.array(arcs, np.int32).T.copy()
         found = heaviest_closure(np.array(weights, object), tails, heads, interpreted=interpreted)
-        assert found.tolist() == [bool(best >> v & 1) for v in range(size)]
+        assert found.tolist() == [bool(-best >> v & 1) for v in range(size)]
