@@ -25,7 +25,7 @@ from finite_robust.kernels.shifts import Shifts
 from finite_robust.size_limits import ceiling, within
 
 _FIRST, _LAST = 0, 1
-_FEW_OFFSETS = 300
+_SHORT, _FEW_OFFSETS = 8, 1100
 """Up to here the cut is faster with an arc for each conflict than with layers."""
 
 
@@ -157,7 +157,7 @@ def _require_room(arcs: int) -> None:
 def _offsets(ball: GridBall) -> Array | None:
     """The steps between the centers of two balls that meet, unless there may be many."""
     reach = [ball.near(0, length, ball.bound)[-1] for length in ball.shape]
-    if prod(4 * gap + 1 for gap in reach) > _FEW_OFFSETS:
+    if max(reach) > _SHORT or prod(4 * gap + 1 for gap in reach) > _FEW_OFFSETS:
         return None
     box = product(*(range(-gap, gap + 1) for gap in reach))
     moves = np.array([move for move in box if sum(map(ball.cost, map(abs, move))) <= ball.bound])

@@ -1,9 +1,9 @@
-"""Hochbaum's pseudoflow algorithm (2008), lowest label first, on arcs of unlimited capacity.
+"""Hochbaum's pseudoflow algorithm (2008), highest label first, on arcs of unlimited capacity.
 
 The nodes form a forest, and only its arcs carry flow. A tree is strong if its root has an excess.
 The algorithm hangs a strong tree from a node that one of its arcs leads to, and pushes the excess
 toward the new root. Where an arc cannot carry it all, the tree splits. A node's label is at most
-its distance to a deficit, so the work is done when no node has the label below the strong roots'.
+its distance to a deficit, so a strong tree is done when no node has the label below its root's.
 
 The functions only index their arguments, so they run as they are on lists and Python ints of any
 size, and under numba on arrays, where a long number takes several words.
@@ -56,24 +56,40 @@ def plant(tails: Any, heads: Any, forest: Forest) -> None:
 
 
 def advance(forest: Forest, level: int) -> int:
-    """Work on the strong roots from this label up. The label to go on from, or NONE at the end."""
+    """Work on the strong roots from this label down. The label to go on from, or else NONE."""
     work = 0
     while work < _WORK:
         root = forest.first_root[level]
-        if level and not forest.population[level - 1]:
-            return NONE
         if root == NONE:
-            level += 1
+            if not level:
+                return NONE
+            level -= 1
             continue
         forest.first_root[level] = forest.after[root]
+        if level and not forest.population[level - 1]:
+            _retire(forest, root)
+            continue
         v, steps = _search(forest, root)
-        work += steps
         if v == NONE:
-            _enqueue(forest, root)
+            level = _enqueue(forest, root)
         else:
             _hang(forest, v, forest.heads[forest.next_arc[v]])
-            level = min(level, _push(forest, root, v))
+            steps += _push(forest, root, v)
+        work += steps
     return level
+
+
+def _retire(forest: Forest, v: int) -> None:
+    """Give a whole tree the label NONE. No deficit lies past a gap in the labels."""
+    while v != NONE:
+        if forest.label[v] != NONE:
+            forest.population[forest.label[v]] -= 1
+            forest.label[v], forest.next_child[v] = NONE, forest.child[v]
+        child = forest.next_child[v]
+        if child == NONE:
+            v = forest.parent[v]
+        else:
+            forest.next_child[v], v = forest.after[child], child
 
 
 def _search(forest: Forest, root: int) -> tuple[int, int]:
@@ -129,13 +145,13 @@ def _cut(forest: Forest, v: int) -> None:
 
 
 def _push(forest: Forest, v: int, hinge: int) -> int:
-    """Move the excess of the old root v up. The least label of the roots that become strong.
+    """Move the excess of the old root v up. It returns the length of the path.
 
     Up to the hinge the path was turned around, so each arc's flow is still noted at its other end.
     """
     zero, amount = len(forest.parent), len(forest.parent) + 1
     _set(forest, amount, v, 1, zero)
-    lowest, turned = forest.label[v], True
+    steps, turned = 0, True
     while forest.parent[v] != NONE:
         parent = forest.parent[v]
         if v == hinge:
@@ -149,10 +165,13 @@ def _push(forest: Forest, v: int, hinge: int) -> int:
         if not forest.upward[v] and _sign(forest, v) > 0:
             _set(forest, amount, amount, -1, v)
             _cut(forest, v)
-            lowest = _enqueue(forest, v)
-        v = parent
+            _enqueue(forest, v)
+        v, steps = parent, steps + 1
+    was_weak = _sign(forest, v) <= 0
     _set(forest, v, amount, 1, v)
-    return _enqueue(forest, v) if _sign(forest, v) > 0 else lowest  # type: ignore[no-any-return]
+    if was_weak and _sign(forest, v) > 0:
+        _enqueue(forest, v)
+    return steps
 
 
 def _enqueue(forest: Forest, root: int) -> int:
@@ -210,4 +229,4 @@ def _reach(v: int, inside: Any, queue: Any, size: int) -> int:
     return size + 1
 
 
-HELPERS = (_search, _hang, _cut, _push, _enqueue, _set, _sign, _reach)
+HELPERS = (_retire, _search, _hang, _cut, _push, _enqueue, _set, _sign, _reach)
