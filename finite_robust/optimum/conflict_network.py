@@ -179,7 +179,9 @@ def _direct(
     return len(starts) + len(ends), (arcs // len(offsets)).astype(np.int32), met.take(arcs)
 
 
-def conflict_network(relation: Relation, sources: Array, targets: Array) -> tuple[int, Array, Array]:
+def conflict_network(
+    relation: Relation, sources: Array, targets: Array
+) -> tuple[int, Array, Array]:
     """The number of nodes, and the tails and heads of arcs, for two masks.
 
     The first nodes are the sources in order, and the next are the targets. A path leads from a

@@ -1,5 +1,8 @@
 """The heaviest closure against every subset, interpreted and compiled."""
 
+from itertools import compress
+
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -20,3 +23,20 @@ def test_against_every_subset(seed, interpreted):
         tails, heads = np.array(arcs, np.int32).T.copy()
         found = heaviest_closure(np.array(weights, object), tails, heads, interpreted=interpreted)
         assert found.tolist() == [bool(-best >> v & 1) for v in range(size)]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_against_networkx_on_graphs_with_cycles(seed):
+    rng = seeded(seed)
+    size, most = rng.randint(20, 300), rng.choice([1, 9, 2**52, 2**61, 2**130])
+    weights = [rng.randint(-most, most) * (rng.random() < 0.7) for _ in range(size)]
+    near = [*range(-4, 0), *range(1, 5)]
+    arcs = [(v, (v + rng.choice(near)) % size) for v in rng.choices(range(size), k=2 * size)]
+    G = nx.DiGraph(arcs)
+    for v, w in enumerate(weights):
+        G.add_edges_from([("s", v, {"capacity": max(w, 0)}), (v, "t", {"capacity": max(-w, 0)})])
+    best = sum(w for w in weights if w > 0) - nx.maximum_flow_value(G, "s", "t")
+    tails, heads = np.array(arcs, np.int32).T.copy()
+    found = heaviest_closure(np.array(weights, object), tails, heads, interpreted=False)
+    assert not (found[tails] & ~found[heads]).any()
+    assert sum(compress(weights, found)) == best

@@ -75,7 +75,10 @@ def test_weights_of_any_size(size, weight):
 
 
 @pytest.mark.parametrize("metric", ["l1", "l2", "linf", "hamming"])
-@pytest.mark.parametrize(("shape", "radius"), [((13, 11), 0), ((13, 11), 3), ((5, 4, 7), 2)])
+@pytest.mark.parametrize(
+    ("shape", "radius"),
+    [((13, 11), 0), ((13, 11), 3), ((5, 4, 7), 2), ((7, 2, 10), 1), ((70, 2), 9)],
+)
 def test_balls_on_grids(shape, radius, metric):
     rng, X = seeded(shape, metric), fr.grid(*shape)
     rows = model.ball({x: x for x in X}, radius, metric)
