@@ -6,7 +6,7 @@ from fractions import Fraction
 from finite_robust.bounds.counting import power, some_streak
 from finite_robust.bounds.mhs20 import alpha_boost_rounds
 from finite_robust.bounds.reals import Exact, ceil_log, exp
-from finite_robust.exact import Number, printable, rate, whole
+from finite_robust.exact import Mass, Number, rate, whole
 
 
 def roboost_rounds(*, beta: Number, epsilon: Number) -> int:
@@ -106,7 +106,7 @@ def cascade_risk(*, beta: Number, error: Number, rounds: int) -> Fraction:
     7/16
     """
     share = rate(error, "the error", zero=True, one=True) / rate(beta, "beta", one=True)
-    return printable(share + (1 - share) * uncovered_mass(beta=beta, rounds=rounds))
+    return share + (1 - share) * uncovered_mass(beta=beta, rounds=rounds)
 
 
 def two_layer_calls(*, beta: Number, m: int, tries: int) -> int:
@@ -131,7 +131,7 @@ def barely_robust_beta(*, epsilon: Number, labels: int = 2, tau: Number = 0) -> 
     1/5
     """
     best = (1 - rate(epsilon, "epsilon", zero=True, one=True)) / whole(labels, "labels", least=1)
-    return max(best - rate(tau, "tau", zero=True), Fraction(0))
+    return max(best - rate(tau, "tau", zero=True), Mass(0))
 
 
 def label_vote_size(*, tau: Number, delta: Number) -> int:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from finite_robust.bounds.counting import least, power, require_short, some_streak
 from finite_robust.bounds.reals import Exact, ceil_log, exp, ln
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, rate, whole
+from finite_robust.exact import Mass, Number, rate, whole
 
 _STEPS_PER_BIT = 1024
 
@@ -175,7 +175,7 @@ def compression_risk(*, k: int, m: int, delta: Number) -> Exact:
     2/99·ln(101) + 1/99·ln(20) ≈ 0.123495
     """
     size, count, failure = whole(k, "k"), whole(m, "m"), rate(delta, "delta")
-    return (size * ln(count) + ln(1 / failure)) / (count - size) if count > size else Fraction(1)
+    return (size * ln(count) + ln(1 / failure)) / (count - size) if count > size else Mass(1)
 
 
 def robustify_risk(*, k: int, m: int, delta: Number) -> Exact:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -13,9 +14,11 @@ from numbers import Real
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+
 from finite_robust.bounds.factors import coprime_basis, exponent
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, fraction, printable
+from finite_robust.exact import Mass, Number, fraction, printable
 
 if TYPE_CHECKING:
     from finite_robust.bounds.enclosures import Interval
@@ -26,7 +29,7 @@ _Atom: TypeAlias = tuple[Any, ...]
 _Terms: TypeAlias = tuple[tuple[_Atom, Fraction], ...]
 
 _SHOWN_FORMULA = 60
-_ONE = Fraction(1)
+_ONE = Mass(1)
 
 
 @cache
@@ -54,9 +57,12 @@ def _arithmetic(operation: Callable[[Any, Any], Exact]) -> Callable[[ExactReal, 
 
 def _comparison(holds: Callable[[Any, Any], bool]) -> Callable[[ExactReal, Any], bool]:
     def method(self: ExactReal, other: Any) -> Any:
+        if isinstance(other, str):  # as a Mass reads "1/3"
+            with suppress(InvalidInputError):
+                other = fraction(other, "text")
         if not isinstance(other, ExactReal | Real | Decimal):
             return NotImplemented
-        if isinstance(other, float) and not math.isfinite(other):
+        if isinstance(other, float | np.floating) and not math.isfinite(other):
             return holds(0, other)
         return holds(self._order(exact(other, "the other operand")), 0)
 
@@ -78,6 +84,7 @@ class ExactReal:
     """
 
     _terms: _Terms
+    __array_priority__ = 1  # or numpy would widen its float32 0.1 before we saw it
 
     def _order(self, other: Exact) -> int:
         """The sign of self − other."""
@@ -146,7 +153,7 @@ class ExactReal:
         return -math.floor(-self)
 
     def __round__(self, places: int | None = None) -> int | Fraction:
-        scale = Fraction(10) ** (places or 0)
+        scale = Mass(10) ** (places or 0)
         nearest = math.floor(self * scale + Fraction(1, 2))
         return nearest if places is None else nearest / scale
 
@@ -252,7 +259,7 @@ def ln(x: Number) -> Exact:
     value = exact(x, "the argument of ln")
     if value <= 0:
         raise InvalidInputError(f"the argument of ln must be above 0, not {value}")
-    return Fraction(0) if value == 1 else _shared("ln", value)
+    return Mass(0) if value == 1 else _shared("ln", value)
 
 
 def exp(x: Number) -> Exact:

@@ -195,8 +195,6 @@ class Chance(ABC):
         kind = forks.Seen if distinct else forks.Tally
         return self._take((kind, m, urn), partial(kind, urn, m))
 
-    _place, _tally = place, tally
-
     def __getattr__(self, name: str) -> NoReturn:
         raise AttributeError(
             f"this rng has no {name!r}: it is a Chance, whose choices have exact probabilities. "
@@ -294,16 +292,16 @@ class Relayed(Chance):
     """
 
     def __init__(self, source: Chance) -> None:
-        self.source = source
+        self._source = source
 
     def _take(self, shape: Hashable, fork: Callable[[], forks.Fork]) -> Any:
-        return self.source._take(shape, fork)
+        return self._source._take(shape, fork)
 
     def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
         return lambda *args, **named: self.collapse(lambda rng: step(rng, *args, **named))
 
     def detail(self, value: T, name: str = "this value") -> Detail[T]:
-        return self.source.detail(value, name)
+        return self._source.detail(value, name)
 
 
 def chance_from(rng: Rng = None) -> Chance:

@@ -9,6 +9,7 @@ from mpmath import libmp
 
 import finite_robust as fr
 from finite_robust.bounds import enclosures, exp, ln
+from finite_robust.exact import Mass
 from tests.instances import refused, seeded
 
 PRECISE = Context(prec=100)
@@ -62,7 +63,7 @@ def test_the_precision_goes_up_to_what_the_refusal_names():
 
 def test_they_behave_like_pythons_numbers():
     assert (round(exp(1)), type(round(exp(1)))) == (3, int)
-    assert (0 * ln(2), type(0 * ln(2))) == (0, Fraction)
+    assert (0 * ln(2), type(0 * ln(2))) == (0, Mass)
     assert exp(ln(2)) - 1
     assert f"{exp(1):.2E} {exp(1):.2F} {exp(1):.2G}" == "2.72E+0 2.72 2.7"
     assert f"{exp(1)}" == "exp(1) ≈ 2.71828"

@@ -12,6 +12,7 @@ import pytest
 
 import finite_robust as fr
 from finite_robust.bounds import ExactReal, exp, ln
+from finite_robust.exact import Mass
 from tests.instances import refused, seeded
 
 PRECISE = Context(prec=200)
@@ -56,7 +57,7 @@ def test_comparing_and_rounding_to_150_digits(seed):
     ],
 )
 def test_a_rational_result_is_a_fraction(value, expected):
-    assert (value(), type(value())) == (expected, Fraction)
+    assert (value(), type(value())) == (expected, Mass)
 
 
 def test_equal_values_are_equal_however_they_were_made():
@@ -111,3 +112,28 @@ def test_a_claim_with_an_irrational_bound():
 def test_a_tower_of_exponentials_is_refused():
     with pytest.raises(fr.TooLargeError, match="argument of exp"):
         repr(fr.bounds.exp(fr.bounds.exp(10**12)))
+
+
+@pytest.mark.parametrize("tenth", [0.1, np.float32(0.1), np.float64(0.1)])
+def test_a_float_means_what_was_typed(tenth):
+    bounds, tiny = fr.bounds, fr.bounds.exp(-100)
+    assert Fraction(1, 10) - tiny < tenth < Fraction(1, 10) + tiny
+    assert tiny + tenth - tiny == tenth + tiny - tiny == Fraction(1, 10)
+    assert "1/10" < tenth + tiny < np.float32("inf")
+    for zero in (
+        bounds.ln(1),
+        bounds.exp(0) - 1,
+        bounds.barely_robust_beta(epsilon=1, tau=0.5),
+        bounds.compression_risk(k=2, m=1, delta=0.5) - 1,
+        bounds.gadget_risk(k=1, m=1),
+        bounds.alpha_boost_step(1),
+        round(tiny, 2),
+    ):
+        assert zero + Fraction(1, 10) == tenth
+
+
+def test_numbers_of_5000_digits_print():
+    long = 10**5000 + 1
+    for value in (fr.bounds.ln(long), long * fr.bounds.ln(2), fr.bounds.exp(Fraction(1, long))):
+        assert len(f"{value} {value!r} {value:.3e}") < 200
+    assert str(fr.bounds.uncovered_mass(beta=0.1, rounds=5000)).startswith("≈")
