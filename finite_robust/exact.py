@@ -156,7 +156,7 @@ def fraction(value: object, name: str) -> Fraction:
     """`value` as an exact number. `name` says what it is, for the error.
 
     A float means the fraction with a denominator up to 10⁶ that rounds to it, or else the decimal
-    that it prints as.
+    that it prints as. A power of 2 such as `0.5**30`, or a small multiple of one, means itself.
 
     >>> [str(fraction(value, "a mass")) for value in (0.1, 1 / 3, "2/6", "25%")]
     ['1/10', '1/3', '1/3', '1/4']
@@ -192,11 +192,18 @@ def _read(value: object) -> Fraction:
 @lru_cache(maxsize=256, typed=True)
 def _read_float(value: float | np.floating[Any]) -> Fraction:
     largest = _LARGEST.get(type(value), _LARGEST[float])
+    if isinstance(value, float) and abs(value) > 1e-300 and _has_few_bits(math.frexp(value)[0]):
+        return Fraction(value)  # as in 0.5**30, which prints rounded
     printed = Fraction(Decimal(str(value)))
     if printed.denominator <= largest:
         return printed
     near = Fraction(*value.as_integer_ratio()).limit_denominator(largest)
     return near if type(value)(float(near)) == value else printed
+
+
+def _has_few_bits(mantissa: Any) -> Any:
+    """Whether at most 16 binary digits count. Rounding leaves so few once in 10¹¹ times."""
+    return mantissa * 2**16 % 1 == 0
 
 
 def whole(value: object, name: str, least: int = 0) -> int:
@@ -302,6 +309,7 @@ def _decimals(values: list[Any]) -> _Known:
         return {}
     floats = np.array(values, kind)
     floats = np.unique(floats[(floats > 0) & (floats < 2**15)])
+    floats = floats[~_has_few_bits(np.frexp(floats.astype(np.float64))[0])]
     plain = floats[_are_far_from_fractions(floats, _LARGEST[kind])]
     typed = plain if kind in (np.float16, np.float32) else plain.tolist()
     return {(kind, value): Decimal(str(value)).as_integer_ratio() for value in typed}

@@ -77,3 +77,11 @@ def test_it_prints_and_hashes_as_a_fraction():
     assert third in [0.1, 1 / 3]
     assert str(third**10000) == "≈6.12989172395e-4772"
     assert f"{third**1000:.2e}" == "≈7.56e-478"
+
+
+def test_a_power_of_two_is_not_read_as_its_rounded_decimal():
+    assert all(Mass(3, 2**k) == 3 * 0.5**k for k in range(900))
+    assert Mass(2**70) == 2.0**70
+    for size in (2, 60):
+        weights = [0.5**k for k in range(30, 30 + size)]
+        assert fr.Distribution.from_weights(fr.line(size), weights)(size - 1) * (2**size - 1) == 1

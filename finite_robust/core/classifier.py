@@ -127,10 +127,6 @@ class Classifier(Immutable):
         """h⁻¹(y), for a label in its stored form."""
         return self.by_label[label] if label in self.by_label else self._space.nothing()
 
-    def bits_for(self, label: Hashable) -> Bits:
-        """The same for a label in its stored form."""
-        return self.by_label[label].bits if label in self.by_label else self._space.empty_bits
-
     def regions(self) -> dict[Any, Region]:
         """Each label that some point has, with its region."""
         return {label: self.by_label[label] for label in self.labels}

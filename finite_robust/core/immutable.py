@@ -17,7 +17,7 @@ INNER = frozenset(
         *("bits_of", "region_of", "full_bits", "empty_bits", "relations"),
         *("singleton", "has_distances", "is_cube", "rows", "dense_size", "require_same"),
         # What a region, a perturbation, a classifier and a class are made of.
-        *("bits", "relation", "by_label", "preimage", "bits_for", "codes", "table", "member_at"),
+        *("bits", "relation", "by_label", "preimage", "codes", "table", "member_at"),
         # What a table shows at a point, and of a region.
         *("cell_at", "names"),
         # Data: whole weights for each label, over a total.

@@ -177,6 +177,7 @@ def other_label(label: Hashable, *companies: Collection[Hashable]) -> Hashable:
 
 def label_text(label: Hashable, among: Collection[Hashable]) -> str:
     """A label for display. 1 reads as + unless its company makes it a digit."""
+    label = int(label) if type(label) is _ClaimLabel else label
     if label == -1 or (label == 1 and (-1 in among or len(among) == 1)):
         return "+" if label == 1 else "-"
     return str(label) if label is ABSTAIN or isinstance(label, str) else show(label)

@@ -209,7 +209,7 @@ class Space(Immutable):
                 self.require_same(points._space)
             return points._bits
         if points is self:
-            return self.everything().bits
+            return self.full_bits  # type: ignore[no-any-return]
         size = self.dense_size()
         if not hasattr(points, "__len__"):  # it may be good for one reading only
             points = read_collection(points, "a set of points")

@@ -74,10 +74,8 @@ def stack(sets: Sequence[Any], size: int) -> Array:
 
 
 def unstack(rows: Array, size: int) -> list[Bits]:
-    if size > INT_POINTS:  # indexing is several times faster than iterating over a short array
-        return [Words(rows[j]) for j in range(len(rows))]
-    octets, step = rows.tobytes(), 8 * rows.shape[1]
-    return [int.from_bytes(octets[i : i + step], "little") for i in range(0, len(octets), step)]
+    # Indexing is several times faster than iterating over a short array.
+    return [from_words(rows[j], size) for j in range(len(rows))]
 
 
 def empty(size: int) -> Bits:

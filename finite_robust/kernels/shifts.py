@@ -104,7 +104,7 @@ class Shifts(Relation):
             found.append(bits.Words(inner[self._result] ^ flip.array))
         return found
 
-    def _run_on_int(self, sources: int) -> int:
+    def _run_on_int(self, sources: int) -> Any:
         registers: list[Any] = [sources] * self._registers
         for out, source, extra, move, distance in self._steps:
             here, mask = registers[source], self._movable[move]
