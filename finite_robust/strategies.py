@@ -13,13 +13,12 @@ So these strategies build such cases on purpose. `labels=2` means ±1, and `labe
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
-from random import Random
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
 from finite_robust.checking.random import generators
+from finite_robust.checking.random.by_hypothesis import Drawing
 from finite_robust.core.arguments import expect, flag
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, LabeledDistribution, Sample
@@ -52,25 +51,6 @@ def __dir__() -> list[str]:
 
 
 T = TypeVar("T")
-
-_DRAWN_BYTES = 256
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """Hypothesis as a source of choices."""
-
-    draw: st.DrawFn
-
-    def below(self, bound: int) -> int:
-        return self.draw(st.integers(0, bound - 1))
-
-    def bits(self, count: int) -> int:
-        size = (count + 7) // 8
-        if size > _DRAWN_BYTES:  # more than Hypothesis can hold, so it draws a seed
-            return Random(self.bits(64)).getrandbits(count)
-        drawn = self.draw(st.binary(min_size=size, max_size=size))
-        return int.from_bytes(drawn, "little") % (1 << count)
 
 
 def _checked(space: Space) -> Space:

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
 from finite_robust.bounds.reals import Exact, exact
 from finite_robust.errors import InvalidInputError, UnmetPremiseError
-from finite_robust.exact import Number
+from finite_robust.exact import Mass, Number
 from finite_robust.formatting.text import brief
 
 
@@ -85,15 +87,26 @@ def _holds_truth_values(items: Sequence[object]) -> bool:
     return any(isinstance(item, bool | AtMost) for item in items)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class AtMost:
-    """The inequality lhs ≤ rhs. It is true or false, and keeps both sides."""
+    """The inequality lhs ≤ rhs. It is true or false, and keeps both sides.
+
+    As with `<=`, two are equal if both are true or both false.
+    """
 
     lhs: Exact | int
     rhs: Exact | int
 
     def __bool__(self) -> bool:
         return self.lhs <= self.rhs
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, AtMost | int | np.bool_):
+            return NotImplemented
+        return bool(bool(self) == (bool(other) if isinstance(other, AtMost) else other))
+
+    def __hash__(self) -> int:
+        return hash(bool(self))
 
     def __str__(self) -> str:
         return f"{_spelled(self.lhs)} {'≤' if self else '≰'} {_spelled(self.rhs)}"
@@ -108,7 +121,7 @@ def _spelled(side: Exact | int) -> str:
         decimal = repr(float(side))
         if Fraction(decimal) == side:
             return decimal
-    return str(side)
+    return str(Mass(side) if type(side) in (int, Fraction) else side)
 
 
 def at_most(lhs: Number, rhs: Number) -> AtMost:

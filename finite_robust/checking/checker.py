@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from finite_robust.checking.assertions import PREMISES, Premises
 from finite_robust.checking.claims import as_claim, callers_locals
+from finite_robust.checking.effort import Options
 from finite_robust.checking.judgment import INTERRUPTED, judge
-from finite_robust.checking.search import Options, Search
+from finite_robust.checking.search import Search
 from finite_robust.checking.tally import Tally
 from finite_robust.checking.verdict import Verdict
 from finite_robust.errors import InvalidInputError
@@ -34,21 +36,23 @@ def check(
     points: int | None = None,
     seconds: Number | None = None,
     engine: Literal["auto", "solver", "exhaustive", "random"] = "auto",
+    effort: Literal["full", "short"] | None = None,
     examples: int | None = None,
     rng: int | np.random.Generator | None = None,
     executor: Executor | None = None,
 ) -> Verdict:
     """Prove a claim or search for a counterexample, and say how far the search went.
 
-    The solver goes first, if the claim stays inside the algebra of regions and masses. Otherwise
-    every small instance is tried, smallest first, and then random ones of up to 12 points.
+    If the solver finds no proof, the search goes on for about 10 seconds, shared among the solver
+    on small spaces, a listing of every instance, and random instances of up to 12 points.
+    `seconds` sets that time, and is a deadline. `effort="short"` does a fixed, small amount of work
+    instead, as a test suite wants; so does `examples`, the number of random instances. The
+    environment variable FINITE_ROBUST_EFFORT sets the default effort.
 
     `points` asks for all instances of up to that size; if they pass the limit `instances` and no
-    `seconds` are given, the larger ones are sampled. `over` lists the values of some arguments,
-    and the others range over everything on those values' space. `seconds` is a deadline, and
-    without `points` an undecided search goes on until then. `examples` is the number of random
-    instances (200), and `rng` their seed (0). `executor` spreads the exhaustive search over its
-    workers. Ctrl-C returns what is known so far.
+    `seconds` are given, the larger ones are sampled. `over` gives the kinds of some arguments, or
+    lists their values, and then the others range over everything on those values' space. `rng` is
+    the seed (0). `executor` spreads the listing over its workers. Ctrl-C returns what is known.
 
     An exception in the claim is no refutation. It propagates, with the arguments in `.instance`.
 
@@ -69,15 +73,20 @@ def check(
         points=None if points is None else whole(points, "points", least=1),
         seconds=duration(seconds),
         examples=None if examples is None else whole(examples, "examples", least=1),
+        effort=effort,
         seed=_seed(rng),
         executor=executor,
     )
-    search = Search(Tally(claim, claim.domains(over)), options)
+    search = Search(Tally(claim.over(over), claim.domains(over)), options)
+    premises = Premises({}, claim.dropped)
+    token = PREMISES.set(premises)
     try:
         _ENGINES[engine](search)
     except KeyboardInterrupt:
         search.cut_short = INTERRUPTED
-    return judge(search)
+    finally:
+        PREMISES.reset(token)
+    return judge(search, premises.seen)
 
 
 def _seed(rng: int | np.random.Generator | None) -> int:

@@ -5,21 +5,24 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import Callable, Mapping
-from copy import copy
-from functools import partial, update_wrapper
+from functools import cached_property, partial, update_wrapper
 from typing import Any, overload
 
 import numpy as np
 
+from finite_robust.bounds.reals import exact
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.domains import (
     LISTED_LENGTH,
     Domain,
+    Free,
     annotated_domain,
+    copier,
     in_place_of,
     is_annotation,
     no_domain,
 )
+from finite_robust.checking.kinds import Point
 from finite_robust.core.labels import standard_labels
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
@@ -47,7 +50,11 @@ class Claim:
         self.function: Callable[..., Any] = function
         self.original: Callable[..., Any] = function
         self.is_objective = False
-        """If so, it returns `at_most(value, 0)` only to have its largest value noted."""
+        """If so, the function returns a number, of which a search notes the largest."""
+        self.negated = False
+        """If so, a search looks for an instance on which the function is true."""
+        self.dropped: str | None = None
+        """The name of a premise that a search passes over."""
         self.name: str = getattr(function, "__name__", "the claim")
         self.labels = standard_labels(labels)
         self._length = None if length is None else whole(length, "length", least=1)
@@ -55,13 +62,21 @@ class Claim:
         """The longest list that is listed. With no `length=`, longer ones are meant too."""
         if self.length > _MAX_LENGTH:
             raise InvalidInputError(f"length must be at most {_MAX_LENGTH}, not {self.length}")
+        self.annotated = {name: self._annotated(name, scope) for name in self._parameters}
+
+    @cached_property
+    def _parameters(self) -> Mapping[str, inspect.Parameter]:
         try:
-            self._parameters = inspect.signature(function).parameters
+            return inspect.signature(self.original).parameters
         except ValueError:
             raise InvalidInputError(
-                f"a claim is a function with named arguments, unlike {brief(function)}"
+                f"a claim is a function with named arguments, unlike {brief(self.original)}"
             ) from None
-        self._domains = {name: self._annotated(name, scope) for name in self._parameters}
+
+    @property
+    def point_arguments(self) -> list[str]:
+        """The names of the arguments that are points, or lists of points."""
+        return [name for name, d in self.annotated.items() if isinstance(d, Free) and d.of is Point]
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -82,57 +97,76 @@ class Claim:
                 return f" ({error})"
         return annotated_domain(annotation, name, self.labels, self._length) or ""
 
-    def domains(self, over: Mapping[str, Any] | None) -> dict[str, Domain]:
-        """What each argument ranges over. One that has a default and is not in `over` keeps it."""
+    def over(self, over: Mapping[str, Any] | None) -> Claim:
+        """The claim that has, as annotations, the kinds among the entries of `over`."""
         if over is not None and not isinstance(over, Mapping):
             raise InvalidInputError(
                 f'over= maps names to lists, as in {{"U": [U]}}, not {brief(over)}'
             )
-        for name in over or {}:
+        annotated = dict(self.annotated)
+        for name, entry in (over or {}).items():
             if name not in self._parameters:
                 raise InvalidInputError(
                     f"{self.name} has no argument {brief(name)}, only {', '.join(self._parameters)}"
                 )
+            if is_annotation(entry):
+                kind = annotated_domain(entry, name, self.labels, self._length)
+                annotated[name] = kind or f" ({brief(entry)} does not)"
+        return self.having(annotated=annotated)
+
+    def domains(self, over: Mapping[str, Any] | None) -> dict[str, Domain]:
+        """What each argument ranges over. One that has a default and is not in `over` keeps it."""
+        annotated, over = self.over(over).annotated, over or {}
         domains: dict[str, Domain] = {}
-        for name, domain in self._domains.items():
-            if over and name in over and is_annotation(over[name]):
-                kind = annotated_domain(over[name], name, self.labels, self._length)
-                if kind is None:
-                    raise no_domain(name, self.name, f" ({brief(over[name])} does not)")
-                domains[name] = kind
-            elif over and name in over:
+        for name, domain in annotated.items():
+            if name in over and not is_annotation(over[name]):
                 domains[name] = in_place_of(domain, over[name], name)
-            elif self._parameters[name].default is inspect.Parameter.empty:
+            elif name in over or name not in self.defaults:
                 if isinstance(domain, str):
                     raise no_domain(name, self.name, domain)
                 domains[name] = domain
         return domains
 
-    def positional(self, domains: Mapping[str, Domain]) -> Callable[..., Any]:
-        """The function, taking one value per domain in order."""
-        lists = [name for name, domain in domains.items() if domain.gives_lists]
+    def positional(
+        self, domains: Mapping[str, Domain], stand_in: Callable[..., Any] | None = None
+    ) -> Callable[..., Any]:
+        """What a search runs: it takes a value for each domain, and is false where it finds one."""
+        function = self._by_position(domains, stand_in or self.function)
+        if self.negated:
+            return lambda *values: not self.conclusion(function(*values))
+        if self.is_objective:
+            return lambda *values: _scored(function(*values))
+        return function
+
+    def _by_position(
+        self, domains: Mapping[str, Domain], function: Callable[..., Any]
+    ) -> Callable[..., Any]:
+        copiers = [copier(domain) for domain in domains.values()]
         parameters = list(self._parameters.values())[: len(domains)]
         in_order = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY] == list(domains)
-        if in_order and not lists:
-            return self.function
-
+        if in_order and not any(copiers):
+            return function
         unnamed = [p for p in self._parameters.values() if p.kind is p.POSITIONAL_ONLY]
 
         def by_name(*values: Any) -> Any:
-            arguments = dict(zip(domains, values, strict=True))
-            arguments.update({name: list(arguments[name]) for name in lists})  # it may change them
+            own = [make(v) if make else v for make, v in zip(copiers, values, strict=True)]
             if in_order:
-                return self.function(*arguments.values())
+                return function(*own)
+            arguments = dict(zip(domains, own, strict=True))
             first = [arguments.pop(p.name, p.default) for p in unnamed]
-            return self.function(*first, **arguments)
+            return function(*first, **arguments)
 
         return by_name
 
+    def having(self, **changes: Any) -> Claim:
+        """A copy with some attributes changed."""
+        variant = object.__new__(Claim)
+        vars(variant).update(vars(self), **changes)
+        return variant
+
     def through(self, wrapper: Callable[..., Any]) -> Claim:
         """The claim that calls `wrapper(function, *arguments)`, with the same quantifiers."""
-        variant = copy(self)
-        variant.function = partial(wrapper, self.function)
-        return variant
+        return self.having(function=partial(wrapper, self.function))
 
     def conclusion(self, result: object) -> bool | AtMost:
         """What the function returned, which must be a truth value."""
@@ -149,8 +183,23 @@ class Claim:
     def __call__(self, *args: Any, **kwargs: Any) -> bool | AtMost:
         return self.conclusion(self.function(*args, **kwargs))
 
+    def __getstate__(self) -> dict[str, Any]:
+        # Pickle finds a function by its name, which the decorator has given to the claim.
+        function, name = self.original, getattr(self.original, "__qualname__", "")
+        found: Any = sys.modules.get(getattr(function, "__module__", ""))
+        for part in name.split("."):
+            found = getattr(found, part, None)
+        if isinstance(found, Claim) and found.original is function:
+            function.__qualname__ = f"{name}.original"
+        left_out = ("_parameters", "__annotations__", "__annotate__")  # the function has them
+        return {key: value for key, value in vars(self).items() if key not in left_out}
+
     def __repr__(self) -> str:
         return f"<claim {self.name}({', '.join(self._parameters)})>"
+
+
+def _scored(value: Any) -> AtMost:
+    return AtMost(value if type(value) is int else exact(value, "the value to maximize"), 0)
 
 
 @overload

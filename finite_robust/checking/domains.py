@@ -3,15 +3,29 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import chain, product
 from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
-from finite_robust.checking.exhaustive.enumeration import KINDS, Kind, Labels, power
+import numpy as np
+
+from finite_robust.checking.exhaustive.enumeration import (
+    KINDS,
+    ORDERED_CLASSES,
+    Kind,
+    Labels,
+    power,
+)
+from finite_robust.checking.kinds import PartialClassifier
 from finite_robust.core.arguments import read_collection
+from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
+from finite_robust.core.geometry import Line
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
@@ -23,10 +37,6 @@ class Listed:
     """Values that the user gave."""
 
     items: Sequence[Any]
-
-    @property
-    def gives_lists(self) -> bool:
-        return all(type(item) is list for item in self.items)
 
     def count(self, space: Space | None) -> int:
         return len(self.items)
@@ -40,7 +50,6 @@ class Drawn:
     """Values from the user's Hypothesis strategy. They cannot be listed."""
 
     strategy: Any
-    gives_lists = False
 
 
 @dataclass(frozen=True)
@@ -53,17 +62,27 @@ class Free:
     lengths: range = range(1, 2)
     any_length: bool = False
     """If so, it means every length from 1 on, and `lengths` are only those that get listed."""
+    every_order: bool = False
+    """Whether a class is listed in each order of its members."""
 
     @property
-    def gives_lists(self) -> bool:
-        return self.sequence is list
+    def needs_space(self) -> bool:
+        return self.of is not Fraction
+
+    @property
+    def has_labels(self) -> bool:
+        return issubclass(self.of, Classifier | PartialClassifier | HypothesisClass | Data)
+
+    @property
+    def drawn_lengths(self) -> range:
+        return range(1, DRAWN_LENGTH + 1) if self.any_length else self.lengths
 
     @property
     def kind(self) -> Kind:
-        return KINDS[self.of]
+        return ORDERED_CLASSES if self.every_order else KINDS[self.of]
 
     def count(self, space: Space) -> int:
-        single = self.kind.count(space.size, len(self.labels))
+        single = self.kind.count(space.size if self.needs_space else 0, len(self.labels))
         return sum(power(single, length) for length in self.lengths)
 
     def values(self, space: Space) -> Iterator[Any]:
@@ -72,7 +91,7 @@ class Free:
         return chain.from_iterable(self._tuples(space, n) for n in self.lengths)
 
     def _tuples(self, space: Space, length: int) -> Iterator[tuple[Any, ...]]:
-        single = Free(self.of, self.labels)
+        single = Free(self.of, self.labels, every_order=self.every_order)
         return every_combination([single] * length, space)
 
 
@@ -80,8 +99,17 @@ Domain: TypeAlias = Listed | Drawn | Free
 
 LISTED_LENGTH = 3
 """Lists of any length are listed up to this one."""
+DRAWN_LENGTH = 12
 _KEPT = 2**16
 """A domain of up to this many values is made once, and not again for each outer value."""
+
+
+@cache
+def any_set(size: int) -> Space:
+    """The space that stands for every set of this size. So it refuses to measure distances."""
+    space = Line(size)
+    space.has_distances = False
+    return space
 
 
 def every_combination(domains: Sequence[Any], space: Space | None) -> Iterator[tuple[Any, ...]]:
@@ -96,6 +124,21 @@ def every_combination(domains: Sequence[Any], space: Space | None) -> Iterator[t
         for start in every_combination(outer, space)
         for value in lazy.values(space)
     )
+
+
+def copier(domain: Domain) -> Callable[[Any], Any] | None:
+    """What gives the claim a value of its own, where it might change the one that is kept."""
+    if isinstance(domain, Free):
+        return list if domain.sequence is list else None
+    return _own
+
+
+def _own(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_own, value))
+    if type(value) is dict:
+        return {key: _own(item) for key, item in value.items()}
+    return copy(value) if isinstance(value, set | dict | deque | bytearray | np.ndarray) else value
 
 
 def given_domain(values: Any, name: str) -> Listed | Drawn:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, Literal
 
-from finite_robust.bounds.reals import Exact, exact
-from finite_robust.checking.assertions import PREMISES, AtMost, Premises
+from finite_robust.bounds.reals import Exact
 from finite_robust.checking.checker import check
 from finite_robust.checking.claims import Claim, as_claim, callers_locals
 from finite_robust.checking.verdict import Verdict
@@ -29,7 +27,8 @@ def find(condition: Callable[..., Any], **options: Any) -> dict[str, Any] | None
     """An instance that meets the premises and the condition. The options are `check`'s.
 
     It has the fewest points wherever a counterexample of `check` would be `smallest`.
-    None means that the search met none, which is a proof only where `check` would give one.
+    None means that there is none: on any space, or within `points` or the listed values. If the
+    search could show neither, it raises `UndecidedError`, which says what was searched.
 
     >>> def asymmetric_overlap(U: fr.Perturbation):
     ...     return not U.overlap().is_symmetric()
@@ -39,14 +38,17 @@ def find(condition: Callable[..., Any], **options: Any) -> dict[str, Any] | None
     (None, False)
     """
     claim = as_claim(condition, callers_locals())
-    verdict = check(claim.through(partial(_negated, claim)), **options)
+    verdict = check(claim.having(negated=True), **options)
     if verdict.outcome == "inconclusive":
         raise _stopped(verdict, "no instance so far")
-    return None if verdict.counterexample is None else Instance(verdict.counterexample)
-
-
-def _negated(claim: Claim, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> bool:
-    return not claim.conclusion(function(*args, **kwargs))
+    if verdict.counterexample is not None:
+        return Instance(verdict.counterexample)
+    if not verdict.is_complete:
+        raise UndecidedError(
+            f"{verdict.claim}: no instance was found, but one may exist. The search: "
+            f"{verdict.scope}. Give more seconds=, or ask for fewer points="
+        )
+    return None
 
 
 def _stopped(verdict: Verdict, known: str) -> BaseException:
@@ -82,8 +84,7 @@ def maximize(objective: Callable[..., Any], **options: Any) -> Maximum:
     >>> best.value, best.exhaustive
     (2, True)
     """
-    claim = as_claim(objective, callers_locals()).through(_scored)
-    claim.is_objective = True
+    claim = as_claim(objective, callers_locals()).having(is_objective=True)
     if str(options.get("engine")) == "solver":
         raise InvalidInputError('the solver does not maximize: use engine="exhaustive" or "random"')
     verdict = check(claim, **options)
@@ -92,12 +93,7 @@ def maximize(objective: Callable[..., Any], **options: Any) -> Maximum:
             raise UndecidedError(f"{verdict.claim} has no value to maximize: {verdict.scope}")
         raise _stopped(verdict, "no value so far")
     instance = Instance(verdict.tightest_instance)
-    return Maximum(verdict.tightest.lhs, instance, verdict._whole, verdict.scope)
-
-
-def _scored(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> AtMost:
-    value = function(*args, **kwargs)
-    return AtMost(value if type(value) is int else exact(value, "the value to maximize"), 0)
+    return Maximum(verdict.tightest.lhs, instance, verdict.is_complete, verdict.scope)
 
 
 @dataclass(frozen=True, repr=False)
@@ -141,32 +137,21 @@ def check_premises(
     symmetric  redundant
     """
     claim = as_claim(claim, callers_locals())
-    names: dict[str, None] = {}
-    # The names are noted in this process, so this first check uses no executor.
-    here: dict[str, Any] = {**options, "executor": None}
     if verdict is not None and expect(verdict, Verdict, "verdict").claim != claim.name:
         raise InvalidInputError(f"the verdict is about {verdict.claim}, not {claim.name}")
-    if verdict is not None and verdict.outcome == "proved":
-        here["points"] = 1  # the solver follows every branch, however few points it searches
-    whole = check(claim.through(partial(_with, Premises(names, None))), **here)
+    whole = (
+        verdict if verdict is not None and verdict.outcome == "proved" else check(claim, **options)
+    )
     if whole.interrupted:
         raise _stopped(whole, "no premise was dropped yet")
     if whole.outcome == "refuted":
         raise InvalidInputError(f"the claim is false even with all its premises:\n{whole}")
-    return PremiseTable({name: _without(name, claim, options) for name in names})
-
-
-def _with(premises: Premises, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    token = PREMISES.set(premises)
-    try:
-        return function(*args, **kwargs)
-    finally:
-        PREMISES.reset(token)
+    return PremiseTable({name: _without(name, claim, options) for name in whole.premises})
 
 
 def _without(name: str, claim: Claim, options: Mapping[str, Any]) -> Premise:
     try:
-        verdict = check(claim.through(partial(_with, Premises({}, name))), **options)
+        verdict = check(claim.having(dropped=name), **options)
     except Exception as error:
         if "instance" not in vars(error):
             raise
@@ -175,7 +160,7 @@ def _without(name: str, claim: Claim, options: Mapping[str, Any]) -> Premise:
         raise _stopped(verdict, f"dropping {name!r}")
     if verdict.counterexample is not None:
         return Premise("needed", verdict, Instance(verdict.counterexample))
-    listed = verdict._whole and options.get("points") is None
+    listed = verdict.is_complete and options.get("points") is None
     return Premise(
         "redundant" if verdict.outcome == "proved" or listed else "undecided", verdict, None
     )

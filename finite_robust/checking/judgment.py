@@ -2,78 +2,107 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
+from collections.abc import Iterable
 from time import monotonic
 
+from finite_robust.checking.domains import space_of
+from finite_robust.checking.engines import Engines
 from finite_robust.checking.scope import describe
-from finite_robust.checking.search import Search
 from finite_robust.checking.verdict import Outcome, Verdict
 
 INTERRUPTED = "interrupted"
 
 
-def judge(search: Search) -> Verdict:
-    tally, solving, outcome = search.tally, search.solving, _outcome(search)
-    finished = search.enumeration.finished
-    points = max(finished[-1].points if finished else 0, search.ruled_out)
-    engine, smallest = search.engine, False
-    if tally.counterexample is not None:
-        points = tally.points_of(tally.counterexample)
-        # A drawn class may fail by its order, and then the listing has ruled nothing out.
-        by_order = search.in_one_order and engine == "random"
-        smallest = points == 1 or (points == search.ruled_out + 1 and not by_order)
-    elif outcome == "sampled" and search.sampling is not None:
-        points, engine = max(points, search.sampling.largest), "random"
-    elif outcome == "unrefuted" and _solver_went_further(search):
-        points, engine = search.ruled_out, "solver"
-    shown = tally.counterexample or (tally.tightest[1] if tally.tightest else None)
+def judge(search: Engines, seen: Iterable[str]) -> Verdict:
+    """`seen` names the premises that came up on concrete instances."""
+    tally, solving, records = search.tally, search.solving, search.tally.records
+    outcome = _outcome(search)
+    points, engine = _extent(search, outcome)
+    # A longer list may fail on fewer points.
+    below_is_clear = points == search.ruled_out + 1 and not search.any_length
+    smallest = outcome == "refuted" and (points == 1 or below_is_clear)
+    names = dict.fromkeys([*getattr(solving, "premises", ()), *seen, *tally.unmet])
+    premises = tuple(name for name in names if name != tally.claim.dropped)
+    shown = tally.counterexample or (records.tightest.values if records.tightest else ())
+    named = tally.named(shown) if shown else {}
+    spaces = [space for space in map(space_of, named.values()) if space is not None]
     return Verdict(
         claim=tally.claim.name,
         outcome=outcome,
-        scope=describe(search, outcome, points, smallest),
+        scope=describe(search, outcome, points, smallest, premises),
         engine=engine,
         points=points,
         tried=tally.tried,
         met=tally.met,
         seconds=monotonic() - search.start,
-        counterexample=None if tally.counterexample is None else tally.named(tally.counterexample),
-        space=None if shown is None else tally.space_of(shown),
-        marked={} if shown is None else tally.marked(shown),
+        premises=premises,
+        counterexample=None if tally.counterexample is None else named,
+        space=spaces[0] if spaces else tally.space_of(shown) if shown else None,
+        marked=tally.marked(shown) if shown else {},
         smallest=smallest,
         violated=tally.violated,
-        tightest=tally.tightest[0] if tally.tightest else None,
-        tightest_instance=tally.named(tally.tightest[1]) if tally.tightest else None,
-        least_bound=Fraction(*tally.least_bound) if tally.tightest else None,
+        tightest=records.tightest and records.tightest.inequality,
+        tightest_instance=records.tightest and tally.named(records.tightest.values),
+        nearest=records.nearest and records.nearest.inequality,
+        nearest_instance=records.nearest and tally.named(records.nearest.values),
+        least_bound=records.least_bound,
         interrupted=search.cut_short == INTERRUPTED,
-        no_proof_because=solving.obstacle if solving else "",
-        _whole=outcome == "unrefuted" and search.bounded,
-        _proof=tuple(solving.proof or ()) if solving else (),
+        no_proof_because=solving.obstacle if solving and outcome != "proved" else "",
+        proof=search.proof if outcome == "proved" else None,
+        is_complete=outcome in ("proved", "unrefuted", "vacuous") and _is_complete(search),
+        _claim=tally.claim,
     )
 
 
-def _solver_went_further(search: Search) -> bool:
-    """Whether the solver covered sizes that no listing did, with the premises met on them."""
-    solving = search.solving
-    if solving is None or not solving.covered or not solving.tally.met:
-        return False
-    enough = solving.covered >= (search.options.points or 1)
-    return enough and solving.covered >= len(search.enumeration.finished)
+def _has_proof(search: Engines) -> bool:
+    old = isinstance(search.proof, list) and search.any_length
+    return search.proof is not None and not old and search.options.most_points > 3
 
 
-def _outcome(search: Search) -> Outcome:
-    tally, enumeration, solving = search.tally, search.enumeration, search.solving
+def _is_complete(search: Engines) -> bool:
+    impossible = search.solving is not None and search.solving.impossible and not search.any_length
+    return _has_proof(search) or impossible or (search.is_covered and not search.any_length)
+
+
+def _outcome(search: Engines) -> Outcome:
+    tally = search.tally
     if tally.counterexample is not None:
         return "refuted"
+    if tally.too_large is not None and tally.witness_points > tally.too_large[0]:
+        raise tally.too_large[1]  # there are no sizes below to speak of
     if search.cut_short:
         return "inconclusive"
-    if solving is not None and solving.proof is not None:
-        return "proved" if tally.met else "vacuous"
-    if _solver_went_further(search):
-        return "unrefuted"
-    sampled = search.sampling is not None and search.sampling.tried
-    if not enumeration.finished and not sampled and not search.ruled_out:
+    if not (search.listing.finished or search.sampling.tried or search.solved or search.proof):
         return "inconclusive"
     if not tally.met:
         return "vacuous"
-    covered = enumeration.stage is None or not search.bounded
-    return "unrefuted" if covered and enumeration.met and not search.restrictions else "sampled"
+    if _has_proof(search):
+        return "proved"
+    return "unrefuted" if _rules_out_enough(search) else "sampled"
+
+
+def _rules_out_enough(search: Engines) -> bool:
+    """Whether all that was asked for is covered; or, if nothing was, a size that is not vacuous."""
+    tally = search.tally
+    if search.listed is not None:
+        stopped_there = search.listing.is_stuck and search.listing.leaves_out_nothing
+        return search.is_covered or (stopped_there and search.listing.met > 0)
+    covered = search.solved if search.restrictions else search.ruled_out
+    asked = 1 if search.options.points is None else search.most_points
+    return covered >= max(asked, tally.witness_points, 1)
+
+
+def _extent(search: Engines, outcome: Outcome) -> tuple[int, str]:
+    """The size that the outcome speaks of, and the engine that it rests on."""
+    tally, listing, sampling = search.tally, search.listing, search.sampling
+    if tally.counterexample is not None:
+        return tally.points_of(tally.counterexample), search.finder
+    if outcome == "sampled":
+        engine = "random" if sampling.tried else "exhaustive"
+        return max(listing.points, search.ruled_out, sampling.largest), engine
+    if _has_proof(search) or (search.solved and search.solved >= listing.whole_up_to):
+        return search.ruled_out, "solver"
+    if search.listed is not None:
+        return listing.points, "exhaustive"
+    engine = "exhaustive" if listing.tried else "random" if sampling.tried else "solver"
+    return search.ruled_out if outcome == "unrefuted" else listing.points, engine

@@ -2,35 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from numbers import Number
 
-from finite_robust.checking.domains import Drawn, Free, Listed
-from finite_robust.checking.search import Search
-from finite_robust.checking.solver.numbers import FLOATS
+from finite_robust.checking.domains import Drawn, Listed
+from finite_robust.checking.engines import Engines
+from finite_robust.checking.kinds import PartialClassifier
 from finite_robust.checking.verdict import Outcome
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data
 from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.exact import Mass
 from finite_robust.formatting.text import magnitude, plural
 
 _NAMED_VALUES = 6
 
 
-def describe(search: Search, outcome: Outcome, points: int, smallest: bool) -> str:
+def describe(
+    search: Engines, outcome: Outcome, points: int, smallest: bool, premises: Sequence[str]
+) -> str:
+    obstacle = search.solving.obstacle if search.solving else ""
     if outcome == "refuted":
         rest = "none has fewer" if smallest else "fewer are not ruled out"
-        where = f" on {plural(points, 'point')}, and {rest}" if points else ""
-        parts = [f"a counterexample{where}"]
-    else:
-        parts = [search.cut_short or "time ran out"] if outcome == "inconclusive" else []
-        parts += [*_solved(search), *_listed(search), *_sampled(search), _premises(search)]
-    parts += _ranges(search)
-    if search.solving is not None and search.solving.obstacle and outcome != "refuted":
-        about_all = search.listed is None or search.engine == "solver"
-        parts += [f"no proof, as {search.solving.obstacle}"] if about_all else []
-    elif search.solving is not None and search.solving.obstacle.startswith(FLOATS):
-        parts.append("it uses floats, so rounding may be the cause")
+        parts = [
+            f"a counterexample on {plural(points, 'point')}, and {rest}"
+            if points
+            else "a counterexample"
+        ]
+        if any(domain.has_labels for domain in search.free):
+            parts.append(f"{len(search.tally.claim.labels)} labels")
+        parts += _ranges(search)
+        if "float" in obstacle:
+            parts.append("it uses floats, so rounding may be the cause")
+        return "; ".join(parts)
+    parts = [search.cut_short or "time ran out"] if outcome == "inconclusive" else []
+    parts += _solved(search, outcome)
+    if outcome != "proved":
+        parts += [*_listed(search), *_sampled(search), *_too_large(search)]
+    parts += [_met(search, outcome), *_conventions(search, outcome), *_ranges(search)]
+    if premises:
+        parts.append(f"assuming {', '.join(premises)}")
+    if obstacle and outcome != "proved":
+        parts.append(f"no proof, as {obstacle}")
     return "; ".join(parts)
 
 
@@ -38,75 +51,112 @@ def _up_to(points: int) -> str:
     return f" on up to {plural(points, 'point')}" if points else ""
 
 
-def _solved(search: Search) -> Iterator[str]:
-    if search.solving is None or search.solving.impossible:
-        return
-    if search.solving.proof is not None:
-        yield "every finite space, by the solver"
-    elif search.solving.covered:
-        yield f"every instance{_up_to(search.solving.covered)}, by the solver"
+def _lists(search: Engines) -> str:
+    return f" with lists of up to {search.tally.claim.length}" if search.any_length else ""
 
 
-def _listed(search: Search) -> Iterator[str]:
-    enumeration = search.enumeration
-    whole = sum(stage.count for stage in enumeration.finished)
-    only = f" with {' and '.join(search.restrictions)}" if search.restrictions else ""
-    if whole and search.listed is None:
-        yield f"every instance{_up_to(enumeration.finished[-1].points)}{only} ({magnitude(whole)})"
-    elif whole and enumeration.stage is None:
+def _solved(search: Engines, outcome: Outcome) -> Iterator[str]:
+    if outcome == "proved":
+        yield "every finite space, by the solver" if search.listed is None else "by the solver"
+    elif search.solved and not (search.solving and search.solving.impossible):
+        yield f"every instance{_up_to(search.solved)}{_lists(search)}, by the solver"
+
+
+def _listed(search: Engines) -> Iterator[str]:
+    listing, stage = search.listing, search.listing.stage
+    whole = sum(each.count for each in listing.finished)
+    bounds = [*search.restrictions, *["classes in one order each"] * listing.misses_orders]
+    bounds += [_lists(search).removeprefix(" with ")] * search.any_length
+    only = f" with {' and '.join(bounds)}" if bounds else ""
+    if listing.misses_orders and listing.whole_up_to > search.solved:
+        yield f"every instance{_up_to(listing.whole_up_to)}{_lists(search)}"
+    if whole and search.listed is None and listing.points > search.solved:
+        yield f"every instance{_up_to(listing.points)}{only} ({magnitude(whole)})"
+    elif whole and search.listed is not None and stage is None:
         yield f"every instance from the listed values{only} ({magnitude(whole)})"
-    elif whole:
+    elif whole and search.listed is not None:
         yield f"{magnitude(whole)} of the instances from the listed values"
-    if enumeration.tried > whole and (stage := enumeration.stage) is not None:
+    if (
+        listing.tried > whole
+        and stage is not None
+        and (stage.points > search.solved or not stage.points)
+    ):
         where = f" on {plural(stage.points, 'point')}" if stage.points else ""
-        yield f"{magnitude(enumeration.tried - whole)} of the {magnitude(stage.count)}{where}"
+        yield f"{magnitude(listing.tried - whole)} of the {magnitude(stage.count)}{where}"
+    if listing.was_alone:
+        yield "no worker answered, so this process did the work"
 
 
-def _sampled(search: Search) -> Iterator[str]:
-    if (sampling := search.sampling) is not None:
+def _sampled(search: Engines) -> Iterator[str]:
+    if (sampling := search.sampling).tried:
         drawn = plural(sampling.tried, "random instance") + _up_to(sampling.largest)
         if sampling.met < sampling.tried:
             drawn += f", {magnitude(sampling.met)} of them within the premises"
         yield drawn
 
 
-def _premises(search: Search) -> str:
+def _too_large(search: Engines) -> Iterator[str]:
+    if (found := search.tally.too_large) is not None:
+        where = f"on {plural(found[0], 'point')}" if found[0] else "on some instance"
+        yield f"{where} the claim passes a limit ({str(found[1]).partition('. ')[0]})"
+
+
+def _met(search: Engines, outcome: Outcome) -> str:
     tally = search.tally
     if search.solving is not None and search.solving.impossible:
-        return f"no instance on any finite space meets the premises ({', '.join(tally.unmet)})"
+        return "no instance on any finite space meets the premises"
     if not tally.tried:
         return "no concrete instance was tried"
     if not tally.met:
-        return f"none met the premises ({', '.join(tally.unmet)})"
-    met = f"{magnitude(tally.met)} of {magnitude(tally.tried)}" if tally.unmet else "all"
-    if search.engine == "solver":
+        return "none met the premises"
+    if outcome == "proved":
         met = magnitude(tally.met) if tally.unmet else "all"
         return f"cross-checked on {plural(tally.tried, 'instance')}, {met} within the premises"
+    met = f"{magnitude(tally.met)} of {magnitude(tally.tried)}" if tally.unmet else "all"
     return f"{met} met the premises"
 
 
-def _ranges(search: Search) -> Iterator[str]:
+def _conventions(search: Engines, outcome: Outcome) -> Iterator[str]:
+    """What the annotations mean, where a reader might take them otherwise."""
+    claim, kinds = search.tally.claim, {domain.of for domain in search.free}
+    if any(domain.has_labels for domain in search.free):
+        count, (first, *_, last) = len(claim.labels), claim.labels
+        yield f"{count} labels, {'±1' if count == 2 else f'{first} to {last}'}"
+    domains = search.tally.domains.items()
+    partial = [name for name, d in domains if getattr(d, "of", None) is PartialClassifier]
+    if kinds & {Classifier, HypothesisClass}:
+        yield f"only {', '.join(partial)} may abstain" if partial else "classifiers never abstain"
+    elif partial:
+        yield f"{', '.join(partial)} may abstain"
+    if search.any_length and outcome == "proved":
+        yield "nonempty lists of every length"
+
+
+def _ranges(search: Engines) -> Iterator[str]:
     """The bounds that the claim itself puts on its arguments."""
     domains, claim = search.tally.domains, search.tally.claim
-    free = [domain for domain in domains.values() if isinstance(domain, Free)]
-    if any(issubclass(domain.of, Classifier | HypothesisClass | Data) for domain in free):
-        yield f"{len(claim.labels)} labels"
-    if search.enumeration.tried:
-        yield from dict.fromkeys(d.kind.convention for d in free if d.kind.convention)
-    if any(domain.sequence and domain.lengths == range(1, claim.length + 1) for domain in free):
+    if any(
+        d.sequence and not d.any_length and d.lengths == range(1, claim.length + 1)
+        for d in search.free
+    ):
         yield f"lists of up to {claim.length}"
     unnamed = []
     for name, domain in domains.items():
         if isinstance(domain, Drawn):
             yield f"{name} from a strategy"
-        elif isinstance(domain, Listed) and free:
+        elif isinstance(domain, Listed) and search.free:
             short = len(domain.items) <= _NAMED_VALUES
             if short and all(isinstance(value, Number) for value in domain.items):
-                yield f"{name} in {{{', '.join(map(str, domain.items))}}}"
+                yield f"{name} in {{{', '.join(map(_number, domain.items))}}}"
             else:
                 unnamed.append(name)
     for name, value in claim.defaults.items():
         if name not in domains and isinstance(value, Number):
-            yield f"{name} = {value}"
+            yield f"{name} = {_number(value)}"
     if unnamed:
         yield f"{', '.join(unnamed)} as listed"
+
+
+def _number(value: object) -> str:
+    """Python refuses to write a number with thousands of digits."""
+    return str(Mass(value) if type(value) in (int, Fraction) else value)

@@ -2,215 +2,203 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import accumulate
 from math import inf
 from time import monotonic
-from typing import TYPE_CHECKING
 
-from finite_robust.checking.domains import Drawn, Free
-from finite_robust.checking.exhaustive.listing import (
-    Enumeration,
-    Stage,
-    listed_stages,
-    stages_by_size,
-)
-from finite_robust.checking.tally import Tally
+from finite_robust.checking.effort import FULL_SECONDS, SHORT_EXAMPLES, SHORT_INSTANCES
+from finite_robust.checking.engines import Engines
 from finite_robust.errors import InvalidInputError
-from finite_robust.formatting.text import plural
 from finite_robust.size_limits import ceiling, within
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from finite_robust.checking.random.random_search import Sampling
-    from finite_robust.checking.solver.engine import Solving
-
-QUICK_INSTANCES = 10**5
-QUICK_SECONDS = 10.0
-"""What an engine spends on a search that nobody asked for by its size."""
-SOLVER_SECONDS = 30.0
-OPEN_POINTS = 12
-"""How far a search goes if nobody says."""
-RANDOM_EXAMPLES = 200
+_OPENING_INSTANCES = 600
+_OPENING_EXAMPLES = 100
+_UNPROVED_POINTS = 3
+"""To ask for this few points is to ask for no proof."""
+_FIRST_TURN = 0.2
+"""Seconds for each engine. Each later turn is twice as long."""
+_LISTED_PER_SECOND = 10**5
+_SHORT_CLASSES, _SHORT_STEPS = 5, 1000
+_SMALLER_EXAMPLES = 1500
 
 
-@dataclass(frozen=True)
-class Options:
-    points: int | None
-    seconds: float
-    examples: int | None
-    seed: int
-    executor: Executor | None
-
-
-class Search:
-    def __init__(self, tally: Tally, options: Options) -> None:
-        self.tally, self.options = tally, options
-        self.start = monotonic()
-        self._deadline, self._timed = self.start + options.seconds, options.seconds < inf
-        self.listed = listed_stages(tally.domains)
-        """The stages, if the listed values fix the spaces. None if the claim is about all."""
-        self.bounded = options.points is not None or self.listed is not None
-        """Whether the user said which instances to cover."""
-        self._drawn = [name for name, d in tally.domains.items() if isinstance(d, Drawn)]
-        kinds = [d.kind for d in tally.domains.values() if isinstance(d, Free)]
-        self.restrictions = list(dict.fromkeys(kind.only for kind in kinds if kind.only))
-        self.in_one_order = any(kind.convention for kind in kinds)
-        """Whether the listing gives each class in one order, so that others need to be drawn."""
-        self.enumeration = Enumeration(self._stages(), tally, options.executor)
-        self.sampling: Sampling | None = None
-        self.solving: Solving | None = None
-        self.engine = "exhaustive"
-        """The engine whose work the outcome rests on."""
-        self.cut_short = ""
-        """Why the scope that was asked for was not covered, if it was not."""
-        if self.listed and options.points is not None and self.listed[-1].points > options.points:
-            raise InvalidInputError(
-                f"a listed value has {plural(self.listed[-1].points, 'point')}, more than "
-                f"points={options.points}: leave points= out"
-            )
-
-    def _stages(self) -> Iterator[Stage]:
-        if self.listed is None:
-            return stages_by_size(self.tally.domains, self.options.points)
-        return iter(self.listed)
-
-    def _total(self) -> int:
-        """The number of instances asked for, counted until it passes the limit."""
-        total = 0
-        for total in accumulate(stage.count for stage in self._stages()):
-            if total > ceiling("instances"):
-                break
-        return total
-
-    def _soon(self, share: float, seconds: float = QUICK_SECONDS) -> float:
-        """The deadline of a part of the search that must leave time for the rest."""
-        now = monotonic()
-        return now + min(seconds, (self._deadline - now) * share)
-
-    def _enumerate(self, deadline: float, budget: float = inf, below: float = inf) -> None:
-        found = self.tally.counterexample
-        self.enumeration.run(deadline, budget, below)
-        if self.tally.counterexample is not found:
-            self.engine = "exhaustive"
-        self.cut_short = self.cut_short or self.enumeration.failure
-
-    def _quickly(self, deadline: float) -> None:
-        budget = min(QUICK_INSTANCES, ceiling("instances"))
-        self._enumerate(deadline, budget, inf if self.bounded else OPEN_POINTS + 1)
-
-    def _to_the_end(self) -> None:
-        self._enumerate(self._deadline)
-        if self.bounded and self.enumeration.stage is not None:
-            self.cut_short = self.cut_short or "time ran out"
-
-    def exhaustively(self) -> None:
-        if self._drawn:
-            raise InvalidInputError(
-                f"{self._drawn[0]} comes from a strategy, which cannot be listed: "
-                'give a list, or use engine="random"'
-            )
-        if self._timed or (self.bounded and self._total() <= ceiling("instances")):
+class Search(Engines):
+    def automatically(self) -> None:
+        """A quick look, a proof if there is one, and then all the engines by turns."""
+        few = self.total <= min(SHORT_INSTANCES, ceiling("instances")) and not self.restrictions
+        self.list(self._in(1 / 10), min(_OPENING_INSTANCES, ceiling("instances")), self.most_points)
+        if not self._is_over and not few and not self.options.examples:
+            self.draw(self._in(1 / 10), _OPENING_EXAMPLES)
+        if self._wants_a_proof and self.tally.counterexample is None:
+            self.prove()
+        if self.proof is not None:
+            self._second_witness()
+        elif few and not self._is_over:
+            self.list(inf)
+        if not self._is_over:
+            self._briefly() if self.options.is_short else self._by_turns()
+        if not self._is_over:
             self._to_the_end()
-            return
-        # A refusal must be quick, but a small counterexample is a better answer.
-        self._quickly(monotonic() + 0.5 if self.bounded else self._soon(1))
-        if self.bounded and self.tally.counterexample is None:
-            advice = 'Ask for fewer points, or give seconds= or engine="random".'
-            within("instances", self._total(), "this check has at least", advice)
-
-    def randomly(self, deadline: float | None = None) -> None:
-        """With no `deadline` of its own, this is the whole search."""
-        asked = self.options.examples
-        examples = asked or (10**9 if deadline is None and self._timed else RANDOM_EXAMPLES)
-        until = deadline or self._deadline
-        if deadline is None:
-            self.engine = "random"
-        found = self._draw(self.options.points or OPEN_POINTS, examples, until)
-        if self.sampling is not None and self.sampling.out_of_time and asked:
-            self.cut_short = "time ran out"
-        if found:
-            self._on_fewer_points(min(5 * examples, 5 * RANDOM_EXAMPLES), until)
-
-    def _draw(self, points: int, examples: int, deadline: float) -> bool:
-        from finite_robust.checking.random.random_search import Sampling
-
-        self.sampling = self.sampling or Sampling(self.tally, self.options.seed)
-        stages = self.listed or [Stage(None, tuple(self.tally.domains.values()))]
-        if found := self.sampling.run(stages, points, examples, deadline):
-            self.engine = "random"
-        return found
-
-    def _on_fewer_points(self, examples: int, deadline: float) -> None:
-        """Shrinking drops only the last point, so draw afresh below the counterexample's size."""
-        points, settled = inf, 0 if self.in_one_order else self.ruled_out
-        while self.listed is None and self.tally.counterexample is not None:
-            points = min(points, self.tally.points_of(self.tally.counterexample)) - 1
-            if points <= settled or not self._draw(int(points), examples, deadline):
-                return
-
-    @property
-    def ruled_out(self) -> int:
-        """The number of points up to which there is certainly no counterexample."""
-        if self.listed is not None:
-            return 0
-        listed = sum(stage.leaves_out_nothing for stage in self.enumeration.finished)
-        return max(listed, self.solving.covered if self.solving else 0)
-
-    def _solve(self, share: float) -> bool:
-        """Whether the solver did all that was asked. It counts its instances apart."""
-        from finite_robust.checking.solver.engine import Solving
-
-        solving = self.solving = Solving(Tally(self.tally.claim, self.tally.domains))
-        if self.tally.claim.is_objective:
-            return False
-        if self.listed is not None:
-            solving.obstacle = "the listed values leave no space to vary"
-            return False
-        points = self.options.points or OPEN_POINTS
-        solving.run(points, self._soon(share, inf if self._timed else SOLVER_SECONDS))
-        refuted = solving.tally.counterexample is not None and not solving.obstacle
-        return refuted or solving.proof is not None or solving.covered == points
-
-    def _adopt_the_solver(self) -> None:
-        assert self.solving is not None
-        self.tally, self.engine = self.solving.tally, "solver"
+        self._on_fewer_points()
 
     def symbolically(self) -> None:
-        done = self._solve(1)
-        self._adopt_the_solver()
-        if not done and (self.bounded or not self.ruled_out):
+        if self._wants_a_proof:
+            self.prove()
+        if self.proof is not None:
+            self._second_witness()
+        for engine in self.cover_classes, self.solve:
+            if not self._is_over:
+                engine(self._in(1 if self.options.is_timed else 2), self.most_points)
+        if not self._is_over and (self.bounded or not self.ruled_out):
             self.cut_short = "the solver did not finish"
 
-    def automatically(self) -> None:
-        """The solver if it can; else all small instances, random larger ones, and then more."""
-        if self._solve(3 / 4):
-            self._adopt_the_solver()
-            return
-        if self._drawn:
-            self.randomly()
-        else:
-            self._concretely()
-        assert self.solving is not None
-        if self.tally.counterexample is None and self.solving.tally.counterexample is not None:
-            self.tally.refutes(self.solving.tally.counterexample)
+    def exhaustively(self) -> None:
+        if self.drawn:
+            raise InvalidInputError(
+                f"{self.drawn[0]} comes from a strategy, which cannot be listed: "
+                'give a list, or use engine="random"'
+            )
+        if self.bounded and not self.options.is_short:
+            self.listing.most_reordered = ceiling("instances")
+        if self.options.is_timed and not self.bounded:
+            self.list(inf)
+        elif self.options.is_timed or self.total <= ceiling("instances"):
+            self._to_the_end()
+        else:  # a refusal must be quick, but a small counterexample is a better answer
+            budget = min(SHORT_INSTANCES, ceiling("instances"))
+            self.list(
+                monotonic() + (0.5 if self.bounded else FULL_SECONDS), budget, self.most_points
+            )
+            if self.bounded and self.tally.counterexample is None and not self.tally.too_large:
+                advice = 'Ask for fewer points, or give seconds= or engine="random".'
+                within("instances", int(self.total), "this check has at least", advice)
 
-    def _concretely(self) -> None:
-        limit = ceiling("instances")
-        feasible = self.bounded and self._total() <= limit
-        if feasible:
-            self._to_the_end()
-        else:
-            self._quickly(self._soon(1 / 2))
-        if self.in_one_order:
-            self._on_fewer_points(RANDOM_EXAMPLES, self._soon(1 / 2))
-        if self.tally.counterexample is not None or self.cut_short:
+    def randomly(self) -> None:
+        self.draw(self.start + self.options.budget, self._examples)
+        self._note_missing_draws()
+        while self.tally.counterexample is not None and self._draw_smaller():
+            pass
+
+    @property
+    def _wants_a_proof(self) -> bool:
+        return self.options.most_points > _UNPROVED_POINTS
+
+    @property
+    def _examples(self) -> float:
+        """How many instances are still to be drawn."""
+        asked = self.options.examples or (SHORT_EXAMPLES if self.options.is_short else inf)
+        return asked - self.sampling.tried
+
+    @property
+    def _is_proved(self) -> bool:
+        old = isinstance(self.proof, list) and self.any_length
+        decided = self.tally.met > 0 or (self.solving is not None and self.solving.impossible)
+        return self.proof is not None and decided and not old
+
+    @property
+    def _is_over(self) -> bool:
+        if self.tally.counterexample is not None or self._is_proved:
+            return True
+        if self.tally.too_large is not None and self.listing.is_stuck:
+            return self.listed is not None or self.ruled_out >= self.most_points
+        return self.is_covered and not self.any_length
+
+    def _in(self, share: float) -> float:
+        """The moment when this share of the time will have passed."""
+        seconds = inf if self.options.is_short else self.options.budget
+        return monotonic() + share * seconds
+
+    def _second_witness(self) -> None:
+        """Random instances bear out the proof, and show how tight the claim is."""
+        self.draw(self._in(1 / 20), min(_OPENING_EXAMPLES, self._examples))
+
+    def _briefly(self) -> None:
+        steps = (
+            lambda: self.solve(monotonic() + FULL_SECONDS, self.most_points),
+            lambda: self.cover_classes(inf, self.options.points or _SHORT_CLASSES, _SHORT_STEPS),
+            lambda: self._list_unsolved(inf, SHORT_INSTANCES),
+            lambda: self.draw(inf, self._examples),
+        )
+        for step in steps:
+            if not self._is_over:
+                step()
+
+    def _list_unsolved(self, deadline: float, budget: float) -> None:
+        """The listing adds nothing on the sizes that a solver has covered, but for `maximize`."""
+        if self.solved <= self.listing.points or self.tally.claim.is_objective:
+            most = inf if self.bounded or self.options.is_timed else self.most_points
+            self.list(
+                deadline,
+                budget if self.options.is_timed else min(budget, ceiling("instances")),
+                most,
+            )
+
+    def _by_turns(self) -> None:
+        end, turn = self.start + self.options.budget, _FIRST_TURN
+        self.listing.most_reordered = SHORT_INSTANCES * 2
+        while (left := end - monotonic()) > 0 and not self._is_over:
+            turn, began = min(turn, max(left / 3, 0.05)), monotonic()
+            steps = (
+                lambda until: self.draw(until, self._examples),
+                lambda until: self.cover_classes(until, self.most_points),
+                lambda until: self.solve(until, self.most_points),
+                lambda until: self._list_unsolved(until, inf),
+            )
+            for step, share in zip(steps, (1, 1, 0.75, self._listing_share(left)), strict=True):
+                if not self._is_over:
+                    step(min(end, monotonic() + share * turn))
+            if monotonic() - began < turn / 20:  # no engine has anything left to do
+                break
+            turn *= 2
+        self._note_missing_draws()
+
+    def _listing_share(self, seconds: float) -> float:
+        """A listing that cannot reach the end of its size is worth little."""
+        stage = self.listing.stage
+        if self.options.executor is not None or self.total <= ceiling("instances"):
+            return 3
+        in_reach = (
+            stage is not None and not self.drawn and stage.count < seconds * _LISTED_PER_SECOND / 4
+        )
+        return 0.5 if in_reach else 0.05
+
+    def _note_missing_draws(self) -> None:
+        asked = self.options.examples and not self.sampling.finished and not self._is_over
+        if asked and self._examples > 0:
+            self.cut_short = "time ran out"
+
+    def _to_the_end(self) -> None:
+        """List all that was asked for, if it is within the limit or there is a deadline."""
+        if self.is_covered or self.drawn or not self.bounded:
             return
-        if self.restrictions or self.in_one_order or self.enumeration.stage is not None:
-            self.randomly(self._soon(1 / 2) if self.options.examples is None else self._deadline)
-        if self._timed and self.tally.counterexample is not None:
-            self._enumerate(self._deadline, limit, self.tally.points_of(self.tally.counterexample))
-        elif self._timed and not feasible:
-            self._to_the_end()
+        if self.options.is_timed or self.total <= ceiling("instances"):
+            self.list(inf)
+            if self.listing.stage is not None and not self.listing.is_stuck:
+                self.cut_short = "time ran out"
+
+    def _on_fewer_points(self) -> None:
+        """After a counterexample, look for a smaller one, or show that there is none."""
+        tally, end = self.tally, min(self._in(3 / 4), monotonic() + FULL_SECONDS)
+        if tally.counterexample is None or self.listed is not None:
+            return
+        if self.finder == "random":  # the listing's own is the simplest, and needs no seed
+            self.list(self._in(1 / 10), 5000, self.most_points + 1)
+        while self.ruled_out < self.most_points:
+            found = tally.counterexample
+            self.cover_classes(end, self.most_points, _SHORT_STEPS)
+            if tally.counterexample is found and not self._draw_smaller():
+                self.solve(end, self.most_points)
+            if tally.counterexample is found and not self.restrictions:
+                self._list_below(end)
+            if tally.points_of(tally.counterexample) == tally.points_of(found):
+                return
+
+    def _list_below(self, deadline: float) -> None:
+        if self.ruled_out < self.most_points:
+            budget = SHORT_INSTANCES if self.options.is_short else SHORT_INSTANCES / 2
+            self.list(deadline, min(budget, ceiling("instances")), self.most_points)
+
+    def _draw_smaller(self) -> bool:
+        if self.listed is not None or self.drawn or self.ruled_out >= self.most_points:
+            return False
+        self.sampling.turn_to(self.most_points)
+        return self.draw(self._in(1 / 10), _SMALLER_EXAMPLES)

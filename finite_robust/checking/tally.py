@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-import math
+import pickle
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from math import inf
 from typing import Any
 
-from finite_robust.bounds.reals import ExactReal
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
+from finite_robust.checking.classes.watched import Notes, watching
 from finite_robust.checking.domains import Domain, Free, space_of
 from finite_robust.checking.kinds import Point
+from finite_robust.checking.records import Records
 from finite_robust.core.geometry import line
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.labels import CLAIM_LABELS
 from finite_robust.core.space import Space
-from finite_robust.errors import BrokenPromiseError, UnmetPremiseError
+from finite_robust.errors import (
+    BrokenPromiseError,
+    InvalidInputError,
+    TooLargeError,
+    UnmetPremiseError,
+)
 from finite_robust.formatting.tables import instance_table
 
 Values = tuple[Any, ...]
-_Ratio = tuple[Any, int]
-"""Two integers, or an `ExactReal` over 1."""
-_INFINITY: _Ratio = (1, 0)
 
 
 class Tally:
@@ -30,30 +36,43 @@ class Tally:
         self.function = claim.positional(domains)
         self.met = 0
         self.unmet: Counter[str] = Counter()
+        self.ending: bool | AtMost | str | None = None
+        """On the last instance: the conclusion, the premise that failed, or None if it was not run."""
         self.counterexample: Values | None = None
         self.violated: AtMost | None = None
-        self.tightest: tuple[AtMost, Values] | None = None
-        self._least_bound = self._least_gap = _INFINITY
-
-    @property
-    def least_bound(self) -> tuple[int, int]:
-        """The least rhs as a ratio. An irrational one is rounded up, so it is still a bound."""
-        top, bottom = self._least_bound
-        return (math.ceil(top * 2**64), 2**64) if type(top) is ExactReal else (top, bottom)
+        self.records = Records()
+        self.witness: Values | None = None
+        """An instance with the fewest points among those that met the premises."""
+        self.witness_points: float = inf
+        self.too_large: tuple[int, TooLargeError] | None = None
+        """The fewest points on which the claim has raised `TooLargeError`, and that error."""
+        free = [(place, d) for place, d in enumerate(domains.values()) if isinstance(d, Free)]
+        self._labels = claim.labels if any(d.has_labels for _, d in free) else None
+        self.classes = [place for place, d in free if d.of is HypothesisClass]
+        self.notes = Notes()
+        self._watched = watching(self.function, self.classes, self.notes)
 
     @property
     def tried(self) -> int:
         return self.met + self.unmet.total()
 
+    def named(self, values: Values) -> dict[str, Any]:
+        """The instance for the user. Pickling moves its objects to an ordinary line."""
+        named = dict(zip(self.domains, values, strict=True))
+        free = {name: d for name, d in self.domains.items() if isinstance(d, Free)}
+        own = {name: (d.sequence or _same)(named[name]) for name, d in free.items()}
+        space = self.space_of(values)
+        listed = space is not None and getattr(space, "has_distances", True)
+        return named | (own if listed else pickle.loads(pickle.dumps(own)))
+
     def marked(self, values: Values) -> dict[str, Any]:
         """The arguments that are points, by name. Those of a list are "xs[0]" and so on."""
-        points = {}
+        points: dict[str, Any] = {}
         for (name, domain), value in zip(self.domains.items(), values, strict=True):
-            if isinstance(domain, Free) and domain.of is Point:
-                many = domain.sequence is not None
-                points |= (
-                    {f"{name}[{i}]": x for i, x in enumerate(value)} if many else {name: value}
-                )
+            if isinstance(domain, Free) and domain.of is Point and domain.sequence is None:
+                points[name] = value
+            elif isinstance(domain, Free) and domain.of is Point:
+                points |= {f"{name}[{i}]": x for i, x in enumerate(value)}
         return points
 
     def space_of(self, values: Values) -> Space | None:
@@ -69,64 +88,80 @@ class Tally:
         space = self.space_of(values)
         return 0 if space is None else space.size
 
-    def named(self, values: Values) -> dict[str, Any]:
-        return {
-            name: list(value) if isinstance(domain, Free) and domain.sequence is list else value
-            for (name, domain), value in zip(self.domains.items(), values, strict=True)
-        }
+    def refutes_in_one_order(self, values: Values) -> bool:
+        """`refutes`, which also sets `notes.opened` if the order of a class might matter."""
+        if self.notes.opened or not self.classes:
+            return self.refutes(values)
+        self.notes.facts.clear()
+        return self.refutes(values, self._watched)
 
-    def refutes(self, values: Values) -> bool:
-        """Try one instance. An exception of the claim propagates, with the instance attached."""
+    def refutes(
+        self, values: Values, stand_in: Callable[..., Any] | None = None, forgiving: bool = False
+    ) -> bool:
+        """Try one instance. An exception of the claim propagates, with the instance attached.
+
+        A `stand_in` for the function runs in its place, but never has the last word on a failure.
+        """
         try:
-            result = self.function(*values)
-            if result is not True and type(result) is not AtMost:
-                result = self.claim.conclusion(result)
-        except UnmetPremiseError as premise:
-            self.unmet[str(premise.args[0])] += 1
-            return False
+            self.ending = result = self._run(stand_in or self.function, values)
         except Exception as error:
-            instance = vars(error)["instance"] = self.named(values)
-            error.add_note(f"{self.claim.name} was called on:\n{instance_table(instance)}")
-            raise
-        self.met += 1
-        if result is True or (result is not False and self._holds(result, values)):
+            self.ending = None
+            if stand_in is not None:
+                return self.refutes(values, None, forgiving)
+            if not forgiving:
+                self._raise(error, values)
             return False
-        self._confirm(values)
-        if self.counterexample is None or self.points_of(values) <= self.points_of(
-            self.counterexample
-        ):
-            self.counterexample = values
-            self.violated = None if result is False else result
+        if isinstance(result, str):
+            self.unmet[result] += 1
+            return False
+        holds = result is True or (result is not False and self.records.note(result, values))
+        if not holds and not self.claim.is_objective and stand_in is not None:
+            return self.refutes(values, None, forgiving)
+        self.met += 1
+        if self.witness_points > 1 and (points := self.points_of(values)) < self.witness_points:
+            self.witness, self.witness_points = values, points
+        if holds or self.claim.is_objective:
+            return False
+        self._keep(values, result)
         return True
 
-    def _holds(self, inequality: AtMost, values: Values) -> bool:
-        """Whether it holds, noting the tightest. Integers are far faster than fractions."""
-        lhs: Any = inequality.lhs
-        rhs: Any = inequality.rhs
-        left, under_left = (lhs, 1) if type(lhs) is ExactReal else lhs.as_integer_ratio()
-        right, under_right = (rhs, 1) if type(rhs) is ExactReal else rhs.as_integer_ratio()
-        gap, under_gap = right * under_left - left * under_right, under_left * under_right
-        if right * self._least_bound[1] < self._least_bound[0] * under_right:
-            self._least_bound = right, under_right
-        closer = self._least_gap[0] * under_gap - gap * self._least_gap[1]
-        # Among equally tight ones, 1/2 ≤ 1/2 says more than 0 ≤ 0.
-        if closer > 0 or (
-            closer == 0
-            and under_left > 1
-            and self.tightest
-            and getattr(self.tightest[0].lhs, "denominator", 0) == 1
-        ):
-            self._least_gap, self.tightest = (gap, under_gap), (inequality, values)
-        return gap >= 0 or self.claim.is_objective
-
-    def _confirm(self, values: Values) -> None:
+    def _run(self, function: Callable[..., Any], values: Values) -> bool | AtMost | str:
+        token = CLAIM_LABELS.set(self._labels)
         try:
-            if not self.function(*values):
-                return
-        except UnmetPremiseError:
-            pass
-        raise BrokenPromiseError(
-            f"{self.claim.name} gave two answers on one instance. A claim must depend on its "
-            f"arguments alone, so seed any randomness. The instance:\n"
-            f"{instance_table(self.named(values))}"
-        )
+            result = function(*values)
+        except UnmetPremiseError as premise:
+            return str(premise.args[0])
+        except Exception as error:
+            if type(error).__name__ != "UnsatisfiedAssumption":
+                raise
+            return "hypothesis.assume"
+        finally:
+            CLAIM_LABELS.reset(token)
+        return result if result is True or type(result) is AtMost else self.claim.conclusion(result)
+
+    def _raise(self, error: Exception, values: Values) -> None:
+        """All but `TooLargeError`, which is kept: there may be a verdict for the sizes below."""
+        if type(error).__name__ == "HypothesisDeprecationWarning" and "assume" in str(error):
+            raise InvalidInputError("in a claim, write fr.assume for hypothesis.assume") from None
+        instance = vars(error)["instance"] = self.named(values)
+        error.add_note(f"{self.claim.name} was called on:\n{instance_table(instance)}")
+        if not isinstance(error, TooLargeError):
+            raise error
+        if self.too_large is None or self.points_of(values) < self.too_large[0]:
+            self.too_large = self.points_of(values), error
+
+    def _keep(self, values: Values, result: bool | AtMost) -> None:
+        if self._run(self.function, values):
+            raise BrokenPromiseError(
+                f"{self.claim.name} gave two answers on one instance. A claim must depend on its "
+                f"arguments alone, so seed any randomness. The instance:\n"
+                f"{instance_table(self.named(values))}"
+            )
+        known = self.counterexample
+        if known is None or self.points_of(values) <= self.points_of(known):
+            self.counterexample = values
+            self.violated = result if isinstance(result, AtMost) else None
+
+
+def _same(value: Any) -> Any:
+    return value

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from finite_robust.checking.assertions import AtMost
+from finite_robust.checking.claims import Claim
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, UndecidedError
 from finite_robust.formatting.tables import Block, instance_blocks
 from finite_robust.formatting.views import Viewable
+
+if TYPE_CHECKING:
+    from finite_robust.checking.why.reasons import Reason
 
 Outcome: TypeAlias = Literal["proved", "unrefuted", "sampled", "refuted", "vacuous", "inconclusive"]
 
@@ -21,8 +27,9 @@ class Verdict(Viewable):
 
     `outcome` is one of:
 
-    - "proved": true on every finite space, for the claim's number of labels and listed values;
-    - "unrefuted": true on every instance of up to `points` points, or on all that were listed;
+    - "proved": true on every finite space, for the labels, premises and values in `scope`;
+    - "unrefuted": true on every instance of up to `points` points, or on all that were listed
+      (lists of any length are covered up to 3 items, and sampled beyond);
     - "sampled": true on the instances tried (a grid of masses is a sample);
     - "refuted": false on `counterexample`;
     - "vacuous": nothing tried met the premises;
@@ -45,6 +52,8 @@ class Verdict(Viewable):
     met: int
     """How many of the instances tried met the premises."""
     seconds: float = field(compare=False)
+    premises: tuple[str, ...] = ()
+    """The names of the premises, with those of the lemmas that the claim calls."""
     counterexample: dict[str, Any] | None = field(default=None, hash=False)
     """The arguments by name, so that `the_claim(**counterexample)` is false."""
     space: Space | None = None
@@ -58,15 +67,54 @@ class Verdict(Viewable):
     tightest: AtMost | None = None
     """Of the inequalities that the claim returned, the one with the least rhs − lhs."""
     tightest_instance: dict[str, Any] | None = field(default=None, hash=False)
+    nearest: AtMost | None = None
+    """Of those with a positive rhs, the one with the greatest lhs / rhs."""
+    nearest_instance: dict[str, Any] | None = field(default=None, hash=False)
     least_bound: Fraction | int | None = None
-    """The least rhs among those inequalities."""
+    """The least rhs among the inequalities."""
     interrupted: bool = False
     """Whether Ctrl-C ended the search."""
     no_proof_because: str = ""
     """Why the solver gave no proof, where it was asked."""
-    _whole: bool = False
-    """Whether the instances asked for were finitely many, and all were covered."""
-    _proof: tuple[str, ...] = field(default=(), compare=False)
+    proof: Any = field(default=None, compare=False)
+    """The proof, if there is one. It prints, and has `to_latex`, `to_lean` and `verify`."""
+    is_complete: bool = False
+    """Whether every instance that was asked for is ruled out, by a proof or one by one."""
+    _claim: Claim | None = field(default=None, compare=False)
+
+    @cached_property
+    def reason(self) -> Reason | None:
+        """What the claim does on the counterexample, or else on the tightest instance."""
+        from finite_robust.checking.why.reasons import reason_for
+
+        if self._claim is None or self._instance is None:
+            return None
+        return reason_for(self._claim, self._instance)
+
+    @property
+    def why(self) -> str:
+        """The reason in words: which points and attacks make the claim fail."""
+        return "" if self.reason is None else str(self.reason)
+
+    @property
+    def _instance(self) -> dict[str, Any] | None:
+        return self.tightest_instance if self.counterexample is None else self.counterexample
+
+    def explore(self) -> Any:
+        """A workbench on the counterexample, or else on the tightest instance."""
+        if self._instance is None:
+            raise InvalidInputError(f"{self.claim} is {self.outcome}, with no instance to explore")
+        if self._claim is None:
+            raise InvalidInputError(
+                "a copy of a verdict has no claim: use fr.explore(claim, **verdict.counterexample)"
+            )
+        bench = import_module("finite_robust.workbench.bench")  # a layer above this one
+        return bench.Workbench(self._claim, self._instance, self.space)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A claim may be a lambda, which cannot be pickled.
+        reason = self.reason if self.counterexample is not None else None
+        return {**vars(self), "reason": reason, "_claim": None}
 
     def to_python(self) -> str:
         """Source code that rebuilds the counterexample, with a variable for each argument."""
@@ -80,7 +128,9 @@ class Verdict(Viewable):
         """The proof as SMT-LIB problems, each of which any solver should find unsatisfiable."""
         if self.outcome != "proved":
             raise InvalidInputError(f"{self.claim} is {self.outcome}, and has no proof")
-        steps = self._proof or ("; Boolean algebra alone shows it.\n(assert false)\n(check-sat)",)
+        if not isinstance(self.proof, list):
+            return str(self.proof.to_smtlib())
+        steps = self.proof or ("; Boolean algebra alone shows it.\n(assert false)\n(check-sat)",)
         return "\n(reset)\n".join(f"(set-logic ALL)\n{step}" for step in steps) + "\n"
 
     def __bool__(self) -> bool:

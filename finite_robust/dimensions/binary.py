@@ -8,7 +8,7 @@ from finite_robust.core.arguments import expect
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.region import Region
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.dimensions.search.splits import Splits
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number
@@ -31,9 +31,9 @@ def two_labels(H: HypothesisClass) -> tuple[Hashable, ...]:
 
 def start(
     H: HypothesisClass, name: str, seconds: Number | None, witness: Callable[[Sequence[int]], Any]
-) -> Search:
+) -> Incumbent:
     """A search for a dimension, which is at most log₂|H|. That of the empty class is over."""
-    search = Search(name, seconds, len(H).bit_length() - 1, witness)
+    search = Incumbent(name, seconds, len(H).bit_length() - 1, witness)
     search.lower = min(0, search.upper)
     return search
 
@@ -42,7 +42,7 @@ def as_region(H: HypothesisClass, places: Sequence[int]) -> Region:
     return H.space.region_of(bits.from_indices(places, H.space.size))
 
 
-def witness_of(search: Search) -> Any:
+def witness_of(search: Incumbent) -> Any:
     if search.lower < 0:
         raise InvalidInputError(
             "the empty class has dimension −1 and no witness: it shatters no set, not even ∅"
@@ -67,6 +67,6 @@ def sayers(table: AnswerTable, labels: Sequence[Hashable]) -> list[list[int]]:
     return [stored[y] for y in labels]
 
 
-def point_splits(H: HypothesisClass, labels: Sequence[Hashable], search: Search) -> Splits:
+def point_splits(H: HypothesisClass, labels: Sequence[Hashable], search: Incumbent) -> Splits:
     points = zip(*sayers(H.table, labels), strict=True) if labels[1:] else ()
     return Splits(search.paced(points), len(H))

@@ -8,7 +8,8 @@ from finite_robust.core.arguments import expect
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.dimensions.binary import as_region, point_splits, sayers, start
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.questions import question
+from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.dimensions.search.patterns import most_patterns
 from finite_robust.dimensions.search.shattering import shatter
 from finite_robust.errors import OutOfTimeError
@@ -16,6 +17,7 @@ from finite_robust.exact import Number, whole
 from finite_robust.formatting.text import show
 
 
+@question
 def growth_function(H: HypothesisClass, m: int, *, seconds: Number | None = None) -> int:
     """Π_H(m): the most patterns that H shows on at most m points.
 
@@ -27,7 +29,7 @@ def growth_function(H: HypothesisClass, m: int, *, seconds: Number | None = None
     [1, 2, 4, 7, 11, 16, 16]
     """
     labels, m = expect(H, HypothesisClass, "H").labels, whole(m, "the number of points m")
-    with Search(
+    with Incumbent(
         f"the growth function at {show(m)}", seconds, len(H), partial(as_region, H)
     ) as search:
         if H:
@@ -38,7 +40,7 @@ def growth_function(H: HypothesisClass, m: int, *, seconds: Number | None = None
     return search.lower
 
 
-def _bounds(H: HypothesisClass, search: Search, m: int) -> list[int]:
+def _bounds(H: HypothesisClass, search: Incumbent, m: int) -> list[int]:
     """Bounds on the patterns on 0..m points. Sauer's lemma needs two labels and no ⊥."""
     labels = H.labels
     if len(labels) != 2 or H.table.counts().get(ABSTAIN):

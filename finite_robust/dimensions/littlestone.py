@@ -10,7 +10,8 @@ from finite_robust.core.arguments import read_sequence
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import label_text, read_label
 from finite_robust.dimensions.binary import point_splits, start, two_labels, witness_of
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.questions import question
+from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.dimensions.search.mistake_trees import grow_tree
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number
@@ -86,6 +87,7 @@ class MistakeTree:
         return f"MistakeTree({show(self.points)}, labels={show(self.labels)})"
 
 
+@question
 def littlestone_dimension(H: HypothesisClass, *, seconds: Number | None = None) -> int:
     """The depth of the deepest mistake tree whose every path some member of H agrees with.
 
@@ -114,7 +116,7 @@ def deepest_mistake_tree(H: HypothesisClass, *, seconds: Number | None = None) -
     return cast(MistakeTree, witness_of(_search(H, seconds)))
 
 
-def _search(H: HypothesisClass, seconds: Number | None) -> Search:
+def _search(H: HypothesisClass, seconds: Number | None) -> Incumbent:
     labels = two_labels(H)
 
     def tree(places: Sequence[int]) -> MistakeTree:

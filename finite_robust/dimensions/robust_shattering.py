@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, cast
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.dimensions.binary import require_room, start, two_labels, witness_of
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.questions import question
+from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.dimensions.search.shattering import shatter
 from finite_robust.dimensions.search.splits import Split, Splits
 from finite_robust.exact import Number
@@ -25,6 +26,7 @@ class RobustPair(NamedTuple):
     minus: Any
 
 
+@question
 def robust_shattering_dimension(
     H: HypothesisClass, U: Perturbation, *, seconds: Number | None = None
 ) -> int:
@@ -53,7 +55,7 @@ def largest_robustly_shattered_set(
     return cast(tuple[RobustPair, ...], witness_of(_search(H, U, seconds)))
 
 
-def _search(H: HypothesisClass, U: Perturbation, seconds: Number | None) -> Search:
+def _search(H: HypothesisClass, U: Perturbation, seconds: Number | None) -> Incumbent:
     require_acts_on_class(H, U)
     labels = two_labels(H)
     triples: list[tuple[int, int, int]] = []
@@ -71,7 +73,7 @@ def _search(H: HypothesisClass, U: Perturbation, seconds: Number | None) -> Sear
 
 
 def _pair_splits(
-    H: HypothesisClass, U: Perturbation, labels: Sequence[Hashable], search: Search
+    H: HypothesisClass, U: Perturbation, labels: Sequence[Hashable], search: Incumbent
 ) -> dict[Split, tuple[int, int, int]]:
     """The members that are + on U(z⁺) and those that are − on U(z⁻), for each useful (x, z⁺, z⁻).
 
@@ -94,7 +96,7 @@ def _pair_splits(
     return found
 
 
-def _maximal(sets: Sequence[int], among: Iterable[int], search: Search) -> list[int]:
+def _maximal(sets: Sequence[int], among: Iterable[int], search: Incumbent) -> list[int]:
     """The indices of the sets that are not empty and lie in no other. The rest can do no more."""
     kept: list[int] = []
     for z in sorted(among, key=lambda z: -sets[z].bit_count()):

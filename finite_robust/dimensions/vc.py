@@ -7,12 +7,14 @@ from typing import Any, cast
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.region import Region
 from finite_robust.dimensions.binary import as_region, point_splits, start, two_labels, witness_of
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.questions import question
+from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.dimensions.search.shattering import shatter, shatter_columns
 from finite_robust.exact import Number
 from finite_robust.kernels.bit_matrix import Listed
 
 
+@question
 def vc_dimension(H: HypothesisClass, *, seconds: Number | None = None) -> int:
     """The most points on which H shows every pattern of its two labels (MHS20, Definition 2.3).
 
@@ -37,6 +39,7 @@ def largest_shattered_set(H: HypothesisClass, *, seconds: Number | None = None) 
     return cast(Region, witness_of(_primal(H, seconds)))
 
 
+@question
 def dual_vc_dimension(H: HypothesisClass, *, seconds: Number | None = None) -> int:
     """vc*(H): the most members on which the points show every pattern (MHS20, Definition 2.4).
 
@@ -59,11 +62,11 @@ def largest_dual_shattered_set(
     return cast(HypothesisClass, witness_of(_dual(H, seconds)))
 
 
-def _primal(H: HypothesisClass, seconds: Number | None) -> Search:
+def _primal(H: HypothesisClass, seconds: Number | None) -> Incumbent:
     return _search(H, "the VC dimension", seconds, partial(as_region, H))
 
 
-def _dual(H: HypothesisClass, seconds: Number | None) -> Search:
+def _dual(H: HypothesisClass, seconds: Number | None) -> Incumbent:
     def members(places: Sequence[int]) -> HypothesisClass:
         return H[sorted(places) or slice(0)]
 
@@ -73,7 +76,7 @@ def _dual(H: HypothesisClass, seconds: Number | None) -> Search:
 
 def _search(
     H: HypothesisClass, name: str, seconds: Number | None, witness: Callable[[Sequence[int]], Any]
-) -> Search:
+) -> Incumbent:
     labels = two_labels(H)
     with start(H, name, seconds, witness) as search:
         if search.upper > 0:

@@ -6,17 +6,25 @@ from hypothesis import Phase, find, settings
 import finite_robust as fr
 
 
-def test_the_scope_says_that_classes_come_in_one_order():
+def test_a_claim_that_looks_at_the_members_gets_them_in_every_order():
     seen = set()
 
-    @fr.claim
     def anything(H: fr.HypothesisClass):
-        seen.add((len(H.space), frozenset(H)))
-        return True
+        return seen.add((len(H.space), tuple(H))) is None
 
-    verdict = fr.check(anything, points=3, engine="exhaustive")
-    assert (verdict.outcome, verdict.tried, len(seen)) == ("unrefuted", 276, 4 + 16 + 256)
+    verdict = fr.check(anything, points=2, engine="exhaustive")
+    assert (verdict.outcome, len(seen)) == ("unrefuted", 5 + 65)
+    verdict = fr.check(anything, points=3, engine="exhaustive", effort="short")
+    assert verdict.outcome == "sampled"
     assert "classes in one order each" in verdict.scope
+
+
+def test_a_claim_that_only_asks_for_sizes_and_dimensions_needs_one_order():
+    def small(H: fr.HypothesisClass):
+        return 2 ** fr.vc_dimension(H | H) <= max(1, len(H))
+
+    verdict = fr.check(small, points=3, engine="exhaustive")
+    assert (verdict.outcome, verdict.tried) == ("unrefuted", 4 + 16 + 256)
 
 
 def test_other_orders_are_drawn_before_a_size_is_ruled_out():
@@ -32,7 +40,7 @@ def test_other_orders_are_drawn_before_a_size_is_ruled_out():
     assert fr.check(ascending, points=2).outcome == "refuted"
     assert fr.check(ascending_and_small).points == 1
     verdict = fr.check(ascending_beyond_one_point, points=3)
-    assert (verdict.points, verdict.smallest) == (2, False)
+    assert (verdict.points, verdict.smallest) == (2, True)
 
 
 def test_a_smallest_counterexample_has_a_column_per_member():

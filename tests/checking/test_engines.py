@@ -10,7 +10,8 @@ import pytest
 from hypothesis import strategies as st
 
 import finite_robust as fr
-from finite_robust.checking import domains, search
+from finite_robust.checking import domains, engines, search
+from finite_robust.checking.classes import all_classes
 from finite_robust.checking.exhaustive import enumeration, listing as exhaustive
 from finite_robust.checking.random import random_search as sampling
 
@@ -30,7 +31,7 @@ def at_most_points(n):
 def clock(monkeypatch):
     """Each reading of the time takes a millisecond, so deadlines do not depend on the machine."""
     ticks = count()
-    for module in (exhaustive, sampling, search):
+    for module in (exhaustive, sampling, search, engines, all_classes):
         monkeypatch.setattr(module, "monotonic", lambda: next(ticks) / 1000)
 
 

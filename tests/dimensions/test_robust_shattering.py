@@ -6,7 +6,7 @@ import pytest
 
 import finite_robust as fr
 from finite_robust.dimensions.robust_shattering import _maximal
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.incumbent import Incumbent
 from tests.dimensions import literal
 from tests.instances import refused, seeded
 
@@ -60,7 +60,7 @@ def test_only_sources_that_another_outdoes_are_passed_over():
     for _ in range(50):
         sets = [rng.getrandbits(4) for _ in range(rng.randint(1, 6))]
         members = [frozenset(i for i in range(4) if some >> i & 1) for some in sets]
-        kept = _maximal(sets, range(len(sets)), Search("", None, 0, list))
+        kept = _maximal(sets, range(len(sets)), Incumbent("", None, 0, list))
         maximal = {A for A in members if A and not any(A < B for B in members)}
         assert Counter(members[z] for z in kept) == Counter(maximal)
 

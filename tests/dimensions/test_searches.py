@@ -159,7 +159,7 @@ def test_an_earlier_task_wins_even_if_it_finishes_later(monkeypatch):
         second_is_done.set() if task else second_is_done.wait()
         return task
 
-    assert searching.Search("it", None, 1, list).first_success(loop, 2, 1) == [0]
+    assert searching.Incumbent("it", None, 1, list).first_success(loop, 2, 1) == [0]
 
 
 def test_an_error_in_a_thread_is_not_a_failed_search():
@@ -167,20 +167,20 @@ def test_an_error_in_a_thread_is_not_a_failed_search():
         raise MemoryError
 
     with pytest.raises(MemoryError):
-        searching.Search("it", None, 1, list).first_success(loop, 2, 1)
+        searching.Incumbent("it", None, 1, list).first_success(loop, 2, 1)
 
 
 INTERRUPTED = """
 import os, signal, threading, numpy as np, finite_robust as fr
 signal.signal(signal.SIGINT, signal.default_int_handler)
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.incumbent import Incumbent
 H = fr.HypothesisClass(fr.line(200), np.random.default_rng(0).random((5000, 200)) < 0.5)
-check = Search.check
+check = Incumbent.check
 def interrupting(search):
     if search.lower >= 8:
         os.kill(os.getpid(), signal.SIGINT)
     check(search)
-Search.check = interrupting
+Incumbent.check = interrupting
 fr.vc_dimension(H)
 print("went on")
 """

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, product
-from math import comb, gcd
+from itertools import combinations, combinations_with_replacement, permutations, product
+from math import comb, gcd, perm
 from typing import Any
 
 from finite_robust.checking.kinds import PartialClassifier, Point
@@ -40,8 +40,6 @@ class Kind:
     """What the listing is restricted to, if the type has infinitely many values."""
     whole_up_to: int = 0
     """The number of points up to which that restriction leaves out nothing."""
-    convention: str = ""
-    """What "every instance" is taken to mean. The scope says it, and it weakens no outcome."""
 
 
 def power(base: int, exponent: int) -> int:
@@ -84,6 +82,19 @@ def _classes(space: Space, labels: Labels) -> Iterator[HypothesisClass]:
             yield from_table(space, table.take(list(rows)))
 
 
+def _ordered_classes(space: Space, labels: Labels) -> Iterator[HypothesisClass]:
+    for H in _classes(space, labels):
+        yield from (
+            from_table(space, H.table.take(list(rows))) if rows else H
+            for rows in permutations(range(len(H)))
+        )
+
+
+def _ordered_class_count(size: int, labels: int) -> int:
+    rows = min(power(labels, size), 64)  # beyond that, a lower bound says enough
+    return sum(perm(rows, count) for count in range(rows + 1))
+
+
 def _proportions(keys: Sequence[Any]) -> Iterator[dict[Any, int]]:
     """Whole weights with a total of up to `DENOMINATOR`, each proportion once."""
     for total in range(1, DENOMINATOR + 1):
@@ -119,14 +130,13 @@ def _samples(space: Space, labels: Labels) -> Iterator[Sample]:
 _REALS = tuple(map(Mass, ["0", "1", "1/2", "1/3", "2/3", "1/4", "2", "-1"]))
 _GRID = f"denominators up to {DENOMINATOR}"
 
+ORDERED_CLASSES = Kind(_ordered_class_count, _ordered_classes)
 KINDS: dict[type, Kind] = {
     Space: Kind(lambda n, k: 1, lambda space, labels: iter([space])),
     Perturbation: Kind(lambda n, k: power(2, n * n), _perturbations),
     Classifier: Kind(lambda n, k: power(k, n), _classifiers),
     PartialClassifier: Kind(lambda n, k: power(k + 1, n), _partial_classifiers),
-    HypothesisClass: Kind(
-        lambda n, k: power(2, power(k, n)), _classes, convention="classes in one order each"
-    ),
+    HypothesisClass: Kind(lambda n, k: power(2, power(k, n)), _classes),
     Region: Kind(lambda n, k: power(2, n), _regions),
     Distribution: Kind(lambda n, k: _proportion_count(n), _distributions, _GRID, whole_up_to=1),
     LabeledDistribution: Kind(lambda n, k: _proportion_count(n * k), _labeled_distributions, _GRID),

@@ -1,26 +1,26 @@
 """The exhaustive engine's instances, tried in batches on any `concurrent.futures` executor.
 
-Results are taken in the order of a serial run, and each instance that matters to the verdict is
-tried again here. So the outcome is that of a serial run, and a lost batch is never counted.
+Results are taken in the order of a serial run. Each instance that matters to the verdict, and a
+sample of the others, is tried again here. So the outcome is that of a serial run, or an error.
 """
 
 from __future__ import annotations
 
-import inspect
-import sys
 from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass
 from itertools import islice
 from time import monotonic
-from typing import Any
 
 import cloudpickle
 
+from finite_robust.checking.assertions import PREMISES, Premises
+from finite_robust.checking.exhaustive.shipping import Surroundings, shipped
 from finite_robust.checking.tally import Tally, Values
-from finite_robust.errors import InvalidInputError
+from finite_robust.errors import BrokenPromiseError, InvalidInputError, UndecidedError
 from finite_robust.formatting.progress import Progress
+from finite_robust.formatting.tables import instance_table
 from finite_robust.formatting.text import brief
 from finite_robust.size_limits import DEFAULTS, ceiling, limits
 
@@ -28,6 +28,10 @@ _IN_FLIGHT = 64
 _BATCH_SECONDS = 0.25
 _MAX_BATCH = 50_000
 _POLL = 0.1
+_PATIENCE = 5.0
+"""If no worker has answered after so many seconds, this process works until one does."""
+_CHECKED = 64
+"""One instance in so many is tried here too."""
 
 
 @dataclass(frozen=True)
@@ -35,29 +39,39 @@ class _Searched:
     count: int
     met: int
     unmet: Counter[str]
-    notable: list[int]
-    """The places of the instances that set a record. If `stopped`, the last fails or raises."""
-    stopped: bool
+    premises: list[str]
+    opened: bool
+    endings: dict[int, str]
+    """By place: the instances that set a record, fail or raise, and a sample of the others."""
+    difference: str
+    """What the claim reads that is not the same on the worker, if anything."""
     seconds: float
 
 
-def _search(tally_bytes: bytes, batch_bytes: bytes, seconds: float) -> _Searched:
+def _search(job_bytes: bytes, batch_bytes: bytes, seconds: float) -> _Searched:
     """This runs on a worker. It may leave the end of the batch, if that takes too long."""
     start = monotonic()
-    tally, current_limits = cloudpickle.loads(tally_bytes)
-    notable, stopped, count = [], False, 0
+    claim, domains, current_limits, surroundings = cloudpickle.loads(job_bytes)
+    tally, premises, endings, count = Tally(claim, domains), Premises({}, claim.dropped), {}, 0
+    token = PREMISES.set(premises)
     with limits(**current_limits):
         for count, values in enumerate(cloudpickle.loads(batch_bytes), 1):
-            tightest, least_bound = tally.tightest, tally._least_bound
+            before = tally.records.broken, tally.witness_points
             try:
-                stopped = tally.refutes(values)
+                stopped = tally.refutes_in_one_order(values) or tally.ending is None
             except Exception:
-                stopped = True
-            if stopped or tally.tightest is not tightest or tally._least_bound is not least_bound:
-                notable.append(count - 1)
+                stopped, tally.ending = True, None
+            if (
+                stopped
+                or count % _CHECKED == 1
+                or before != (tally.records.broken, tally.witness_points)
+            ):
+                endings[count - 1] = str(tally.ending)
             if stopped or monotonic() - start > seconds:
                 break
-    return _Searched(count, tally.met, tally.unmet, notable, stopped, monotonic() - start)
+    PREMISES.reset(token)
+    counts = count, tally.met, tally.unmet, list(premises.seen), tally.notes.opened
+    return _Searched(*counts, endings, surroundings.difference(), monotonic() - start)
 
 
 @dataclass
@@ -74,18 +88,23 @@ class Spread:
                 "executor= takes a concurrent.futures executor, such as ProcessPoolExecutor(), "
                 f"not {brief(executor)}"
             )
-        self._executor = executor.get_executor() if hasattr(executor, "get_executor") else executor
+        self._executor = executor
         self._tally = tally
         self._waiting: deque[_Batch] = deque()
         self._size = 16
-        self._tally_bytes = b""
-        self.failure = ""
-        """Why a batch could not be searched, even at the second try."""
+        self._job = b""
+        self._waited = 0.0
+        self._has_answered = False
+
+    @property
+    def was_alone(self) -> bool:
+        """Whether this process has had to do all the work."""
+        return self._waited > _PATIENCE and not self._has_answered
 
     def try_all(self, instances: Iterator[Values], deadline: float, bar: Progress) -> bool:
         """Whether they came to their end with no counterexample. If not, a later call goes on."""
         try:
-            while self._top_up(instances) and monotonic() < deadline and not self.failure:
+            while self._top_up(instances) and monotonic() < deadline:
                 for batch in self._waiting:
                     batch.future = batch.future or self._submit(batch, deadline)
                 tried = self._tally.tried
@@ -106,58 +125,75 @@ class Spread:
         return bool(self._waiting)
 
     def _submit(self, batch: _Batch, deadline: float) -> Future[_Searched]:
-        if not self._tally_bytes:
-            blank = Tally(self._tally.claim, self._tally.domains)
-            self._tally_bytes = self._pickled((blank, {name: ceiling(name) for name in DEFAULTS}))
+        claim = self._tally.claim
+        if not self._job:
+            current_limits = {name: ceiling(name) for name in DEFAULTS}
+            job = claim, self._tally.domains, current_limits, Surroundings(claim.original)
+            self._job = shipped(job, claim)
         seconds = min(deadline - monotonic(), 3 * _BATCH_SECONDS)
-        instances = self._pickled(batch.instances)
+        instances = shipped(batch.instances, claim)
         try:
-            return self._executor.submit(_search, self._tally_bytes, instances, seconds)
-        except RuntimeError as error:  # the pool is broken or shut down
-            failed: Future[_Searched] = Future()
-            failed.set_exception(error)
-            return failed
-
-    def _pickled(self, value: object) -> bytes:
-        # Pickled by name, a claim would be whatever a warm worker once imported under that name.
-        module: Any = inspect.getmodule(self._tally.claim.original)
-        ours = module is not None and sys.modules.get(module.__name__) is module
-        ours = ours and module.__name__ not in cloudpickle.list_registry_pickle_by_value()
-        try:
-            if ours:
-                cloudpickle.register_pickle_by_value(module)
-            return bytes(cloudpickle.dumps(value))
+            if hasattr(self._executor, "get_executor"):  # a Dask client
+                self._executor = self._executor.get_executor()
+            return self._executor.submit(_search, self._job, instances, seconds)
         except Exception as error:
-            raise InvalidInputError(
-                f"{self._tally.claim.name} cannot be sent to an executor: {error}"
+            raise UndecidedError(
+                f"{claim.name} was not checked, as the executor is closed or broken: {error}"
             ) from None
-        finally:
-            if ours:
-                cloudpickle.unregister_pickle_by_value(module)
 
-    def _take_first(self) -> bool:
-        """Count the first batch if it is done, and say whether it holds a counterexample."""
-        batch = self._waiting[0]
+    def _answer(self, batch: _Batch) -> _Searched | None:
         assert batch.future is not None
-        if not wait([batch.future], _POLL).done and not batch.future.cancelled():
-            return False
+        done = wait([batch.future], 0 if self.was_alone else _POLL).done
+        if not done and not batch.future.cancelled():
+            self._waited += _POLL
+            if not self.was_alone:
+                return None
+            batch.future.cancel()
+            return _search(self._job, shipped(batch.instances, self._tally.claim), _BATCH_SECONDS)
         try:
             searched = batch.future.result()
         except Exception as error:
             if batch.retried:
-                self.failure = f"a worker failed ({type(error).__name__})"
+                raise UndecidedError(
+                    f"{self._tally.claim.name} was not checked, as a worker failed twice on the "
+                    f"same instances: {type(error).__name__}: {error}"
+                ) from None
             batch.future, batch.retried = None, True
+            return None
+        self._has_answered = True
+        return searched
+
+    def _take_first(self) -> bool:
+        """Count the first batch if it is done, and say whether the listing ends there."""
+        batch, tally = self._waiting[0], self._tally
+        if (searched := self._answer(batch)) is None:
             return False
-        tally = self._tally
         met, unmet = tally.met, tally.unmet.copy()
-        refuted = any(tally.refutes(batch.instances[place]) for place in searched.notable)
-        if searched.stopped and not refuted:
-            self.failure = "a worker and this process disagree on an instance"
-            return False
+        ends = self._try_again(batch, searched)
         tally.met, tally.unmet = met + searched.met, unmet + searched.unmet
+        tally.notes.opened |= searched.opened
+        if (premises := PREMISES.get()) is not None:
+            premises.seen.update(dict.fromkeys(searched.premises))
         batch.instances, batch.future = batch.instances[searched.count :], None
         if not batch.instances:
             self._waiting.popleft()
         rate = searched.count / max(searched.seconds, 1e-6)
         self._size = max(1, min(int(rate * _BATCH_SECONDS), 2 * self._size, _MAX_BATCH))
-        return refuted
+        return ends
+
+    def _try_again(self, batch: _Batch, searched: _Searched) -> bool:
+        tally, difference = self._tally, searched.difference
+        for place, ending in () if difference else searched.endings.items():
+            values = batch.instances[place]
+            ends = tally.refutes(values) or tally.ending is None
+            if str(tally.ending) != ending:
+                difference = f"what it gives on\n{instance_table(tally.named(values))}"
+                break
+            if ends:
+                return True
+        if difference:
+            raise BrokenPromiseError(
+                f"{tally.claim.name} must depend on its arguments alone, but a worker and this "
+                f"process differ in {difference}"
+            )
+        return False

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from math import prod
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from finite_robust.checking.domains import Domain, Free, Listed, every_combination, space_of
+from finite_robust.checking.domains import (
+    Domain,
+    Free,
+    Listed,
+    any_set,
+    every_combination,
+    space_of,
+)
 from finite_robust.checking.tally import Tally, Values
-from finite_robust.core.geometry import line
+from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.progress import Progress
@@ -44,6 +51,14 @@ class Stage:
         kinds = (d.kind for d in self.domains if isinstance(d, Free))
         return all(not kind.only or self.points <= kind.whole_up_to for kind in kinds)
 
+    def in_every_order(self) -> Stage:
+        """The same with each class in each order of its members."""
+        domains = (
+            replace(d, every_order=True) if isinstance(d, Free) and d.of is HypothesisClass else d
+            for d in self.domains
+        )
+        return Stage(self.space, tuple(domains))
+
 
 def listed_stages(domains: Mapping[str, Domain]) -> list[Stage] | None:
     """A stage for each space of the listed values. None if the claim is about every space."""
@@ -54,7 +69,7 @@ def listed_stages(domains: Mapping[str, Domain]) -> list[Stage] | None:
             if any(found):
                 spaces[name] = found
     if not spaces:
-        free = any(isinstance(domain, Free) for domain in domains.values())
+        free = any(isinstance(d, Free) and d.needs_space for d in domains.values())
         return None if free else [Stage(None, tuple(domains.values()))]
     distinct = dict.fromkeys(space for found in spaces.values() for space in found if space)
     return [_stage_on(space, domains, spaces) for space in sorted(distinct, key=lambda X: X.size)]
@@ -78,7 +93,7 @@ def _stage_on(
 
 def stages_by_size(domains: Mapping[str, Domain], points: int | None) -> Iterator[Stage]:
     sizes = count(1) if points is None else range(1, points + 1)
-    return (Stage(line(size), tuple(domains.values())) for size in sizes)
+    return (Stage(any_set(size), tuple(domains.values())) for size in sizes)
 
 
 class Enumeration:
@@ -100,41 +115,72 @@ class Enumeration:
         self.met = 0
         """How many instances of the finished stages met the premises."""
         self.tried = 0
+        self.whole_up_to = 0
+        """The size up to which the finished stages leave out nothing, not even an order."""
+        self.leaves_out_nothing = True
+        self.misses_orders = False
+        """Whether the claim may depend on the order of a class, and some orders were not listed."""
+        self.most_reordered: float = 20_000
+        """A stage is listed again in every order if that takes no more instances than this."""
+        self.is_stuck = False
+        """Whether the claim has found an instance of the present stage too large."""
+        self._is_reordered = False
 
     @property
-    def failure(self) -> str:
-        """Why the executor could not go on, if it could not."""
-        return self._spread.failure if self._spread else ""
+    def points(self) -> int:
+        """The size of the last stage that is finished."""
+        return self.finished[-1].points if self.finished else 0
 
-    def run(self, deadline: float, budget: float, below: float) -> None:
-        """Go on through the stages of under `below` points that fit into `budget` instances."""
-        while (stage := self.stage) is not None and stage.points < below:
+    @property
+    def was_alone(self) -> bool:
+        return self._spread is not None and self._spread.was_alone
+
+    def run(self, deadline: float, budget: float, most_points: float) -> None:
+        """Go on through the stages of up to `most_points` that fit into `budget` instances."""
+        while (stage := self.stage) is not None and stage.points <= most_points:
             budget -= min(stage.count, 2**1000)  # a float can hold no more
-            if budget < 0 or monotonic() > deadline or not self._finish(stage, deadline):
+            if budget < 0 or self.is_stuck or monotonic() > deadline:
+                return
+            if not self._finish(stage, deadline):
                 return
             self.finished.append(stage)
             self.met += self._partly_met
-            self.stage, self._instances, self._partly_met = next(self._stages, None), None, 0
+            self.stage, self._instances, self._partly_met = self._after(stage), None, 0
+
+    def _after(self, stage: Stage) -> Stage | None:
+        if self._tally.notes.opened and not self._is_reordered:
+            reordered = stage.in_every_order()
+            if not self.misses_orders and reordered.count <= self.most_reordered:
+                self._is_reordered = True
+                return reordered
+            self.misses_orders = True
+        self._is_reordered = False
+        self.leaves_out_nothing &= stage.leaves_out_nothing and not self.misses_orders
+        if self.leaves_out_nothing:
+            self.whole_up_to = stage.points
+        return next(self._stages, None)
 
     def _finish(self, stage: Stage, deadline: float) -> bool:
         """Whether the stage came to its end with no counterexample."""
         tally = self._tally
         if self._instances is None:
             self._instances = every_combination(stage.domains, stage.space)
-        met, tried = tally.met, tally.tried
+        met, tried, tally.ending = tally.met, tally.tried, True
         try_all = self._spread.try_all if self._spread else self._try_all
         try:
             with Progress(f"{tally.claim.name}, all instances", stage.count, "instances") as bar:
-                return try_all(self._instances, deadline, bar)
+                ended = try_all(self._instances, deadline, bar)
+            self.is_stuck = not ended and tally.ending is None and tally.too_large is not None
+            return ended
         finally:
             self._partly_met += tally.met - met
             self.tried += tally.tried - tried
 
     def _try_all(self, instances: Iterator[Values], deadline: float, bar: Progress) -> bool:
-        tally, refutes = self._tally, self._tally.refutes
+        tally, refutes = self._tally, self._tally.refutes_in_one_order
         shown, tick = tally.tried, min(deadline, monotonic() + _TICK)
         for values in instances:
-            if refutes(values):
+            if refutes(values) or tally.ending is None:
                 return False
             if (now := monotonic()) > tick:
                 if now > deadline:

@@ -4,15 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import hypothesis
 from hypothesis import configuration, strategies as st
 from hypothesis.errors import InvalidArgument, Unsatisfiable
 
-from finite_robust.checking.tally import Values
 from finite_robust.errors import InvalidInputError
-from finite_robust.strategies import Drawing
+
+Values = tuple[Any, ...]
+_DRAWN_BYTES = 256
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Hypothesis as a source of choices."""
+
+    draw: st.DrawFn
+
+    def below(self, bound: int) -> int:
+        return self.draw(st.integers(0, bound - 1))
+
+    def bits(self, count: int) -> int:
+        size = (count + 7) // 8
+        if size > _DRAWN_BYTES:  # more than Hypothesis can hold, so it draws a seed
+            return Random(self.bits(64)).getrandbits(count)
+        drawn = self.draw(st.binary(min_size=size, max_size=size))
+        return int.from_bytes(drawn, "little") % (1 << count)
 
 
 class _Refuted(Exception):  # noqa: N818

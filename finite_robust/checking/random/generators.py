@@ -1,6 +1,6 @@
-"""Random objects, each written once as a function of a source of choices.
+"""Random objects, each written once as a function of its choices.
 
-A seeded generator is one source, and Hypothesis is another. Smaller choices give simpler objects,
+A seeded generator makes them, or Hypothesis. Smaller choices give simpler objects,
 and one point fewer drops the last point, so whoever lowers the choices shrinks the object.
 """
 
@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from random import Random
 from struct import unpack
 from typing import Protocol, TypeVar
 
@@ -44,7 +45,7 @@ _SWAPS = [
 """The shifts and masks that transpose such a matrix, block by block."""
 
 
-class Source(Protocol):
+class Choices(Protocol):
     def below(self, bound: int, /) -> int:
         """One of 0..bound−1."""
 
@@ -52,24 +53,34 @@ class Source(Protocol):
         """A number of that many binary digits."""
 
 
-def pick(source: Source, options: Sequence[T]) -> T:
-    return options[source.below(len(options))]
+class Dice(Random):
+    """Seeded choices."""
+
+    def below(self, bound: int) -> int:
+        return int(self.random() * bound)
+
+    def bits(self, count: int) -> int:
+        return self.getrandbits(count)
 
 
-def _bytes(source: Source, count: int) -> bytes:
-    return source.bits(8 * count).to_bytes(count, "little")
+def pick(choices: Choices, options: Sequence[T]) -> T:
+    return options[choices.below(len(options))]
 
 
-def _array(source: Source, count: int) -> Array:
-    return np.frombuffer(_bytes(source, count), np.uint8).astype(np.int64)
+def _bytes(choices: Choices, count: int) -> bytes:
+    return choices.bits(8 * count).to_bytes(count, "little")
 
 
-def _mask(source: Source, count: int) -> int:
+def _array(choices: Choices, count: int) -> Array:
+    return np.frombuffer(_bytes(choices, count), np.uint8).astype(np.int64)
+
+
+def _mask(choices: Choices, count: int) -> int:
     """Bits: about half, few or most of them set."""
-    density, mask = source.below(3), source.bits(count)
+    density, mask = choices.below(3), choices.bits(count)
     if not density:
         return mask
-    return mask & source.bits(count) if density == 1 else mask | source.bits(count)
+    return mask & choices.bits(count) if density == 1 else mask | choices.bits(count)
 
 
 def _region(space: Space, members: int) -> Region:
@@ -79,26 +90,30 @@ def _region(space: Space, members: int) -> Region:
     return space.region_of(bits.from_words(np.frombuffer(octets, "<u8").copy(), space.size))
 
 
-def _as_int(members: Bits) -> int:
-    return members if type(members) is int else int.from_bytes(members.array.tobytes(), "little")
-
-
-def region(source: Source, space: Space) -> Region:
-    return _region(space, _mask(source, space.dense_size()))
-
-
-def perturbation(
-    source: Source, space: Space, reflexive: bool = False, symmetric: bool = False
-) -> Perturbation:
-    size, closure = space.dense_size(), source.bits(2)
-    make = _small_relation if size <= _SIDE else _large_relation
-    return from_relation(
-        space, make(source, size, reflexive or closure > 1, symmetric or closure % 2 == 1)
+def _as_int(members: Bits, size: int) -> int:
+    return (
+        members
+        if type(members) is int
+        else int.from_bytes(bits.to_words(members, size).tobytes(), "little")
     )
 
 
-def _small_relation(source: Source, size: int, reflexive: bool, symmetric: bool) -> Relation:
-    matrix = _matrix(source, size)
+def region(choices: Choices, space: Space) -> Region:
+    return _region(space, _mask(choices, space.dense_size()))
+
+
+def perturbation(
+    choices: Choices, space: Space, reflexive: bool = False, symmetric: bool = False
+) -> Perturbation:
+    size, closure = space.dense_size(), choices.bits(2)
+    make = _small_relation if size <= _SIDE else _large_relation
+    return from_relation(
+        space, make(choices, size, reflexive or closure > 1, symmetric or closure % 2 == 1)
+    )
+
+
+def _small_relation(choices: Choices, size: int, reflexive: bool, symmetric: bool) -> Relation:
+    matrix = _matrix(choices, size)
     if symmetric:
         transposed = matrix & _square(size)
         for shift, upper in _SWAPS:
@@ -114,20 +129,20 @@ def _square(size: int) -> int:
     return sum((1 << size) - 1 << _SIDE * x for x in range(size))
 
 
-def _matrix(source: Source, size: int) -> int:
+def _matrix(choices: Choices, size: int) -> int:
     """A sparse or dense relation, one with an edge or two from each point, or a partition."""
-    shape, count, matrix = source.below(4), _SIDE * size, 0
+    shape, count, matrix = choices.below(4), _SIDE * size, 0
     if shape == 0:
-        return source.bits(count) & source.bits(count) & source.bits(count)
+        return choices.bits(count) & choices.bits(count) & choices.bits(count)
     if shape == 1:
-        return _mask(source, count)
+        return _mask(choices, count)
     if shape == 2:
-        for _ in range(1 + source.below(2)):
-            for x, z in enumerate(_bytes(source, size)):
+        for _ in range(1 + choices.below(2)):
+            for x, z in enumerate(_bytes(choices, size)):
                 matrix |= 1 << _SIDE * x + z % size
         return matrix
-    blocks = [0] * (1 + source.below(size))
-    homes = [number % len(blocks) for number in _bytes(source, size)]
+    blocks = [0] * (1 + choices.below(size))
+    homes = [number % len(blocks) for number in _bytes(choices, size)]
     for x, home in enumerate(homes):
         blocks[home] |= 1 << x
     for x, home in enumerate(homes):
@@ -135,22 +150,22 @@ def _matrix(source: Source, size: int) -> int:
     return matrix
 
 
-def _large_relation(source: Source, size: int, reflexive: bool, symmetric: bool) -> Relation:
+def _large_relation(choices: Choices, size: int, reflexive: bool, symmetric: bool) -> Relation:
     """An edge or two from each point."""
-    targets = np.frombuffer(_bytes(source, 4 * size * (1 + source.below(2))), "<u4") % size
+    targets = np.frombuffer(_bytes(choices, 4 * size * (1 + choices.below(2))), "<u4") % size
     rows = targets.reshape(size, -1).tolist()
     relation = combined.from_lists([[*row, x] for x, row in enumerate(rows)] if reflexive else rows)
     return combined.either(relation, relation.inverse()) if symmetric else relation
 
 
-def _parts(source: Source, size: int, count: int, changed: int) -> list[int]:
+def _parts(choices: Choices, size: int, count: int, changed: int) -> list[int]:
     """The points of each label: one label outside `changed`, and the others inside."""
-    parts, usual = [0] * count, source.below(count)
+    parts, usual = [0] * count, choices.below(count)
     parts[usual] = (1 << size) - 1 ^ changed
     for others in range(count - 1, 0, -1):
         taken = changed
         for _ in range((others - 1).bit_length()):  # about an even share of what is left
-            taken &= source.bits(size)
+            taken &= choices.bits(size)
         parts[usual - others], changed = taken, changed ^ taken
     return parts
 
@@ -166,28 +181,28 @@ def _from_parts(space: Space, labels: Labels, parts: list[int]) -> Classifier:
 
 
 def classifier(
-    source: Source, space: Space, labels: Labels, near: Classifier | None = None
+    choices: Choices, space: Space, labels: Labels, near: Classifier | None = None
 ) -> Classifier:
     size = space.dense_size()
-    parts = _parts(source, size, len(labels), _mask(source, size))
+    parts = _parts(choices, size, len(labels), _mask(choices, size))
     if near is not None:
-        kept = ~(source.bits(size) & source.bits(size))
+        kept = ~(choices.bits(size) & choices.bits(size))
         for place, y in enumerate(labels):  # any other answer of `near` is not kept
-            _paint(parts, kept & _as_int(space.bits_of(near.region(y))), place)
+            _paint(parts, kept & _as_int(space.bits_of(near.region(y)), size), place)
     return _from_parts(space, labels, parts)
 
 
-def somewhere_robust(source: Source, U: Perturbation, labels: Labels) -> Classifier:
+def somewhere_robust(choices: Choices, U: Perturbation, labels: Labels) -> Classifier:
     size, count = U.space.size, len(labels)
-    parts = _parts(source, size, count, _mask(source, size))
-    for _ in range(1 + source.below(4)):  # the last x stays robust
-        x, place = divmod(source.below(size * count), count)
-        _paint(parts, 1 << x | _as_int(U.relation.row(x)), place)
+    parts = _parts(choices, size, count, _mask(choices, size))
+    for _ in range(1 + choices.below(4)):  # the last x stays robust
+        x, place = divmod(choices.below(size * count), count)
+        _paint(parts, 1 << x | _as_int(U.relation.row(x), size), place)
     return _from_parts(U.space, labels, parts)
 
 
 def hypothesis_class(
-    source: Source,
+    choices: Choices,
     space: Space,
     labels: Labels,
     holding: Classifier | None,
@@ -195,21 +210,21 @@ def hypothesis_class(
 ) -> HypothesisClass:
     size, names = space.dense_size(), np.array(labels)
     extra = [] if holding is None else [holding]
-    count = source.below(max_size - len(extra) + 1)
-    count = source.below(count + 1) if source.below(2) else count
-    center = names[_array(source, size) % len(names)]
-    rows = names[_array(source, count * size) % len(names)].reshape(count, size)
-    shape = source.below(4)
+    count = choices.below(max_size - len(extra) + 1)
+    count = choices.below(count + 1) if choices.below(2) else count
+    center = names[_array(choices, size) % len(names)]
+    rows = names[_array(choices, count * size) % len(names)].reshape(count, size)
+    shape = choices.below(4)
     if shape > 1:  # singletons or thresholds around the center, whose VC dimension is 1
-        ranks, cuts = _array(source, size).argsort().argsort(), _array(source, count) % (size + 1)
+        ranks, cuts = _array(choices, size).argsort().argsort(), _array(choices, count) % (size + 1)
         differing = (np.equal if shape == 2 else np.greater_equal)(ranks, cuts[:, None])
-        center = np.full(size, center[0]) if source.below(2) else center
+        center = np.full(size, center[0]) if choices.below(2) else center
         other = names[(names.searchsorted(center) + 1) % len(names)]
         rows = np.where(differing, other, center)
     elif shape:
-        numbers = _array(source, pick(source, [1, count]) * size).reshape(-1, size)
-        rows = np.where(numbers >= pick(source, [128, 208, 48]), rows, center)
-    place = source.below(count + 1) if extra else 0
+        numbers = _array(choices, pick(choices, [1, count]) * size).reshape(-1, size)
+        rows = np.where(numbers >= pick(choices, [128, 208, 48]), rows, center)
+    place = choices.below(count + 1) if extra else 0
     return HypothesisClass(space, [*rows[:place], *extra, *rows[place:]] if extra else rows)
 
 
@@ -221,37 +236,39 @@ _WEIGHTS = [
 """From a random byte to a weight."""
 
 
-def _weights(source: Source, size: int, allowed: Sequence[int]) -> list[tuple[int, int]]:
+def _weights(choices: Choices, size: int, allowed: Sequence[int]) -> list[tuple[int, int]]:
     """Even, uneven and zero weights on the allowed indices, not all of them zero."""
-    table = pick(source, _WEIGHTS)
-    numbers = _bytes(source, size).translate(table)
+    table = pick(choices, _WEIGHTS)
+    numbers = _bytes(choices, size).translate(table)
     return [(index, numbers[index]) for index in allowed if numbers[index]] or [(allowed[0], 1)]
 
 
-def distribution(source: Source, space: Space, inside: Region | None = None) -> Distribution:
+def distribution(choices: Choices, space: Space, inside: Region | None = None) -> Distribution:
     size = space.dense_size()
     allowed = range(size) if inside is None else list(bits.indices(inside.bits, size))
-    pairs = _weights(source, size, allowed)
+    pairs = _weights(choices, size, allowed)
     return Distribution.from_parts(space, {None: weights.from_pairs(size, pairs)})
 
 
-def labeled_distribution(source: Source, space: Space, labels: Labels) -> LabeledDistribution:
-    if not source.below(2):
-        return distribution(source, space).labeled(classifier(source, space, labels))
+def labeled_distribution(choices: Choices, space: Space, labels: Labels) -> LabeledDistribution:
+    if not choices.below(2):
+        return distribution(choices, space).labeled(classifier(choices, space, labels))
     size, k = space.dense_size(), len(labels)
     pairs: dict[int, list[tuple[int, int]]] = {}
-    for index, weight in _weights(source, size * k, range(size * k)):
+    for index, weight in _weights(choices, size * k, range(size * k)):
         pairs.setdefault(labels[index % k], []).append((index // k, weight))
     return LabeledDistribution.from_parts(
         space, {y: weights.from_pairs(size, pairs[y]) for y in labels if y in pairs}
     )
 
 
-def sample(source: Source, space: Space, of: Data, max_size: int = SAMPLE_SIZE) -> Sample:
+def sample(choices: Choices, space: Space, of: Data, max_size: int = SAMPLE_SIZE) -> Sample:
     examples = list(of)
-    return Sample(space, [pick(source, examples) for _ in range(1 + source.below(max_size))])
+    return Sample(space, [pick(choices, examples) for _ in range(1 + choices.below(max_size))])
 
 
-def realizable(source: Source, U: Perturbation, labels: Labels) -> tuple[Classifier, Distribution]:
-    c = somewhere_robust(source, U, labels)
-    return c, distribution(source, U.space, robust_region(c, U))
+def realizable(
+    choices: Choices, U: Perturbation, labels: Labels
+) -> tuple[Classifier, Distribution]:
+    c = somewhere_robust(choices, U, labels)
+    return c, distribution(choices, U.space, robust_region(c, U))

@@ -1,21 +1,32 @@
-"""The random engine: seeded instances, and a counterexample made smaller."""
+"""The random engine: instances in a seeded order, and a counterexample made smaller."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from time import monotonic
+from math import inf
+from time import monotonic, thread_time
 from typing import Any
 
 from finite_robust.checking.domains import Drawn
+from finite_robust.checking.drafts.draft import Draft
+from finite_robust.checking.drafts.part import Impossible
+from finite_robust.checking.drafts.shrinking import shrink
 from finite_robust.checking.exhaustive.listing import Stage
-from finite_robust.checking.random.random_instances import instances
-from finite_robust.checking.random.shrinking import Recording, shrink
+from finite_robust.checking.random.climbing import Climber, Trials
+from finite_robust.checking.random.gauge import Gauge
+from finite_robust.checking.random.random_instances import Drawer, Fresh, fresh
+from finite_robust.checking.random.readings import Reading, read
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.formatting.progress import Progress
 
+PLAIN_DRAWS = 200
+"""So many instances are drawn before any is edited."""
 _SHRINK_SECONDS = 5.0
-_TICK = 0.1
+_SHRUNK_POINTS = 1024
+_STRIKES = 3
+_HYPOTHESIS_ROUND = 500
 
 
 class _Stop(BaseException):
@@ -23,54 +34,129 @@ class _Stop(BaseException):
 
 
 class Sampling:
-    def __init__(self, tally: Tally, seed: int) -> None:
-        self._tally = tally
-        self._seed = seed
-        self.tried = 0
-        self.met = 0
+    """A search that can be paused and taken up again. What it tries depends on the seed alone.
+
+    The one exception: sizes at which the claim keeps taking over `slow` seconds are given up.
+    """
+
+    def __init__(
+        self, tally: Tally, stages: Sequence[Stage], points: int, seed: int, slow: float = inf
+    ) -> None:
+        self._tally, self._stages, self._seed, self._slow = tally, stages, seed, slow
+        self._drawer = Drawer(stages, points, seed)
+        self._trials = self._plain_then_guided(PLAIN_DRAWS)
+        self._reading: Reading | None = None
+        self._gauge: Gauge | None = None
+        self._function: Callable[..., Any] | None = None
+        self._strikes: Counter[int] = Counter()
+        self._found: Draft | None = None
+        self.tried = self.met = 0
         self.largest = 0
         """The most points of an instance that met the premises."""
-        self.out_of_time = False
+        self.finished = False
+        """Whether there is nothing left to draw."""
 
-    def run(self, stages: Sequence[Stage], points: int, examples: int, deadline: float) -> bool:
-        """Draw up to `examples` instances, and say whether one of them refutes the claim."""
-        self._deadline, self._found = deadline, False
-        self._most = max(points, stages[-1].points)
-        self._tick, self._shown = 0.0, self.tried
+    def _plain_then_guided(self, plain: int, starts: Sequence[Draft] = ()) -> Trials:
+        for _ in range(plain):
+            yield self._drawer.draw()
+        if self._gauge is None:
+            self._gauge = Gauge(self._tally.claim.function)
+            self._function = self._tally.claim.positional(self._tally.domains, self._gauge.function)
+        yield from Climber(self._drawer).trials(starts)
+
+    def turn_to(self, points: int) -> None:
+        """From now on, try up to so many points, and start from the counterexample cut down."""
+        found = self._found
+        starts = [*found.on_fewer_points(merging=False)] if found else []
+        self._drawer.most, self._reading = points, None
+        self._trials = self._plain_then_guided(0, starts)
+
+    def run(self, examples: float, deadline: float, last_deadline: float) -> bool:
+        """Try up to `examples` more instances, and say whether one of them refutes the claim.
+
+        That one is then shrunk, which may go on until the last deadline.
+        """
+        self._deadline, self._last_deadline, self._refuted = deadline, last_deadline, False
         self._bar = Progress(f"{self._tally.claim.name}, random instances", None, "instances")
-        instance = instances(stages, points)
         with self._bar, suppress(_Stop):
-            if any(isinstance(domain, Drawn) for domain in stages[0].domains):
-                from finite_robust.checking.random.by_hypothesis import draw_and_shrink
-
-                self._most = 2**63  # a strategy may give any space
-                draw_and_shrink(instance, self._refutes, examples, self._seed)
+            if any(isinstance(domain, Drawn) for domain in self._stages[0].domains):
+                self._by_hypothesis(self.tried + examples)
             else:
-                self._draw_and_shrink(instance, examples)
-        return self._found
+                self._by_ourselves(self.tried + examples)
+        return self._refuted
 
-    def _draw_and_shrink(self, instance: Callable[[Any], Values], examples: int) -> None:
-        source = Recording(self._seed)
-        for _ in range(examples):
-            source.tape.clear()
-            if self._refutes(instance(source)):
-                shrink(source.tape, lambda playback: self._refutes(instance(playback)))
+    def _by_hypothesis(self, until: float) -> None:
+        from finite_robust.checking.random.by_hypothesis import draw_and_shrink
+
+        def instance(choices: Any) -> Values:
+            return fresh(choices, self._stages, self._drawer.most).values()
+
+        def refutes(values: Values) -> bool:
+            self._keep_time()
+            return self._refutes(values, self._tally.points_of(values))
+
+        while self.tried < until and not self._refuted and not self.finished:
+            before, count = self.tried, int(min(until - self.tried, _HYPOTHESIS_ROUND))
+            draw_and_shrink(instance, refutes, count, self._seed + before)
+            self.finished = self.tried - before < count  # the strategies have no more values
+
+    def _by_ourselves(self, until: float) -> None:
+        while self.tried < until and not self.finished:
+            self._keep_time()
+            instance, self._reading = self._trials.send(self._reading), None
+            try:
+                values = instance.values()
+            except Impossible:
+                continue
+            if self._gauge is not None:
+                self._gauge.log = []
+            if self._refutes(values, instance.size, self._function):
+                self.shrink(instance, self._last_deadline)
                 return
+            if self._gauge is not None and self._tally.ending is not None:
+                self._reading = read(self._tally.ending, self._gauge.log)
 
-    def _refutes(self, values: Values) -> bool:
-        if (now := monotonic()) > self._tick:
-            if now > self._deadline:
-                self.out_of_time = True
+    def shrink(self, instance: Fresh | Draft, deadline: float) -> None:
+        """Leave a smaller counterexample in the tally, where there is one within reach."""
+        until = min(deadline, monotonic() + _SHRINK_SECONDS)
+
+        def fails(values: Values) -> bool:
+            if monotonic() > until:
                 raise _Stop
-            self._bar.advance(self.tried - self._shown)
-            self._tick, self._shown = min(self._deadline, now + _TICK), self.tried
-        tally = self._tally
-        met, refuted = tally.met, tally.refutes(values)
+            return self._tally.refutes(values, forgiving=True)
+
+        if instance.size <= _SHRUNK_POINTS:
+            with suppress(_Stop):
+                self._found = shrink(
+                    instance.draft() if isinstance(instance, Fresh) else instance, fails
+                )
+
+    def _keep_time(self) -> None:
+        if monotonic() > self._deadline:
+            raise _Stop
+
+    def _refutes(
+        self, values: Values, size: int, function: Callable[..., Any] | None = None
+    ) -> bool:
+        tally, drawer, start = self._tally, self._drawer, thread_time()
+        met, refuted = tally.met, tally.refutes(values, function)
+        self._bar.advance()
         self.tried += 1
         if tally.met > met:
             self.met += 1
-            if self.largest < self._most:
+            if self.largest < size:
                 self.largest = max(self.largest, tally.points_of(values))
-        if refuted:
-            self._found, self._deadline = True, min(self._deadline, now + _SHRINK_SECONDS)
+        if tally.ending is None:  # the instance was too large for the claim
+            self.tried -= 1
+            self._strikes[size] += _STRIKES
+        elif thread_time() - start > self._slow:
+            self._strikes[size] += 1 + int(thread_time() - start > 10 * self._slow)
+        if self._strikes[size] >= _STRIKES and size <= drawer.most:
+            drawer.most = max(1, size - 1)
+        self.finished |= self._strikes[size] > 100 * _STRIKES
+        if refuted and not self._refuted:
+            self._refuted, self._deadline = (
+                True,
+                min(self._last_deadline, monotonic() + _SHRINK_SECONDS),
+            )
         return refuted

@@ -21,7 +21,7 @@ _ALONE = 0.0005
 _POLL = 0.05
 
 
-class Search:
+class Incumbent:
     """A context in which lower ≤ the answer ≤ upper, and the indices `best` show `lower`.
 
     `name` is what is sought, and `witness` turns indices into what a user can verify. If Ctrl-C

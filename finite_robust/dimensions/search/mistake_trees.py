@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.dimensions.search.splits import Allowance, Found, Splits, deepen, eligible
 
 
@@ -43,7 +43,7 @@ class Trees:
         return None
 
 
-def _compiled_tree(splits: Splits, search: Search, depth: int) -> Found:
+def _compiled_tree(splits: Splits, search: Incumbent, depth: int) -> Found:
     from finite_robust.dimensions.search.tree_loops import tree_of_table
 
     counts = np.array([0, *(eligible(splits.balances, d + 1) for d in range(depth))])
@@ -53,7 +53,7 @@ def _compiled_tree(splits: Splits, search: Search, depth: int) -> Found:
     return search.first_success(loop, counts[depth], (1 << depth) - 1)
 
 
-def grow_tree(splits: Splits, search: Search) -> None:
+def grow_tree(splits: Splits, search: Incumbent) -> None:
     """Leave the places of the splits of a deepest tree in `search.best`."""
     allowance = Allowance(search, splits, "tree_loops")
     plain = partial(Trees(splits, allowance.spend).find, (1 << splits.height) - 1)
@@ -68,7 +68,7 @@ class Depths:
     A set has every tree that its subsets have, so ask about the smaller sets first.
     """
 
-    def __init__(self, splits: Splits, search: Search) -> None:
+    def __init__(self, splits: Splits, search: Incumbent) -> None:
         self._splits, self._search = splits, search
         self._allowance = Allowance(search, splits, "tree_loops")
         self._trees = Trees(splits, self._allowance.spend)

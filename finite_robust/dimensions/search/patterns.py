@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.incumbent import Incumbent
 
 Column = frozenset[int]
 """The rows that give it each label, as ints. A row in none of them has no pattern there."""
@@ -14,7 +14,7 @@ def most_patterns(
     height: int,
     size: int,
     bounds: Callable[[int], list[int]],
-    search: Search,
+    search: Incumbent,
 ) -> None:
     """Leave the count in `search.lower`, and at most `size` columns that show it in `search.best`.
 
@@ -36,7 +36,7 @@ def _cut(cells: list[int], column: Column) -> list[int]:
     return [part for cell in cells for side in column if (part := cell & side)]
 
 
-def _branch(places: dict[Column, int], height: int, bounds: list[int], search: Search) -> None:
+def _branch(places: dict[Column, int], height: int, bounds: list[int], search: Incumbent) -> None:
     columns, size = [*places], len(bounds) - 1
     search.upper = min(height, bounds[size])
     # Without gaps a further column loses no pattern, so only sets of the full size matter.

@@ -5,7 +5,7 @@ more, each side of a candidate must keep 2^(need−1) rows of every cell, and on
 counts that for 32 candidates at a time. `live` has both bits of each candidate that is left.
 
 A set is found from its last split down, so the answer is the first in colexicographic order.
-A *task* is a choice of that last split; see `Search.first_success` for `taken` and `control`.
+A *task* is a choice of that last split; see `Incumbent.first_success` for `taken` and `control`.
 """
 
 from typing import Any

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.dimensions.search.splits import (
     Allowance,
     Found,
@@ -18,7 +18,7 @@ from finite_robust.dimensions.search.splits import (
 from finite_robust.kernels.relation import Matrix
 
 
-def shatter(splits: Splits, search: Search) -> None:
+def shatter(splits: Splits, search: Incumbent) -> None:
     """Leave the places of a largest shattered set in `search.best`."""
     allowance = Allowance(search, splits, "shatter_loops")
 
@@ -36,7 +36,7 @@ def shatter(splits: Splits, search: Search) -> None:
     _grow(search, splits.balances, splits.places, partial(allowance.either, plain, compiled))
 
 
-def shatter_columns(matrix: Matrix, search: Search) -> None:
+def shatter_columns(matrix: Matrix, search: Incumbent) -> None:
     """The same for the columns of a sparse matrix, each against its complement."""
     from finite_robust.dimensions.search.shatter_loops import shatter_sparse
 
@@ -60,7 +60,10 @@ def shatter_columns(matrix: Matrix, search: Search) -> None:
 
 
 def _grow(
-    search: Search, balances: Sequence[int], places: Sequence[int], attempt: Callable[[int], Found]
+    search: Incumbent,
+    balances: Sequence[int],
+    places: Sequence[int],
+    attempt: Callable[[int], Found],
 ) -> None:
     while search.upper and eligible(balances, search.upper) < search.upper:
         search.upper -= 1

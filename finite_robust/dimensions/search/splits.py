@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.dimensions.search.incumbent import Search
+from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.kernels import bits
 from finite_robust.kernels.bit_matrix import SMALL, Packed, blocks
 from finite_robust.kernels.bits import Array
@@ -74,7 +74,7 @@ def eligible(balances: Sequence[int], size: int) -> int:
     return bisect_right(balances, -(1 << size - 1), key=neg)
 
 
-def deepen(search: Search, places: Sequence[int], attempt: Callable[[int], Found]) -> None:
+def deepen(search: Incumbent, places: Sequence[int], attempt: Callable[[int], Found]) -> None:
     """Raise the lower bound by one at a time, until an attempt finds no ranks of splits."""
     while search.lower < search.upper:
         found = attempt(search.lower + 1)
@@ -94,7 +94,7 @@ class Allowance:
     Both forms of a search give the same witness, so only the time depends on this.
     """
 
-    def __init__(self, search: Search, splits: Splits, module: str) -> None:
+    def __init__(self, search: Incumbent, splits: Splits, module: str) -> None:
         small = splits.height * len(splits.sides) <= SMALL // 4
         loaded = f"{__package__}.{module}" in sys.modules
         self._left = _LECTURE if small and not loaded else _GLANCE // (1 + (splits.height >> 10))

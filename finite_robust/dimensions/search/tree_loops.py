@@ -2,7 +2,7 @@
 
 `table` is `Splits.table`, and only its first `counts[d]` splits can be the root of a tree of depth
 d. Each node tries its most even split first. A *task* is a choice of the root; see
-`Search.first_success` for `taken` and `control`.
+`Incumbent.first_success` for `taken` and `control`.
 """
 
 from typing import Any

@@ -1,0 +1,136 @@
+"""A claim about sizes and dimensions, searched on all classes of each small space.
+
+A SAT solver proposes classes, and the claim runs on them. If it holds, then it holds on all classes
+that give the same answers to its questions, so these are ruled out together. A size is covered when
+the solver has nothing left to propose.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from time import monotonic
+from typing import Any
+
+from finite_robust.checking.classes.circuit import Circuit, Unencodable
+from finite_robust.checking.classes.watched import Fact, Notes, watching
+from finite_robust.checking.domains import Domain, Drawn, Free, any_set, every_combination
+from finite_robust.checking.tally import Tally, Values
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.space import Space
+
+MOST_POINTS = 8
+_SLICE = 2 * 10**6
+"""z3's resource count for one call, after which the deadline and Ctrl-C get their turn."""
+
+
+def _is_unknown(domain: Domain) -> bool:
+    single = isinstance(domain, Free) and domain.sequence is None
+    return single and domain.of in (HypothesisClass, Perturbation)  # type: ignore[union-attr]
+
+
+def applies(domains: Mapping[str, Domain]) -> bool:
+    """Whether there is a class with two labels, and the other arguments can be listed in full."""
+    free = [domain for domain in domains.values() if isinstance(domain, Free)]
+    return (
+        any(d.of is HypothesisClass and len(d.labels) == 2 for d in free)
+        and all(_is_unknown(d) for d in free if d.of is HypothesisClass)
+        and not any(d.kind.only or d.any_length for d in free)
+        and not any(isinstance(domain, Drawn) for domain in domains.values())
+    )
+
+
+class AllClasses:
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._domains: list[Any] = list(tally.domains.values())
+        self._unknown = [place for place, d in enumerate(self._domains) if _is_unknown(d)]
+        self._steps = self._search()
+        self.covered = 0
+        """No instance of up to this many points refutes the claim, with classes in any order."""
+        self.finished = False
+        """Whether it can do no more: the claim has failed, or has looked inside a class."""
+
+    def search(self, points: int, deadline: float, steps: float) -> None:
+        """Go on until `points` is covered. A step is one run of the claim, or less than a slice."""
+        while self.covered < points and not self.finished and steps > 0 and monotonic() < deadline:
+            cost = next(self._steps, None)
+            self.finished, steps = cost is None, steps - (cost or 0)
+
+    def _search(self) -> Iterator[int]:
+        others = [d for place, d in enumerate(self._domains) if place not in self._unknown]
+        for size in range(1, MOST_POINTS + 1):
+            space = any_set(size)
+            classes = _Proposer(space, self._tally.claim.labels)
+            for known in every_combination(others, space):
+                try:
+                    if not (yield from self._cover(classes, known)):
+                        return
+                except Unencodable:
+                    return
+            self.covered = size
+            yield 0
+
+    def _cover(self, classes: _Proposer, known: Values) -> Generator[int, None, bool]:
+        """Whether the claim holds on all classes, with these values of its other arguments."""
+        tally, seen = self._tally, set()
+        classes.start_case()
+        while (found := classes.solve()) is not False:
+            yield 1 if found else 200
+            if found is None:
+                continue
+            values = list(known)
+            for place in self._unknown:
+                values.insert(place, classes.value(place, self._domains[place].of))
+            notes = Notes()
+            if tally.refutes(tuple(values), watching(tally.function, self._unknown, notes)):
+                return False
+            facts = frozenset(notes.facts)
+            if notes.opened or tally.ending is None or facts in seen:
+                return False
+            seen.add(facts)
+            classes.rule_out(notes.facts)
+        return True
+
+
+class _Proposer:
+    """The SAT solver for one space. What it rules out holds for the present case alone."""
+
+    def __init__(self, space: Space, labels: Sequence[int]) -> None:
+        import z3
+
+        self._z3, self._space, self._circuit = z3, space, Circuit(space, labels)
+        self._context = z3.Context()
+        self._solver = z3.SolverFor("QF_FD", ctx=self._context)
+        self._solver.set(ctrl_c=False, rlimit=_SLICE)
+        self._cases = 0
+
+    def start_case(self) -> None:
+        self._cases += 1
+        self._case = self._circuit.variable(f"case{self._cases}")
+
+    def rule_out(self, facts: Iterable[Fact]) -> None:
+        circuit = self._circuit
+        same = circuit.every([self._case, *map(circuit.says, facts)])
+        circuit.lines.append(f"(assert (not {same}))")
+
+    def solve(self) -> bool | None:
+        """Whether something is left to propose. None if this slice of work did not tell."""
+        self._solver.from_string("\n".join(self._circuit.lines))
+        self._circuit.lines.clear()
+        answer = self._solver.check(self._z3.Bool(self._case, self._context))
+        if answer == self._z3.sat:
+            self._model = self._solver.model()
+        return None if answer == self._z3.unknown else bool(answer == self._z3.sat)
+
+    def value(self, place: int, kind: type) -> HypothesisClass | Perturbation:
+        origin, space = ("argument", place), self._space
+        if kind is HypothesisClass:
+            members = self._circuit.members(origin).items()
+            return HypothesisClass(space, [row for row, name in members if self._holds(name)])
+        edges = self._circuit.edges(origin)
+        return Perturbation(lambda x: [z for z in space if self._holds(edges[x, z])], space=space)
+
+    def _holds(self, name: str) -> bool:
+        variable = self._z3.Bool(name, self._context)
+        return bool(self._z3.is_true(self._model.eval(variable, model_completion=True)))

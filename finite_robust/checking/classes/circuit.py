@@ -1,0 +1,172 @@
+"""What a claim has been told about its classes, as a formula for a SAT solver."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache, partial
+from itertools import combinations_with_replacement, product
+from math import comb
+from typing import Any
+
+from finite_robust.checking.classes.watched import Fact, Origin
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.geometry import line
+from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.space import Space
+from finite_robust.core.vote import majority
+from finite_robust.dimensions.formulas import Formulas, Row
+
+_MOST_VOTES = 10**4
+
+
+class Unencodable(Exception):  # noqa: N818
+    """The formula would be too large, or a class has other labels."""
+
+
+class Gates:
+    """The `Logic` of SMT-LIB. Each gate gets a name, and `lines` holds the definitions."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self._names: dict[str, str] = {}
+
+    def _gate(self, operator: str, inputs: Sequence[str]) -> str:
+        formula = f"({operator} {' '.join(inputs)})"
+        if formula not in self._names:
+            name = self._names[formula] = self.variable(f"g{len(self._names)}")
+            self.lines.append(f"(assert (= {name} {formula}))")
+        return self._names[formula]
+
+    def variable(self, name: str) -> str:
+        self.lines.append(f"(declare-const {name} Bool)")
+        return name
+
+    def _joined(self, operator: str, conditions: Iterable[str], idle: str, final: str) -> str:
+        inputs = [*dict.fromkeys(c for c in conditions if c != idle)] or [idle]
+        if final in inputs:
+            return final
+        return inputs[0] if len(inputs) == 1 else self._gate(operator, inputs)
+
+    def every(self, conditions: Iterable[str]) -> str:
+        return self._joined("and", conditions, "true", "false")
+
+    def some(self, conditions: Iterable[str]) -> str:
+        return self._joined("or", conditions, "false", "true")
+
+    def no(self, condition: str) -> str:
+        return {"true": "false", "false": "true"}.get(condition, f"(not {condition})")
+
+    def at_least(self, count: int, conditions: Iterable[str]) -> str:
+        return "true" if count <= 0 else [*self._counts([*conditions]), *["false"] * count][count]
+
+    def _counts(self, conditions: list[str]) -> list[str]:
+        """For each k, whether k of them hold. Halves of a class are subcubes, which aids proofs."""
+        if len(conditions) < 2:
+            return ["true", *conditions]
+        middle = len(conditions) // 2
+        left, right = self._counts(conditions[:middle]), self._counts(conditions[middle:])
+        return [
+            self.some(
+                self.every([one, right[k - i]])
+                for i, one in enumerate(left)
+                if 0 <= k - i < len(right)
+            )
+            for k in range(len(conditions) + 1)
+        ]
+
+
+class Circuit(Gates):
+    """A variable for each possible member of a class, and each possible edge of a perturbation."""
+
+    def __init__(self, space: Space, labels: Sequence[Hashable]) -> None:
+        super().__init__()
+        self._space, self._labels = space, labels
+        self.members = cache(self._members)
+        self.edges = cache(self._edges)
+        self._formulas = cache(self._formulas_of)
+        self._reaches = cache(self._at_least)
+
+    def says(self, fact: Fact) -> str:
+        question, (origin, *others), answer = fact
+        if question in ("is_reflexive", "is_symmetric", "contains"):
+            holds = self._holds(question, origin, *others)
+            return holds if answer else self.no(holds)
+        reaches = partial(self._reaches, question, origin, tuple(others))
+        return self.every([reaches(answer), self.no(reaches(answer + 1))])
+
+    def _holds(self, question: str, origin: Origin, *others: Any) -> str:
+        if question == "contains":
+            return self.members(origin).get(_row(others[0][1]), "false")
+        edges = self.edges(origin)
+        if question == "is_reflexive":
+            return self.every(edge for (x, z), edge in edges.items() if x == z)
+        return self.every(self.some([self.no(edges[x, z]), edges[z, x]]) for x, z in edges)
+
+    def _at_least(self, question: str, origin: Origin, others: tuple[Origin, ...], d: int) -> str:
+        if question == "len":
+            return self.at_least(d, self.members(origin).values())
+        formula: Callable[..., str] = getattr(self._formulas(origin), question)
+        if d < 0:
+            return "true"
+        if question == "robust_shattering_dimension":
+            edges = self.edges(others[0])
+            return formula(lambda x, z: edges[x, z], d)
+        return formula(*(value for _, value in others), d)
+
+    def _formulas_of(self, origin: Origin) -> Formulas[str]:
+        members = self.members(origin)
+        if not {y for row in members for y in row} <= {*self._labels, ABSTAIN}:
+            raise Unencodable
+        return Formulas(self, members, max(map(len, members), default=0), self._labels)
+
+    def _edges(self, origin: Origin) -> dict[tuple[int, int], str]:
+        method, given = origin
+        if method == "argument":
+            pairs = product(range(self._space.size), repeat=2)
+            return {(x, z): self.variable(f"edge{given}_{x}_{z}") for x, z in pairs}
+        pairs_of_points = product(enumerate(given.space), repeat=2)
+        return {(i, j): str(z in given(x)).lower() for (i, x), (j, z) in pairs_of_points}
+
+    def _members(self, origin: Origin) -> dict[Row, str]:
+        method, first, *others = origin
+        if method == "argument":
+            rows = enumerate(product(self._labels, repeat=self._space.size))
+            return {row: self.variable(f"member{first}_{number}") for number, row in rows}
+        if method == "known":
+            return dict.fromkeys(map(_row, first), "true")
+        reasons: dict[Row, list[str]] = {}
+        for row, reason in self._derived(method, self.members(first), others[0]):
+            reasons.setdefault(row, []).append(reason)
+        return {row: self.some(each) for row, each in reasons.items()}
+
+    def _derived(
+        self, method: str, ours: dict[Row, str], other: Origin
+    ) -> Iterable[tuple[Row, str]]:
+        """The rows of a class that is made from ours, each with a reason for it to be there."""
+        if method == "restrict":
+            return ((tuple(row[x] for x in other[1]), is_in) for row, is_in in ours.items())
+        if method == "majorities":
+            return self._votes(ours, other[1])
+        theirs = self.members(other)
+        if method == "union":
+            return [*ours.items(), *theirs.items()]
+        wanted = self.no if method == "difference" else str
+        return (
+            (h, self.every([is_in, wanted(theirs.get(h, "false"))])) for h, is_in in ours.items()
+        )
+
+    def _votes(self, ours: dict[Row, str], k: int) -> Iterable[tuple[Row, str]]:
+        if comb(len(ours) + k - 1, k) > _MOST_VOTES:
+            raise Unencodable
+        for voters in combinations_with_replacement(ours, k):
+            vote = tuple(map(_vote, zip(*voters, strict=True)))
+            yield vote, self.every(ours[h] for h in voters)
+
+
+@cache
+def _vote(answers: Row) -> Hashable:
+    return _row(majority([Classifier(line(1), [y]) for y in answers]))[0]
+
+
+def _row(h: Classifier) -> Row:
+    return tuple(map(h, h.space))

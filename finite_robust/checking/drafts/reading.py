@@ -1,0 +1,97 @@
+"""From the arguments of a claim to their parts."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from finite_robust.checking.domains import Domain, Free, Listed
+from finite_robust.checking.drafts.masses import Masses
+from finite_robust.checking.drafts.matrices import Answers, Edges, Matrix, Members, Subset
+from finite_robust.checking.drafts.part import (
+    Items,
+    Option,
+    Part,
+    Real,
+    Spot,
+    Whole,
+)
+from finite_robust.checking.kinds import PartialClassifier, Point
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.measure import Measure
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
+from finite_robust.kernels import bits
+
+_ON_A_SPACE = Region | Perturbation | Classifier | HypothesisClass | Measure
+
+
+def part_in(domain: Domain, value: Any, space: Space) -> Part:
+    """A value that edits keep inside its domain."""
+    if isinstance(domain, Listed):
+        items = domain.items
+        if isinstance(items, range):
+            return Option(items, items.index(value))
+        return Option(items, next(i for i, item in enumerate(items) if item is value))
+    if not isinstance(domain, Free):
+        return Part(value)
+    if domain.sequence is not None:
+        single = Free(domain.of, domain.labels)
+        return Items([part_in(single, item, space) for item in value], tuple, domain.drawn_lengths)
+    if domain.of is Fraction:
+        return Real(value)
+    answers = (*domain.labels, ABSTAIN) if domain.of is PartialClassifier else domain.labels
+    return part_of(value, space, answers, domain.of is Point)
+
+
+def part_of(value: Any, space: Space, answers: Sequence[Hashable], is_point: bool) -> Part:
+    """Any value. What is not on the space is left alone."""
+    if is_point and value in space:
+        return Spot(space.index_of(value), space.size)
+    if type(value) in (list, tuple) and value:
+        items = [part_of(item, space, answers, is_point) for item in value]
+        return Items(items, type(value), range(len(value), len(value) + 1))
+    if isinstance(value, Space) and value == space:
+        return Whole(value)
+    if isinstance(value, _ON_A_SPACE) and value.space == space:
+        return matrix_of(value, answers)
+    return Part(value)
+
+
+def matrix_of(value: Any, answers: Sequence[Hashable]) -> Matrix:
+    """One of the library's objects. `answers` are those that edits may give it, beside its own."""
+    size = value.space.size
+    if isinstance(value, Region):
+        return Subset(value.to_array().astype(np.intp)[None], (False, True), value)
+    if isinstance(value, Perturbation):
+        rows = [bits.to_mask(value.relation.row(x), size) for x in range(size)]
+        return Edges(np.array(rows), (), value)
+    if isinstance(value, Classifier):
+        own, codes = value.codes()
+        names = _together([*answers, *(own if codes.max() == len(own) - 1 else own[:-1])])
+        places = np.array([names.index(y) if y in names else 0 for y in own])
+        return Answers(places[codes][None], names, value)
+    if isinstance(value, HypothesisClass):
+        table = value.table
+        names = _together([*answers, *(y for y, count in table.counts().items() if count)])
+        matrix = np.zeros((len(value), size), np.intp)
+        for code, y in enumerate(names[1:], 1):
+            matrix[table.matrix(y).packed().mask()] = code
+        return Members(matrix, names or (ABSTAIN,), value)
+    names = (None,) if None in value.weights else _together([*answers, *value.weights])
+    matrix = np.zeros((len(names), size), object)
+    for y, part in value.weights.items():
+        for x, weight in part.items():
+            matrix[names.index(y), x] = weight
+    return Masses(matrix, names, type(value), value)
+
+
+def _together(answers: Sequence[Hashable]) -> tuple[Hashable, ...]:
+    """Each once, and ⊥ last."""
+    return tuple(sorted(dict.fromkeys(answers), key=lambda y: y is ABSTAIN))

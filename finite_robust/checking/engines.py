@@ -1,0 +1,172 @@
+"""The engines of one check, each of which can be paused, and what they have shown so far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate, islice
+from math import inf
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from finite_robust.checking.classes import all_classes
+from finite_robust.checking.domains import Drawn, Free
+from finite_robust.checking.effort import FULL_SECONDS, Options
+from finite_robust.checking.exhaustive.listing import (
+    Enumeration,
+    Stage,
+    listed_stages,
+    stages_by_size,
+)
+from finite_robust.checking.random.random_instances import Fresh
+from finite_robust.checking.random.random_search import Sampling
+from finite_robust.checking.tally import Tally
+from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import plural
+from finite_robust.size_limits import ceiling
+
+if TYPE_CHECKING:
+    from finite_robust.checking.solver.engine import Solving
+
+_COUNTED_SIZES = 10**4
+
+
+class Engines:
+    def __init__(self, tally: Tally, options: Options) -> None:
+        self.tally, self.options = tally, options
+        self.start = monotonic()
+        self.deadline = self.start + options.seconds
+        self.free = [domain for domain in tally.domains.values() if isinstance(domain, Free)]
+        self.drawn = [name for name, d in tally.domains.items() if isinstance(d, Drawn)]
+        self.listed = listed_stages(tally.domains)
+        """The stages, if the listed values fix the spaces. None if the claim is about all."""
+        self.bounded = options.points is not None or self.listed is not None
+        """Whether the user said which instances to cover."""
+        self.any_length = any(domain.any_length for domain in self.free)
+        self.restrictions = list(dict.fromkeys(d.kind.only for d in self.free if d.kind.only))
+        """What the listing keeps to, where a kind has infinitely many values."""
+        if self.listed and options.points is not None and self.listed[-1].points > options.points:
+            raise InvalidInputError(
+                f"a listed value has {plural(self.listed[-1].points, 'point')}, more than "
+                f"points={options.points}: leave points= out"
+            )
+        self.listing = Enumeration(self._stages(), tally, options.executor)
+        stages = self.listed or [Stage(None, tuple(tally.domains.values()))]
+        slow = max(options.budget, FULL_SECONDS) / 100
+        self.sampling = Sampling(tally, stages, options.most_points, options.seed, slow)
+        applies = self.listed is None and all_classes.applies(tally.domains)
+        self.classes = all_classes.AllClasses(tally) if applies else None
+        self.solving: Solving | None = None
+        self.finder = ""
+        """The engine that found the counterexample."""
+        self.cut_short = ""
+        """Why the scope that was asked for was not covered, if it was not."""
+
+    def _stages(self) -> Iterator[Stage]:
+        if self.listed is not None:
+            return iter(self.listed)
+        return stages_by_size(self.tally.domains, self.options.points)
+
+    @cached_property
+    def total(self) -> float:
+        """The number of instances asked for, counted until it passes the limit."""
+        if not self.bounded or self.drawn:
+            return inf
+        counts = (stage.count for stage in islice(self._stages(), _COUNTED_SIZES))
+        for total in accumulate(counts):
+            if total > ceiling("instances"):
+                break
+        uncounted = 0 if self.listed else max(0, self.options.most_points - _COUNTED_SIZES)
+        return total + uncounted
+
+    @property
+    def proof(self) -> Any:
+        return self.solving and self.solving.proof
+
+    @property
+    def solved(self) -> int:
+        """The size up to which a solver has ruled out every instance."""
+        covered = max(
+            (engine.covered for engine in (self.solving, self.classes) if engine), default=0
+        )
+        return min(covered, self.options.points or covered)
+
+    @property
+    def ruled_out(self) -> int:
+        """The size up to which there is certainly no counterexample, longer lists aside."""
+        return 0 if self.listed is not None else max(self.listing.whole_up_to, self.solved)
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether every instance that was asked for is ruled out, longer lists aside."""
+        if self.listed is not None:
+            return self.listing.stage is None and self.listing.leaves_out_nothing
+        return self.ruled_out >= (self.options.points or inf)
+
+    @property
+    def most_points(self) -> int:
+        """The size up to which a search is still of use."""
+        tally, most = self.tally, self.options.most_points
+        if tally.counterexample is not None:
+            most = min(most, tally.points_of(tally.counterexample) - 1)
+        return most if tally.too_large is None else min(most, tally.too_large[0] - 1)
+
+    def list(self, deadline: float, budget: float = inf, most_points: float = inf) -> None:
+        if not self.drawn:
+            found = self.tally.counterexample
+            self.listing.run(min(deadline, self.deadline), budget, most_points)
+            self._credit("exhaustive", found)
+
+    def draw(self, deadline: float, examples: float = inf) -> bool:
+        found = self.tally.counterexample
+        refuted = self.sampling.run(examples, min(deadline, self.deadline), self.deadline)
+        self._credit("random", found)
+        return refuted
+
+    def cover_classes(self, deadline: float, points: int, steps: float = inf) -> None:
+        if self.classes is not None:
+            found = self.tally.counterexample
+            self.classes.search(min(points, self.most_points), min(deadline, self.deadline), steps)
+            self._credit("solver", found)
+            if (values := self.tally.counterexample) is not None and values is not found:
+                stage = Stage(None, tuple(self.tally.domains.values()))
+                space: Any = self.tally.space_of(values)
+                self.sampling.shrink(Fresh(stage, space, values, True), self.deadline)
+
+    def solver(self) -> Solving:
+        """It has a tally of its own, since it goes on below a counterexample of another engine."""
+        from finite_robust.checking.solver.engine import Solving
+
+        self.solving = self.solving or Solving(Tally(self.tally.claim, self.tally.domains))
+        return self.solving
+
+    @property
+    def can_solve(self) -> bool:
+        on_any_space = self.listed is None or (bool(self.free) and self.listed[0].space is None)
+        return on_any_space and not self.drawn
+
+    def prove(self) -> None:
+        if self.can_solve and not self.tally.claim.is_objective:
+            self.solver().prove(self.deadline)
+            self._hear_the_solver()
+
+    def solve(self, deadline: float, points: int) -> None:
+        points = min(points, self.most_points if self.listed is None else 1)
+        if self.can_solve and not self.tally.claim.is_objective and self.ruled_out < points:
+            if self.solving is None:
+                self.prove()
+            self.solver().search(points, min(deadline, self.deadline))
+            self._hear_the_solver()
+
+    def _hear_the_solver(self) -> None:
+        ours, theirs, found = self.tally, self.solver().tally, self.tally.counterexample
+        if theirs.witness is not None and theirs.witness_points < ours.witness_points:
+            ours.refutes(theirs.witness)
+        values, below = theirs.counterexample, inf if found is None else ours.points_of(found)
+        if values is not None and ours.points_of(values) < below:
+            ours.refutes(values)
+        self._credit("solver", found)
+
+    def _credit(self, engine: str, found_before: object) -> None:
+        if self.tally.counterexample is not found_before:
+            self.finder = engine

@@ -1,0 +1,149 @@
+"""Random objects that fit together, such as data that is realizable for its U."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from random import Random
+from typing import Any, TypeAlias
+
+from finite_robust.checking.domains import Free, space_of
+from finite_robust.checking.drafts.matrices import MOST_MEMBERS, Edges, Members, distinct
+from finite_robust.checking.drafts.reading import matrix_of
+from finite_robust.checking.exhaustive.enumeration import Labels
+from finite_robust.checking.kinds import PartialClassifier, Point
+from finite_robust.checking.random import families, generators
+from finite_robust.checking.random.generators import Choices, pick
+from finite_robust.core.classifier import Classifier, from_disjoint
+from finite_robust.core.data import LabeledDistribution, Sample
+from finite_robust.core.distribution import Distribution
+from finite_robust.core.hypothesis_class import HypothesisClass
+from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
+from finite_robust.core.space import Space
+from finite_robust.exact import Mass
+from finite_robust.robustness.regions import robust_region
+
+
+class Scene:
+    """Draws objects on one space. Half of the time, each is made to suit the earlier ones."""
+
+    def __init__(self, choices: Choices, space: Space, given: Iterable[Any]) -> None:
+        self.choices, self.space = choices, space
+        self._earlier: dict[type, list[Any]] = {}
+        for value in given:
+            for item in value if isinstance(value, list | tuple) else [value]:
+                if space_of(item) == space:
+                    self._keep(item)
+
+    def draw(self, domain: Free) -> Any:
+        make = _MAKERS[domain.of]
+        if domain.sequence is None:
+            return self._keep(make(self, domain.labels))
+        lengths = domain.drawn_lengths
+        length = pick(self.choices, lengths if self.choices.below(2) else lengths[:5])
+        return tuple([self._keep(make(self, domain.labels)) for _ in range(length)])
+
+    def _keep(self, value: Any) -> Any:
+        self._earlier.setdefault(type(value), []).append(value)
+        return value
+
+    def _perhaps(self, kind: type) -> Any:
+        """An earlier object of this type half of the time, or None."""
+        found = self._earlier.get(kind)
+        return pick(self.choices, found) if found and self.choices.below(2) else None
+
+    def classifier(self, labels: Labels) -> Classifier:
+        if (U := self._perhaps(Perturbation)) is not None:
+            return generators.somewhere_robust(self.choices, U, labels)
+        return generators.classifier(self.choices, self.space, labels, self._perhaps(Classifier))
+
+    def partial_classifier(self, labels: Labels) -> Classifier:
+        h, silent = self.classifier(labels), generators.region(self.choices, self.space)
+        return from_disjoint(self.space, {y: part - silent for y, part in h.by_label.items()})
+
+    def real(self, labels: Labels) -> Fraction:
+        """Mostly between 0 and 1, with a small denominator."""
+        denominator = 1 + self.choices.below(pick(self.choices, [4, 12, 12, 100]))
+        scale = pick(self.choices, [1, 1, 1, 1, Mass(1, 2), Mass(1, 10), 4, -1, 30, -30])
+        return Mass(self.choices.below(denominator + 1), denominator) * scale
+
+    def perturbation(self, labels: Labels) -> Perturbation:
+        if rng := self._for_a_family():
+            U: Perturbation = Edges(families.graph(rng, self.space.size)).on(self.space)
+        else:
+            U = generators.perturbation(self.choices, self.space)
+        if (V := self._perhaps(Perturbation)) is None or self.space.size > families.FAMILY_POINTS:
+            return U
+        return pick(self.choices, [U | V, U | V, U & V, V.inverse(), V @ V])
+
+    def region(self, labels: Labels) -> Region:
+        R = generators.region(self.choices, self.space)
+        if (other := self._perhaps(Region)) is not None:
+            return pick(self.choices, [R | other, R & other, R - other])
+        if (U := self._perhaps(Perturbation)) is not None:
+            return pick(self.choices, [U.image, U.box, U.diamond])(R)
+        return R
+
+    def hypothesis_class(self, labels: Labels) -> HypothesisClass:
+        if (rng := self._for_a_family()) is None:
+            holding = self._perhaps(Classifier)
+            if holding and (holding.region(ABSTAIN) or not set(holding.labels) <= set(labels)):
+                holding = None
+            return generators.hypothesis_class(self.choices, self.space, labels, holding)
+        other = self._perhaps(HypothesisClass)
+        if other is None:
+            rows = families.concepts(rng, self.space.size)
+        else:
+            rows = families.closure(rng, matrix_of(other, labels).matrix[:MOST_MEMBERS] % 2)
+        rows = distinct(rows)
+        if rng.random() < 0.5:
+            rows = rows[rng.sample(range(len(rows)), len(rows))]
+        H: HypothesisClass = Members(rows, labels).on(self.space)
+        return H
+
+    def _for_a_family(self) -> Random | None:
+        """Half of the time, the generator for one of the textbooks' graphs or classes."""
+        if self.space.size > families.FAMILY_POINTS or not self.choices.below(2):
+            return None
+        return self.choices if isinstance(self.choices, Random) else Random(self.choices.bits(32))
+
+    def distribution(self, labels: Labels) -> Distribution:
+        U, robust = self._perhaps(Perturbation), None
+        if U is not None and Classifier in self._earlier:
+            robust = robust_region(self._perhaps(Classifier) or self._earlier[Classifier][0], U)
+        return generators.distribution(self.choices, self.space, robust or None)
+
+    def labeled(self, labels: Labels) -> LabeledDistribution:
+        U, H = self._perhaps(Perturbation), self._perhaps(HypothesisClass)
+        c = pick(self.choices, H) if H else self._perhaps(Classifier)
+        if c is not None and not set(c.labels) <= set(labels):
+            c = None
+        # A member of a listed class may abstain everywhere, and then fits no data.
+        if c is not None and (labeled := ~c.region(ABSTAIN)):
+            inside = labeled if U is None else robust_region(c, U) or labeled
+            return generators.distribution(self.choices, self.space, inside).labeled(c)
+        if U is None:
+            return generators.labeled_distribution(self.choices, self.space, labels)
+        c, D = generators.realizable(self.choices, U, labels)
+        return D.labeled(c)
+
+    def sample(self, labels: Labels) -> Sample:
+        return generators.sample(self.choices, self.space, self.labeled(labels))
+
+
+_Maker: TypeAlias = Callable[[Scene, Labels], Any]
+_MAKERS: dict[type, _Maker] = {
+    Space: lambda scene, _: scene.space,
+    Perturbation: Scene.perturbation,
+    Region: Scene.region,
+    Classifier: Scene.classifier,
+    HypothesisClass: Scene.hypothesis_class,
+    Distribution: Scene.distribution,
+    LabeledDistribution: Scene.labeled,
+    Sample: Scene.sample,
+    PartialClassifier: Scene.partial_classifier,
+    Point: lambda scene, _: scene.space.point_at(scene.choices.below(scene.space.size)),
+    Fraction: Scene.real,
+}
