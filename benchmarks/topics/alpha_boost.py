@@ -22,7 +22,7 @@ def rows(graphs: Sequence[Path]) -> Iterator[Row]:
         # No target: this rival is right only as long as no two errors agree to six digits.
         yield Row(f"{name}/float32", partial(_boosting, until, np.float32))
     for kind in ("listed", "ball"):
-        yield Row(f"robustify/1000x1000/{kind}", partial(_robustifying, kind))
+        yield Row(f"robustify/1000x1000/{kind}", partial(_robustifying, kind), speedup=0.5)
 
 
 def _boost_in_floats(signs: np.ndarray, y: np.ndarray, rounds: int | None) -> list[int]:

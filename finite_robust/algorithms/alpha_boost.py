@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun, StopReason
 from finite_robust.algorithms.alpha_boost_schedule import TRIES, Options, Until, read_options
@@ -63,36 +63,43 @@ def alpha_boost(
     return boost(calling(A, m, chance), Listed.start(data, U), options, chance)
 
 
+_Votes: TypeAlias = frozenset[tuple[Classifier, int]]
+"""h₁, …, hₜ in no order. The copies of a hypothesis are numbered."""
+
+
 class _State(NamedTuple):
     """All that later rounds depend on. `law` merges the runs that agree on it."""
 
     D: Weighting
-    votes: frozenset[tuple[Classifier, int]] = frozenset()
-    """In no order. The copies of a hypothesis are numbered."""
+    votes: _Votes = frozenset()
     calls: int = 0
     done: bool = False
 
 
 def boost(weak: WeakLearner, D: Weighting, options: Options, rng: Chance) -> AlphaBoostRun:
     """Steps 17 to 21, for every use of α-Boost."""
+    # 17: D₁ is the data's own distribution, and T = O(log m).
+    m = D.size()
+    T, b = options.schedule(m)
+    start = _State(replace(D, multiplier=b), done=not m)
 
+    # 18: for t ≤ T, unless the vote is already as good as asked:
     def step(rng: Chance, state: _State, t: int) -> tuple[_State, AlphaBoostRound]:
         # 19: call the learner on Dₜ, and repeat until its error is at most 1/3.
         latest = weak.repeat(state.D, t, options.tries, rng)
         h = latest.hypothesis
         # 20: multiply the weight of each example that hₜ gets right by b = e^(−2α).
         D_next = state.D.after(h)
-        votes = state.votes | {(h, least(lambda copy: (h, copy) not in state.votes))}
+        votes = _with(h, state.votes)
         done = options.is_done(D_next, [h for h, _ in votes])
         return _State(D_next, votes, state.calls + latest.learner_calls, done), latest
 
-    # 17: D₁ is the data's own distribution, and T = O(log m).
-    m = D.size()
-    T, b = options.schedule(m)
-    start = _State(replace(D, multiplier=b), done=not m)
-    # 18: for t ≤ T, unless the vote is already as good as asked.
     end, rounds = rng.iterate(step, start, T, lambda state: state.done)
     # 21: return h₁, …, h_T, and their majority.
     vote = majority(h for h, _ in end.votes) if m else from_disjoint(D.data.space, {})
     reason: StopReason = options.until if end.done or not options.rounds else "rounds"
     return AlphaBoostRun(vote, end.calls, reason, b, rounds, None)
+
+
+def _with(h: Classifier, votes: _Votes) -> _Votes:
+    return votes | {(h, least(lambda copy: (h, copy) not in votes))}

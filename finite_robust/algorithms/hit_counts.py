@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 from operator import mul, sub
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from finite_robust.algorithms.levels import Levels
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data, LabeledDistribution
 from finite_robust.core.region import Region
@@ -48,16 +49,17 @@ class HitCounts:
             enough = enough & digit if count >> place & 1 else enough | digit
         return self.space.region_of(enough)
 
-    def levels(self, y: Hashable, inside: Bits) -> dict[int, Bits]:
-        """The points of a set, by their count."""
-        levels = {0: inside}
-        for place, digit in enumerate(self._of(y)):
-            ones = {k + (1 << place): some & digit for k, some in levels.items()}
-            zeros = {k: some ^ (some & digit) for k, some in levels.items()}
-            levels = {k: some for k, some in (zeros | ones).items() if some}
-        return levels
+    def levels(self, regions: Mapping[Any, Region], multiplier: Fraction) -> dict[Any, Levels]:
+        """Each label's region, split by count, with multiplier^count in whole numbers."""
+        split = {y: _by_count(self._of(y), region.bits) for y, region in regions.items()}
+        met = sorted(set[int]().union(*split.values()))
+        table = dict(zip(met, _powers(multiplier, met), strict=True))
+        return {
+            y: tuple((self.space.region_of(some), table[k]) for k, some in by_count.items())
+            for y, by_count in split.items()
+        }
 
-    def read(self, y: Hashable, inside: Bits) -> Array:
+    def _read(self, y: Hashable, inside: Bits) -> Array:
         """The count of each point of a set. It unpacks only the words that hold such points."""
         digits = self._of(y)
         words = bits.stack([inside, *digits], self.space.size)
@@ -70,7 +72,7 @@ class HitCounts:
 
     def majority(self) -> Classifier:
         """At each point, the label that has more than half of all the hits there."""
-        counts = {y: self.read(y, self.space.full_bits) for y, _ in self.digits}
+        counts = {y: self._read(y, self.space.full_bits) for y, _ in self.digits}
         half = sum(count.astype(np.int64) for count in counts.values()) // 2
         won = {y: self.space.region_of(bits.from_mask(count > half)) for y, count in counts.items()}
         return from_disjoint(self.space, won)
@@ -78,10 +80,10 @@ class HitCounts:
     def scale(self, data: Data, multiplier: Fraction) -> LabeledDistribution:
         """The data, with the weight of each example multiplied once for each of its hits."""
         starts = {y: data.weights[y] for y in data.labels}
-        hits = {y: self.read(y, start.support) for y, start in starts.items()}
+        hits = {y: self._read(y, start.support) for y, start in starts.items()}
         tally = np.bincount(np.concatenate(list(hits.values())))
         met, rank = tally.nonzero()[0], np.cumsum(tally > 0) - 1
-        table, plain = powers(multiplier, met.tolist()), data.total == int(tally.sum())
+        table, plain = _powers(multiplier, met.tolist()), data.total == int(tally.sum())
         parts = {y: _scaled(starts[y], rank.take(hits[y]), table, plain) for y in starts}
         total = sum(map(mul, tally[met].tolist(), table)) if plain else None
         return LabeledDistribution.from_parts(self.space, parts, total)
@@ -95,7 +97,16 @@ def _plus(digits: Digits, carry: Bits) -> Digits:
     return (*result, carry) if carry else tuple(result)
 
 
-def powers(multiplier: Fraction, counts: Sequence[int]) -> list[int]:
+def _by_count(digits: Digits, inside: Bits) -> dict[int, Bits]:
+    levels = {0: inside}
+    for place, digit in enumerate(digits):
+        ones = {k + (1 << place): some & digit for k, some in levels.items()}
+        zeros = {k: some ^ (some & digit) for k, some in levels.items()}
+        levels = {k: some for k, some in (zeros | ones).items() if some}
+    return levels
+
+
+def _powers(multiplier: Fraction, counts: Sequence[int]) -> list[int]:
     """Whole numbers in proportion to multiplier^k, for each k of the ascending counts."""
     p, q = multiplier.as_integer_ratio()
     gaps, first = map(sub, counts[1:], counts), q ** (counts[-1] - counts[0])

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-
-import numpy as np
+from itertools import islice
 
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data, Sample
@@ -12,8 +11,12 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
+from finite_robust.kernels import bits
 from finite_robust.kernels.first_attack import first_escapes
-from finite_robust.kernels.weights import Weights, from_arrays
+from finite_robust.kernels.weights import Weights, from_pairs
+
+_FEW = 16
+"""Up to here, a row of U⁻¹ for each point costs less than a pass over U."""
 
 
 def inflate(U: Perturbation, data: Data) -> Sample:
@@ -57,14 +60,18 @@ def project(U: Perturbation, data: Data, perturbed: Sample) -> Sample:
 
 def _origins(U: Perturbation, sources: Region, drawn: Weights, y: Hashable) -> Weights:
     """Each weight, moved to the first of the sources that reaches its point."""
-    space = U.space
-    reached, _, first = first_escapes(U.inverse().relation, [drawn.support], [(~sources).bits])
-    if len(reached) < drawn.support.bit_count():
-        stray = next(iter(space.region_of(drawn.support) - U.image(sources)))
+    space, points = U.space, U.space.region_of(drawn.support)
+    if len(points) <= _FEW:
+        first = [i for z in points for i in _least(U.inverse()(z) & sources)]
+    else:
+        first = first_escapes(U.inverse().relation, [points.bits], [(~sources).bits])[2].tolist()
+    if len(first) < len(points):
+        stray = next(iter(points - U.image(sources)))
         raise InvalidInputError(
             f"{brief((stray, y))} is not a perturbation of any example of the data"
         )
-    origins, places = np.unique(first, return_inverse=True)
-    counts = np.zeros(len(origins), object)
-    np.add.at(counts, places, drawn.values())
-    return from_arrays(space.size, origins.astype(np.intp), counts)
+    return from_pairs(space.size, zip(first, drawn.values().tolist(), strict=True))
+
+
+def _least(region: Region) -> list[int]:
+    return list(islice(bits.indices(region.bits, region.space.size), 1))

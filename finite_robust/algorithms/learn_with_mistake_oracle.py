@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from finite_robust.algorithms.checked_online_learner import CheckedLearner, blame
@@ -74,24 +75,30 @@ class _State(NamedTuple):
 
 
 def _survive(A: CheckedLearner, streaks: Streaks, M: int, L: int, rng: Chance) -> OnlineRun:
-    def step(_: Chance, state: _State, t: int) -> tuple[_State, OnlineRound]:
-        # 2, 3: ask the oracle whether hₜ is robust on each new example.
-        latest = streaks.test(state.A.predictor, t)
-        # 5: break when it is robustly right on L in a row.
-        if latest.example is None:
-            return state._replace(over=True), latest
-        if t == M:
-            return state._replace(over=True, fault=""), latest
-        # 4: otherwise update the learner on the oracle's perturbation z.
-        z, (_x, y) = latest.attack, latest.example
-        try:
-            return _State(state.A.update(z, y), t + 1), latest
-        except NotRealizableError as error:
-            return state._replace(over=True, fault=str(error) or "the learner gave up"), latest
-
     # 1: h₀ is the learner's predictor on no data.
-    end, rounds = rng.iterate(step, _State(A), M + 1, lambda state: state.over)
+    start = _State(A)
+
+    # 2: for each example, taken here one predictor at a time:
+    def step(_: Chance, state: _State, t: int) -> tuple[_State, OnlineRound]:
+        # 3: ask the oracle whether hₜ is robust on it.
+        latest = streaks.test(state.A.predictor, t)
+        # 4: if it is not, update the learner on the oracle's perturbation z.
+        if latest.example is not None:
+            return _updated(state, latest.attack, latest.example[1], M), latest
+        # 5: break when hₜ is robustly right on L examples in a row.
+        return state._replace(over=True), latest
+
+    end, rounds = rng.iterate(step, start, M + 1, lambda state: state.over)
     if end.fault is not None:
         blame(end.fault, rounds.value, M, streaks.collapsed)
     reason: StopReason = "mistakes" if end.updates == M else "streak"
     return OnlineRun(end.A.predictor, end.updates, reason, L, rounds)
+
+
+def _updated(state: _State, z: Hashable, y: Hashable, M: int) -> _State:
+    if state.updates == M:
+        return state._replace(over=True, fault="")
+    try:
+        return _State(state.A.update(z, y), state.updates + 1)
+    except NotRealizableError as error:
+        return state._replace(over=True, fault=str(error) or "the learner gave up")

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from finite_robust.algorithms.levels import Levels
 from finite_robust.algorithms.realizability import conflict
-from finite_robust.algorithms.sampling_oracle import Levels, OracleOf, SamplingOracle, Steps
+from finite_robust.algorithms.sampling_oracle import OracleOf, SamplingOracle, Steps
 from finite_robust.chance.choices import Chance
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data
@@ -146,13 +147,13 @@ def _by_listing(
             if (listed := Row(oracle, x).listed()) is None:
                 break
             points = np.asarray(listed, np.intp)
-            before, latest[points] = latest[points].tolist(), number
-            earlier = sorted(set(before) - {0})
+            before, latest[points] = latest[points], number
+            earlier = sorted(set(before[before > 0].tolist()))
             if earlier and (rival := examples[earlier[0] - 1])[1] != y:
-                z = oracle.space.point_at(points.item(before.index(earlier[0])))
+                z = oracle.space.point_at(points[before == earlier[0]].item(0))
                 raise conflict(z, rival, (x, y))
             others = [everyone.item(k - 1) for k in earlier]
-            found.append((Row(oracle, x, others), before.count(0)))
+            found.append((Row(oracle, x, others), len(before) - int(np.count_nonzero(before))))
     return found
 
 

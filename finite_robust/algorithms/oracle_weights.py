@@ -8,9 +8,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from finite_robust.algorithms.hit_counts import HitCounts, powers
+from finite_robust.algorithms.hit_counts import HitCounts
+from finite_robust.algorithms.levels import Levels
 from finite_robust.algorithms.oracle_partition import Row, Shares
-from finite_robust.algorithms.sampling_oracle import Levels, SamplingOracle
+from finite_robust.algorithms.sampling_oracle import SamplingOracle
 from finite_robust.algorithms.weightings import Weighting
 from finite_robust.chance.choices import Chance
 from finite_robust.core.classifier import Classifier
@@ -74,12 +75,6 @@ class ThroughOracle(Weighting):
 
     @cached_property
     def _levels(self) -> dict[Any, Levels]:
-        """exp(E^y) for each label y, all on one scale."""
-        space = self.data.space
-        levels = {y: self.hits.levels(y, space.full_bits) for y in self.data.labels}
-        met = sorted(set[int]().union(*levels.values()))
-        table = dict(zip(met, powers(self.multiplier, met), strict=True))
-        return {
-            y: tuple((space.region_of(some), table[k]) for k, some in by_count.items())
-            for y, by_count in levels.items()
-        }
+        """exp(E^y) for each label y."""
+        everywhere = dict.fromkeys(self.data.labels, self.data.space.everything())
+        return self.hits.levels(everywhere, self.multiplier)

@@ -81,25 +81,26 @@ def cover(
     A: Trainer, U_of: Callable[[int], Perturbation], D: Data, plan: Schedule, rng: Chance
 ) -> RoBoostRun:
     """Steps 2 to 5, for every form of RoBoost. Round t defends against `U_of(t)`."""
+    start = _State(uncovered=D.space.everything(), cascade=from_disjoint(D.space, {}))
 
+    # 2: for t ≤ T, until nothing is uncovered:
     def step(rng: Chance, state: _State, t: int) -> tuple[_State, RoBoostRound | Detail[int]]:
         U = U_of(t)
-        # 3, 5: draw until m examples are uncovered, or abort. Those that pass follow Dₜ.
+        # 3: draw from D until m examples are uncovered, or abort. Those that pass follow Dₜ.
         aborted, draws = plan.rejection_sampling(D, state.uncovered, rng)
         if aborted:
             return state._replace(stop="budget"), draws
         D_t = D.given(state.uncovered)
         # 4: call the learner on them.
         h, sample = A(D_t, t)
-        # Output: G_hₜ answers where the earlier stages abstain.
+        # Output: the cascade, in which G_hₜ answers where the earlier stages abstain.
         G = selective(h, U)
         cascade = first_answer([state.cascade, G])
-        # 5: x stays uncovered if G abstains somewhere on U(x). The rest is Rob_V(hₜ), by Lemma 3.
-        robust = ~(U.diamond(G.region(ABSTAIN)) | h.region(ABSTAIN))
+        # 5: the rejection test. x stays uncovered if G abstains somewhere on U(x), or hₜ at x.
+        robust = ~(U.diamond(G.region(ABSTAIN)) | h.region(ABSTAIN))  # Rob_V(hₜ), by Lemma 3
         latest = record(D, D_t, U, h, G, robust, state.uncovered - robust, sample, draws)
         stop: StopReason | None = None if latest.uncovered_mass else "covered"
         return _State(latest.uncovered, cascade, t + 1, stop), latest
 
-    start = _State(D.space.everything(), from_disjoint(D.space, {}))
-    end, rounds = rng.iterate(step, start, plan.rounds, lambda state: state.stop)  # 2: for t ≤ T
+    end, rounds = rng.iterate(step, start, plan.rounds, lambda state: state.stop)
     return RoBoostRun(end.cascade, end.calls, end.stop or "rounds", plan.m, rounds, plan.promise)

@@ -92,7 +92,10 @@ def compress(
     """Steps 1 to 8."""
     m0 = None if m0 is None else whole(m0, "m0", least=1)
     run_on = rng.reusable(lambda _, L: zero_robust_loss(L))
+    # 1: inflate S to S_U.
+    S_U = inflated(U, S)
 
+    # 2 to 4: for t ≤ T, `boost` sets Dₜ on S_U, and repeats this until fₜ errs on at most 1/3:
     def step(rng: Chance, D: Weighting, t: int, failed: int) -> AlphaBoostRound:
         # 5: sample m₀ points from Dₜ, and project them to examples L of S.
         size = m0 or _FIRST_M0 << min(failed, _MOST_DOUBLINGS)
@@ -102,9 +105,6 @@ def compress(
         inner = chance_from(seed).detail(f)
         return record(D, f.predictor, f.learner_calls, sample=sample, projected=L, inner=inner)
 
-    # 1: inflate S to S_U.
-    S_U = inflated(U, S)
-    # 2 to 4: for t ≤ T, set Dₜ on S_U as α-Boost does.
     advice = "Raise tries=" if m0 is None else f"Give an m0 above {m0}, or leave it out"
     weak = WeakLearner(step, "the vote that fits a round's projected sample", lambda *_: advice)
     run = boost(weak, S_U, options, rng)
@@ -117,7 +117,7 @@ def compress(
 def _draw_and_project(
     D: Weighting, size: int, U: Perturbation | SamplingOracle, S: Data, rng: Chance
 ) -> tuple[Sample, Detail[Sample] | None]:
-    drawn = D.distribution.sample(size, rng)
-    if isinstance(U, Perturbation):
-        return project(U, S, drawn), rng.detail(drawn, "the sample of a round")
-    return drawn, None  # the first stage of an oracle's draw is its projection
+    if not isinstance(U, Perturbation):
+        return D.distribution.sample(size, rng), None  # an oracle's draw starts with the example
+    drawn = D.sample(size, rng)
+    return project(U, S, drawn), rng.detail(drawn, "the sample of a round")

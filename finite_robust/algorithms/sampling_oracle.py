@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
+from finite_robust.algorithms.levels import Levels, Part, draw
 from finite_robust.algorithms.short_rows import short_row
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import at_each, expect
@@ -24,8 +24,6 @@ from finite_robust.kernels.bits import Array
 
 Weight: TypeAlias = Callable[[Any], Any]
 """z ↦ exp(E(z)), for the paper's energy E."""
-Levels: TypeAlias = tuple[tuple[Region, int], ...]
-"""Disjoint regions, each with its weight."""
 _FEW_OTHERS = 256
 
 
@@ -99,12 +97,7 @@ class OracleOf:
         levels, chance = self._levels(x, weight), chance_from(rng)
         if not levels:
             raise InvalidInputError(f"U({brief(x)}) has no point of positive weight to draw")
-        masses = [len(part) * each for part, each in levels]
-        drawn: list[int] = []
-        for k, times in Counter(chance.multiset(range(len(levels)), count, masses)).items():
-            part = levels[k][0]
-            drawn += _ranked(part, [chance.choice(range(len(part))) for _ in range(times)])
-        return tuple(map(self.space.point_at, sorted(drawn)))
+        return tuple(map(self.space.point_at, sorted(i for _, i in draw(levels, count, chance))))
 
     def contains(self, x: Any, z: Any) -> bool:
         if (row := short_row(self.U, self.space.index_of(x))) is None:
@@ -116,7 +109,7 @@ class OracleOf:
         row = short_row(self.U, self.space.index_of(x))
         return bits.to_indices(self.U(x).bits, self.space.size) if row is None else row
 
-    def _levels(self, x: Any, weight: Weight) -> list[tuple[Region | list[int], Any]]:
+    def _levels(self, x: Any, weight: Weight) -> list[tuple[Part, Any]]:
         """U(x), split by weight: into regions, or lists of indices where that is cheaper."""
         if not isinstance(weight, Steps):
             return self._asked(x, weight)
@@ -135,7 +128,7 @@ class OracleOf:
             own = sorted(set(own).difference(theirs))
         return own
 
-    def _asked(self, x: Any, weight: Weight) -> list[tuple[Region | list[int], Any]]:
+    def _asked(self, x: Any, weight: Weight) -> list[tuple[Part, Any]]:
         """A user's own function is asked about each point."""
         if not callable(weight):
             raise InvalidInputError(f"the weight is a function of the point, not {brief(weight)}")
@@ -152,21 +145,11 @@ class OracleOf:
         return f"sampling_oracle({brief(self.U)})"
 
 
-def _ranked(part: Region | list[int], ranks: Sequence[int]) -> list[int]:
-    """The indices at these places in the part. Of a region it unpacks one word for each."""
-    if isinstance(part, list):
-        return [part[rank] for rank in ranks]
-    words = bits.to_words(part.bits, part.space.size)
-    ends = np.bitwise_count(words).cumsum(dtype=np.int64)
-    places = zip(ends.searchsorted(ranks, "right").tolist(), ranks, strict=True)
-    return [64 * k + [*bits.indices(words.item(k), 64)][rank - ends.item(k)] for k, rank in places]
-
-
 def sampling_oracle(U: Perturbation) -> SamplingOracle:
     """The sampling oracle of a perturbation (MHS20, Section 3).
 
     An operation costs about |U(x)| steps, however large the space is. With the weights that
-    `robustify` passes, a U(x) that is much of the space is counted in bits, and is not listed.
+    `robustify` passes, a U(x) that is much of the space is counted in bits, which is faster.
 
     >>> oracle = fr.sampling_oracle(fr.ball(fr.line(9), 1))
     >>> print(oracle.total(4, lambda z: z), oracle.contains(4, 6))

@@ -10,13 +10,18 @@ from functools import cached_property
 from typing import Self
 
 from finite_robust.algorithms.hit_counts import HitCounts
+from finite_robust.algorithms.levels import draw
 from finite_robust.chance.choices import Chance
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data, LabeledDistribution, Sample
+from finite_robust.core.data import Data, LabeledDistribution, Sample, require_comparable
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.vote import majority
+from finite_robust.exact import ratio
 from finite_robust.robustness.risks import risk, robust_risk
+
+_POINTS_PER_DRAW = 64
+"""A draw by levels costs as much as laying out this many weights."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Weighting(ABC):
         return replace(self, hits=self.hits.plus(self.right(h)))
 
     def sample(self, m: int, rng: Chance) -> Sample:
+        """m draws from Dₜ."""
         return self.distribution.sample(m, rng)
 
     def fits(self, h: Classifier) -> bool:
@@ -99,3 +105,24 @@ class Listed(Weighting):
     def is_won(self, voters: Sequence[Classifier]) -> bool:
         # A vote can be robust at x though most of its voters are not.
         return super().is_won(voters) if self.U is None else self.fits(majority(voters))
+
+
+@dataclass(frozen=True)
+class Inflated(Listed):
+    """A large set of examples, each once. Losses and a few draws need no weight for each."""
+
+    def loss(self, h: Classifier) -> Fraction:
+        require_comparable(h, self.data)
+        wrong = sum(weight * len(R - h.region(y)) for y, R, weight in self._levels)
+        return ratio(wrong, sum(weight * len(R) for _, R, weight in self._levels))
+
+    def sample(self, m: int, rng: Chance) -> Sample:
+        if m * _POINTS_PER_DRAW > len(self.data):
+            return super().sample(m, rng)
+        space, drawn = self.data.space, draw([level[1:] for level in self._levels], m, rng)
+        return Sample(space, [(space.point_at(i), self._levels[k][0]) for k, i in drawn])
+
+    @cached_property
+    def _levels(self) -> list[tuple[Hashable, Region, int]]:
+        by_label = self.hits.levels(self.data.regions(), self.multiplier)
+        return [(y, R, weight) for y, levels in by_label.items() for R, weight in levels]

@@ -13,7 +13,7 @@ from finite_robust.algorithms.realizability import require_realizable
 from finite_robust.algorithms.sampling_oracle import SamplingOracle
 from finite_robust.algorithms.sparsify import sparsified
 from finite_robust.algorithms.weak_learners import calling
-from finite_robust.algorithms.weightings import Listed, Weighting
+from finite_robust.algorithms.weightings import Inflated, Listed, Weighting
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data
@@ -24,6 +24,7 @@ from finite_robust.formatting.text import plural
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.size_limits import within
 
+_LARGE = 2**16
 _POINTS_PER_DRAW = 8
 """An oracle's draw is a Python object, where a point of a space may be one bit."""
 
@@ -74,7 +75,8 @@ def fit(
 def inflated(U: Perturbation | SamplingOracle, data: Data) -> Weighting:
     """Uniform weights on the inflated set. With an oracle, that is never listed."""
     if isinstance(U, Perturbation):
-        return Listed.start(inflate(U, data))
+        S_U = inflate(U, data)
+        return (Inflated if len(S_U) > _LARGE else Listed).start(S_U)
     return ThroughOracle.start(U, data)
 
 

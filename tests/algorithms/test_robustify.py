@@ -38,7 +38,7 @@ def test_inflation_and_projection_are_literal(size, kind):
     examples = sorted((rng.randrange(min(size, 30)), rng.choice("abc")) for _ in range(20))
     data, inflated = fr.Sample(W.space, examples), sorted(literal.inflate(rows, examples))
     assert list(fr.inflate(W, data)) == inflated
-    drawn = rng.choices(inflated, k=15) if inflated else []
+    drawn = rng.choices(inflated, k=rng.choice([15, 200])) if inflated else []
     origins = [next(e for e in examples if e[1] == y and z in rows[e[0]]) for z, y in drawn]
     assert list(fr.project(W, data, fr.Sample(W.space, drawn))) == sorted(origins)
 

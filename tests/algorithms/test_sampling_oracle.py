@@ -270,3 +270,46 @@ def test_a_shared_point_must_lie_in_both_sets():
     oracle.total = lambda x, weight: 0 if x in weight.without else sum(map(weight, oracle.rows[x]))
     with pytest.raises(fr.BrokenPromiseError, match="by its contains they do not"):
         fr.zero_robust_loss(lambda S: None, oracle, fr.Sample(X, [(0, "-"), (2, "+")]), m=1)
+
+
+class Mixed(Pointwise):
+    """It sums one set through the weight's levels, so that set is never seen point by point."""
+
+    def total(self, x, weight):
+        if x != 100:
+            return super().total(x, weight)
+        own = set(self.rows[x]).difference(*(self.rows[other] for other in weight.without))
+        return sum(each * len(region & own) for region, each in weight.levels)
+
+
+@pytest.mark.parametrize("kind", ["library", Pointwise, Mixed])
+def test_many_examples_are_split_as_few_are(kind):
+    rng, X = seeded("many"), fr.line(400)
+    near = [[z for z in range(x - 9, x + 9) if 0 <= z < 400 and z // 200 == x // 200] for x in X]
+    rows = {x: rng.sample(near[x], rng.randrange(5)) for x in X} | {50: range(150), 100: [99, 101]}
+    U = fr.Perturbation(rows, space=X)
+    oracle = fr.sampling_oracle(U) if kind == "library" else kind(X, rows)
+    examples = [(x, x // 200) for x in range(0, 400, 2)]
+    learner = spiteful((0, 1), Fraction(1, 20))
+    run = fr.zero_robust_loss(learner, oracle, fr.Sample(X, examples), m=600, rng=0)
+    hs, start = [answers_of(r.hypothesis) for r in run.rounds], literal.inflate(rows, examples)
+    weights = list(literal.weights_before(hs, dict.fromkeys(start, 1), run.multiplier))
+    assert [r.error for r in run.rounds] == list(map(model.risk, hs, weights))
+    shares = Counter()
+    for (z, _), p in weights[-1].items():
+        shares[next(e for e in examples if z in rows[e[0]])] += p
+    assert dict(run.rounds[-1].weights.items()) == shares
+    with pytest.raises(fr.NotRealizableError, match=r"and \(50, 1\) can both"):
+        fr.zero_robust_loss(learner, oracle, fr.Sample(X, [*examples, (50, 1)]), m=1)
+
+
+def test_the_calls_to_an_oracle_grow_as_the_examples_do():
+    def calls(n):
+        X, counted = fr.line(n), []
+        oracle = Pointwise(X, {x: range(max(0, x - 2), x + 1) for x in X})
+        oracle.contains = lambda x, z: counted.append(x) or z in oracle.rows[x]
+        learner = fr.scripted([fr.Classifier(X, "+" * n)])
+        fr.robustify(learner, oracle, fr.Sample(X, enumerate("+" * n)), m=1, rng=0)
+        return len(counted)
+
+    assert calls(2000) < 11 * calls(200)
