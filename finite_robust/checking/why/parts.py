@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from finite_robust.core.classifier import Classifier
@@ -16,7 +17,8 @@ from finite_robust.core.measure import Measure
 from finite_robust.core.region import Region
 from finite_robust.formatting.text import brief, clipped, listing, readable, show, sort_key
 
-_LONGEST = 110
+_LONGEST, _COPIED = 110, 1000
+_MUTABLE = set, list
 
 
 class Turn(NamedTuple):
@@ -60,9 +62,21 @@ class Part:
     def source(self) -> Part:
         """The expression that computed the value, behind variables and helpers."""
         part = self
-        while part.origin is not None and part.origin.value is part.value:
+        while part.origin is not None and same(part.origin.value, part.value):
             part = part.origin
         return part
+
+
+def snapshot(value: Any) -> Any:
+    """The claim may go on to change a set or a list."""
+    return value.copy() if type(value) in _MUTABLE and len(value) <= _COPIED else value
+
+
+def same(a: Any, b: Any) -> bool:
+    """Whether they are one object, or copies of one in the same state."""
+    if type(a) is type(b) and type(a) in _MUTABLE:
+        return a is b or ({*map(id, a)} == {*map(id, b)} and len(a) == len(b))
+    return a is b
 
 
 def value_text(value: object) -> str:
@@ -71,6 +85,8 @@ def value_text(value: object) -> str:
     if isinstance(value, Set):
         ordered = value if isinstance(value, Region) else sorted(value, key=sort_key)
         return f"{{{listing(map(show, ordered), len(value))}}}" if value else "∅"
+    if isinstance(value, FunctionType):
+        return "<function>"
     if isinstance(value, list):
         return clipped(f"[{', '.join(map(value_text, islice(value, 40)))}]", 80)
     return clipped(str(value), 80) if isinstance(value, Classifier | Measure) else brief(value)

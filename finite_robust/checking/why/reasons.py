@@ -12,7 +12,7 @@ import numpy as np
 
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
-from finite_robust.checking.why.parts import Part, Turn, value_text
+from finite_robust.checking.why.parts import Part, Turn, same, value_text
 from finite_robust.checking.why.tracing import Tracer, truth
 from finite_robust.checking.why.watching import last_steps
 from finite_robust.checking.why.witnesses import Move, Witnesses
@@ -144,7 +144,7 @@ class _Writer:
             return ""
         if isinstance(value, _TRUTH):
             return f"{text} is {'true' if value else 'false'}"
-        given = any(value is thing for thing in self._given)
+        given = any(same(value, thing) for thing in self._given)
         new = not given and not any(value is thing for thing in self.objects.values())
         if isinstance(value, Region | Classifier | Perturbation) and new and not self._looping:
             self.objects.setdefault(text, value)
@@ -156,7 +156,7 @@ class _Writer:
 
     def _explain_inside(self, part: Part, depth: int) -> None:
         node, operands = part.node, part.operands
-        if isinstance(part.source.node, _COMPREHENSION):
+        if isinstance(part.source.node, _COMPREHENSION) or isinstance(part.value, Iterator):
             return
         if part.origin is not None:
             # The loops around a helper's `return` have not been named yet.
@@ -192,7 +192,7 @@ class _Writer:
             yield from self.witnesses.of_inclusion(right, left)
 
     def _explain_cases(self, call: Part, depth: int) -> None:
-        """The witness that decides an `all` or an `any`. Else the first cases, or terms of a sum."""
+        """The witness that decides an `all` or an `any`, or else the first cases or terms."""
         items = call.operands[0].source if call.operands else call
         if not isinstance(items.node, ast.GeneratorExp | ast.ListComp | ast.SetComp):
             for operand in call.operands:

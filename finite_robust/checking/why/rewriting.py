@@ -40,12 +40,14 @@ def rewritten(
     """The function, with its own globals, closure and defaults. Its sites are added to `sites`."""
     copy = deepcopy(syntax)
     rewriter = _Rewriter(dict(zip(ast.walk(copy), ast.walk(syntax), strict=True)), sites)
-    rewriter.visit(copy)
+    if isinstance(copy, ast.Lambda):
+        body = [ast.Return(rewriter.visit(copy).body)]
+    else:
+        body = [*map(rewriter.visit, copy.body)]
     free = function.__code__.co_freevars
     module: Any = ast.parse(f"def outer({', '.join([TRACER, *free])}):\n def {_NAME}(): pass")
     [inner] = module.body[0].body
-    inner.args = copy.args
-    inner.body = copy.body if isinstance(copy, ast.FunctionDef) else [ast.Return(copy.body)]
+    inner.args, inner.body = copy.args, body
     flags, file = __future__.annotations.compiler_flag, function.__code__.co_filename
     code = compile(ast.fix_missing_locations(module), file, "exec", flags)
     for name in "outer", _NAME:

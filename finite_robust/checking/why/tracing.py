@@ -12,7 +12,7 @@ from typing import Any
 
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.source import syntax_of
-from finite_robust.checking.why.parts import Part, Turn
+from finite_robust.checking.why.parts import Part, Turn, same, snapshot
 from finite_robust.checking.why.rewriting import TRACER, Site, rewritten
 
 _CASES = 12
@@ -53,12 +53,12 @@ class Tracer:
         site, depth = begun
         outer, part = self.stack[depth - 1 : depth + 1]
         del self.stack[depth:]
-        part.value, outer.inner[site.node] = value, part
+        part.value, outer.inner[site.node] = snapshot(value), part
         if part.function:
             _bind(part)
         elif isinstance(site.node, ast.Name):
             known = self._variables.get(site.node.id)
-            part.origin = known if known is not None and known.value is value else None
+            part.origin = known if known is not None and same(known.value, value) else None
         if isinstance(site.target, ast.Name):
             self._variables[site.target.id] = part
         if site.guard is not None:
@@ -103,7 +103,7 @@ class Tracer:
         if not isinstance(function, FunctionType) or TRACER in function.__code__.co_freevars:
             return function
         if function not in self._copies:
-            syntax = syntax_of(function)
+            syntax = None if inspect.isgeneratorfunction(function) else syntax_of(function)
             copy = function if syntax is None else rewritten(function, syntax, self, self._sites)
             self._copies[function] = copy
         return self._copies[function]

@@ -48,8 +48,9 @@ class _Watcher:
         if event == "call" and _is_step(frame):
             values = (frame.f_locals[name] for name in code.co_varnames[: code.co_argcount])
             self._open[frame] = [self._part(value) for value in values if value is not None]
-        elif event == "return" and (arguments := self._open.pop(frame, None)):
-            if result is not None and result is not NotImplemented:
+        elif event == "return":
+            arguments = self._open.pop(frame, None)
+            if arguments and result is not None and result is not NotImplemented:
                 node = _written(code.co_qualname, [part.node for part in arguments])
                 arguments = arguments[::-1] if code.co_name == "__contains__" else arguments
                 step = Part(node, result, function=code.co_qualname, arguments=arguments)
