@@ -3,28 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeAlias
 
 from finite_robust.core.arguments import named_items
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.core.region import union
+from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
 from finite_robust.display.captions import number
 from finite_robust.display.layers import Layer
 from finite_robust.display.palette import Palette
-from finite_robust.display.scene import LONGEST, Latex, clipped
+from finite_robust.display.scene import LONGEST, Formula, Latex, clipped
 from finite_robust.errors import InvalidInputError, TooLargeError
 from finite_robust.formatting.text import brief, magnitude, name_of, show
 from finite_robust.robustness.regions import robust_region
 from finite_robust.robustness.risks import attacks, risk, robust_risk
 
-Row: TypeAlias = tuple[str, Layer | Perturbation]
 _MOST_POINTS = 2**22
 _MOST_ARROWS = 150
+
+
+class Links(NamedTuple):
+    """A bipartite graph. Like everything on a board, it knows its points by their indices."""
+
+    space: Space
+    edges: Sequence[tuple[int, int]]
+    upper: str = "x"
+    lower: str = "z"
+
+
+class Arrow(NamedTuple):
+    x: int
+    z: int
+    U: Perturbation | None = None
+    """The graph to draw it on. With none, it goes over the first classifier."""
+    back: bool = False
+    """Whether it is the second half of a path x → z ← x′."""
+
+
+Row: TypeAlias = tuple[str, Layer | Perturbation | Links]
 
 
 @dataclass(frozen=True)
@@ -33,8 +53,17 @@ class Board:
     rows: Sequence[Row]
     title: str = ""
     notes: Sequence[str] = ()
-    arrows: Sequence[tuple[int, int]] = ()
-    """The attacks on the first classifier, under the first perturbation, as pairs of indices."""
+    arrows: Sequence[Arrow] = ()
+    names: Mapping[int, str] = field(default_factory=dict)
+    highlighted: Sequence[int] = ()
+    mistakes: Mapping[str, Region] = field(default_factory=dict)
+    """The points to cross out in rows of weights, which then share one scale."""
+    in_order: bool = False
+    """Whether the rows keep their order."""
+    colored: bool = True
+    """Whether the first classifier colors the first graph, and so needs no row."""
+    slots: Sequence[Hashable] = ()
+    """On a board that can be edited: the labels, each of which has a place in a row of data."""
 
     def __post_init__(self) -> None:
         for _, thing in self.rows:
@@ -51,6 +80,7 @@ class Board:
 
     def palette(self) -> Palette:
         answers: set[Hashable] = {y for _, data in self.all(Data) for y in data.labels}
+        answers.update(self.slots)
         for _, h in self.all(Classifier):
             answers.update(h.labels, [ABSTAIN] if h.region(ABSTAIN) else [])
         return Palette(answers)
@@ -64,7 +94,7 @@ class Board:
         moves = {
             (space.index_of(x), space.index_of(z)) for (x, _), z in attacks(h, U, data).items()
         }
-        return replace(self, arrows=sorted(moves))
+        return replace(self, arrows=[Arrow(x, z, U) for x, z in sorted(moves)])
 
     def explained(self) -> Board:
         """With the robust region, risks and attacks of the first classifier, U and data."""
@@ -102,8 +132,12 @@ def read_names(space: Space, names: Mapping[Any, str] | None) -> dict[int, str]:
     return read
 
 
+def row_name(name: str) -> str:
+    return name if isinstance(name, Latex) else Formula(clipped(name))
+
+
 def value_names(values: Sequence[Any], longest: int = LONGEST) -> list[str]:
     """Short text for points or results. Strings lose their quotes, unless that confuses two."""
     bare = [value if isinstance(value, str) and value.strip() else show(value) for value in values]
     distinct = bare if len(set(bare)) == len(bare) else map(name_of, values)
-    return [clipped(str(name), longest) for name in distinct]
+    return [Formula(clipped(str(name), longest)) for name in distinct]

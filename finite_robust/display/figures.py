@@ -22,6 +22,7 @@ from finite_robust.display.scene import (
     Color,
     Disc,
     Latex,
+    Node,
     Path,
     Raster,
     Scene,
@@ -103,7 +104,7 @@ def _add(scene: Scene, ax: Axes, zoom: _Zoom) -> None:
     for item in scene:
         if isinstance(item, Text):
             zoom.texts.append((_text(item, ax), item.size))
-    drawn = (item for item in scene if not isinstance(item, Text))
+    drawn = (item for item in scene if not isinstance(item, Text | Node))
     for _, group in groupby(drawn, key=lambda item: isinstance(item, Raster) and id(item)):
         items: list[Any] = list(group)
         if isinstance(items[0], Raster):

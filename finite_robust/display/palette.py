@@ -11,12 +11,14 @@ from finite_robust.core.labels import ABSTAIN, in_order, label_text
 from finite_robust.display.captions import Key
 from finite_robust.display.scene import (
     ALARM,
+    HIGHLIGHT,
     INK,
     NORMAL,
     WHITE,
     Box,
     Color,
     Disc,
+    Formula,
     Path,
     Place,
     Scene,
@@ -68,13 +70,29 @@ class Style(NamedTuple):
         size = min(NORMAL, 0.8 * room / max(1, text_width(self.glyph, 1)))
         red, green, blue = self.fill
         dark = 0.3 * red + 0.6 * green + 0.1 * blue < 128
-        return [Text(center, self.glyph, size=size, color=WHITE if dark else INK)]
+        return [Text(center, Formula(self.glyph), size=size, color=WHITE if dark else INK)]
 
 
 PLAIN = Style((235, 235, 235))
 MASS = Style((120, 120, 120))
 MEMBER = MASS._replace(glyph="∈")
 ATTACK = Key(lambda at: arrow((at[0] - 0.4, at[1]), (at[0] + 0.4, at[1])), "attack")
+RETURN = Key(
+    lambda at: arrow((at[0] + 0.4, at[1]), (at[0] - 0.4, at[1]), dashed=True),
+    "x → z ← x′, an edge of U⁻¹(U)",
+)
+WITNESS = Key(lambda at: [highlight(around(at, 0.5, 0.5))], "the points in question")
+MISTAKE = Key(lambda at: cross(at), "missed in that round")
+
+
+def highlight(box: Box) -> Path:
+    return rectangle(box, INK, HIGHLIGHT)._replace(dashed=True)
+
+
+def cross(center: Place) -> Scene:
+    left, bottom, right, top = around(center, 0.3, 0.3)
+    strokes = [(left, bottom), (right, top)], [(left, top), (right, bottom)]
+    return [Path(s, ink, width=w) for ink, w in ((WHITE, 0.15), (ALARM, 0.08)) for s in strokes]
 
 
 def ring(center: Place, radius: float) -> Scene:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -12,18 +13,30 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.geometry import Cloud, Grid
 from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
 from finite_robust.core.space import Space
-from finite_robust.display.boards import Board
+from finite_robust.display.boards import Arrow, Board, row_name
 from finite_robust.display.captions import Key, captioned, round_step
 from finite_robust.display.layers import Layer, Spots, amount_text, spots_of
-from finite_robust.display.palette import ATTACK, PLAIN, Palette, ring
+from finite_robust.display.palette import (
+    ATTACK,
+    MISTAKE,
+    PLAIN,
+    RETURN,
+    WITNESS,
+    Palette,
+    cross,
+    ring,
+)
 from finite_robust.display.scene import (
     FAINT,
     GRAY,
+    HIGHLIGHT,
     SMALL,
     WHITE,
     Box,
     Disc,
+    Node,
     Path,
     Place,
     Raster,
@@ -39,19 +52,19 @@ from finite_robust.kernels.bits import Array
 
 _SIDE, _PIXELS = 7.5, 250
 _MARKS = 1500
-_NUMBERED = 16
+_NUMBERED, _NODES = 16, 64
 
 
 def is_plane(space: Space) -> bool:
     return isinstance(space, Cloud) or (isinstance(space, Grid) and len(space.shape) == 2)
 
 
-def plane(board: Board, names: Mapping[int, str]) -> Scene:
+def plane(board: Board) -> Scene:
     """The panels go in reading order. Attacks are marked on the first classifier's."""
     space, palette, notes = board.space, board.palette(), list(board.notes)
-    frame = _Frame(space, palette, names)
-    rows = board.rows or [("", space.nothing())]
-    target = next(iter(board.all(Classifier)), None)
+    frame = _Frame(board, palette)
+    rows = board.all(Classifier, Region, Measure, Perturbation) or [("", space.nothing())]
+    target = next(iter(board.all(Classifier)), rows[0])
     most = 1 if frame.height < frame.width / 4 else 2 if len(rows) == 4 else 3
     titles = [frame.title(*row) for row in rows]
     across = max(frame.width + 1.3, *(text_width(title) + 0.5 for title in titles))
@@ -59,24 +72,27 @@ def plane(board: Board, names: Mapping[int, str]) -> Scene:
     scene: Scene = []
     for k, row in enumerate(rows):
         frame.corner = k % most * across, -(k // most) * down
-        scene += frame.panel(titles[k], row[1], board.arrows if row is target else ())
+        scene += frame.panel(titles[k], *row, board.arrows if row is target else ())
     if isinstance(space, Cloud) and (axes := space.coordinates.shape[1]) > 2:
         notes.append(f"the first 2 of {plural(axes, 'coordinate')}")
     if (max(frame.shape) > _PIXELS) if frame.shape else (space.size > _MARKS):
         notes.append("neighboring points are blended")
     keys = palette.keys(marks=not frame.shape, lettered=frame.radius > 0.2)
-    if any(x != z for x, z in board.arrows):
+    if any(move.x != move.z for move in board.arrows):
         keys.append(ATTACK)
-    if any(x == z for x, z in board.arrows):
+    if any(move.x == move.z for move in board.arrows):
         keys.append(Key(lambda at: ring(at, 0.22), "attack with z = x"))
+    keys += [RETURN] * any(move.back for move in board.arrows)
+    keys += [WITNESS] * bool(board.highlighted) + [MISTAKE] * any(board.mistakes.values())
     return captioned(scene, board.title, notes, keys)
 
 
 class _Frame:
     """Where the points lie in a panel. A grid reads as its array does: (i, j) is in row i."""
 
-    def __init__(self, space: Space, palette: Palette, names: Mapping[int, str]) -> None:
-        self.space, self.palette, self.names = space, palette, dict(names)
+    def __init__(self, board: Board, palette: Palette) -> None:
+        self.space = space = board.space
+        self.board, self.palette, self.names = board, palette, dict(board.names)
         self.corner: Place = 0, 0
         self.shape = space.shape if isinstance(space, Grid) else ()
         if isinstance(space, Cloud):
@@ -114,10 +130,10 @@ class _Frame:
         if isinstance(thing, Measure) and thing.support:
             spots = spots_of(thing, self.palette)
             return f"{name} (largest: {amount_text(thing, spots, int(spots.amounts.argmax()))})"
-        return name
+        return row_name(name)
 
     def panel(
-        self, title: str, thing: Layer | Perturbation, arrows: Sequence[tuple[int, int]]
+        self, title: str, name: str, thing: Layer | Perturbation, arrows: Sequence[Arrow]
     ) -> Scene:
         left, top = self.corner
         box = Box(left, top - self.height, left + self.width, top)
@@ -128,8 +144,19 @@ class _Frame:
         else:
             scene = self._layer(thing, box)
         scene += [rectangle(box, GRAY), Text((left, top + 0.5), title, "left"), *self._ticks(box)]
-        for x, z in arrows:
-            scene += self._attack(x, z)
+        side = max(2.2 * self.radius, 0.2)
+        for i in self.board.highlighted:
+            frame = around(self.at(i), side, side)
+            scene += [
+                rectangle(frame, HIGHLIGHT)._replace(width=0.14),
+                rectangle(frame)._replace(dashed=True),
+            ]
+        for point in islice(self.board.mistakes.get(name, ()), _MARKS):
+            scene += cross(self.at(self.space.index_of(point)))
+        for i in range(self.space.size if self.space.size <= _NODES else 0):
+            scene.append(Node(around(self.at(i), side, side), name, "cell", i))
+        for move in arrows:
+            scene += self._attack(move.x, move.z, move.back)
         return scene + self._names()
 
     def _layer(self, layer: Layer, box: Box) -> Scene:
@@ -195,7 +222,7 @@ class _Frame:
             scene.append(Text((box.left - 0.12, self.at(i * columns)[1]), str(i), "right", SMALL))
         return scene
 
-    def _attack(self, x: int, z: int) -> Scene:
+    def _attack(self, x: int, z: int, back: bool) -> Scene:
         start, end = complex(*self.at(x)), complex(*self.at(z))
         if x == z:
             return ring(self.at(x), max(self.radius * (0.8 if self.shape else 1.35), 0.12))
@@ -204,7 +231,8 @@ class _Frame:
         inset = min((0.4 if self.shape else 1) * self.radius, abs(end - start) / 4) * way
         tip = end - inset
         tail = tip - max(abs(tip - start - inset), 0.4) * way
-        return arrow((tail.real, tail.imag), (tip.real, tip.imag), 0.35, min(1, 0.7 + self.radius))
+        weight = min(1, 0.7 + self.radius)
+        return arrow((tail.real, tail.imag), (tip.real, tip.imag), 0.35, weight, back)
 
     def _names(self) -> Scene:
         scene: Scene = []

@@ -1,54 +1,78 @@
-"""What to show of a run: one round as a board, or all of them as a chart."""
+"""Boards of a run: one round, the weights of all rounds, and the compression set."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import islice
 from typing import Any, TypeAlias
 
-from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun
+from finite_robust.algorithms.agnostic_runs import AgnosticRun
+from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun, RobustifyRun
+from finite_robust.algorithms.inflation import project
 from finite_robust.algorithms.online_runs import OnlineRound, OnlineRun
-from finite_robust.algorithms.roboost_runs import RoBoostRound, RoBoostRun, URoBoostRun
-from finite_robust.bounds.bmsz22 import cascade_risk
-from finite_robust.core.data import Data, Sample
-from finite_robust.core.perturbation import Perturbation
+from finite_robust.algorithms.roboost_runs import RoBoostRound, RoBoostRun
+from finite_robust.algorithms.selective_boost_runs import SelectiveBoostRound, SelectiveBoostRun
+from finite_robust.core.data import Sample
+from finite_robust.core.region import union
 from finite_robust.core.vote import first_answer, majority
-from finite_robust.display.boards import Board, Row
+from finite_robust.display.boards import Arrow, Board, Links, Row
 from finite_robust.display.captions import number, subscript
-from finite_robust.display.charts import Chart
+from finite_robust.display.scene import Latex
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import whole
-from finite_robust.formatting.text import plural
-from finite_robust.robustness.risks import robust_risk
+from finite_robust.formatting.text import brief, plural
 
-Run: TypeAlias = RoBoostRun | AlphaBoostRun | OnlineRun
-Round: TypeAlias = RoBoostRound | AlphaBoostRound | OnlineRound
-_PLOTTED = 60
+Run: TypeAlias = RoBoostRun | AlphaBoostRun | OnlineRun | SelectiveBoostRun | AgnosticRun
+Round: TypeAlias = RoBoostRound | AlphaBoostRound | OnlineRound | SelectiveBoostRound
+_FRAMES, _MOST_FRAMES, _BLOCKS = 9, 40, 6
+_LINKS = 128
 
 
-def _rounds(run: Run) -> Sequence[Any]:
+def rounds_of(run: Run) -> Sequence[Any]:
     if not run.rounds:
         raise InvalidInputError(f"this run of {run.name} has no round: draw its .predictor")
     return run.rounds
 
 
-def run_board(run: Run, asked: int, extra: Sequence[Row]) -> Board:
-    """One round, and the predictor so far. A negative round counts from the end."""
-    rounds = _rounds(run)
-    t = whole(asked, "round", least=-len(rounds))
-    if t >= len(rounds):
+def spaced(count: int, most: int) -> list[int]:
+    """Up to so many of 0..count−1, evenly spaced, with the first and the last."""
+    return sorted({k * (count - 1) // (most - 1) for k in range(most)})
+
+
+def read_round(run: Run, asked: Any) -> int:
+    """A negative round counts from the end."""
+    count = len(rounds_of(run))
+    if (t := whole(asked, "round", least=-count)) >= count:
         raise InvalidInputError(
-            f"this run has {plural(len(rounds), 'round')}, numbered from 0, so no round {t}"
+            f"this run has {plural(count, 'round')}, numbered from 0, so no round {t}"
         )
-    t %= len(rounds)
+    return t % count
+
+
+def frames(run: Run, asked: Iterable[int] | int | str) -> list[int]:
+    if isinstance(asked, str) and asked == "all":
+        return spaced(len(rounds_of(run)), _FRAMES)
+    if isinstance(asked, str):
+        raise InvalidInputError(f'round= is a number, a list of them or "all", not {brief(asked)}')
+    listed = list(islice(asked, _MOST_FRAMES + 1)) if isinstance(asked, Iterable) else [asked]
+    if not 0 < len(listed) <= _MOST_FRAMES:
+        raise InvalidInputError(f"round= must list from 1 to {_MOST_FRAMES} rounds")
+    return [read_round(run, t) for t in listed]
+
+
+def run_board(run: Run, asked: int, extra: Sequence[Row]) -> Board:
+    """One round, and the predictor so far."""
+    rounds, t = rounds_of(run), read_round(run, asked)
     board = round_board(rounds[t], extra, subscript(t))
     rows: list[Row] = []
     if isinstance(run, RoBoostRun):
         rows = [("cascade", first_answer([r.selective for r in rounds[: t + 1]]))]
     elif isinstance(run, AlphaBoostRun):
         rows = [("vote so far", majority(r.hypothesis for r in rounds[: t + 1]))]
+    elif isinstance(run, SelectiveBoostRun):
+        rows = [("vote so far", rounds[t].vote)]
     elif t + 1 < len(rounds):
         rows = [(f"h{subscript(t + 1)}", rounds[t + 1].hypothesis)]
     return replace(board, rows=[*board.rows, *rows], title=f"{run.name}, round {t}")
@@ -65,87 +89,89 @@ def round_board(r: Round, extra: Sequence[Row], t: str = "") -> Board:
     if isinstance(r, AlphaBoostRound):
         rows = [(f"D{t}", r.weights), *([(f"L{t}", r.projected)] if r.projected else []), h]
         board = Board(space, [*rows, *extra], notes=[f"weighted error {number(r.error)}"])
-        U = r.perturbation
+        board, U = replace(board, mistakes={f"D{t}": r.mistakes}), r.perturbation
         return board if U is None else board.attacked(r.hypothesis, U, r.weights)
+    if isinstance(r, SelectiveBoostRound):
+        rows = [(f"D{t}", r.weights), h, (f"R{t}", r.robust_region), (f"G{t}", r.selective)]
+        note = f"robust mass {number(r.robust_mass)}, error {number(r.error)}"
+        return Board(space, [*rows, *extra], notes=[note])
     if r.example is None:
         return Board(space, [h, *extra], notes=[f"no attack in {plural(r.draws, 'draw')}"])
     return Board(
         space,
         [h, ("example", Sample(space, [r.example])), *extra],
         notes=[f"attacked on draw {r.draws:,}"],
-        arrows=[(space.index_of(r.example[0]), space.index_of(r.attack))],
+        arrows=[Arrow(space.index_of(r.example[0]), space.index_of(r.attack))],
     )
 
 
-def run_chart(run: Run, extra: Sequence[Row]) -> Chart:
-    """Of a long run, evenly spaced rounds are plotted."""
-    last = len(_rounds(run)) - 1
-    shown = sorted({k * last // _PLOTTED for k in range(_PLOTTED + 1)})
-    if isinstance(run, OnlineRun):
-        return _online_chart(run, shown, extra)
-    if extra:
+def run_view(run: Run, view: str, asked: Any, extra: Sequence[Row]) -> Board:
+    if view == "weights" and not isinstance(run, OnlineRun):
+        first = range(len(rounds_of(run)))[:_FRAMES]
+        board = _weights(run, frames(run, first if asked is None else asked))
+    elif view == "inflation" and isinstance(run, RobustifyRun):
+        board = _inflation(run, read_round(run, 0 if asked is None else asked))
+    elif view == "compression" and isinstance(run, RobustifyRun):
+        board = _compression(run)
+    else:
         raise InvalidInputError(
-            f"a run of {run.name} has its own data: draw it alone, or say which round= to draw "
-            "beside the other objects"
+            f'a run of {run.name} has no view {brief(view)}: boosting has "weights", and '
+            'Robustify also "inflation" and "compression"'
         )
-    return _cascade_chart(run, shown) if isinstance(run, RoBoostRun) else _vote_chart(run, shown)
+    return replace(board, rows=[*board.rows, *extra], in_order=True, colored=False)
 
 
-def _cascade_chart(run: RoBoostRun, shown: list[int]) -> Chart:
-    """The bound is Eq. 11 of BMSZ22, at the worst robust mass and error of the run."""
-    rounds = run.rounds
-    beta, error = min(r.robust_mass for r in rounds), max(r.error for r in rounds)
-    cascades = accumulate((r.selective for r in rounds), lambda a, b: first_answer([a, b]))
-    risks = [
-        float(robust_risk(cascade, rounds[t].perturbation, rounds[0].data))
-        for t, cascade in enumerate(cascades)
-        if t in shown
+def _weights(run: Run, shown: list[int]) -> Board:
+    rows: list[Row] = []
+    mistakes = {}
+    for t in shown:
+        r, name = rounds_of(run)[t], f"D{subscript(t)}"
+        weights = r.data if isinstance(r, RoBoostRound) else r.weights
+        rows += [(name, weights), (f"h{subscript(t)}", r.hypothesis)]
+        missed = r.mistakes if isinstance(r, AlphaBoostRound) else ~r.robust_region
+        mistakes[name] = missed & weights.support
+    note = "the examples that a round gets wrong weigh more in the next"
+    if not isinstance(run, AlphaBoostRun):
+        note = "a cross marks an example at which the round's hypothesis is not robust"
+    if len(shown) < len(run.rounds):
+        note += f"; {len(shown)} of {plural(len(run.rounds), 'round')} are drawn"
+    rows.append(("predictor", run.predictor))
+    return Board(run.predictor.space, rows, f"{run.name}: the weights", [note], mistakes=mistakes)
+
+
+def _inflation(run: RobustifyRun, t: int) -> Board:
+    """Steps 1 to 6 of Algorithm 1 of MHS20, from the top down."""
+    S, U, r, sub = run.data, run.perturbation, run.rounds[t], subscript(t)
+    if U is None or run.inflated is None or r.sample is None or r.projected is None:
+        raise InvalidInputError("a run with a sampling oracle never lists its inflated set")
+    space, index = S.space, S.space.index_of
+    rows: list[Row] = [("S", S)]
+    if space.size <= _LINKS:
+        edges = [(index(x), index(z)) for x in S.support for z in U(x)]
+        rows.append(("inflate", Links(space, edges)))
+    rows += [(Latex("$S_U$"), run.inflated), (f"D{sub}", r.weights), (f"S′{sub}", r.sample)]
+    if space.size <= _LINKS:
+        drawn = (Sample(space, [example]) for example, _ in r.sample.counts())
+        edges = [(index(*z.support), index(*project(U, S, z).support)) for z in drawn]
+        rows.append(("project", Links(space, edges, "z", "x")))
+    rows += [(f"L{sub}", r.projected), (f"h{sub}", r.hypothesis)]
+    note = f"S′{sub} is drawn from the weights D{sub}, and h{sub} has no robust loss on L{sub}"
+    return Board(space, rows, f"{run.name}, round {t}: inflation and projection", [note])
+
+
+def _compression(run: RobustifyRun) -> Board:
+    votes, rounds = Counter(run.kept), rounds_of(run)
+    rows: list[Row] = [("S", run.data)]
+    for t, count in sorted(votes.items())[:_BLOCKS]:
+        times = f", {count} votes" if count > 1 else ""
+        rows += [(f"L{subscript(t)}", rounds[t].projected)]
+        rows += [(f"h{subscript(t)}{times}", rounds[t].hypothesis)]
+    used = union((L.support for L in run.compression), run.data.space)
+    notes = [
+        f"{plural(run.compression_size, 'example')} in {plural(len(run.kept), 'block')}, counting "
+        f"repeats, at {len(used):,} of the {plural(len(run.data.support), 'point')} of S",
+        "each block L determines its h, and their majority is the predictor",
+        *[f"the first {_BLOCKS} different blocks are drawn"] * (len(votes) > _BLOCKS),
     ]
-    limits = (cascade_risk(beta=beta, error=error, rounds=t + 1) if beta else 1 for t in shown)
-    notes = [f"least robust mass β = {number(beta)}, largest error ε′ = {number(error)}"]
-    if isinstance(run, URoBoostRun):
-        notes.append("risks are against the labeler")
-    if any(r.perturbation is not rounds[0].perturbation for r in rounds):
-        notes.append("each risk is under its own round's perturbation")
-    uncovered = [float(rounds[t].uncovered_mass) for t in shown]
-    curves: dict[str, Sequence[float]] = {"robust risk": risks, "uncovered mass": uncovered}
-    bound = "bound (Eq. 11)", [float(min(1, limit)) for limit in limits]
-    return Chart(f"{run.name}: the cascade after each round", notes, shown, curves, bound)
-
-
-def _vote_chart(run: AlphaBoostRun, shown: list[int]) -> Chart:
-    """A lost example has at most half the votes, so its weight has shrunk by at most √b a round.
-
-    The total weight shrinks by εₜ + b(1 − εₜ), and the quotient bounds the loss.
-    """
-    rounds, b = run.rounds, run.multiplier
-    voters = [r.hypothesis for r in rounds]
-    losses = [float(rounds[0].loss(majority(voters[: t + 1]))) for t in shown]
-    logs = list(accumulate(math.log((r.error + b * (1 - r.error)) ** 2 / b) / 2 for r in rounds))
-    notes = [f"multiplier b = {number(b)}"]
-    if run.sparsified:
-        notes[0] += (
-            f"; loss on the inflated set; the predictor keeps {plural(len(run.kept), 'vote')}"
-        )
-    robust = rounds[0].perturbation is not None
-    curves: dict[str, Sequence[float]] = {
-        f"{'robust ' * robust}loss of the vote": losses,
-        "weighted error ε": [float(rounds[t].error) for t in shown],
-    }
-    bound = "bound ∏ (ε + b(1 − ε))/√b", [math.exp(min(0, logs[t])) for t in shown]
-    return Chart(f"{run.name}: the vote after each round", notes, shown, curves, bound)
-
-
-def _online_chart(run: OnlineRun, shown: list[int], extra: Sequence[Row]) -> Chart:
-    """The run saw neither U nor the distribution, so the risk needs both to be given."""
-    rounds = [run.rounds[t] for t in shown]
-    if not extra:
-        draws: dict[str, Sequence[float]] = {"draws": [r.draws for r in rounds]}
-        streak = f"the streak to survive, {run.streak:,}", [run.streak] * len(shown)
-        return Chart("Mistake oracle: each predictor's streak", [], shown, draws, streak)
-    given = sorted((thing for _, thing in extra), key=lambda thing: isinstance(thing, Data))
-    match given:
-        case [Perturbation() as U, Data() as data]:
-            risks = [float(robust_risk(r.hypothesis, U, data)) for r in rounds]
-            return Chart("Mistake oracle: each predictor", [], shown, {"robust risk": risks})
-    raise InvalidInputError("the risks of this run need U and the data: fr.draw(run, U, P)")
+    rows += [("compression set", used), ("predictor", run.predictor)]
+    return Board(run.data.space, rows, f"{run.name}: the compression set", notes)

@@ -20,14 +20,20 @@ GRAY: Color = (125, 125, 125)
 FAINT: Color = (205, 205, 205)
 WHITE: Color = (255, 255, 255)
 ALARM: Color = (190, 20, 45)
+HIGHLIGHT: Color = (255, 238, 160)
 
 NORMAL, SMALL, LARGE = 0.46, 0.39, 0.54
 """Font sizes: 13, 11 and 15 points."""
-LONGEST = 28
+LONGEST = 36
+_SCRIPT = r"[_^](?:\{[^{}]*\}|.)"
 
 
 class Latex(str):
     """Text that is typeset as LaTeX. Any other text is shown as it is."""
+
+
+class Formula(str):
+    """The name of an object or a point. TikZ sets its single letters as mathematics."""
 
 
 class Box(NamedTuple):
@@ -72,7 +78,19 @@ class Raster(NamedTuple):
     """Rows from the top × columns × RGB."""
 
 
-Item: TypeAlias = Path | Disc | Text | Raster
+class Node(NamedTuple):
+    """What a row shows at a point. It has no ink: TikZ names it, and a widget takes its clicks."""
+
+    box: Box
+    """Of an edge: its two ends."""
+    row: str
+    role: Literal["cell", "mass", "x", "z", "edge", "point"]
+    point: int
+    detail: int = 0
+    """The place of a mass's label among the labels, or the point at which an edge ends."""
+
+
+Item: TypeAlias = Path | Disc | Text | Raster | Node
 Scene: TypeAlias = list[Item]
 
 
@@ -88,7 +106,9 @@ def around(center: Place, across: float, up: float) -> Box:
     return Box(x - across / 2, y - up / 2, x + across / 2, y + up / 2)
 
 
-def arrow(start: Place, end: Place, bend: float = 0, weight: float = 1) -> Scene:
+def arrow(
+    start: Place, end: Place, bend: float = 0, weight: float = 1, dashed: bool = False
+) -> Scene:
     """An attack. A white rim sets it off from any background."""
     a, b = complex(*start), complex(*end)
     control = (a + b) / 2 + 1j * bend * (b - a)
@@ -100,7 +120,7 @@ def arrow(start: Place, end: Place, bend: float = 0, weight: float = 1) -> Scene
     return [
         Path(shaft, WHITE, width=0.13 * weight),
         Path(head, WHITE, WHITE, width=0.06 * weight),
-        Path(shaft, ALARM, width=0.07 * weight),
+        Path(shaft, ALARM, width=0.07 * weight, dashed=dashed),
         Path(head, None, ALARM),
     ]
 
@@ -114,7 +134,13 @@ def clipped(text: str, longest: int = LONGEST) -> str:
 def text_width(text: str, size: float = NORMAL) -> float:
     """An estimate from above, since the two renderers have different fonts."""
     if isinstance(text, Latex):
-        text = re.sub(r"[$^_{}]", "", re.sub(r"\\[A-Za-z]+", "x", text))
+        plain = re.sub(r"\\[A-Za-z]+|\\.", "x", re.sub(r"\\mathrm|\$", "", text))
+        # A subscript and a superscript are small, and stand one above the other.
+        stacks = [re.findall(_SCRIPT, stack) for stack in re.findall(f"(?:{_SCRIPT})+", plain)]
+        scripts = (
+            max(text_width(s[1:].strip("{}"), 0.8 * size) for s in stack) for stack in stacks
+        )
+        return sum(scripts) + text_width(re.sub(f"{_SCRIPT}|[{{}}]", "", plain), size)
     return size * sum(map(_ems, text))
 
 
@@ -140,12 +166,28 @@ def extent(scene: Scene) -> Box:
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
+def moved(scene: Scene, right: float, up: float) -> Scene:
+    def at(place: Place) -> Place:
+        return place[0] + right, place[1] + up
+
+    def shifted(item: Item) -> Item:
+        if isinstance(item, Path):
+            return item._replace(points=[*map(at, item.points)])
+        if isinstance(item, Disc):
+            return item._replace(center=at(item.center))
+        if isinstance(item, Text):
+            return item._replace(place=at(item.place))
+        return item._replace(box=Box(*at(item.box[:2]), *at(item.box[2:])))
+
+    return [*map(shifted, scene)]
+
+
 def _corners(item: Item) -> Sequence[Place]:
     if isinstance(item, Path):
         return item.points
     if isinstance(item, Disc):
         box = around(item.center, 2 * item.radius, 2 * item.radius)
-    elif isinstance(item, Raster):
+    elif isinstance(item, Raster | Node):
         box = item.box
     else:
         (x, y), length = item.place, text_width(item.text, item.size)

@@ -14,7 +14,7 @@ from hypothesis import given, settings, strategies as st
 
 import finite_robust as fr
 from finite_robust.display.palette import BLUE, MEMBER, ORANGE
-from finite_robust.display.run_pictures import run_chart
+from finite_robust.display.run_charts import run_chart
 from finite_robust.display.scene import ALARM, GRAY, Disc, Path, Raster, Text
 from finite_robust.display.subjects import scene_of
 
@@ -236,6 +236,8 @@ def every_kind():
         fr.uroboost(fr.scripted([c, h]), U, P, P.marginal(), rounds=2),
         fr.robustify(weak, fr.sampling_oracle(V), S, m=20, rng=0),
         fr.alpha_boost(fr.scripted([c]), P, U=U),
+        fr.selective_boost(fr.scripted([c]), U, P, beta=1, error=0, rounds=2),
+        fr.agnostic_robustify(weak, V, S.with_example(4, "-"), rng=0),
         online,
     ]
     for run in runs:
