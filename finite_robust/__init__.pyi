@@ -150,3 +150,5 @@ from .robustness.risks import (
 )
 from .size_limits import limits as limits
 from .storage import load as load, save as save
+from .workbench.bench import Workbench as Workbench
+from .workbench.explorer import explore as explore
