@@ -1,4 +1,4 @@
-"""The best that any learner can do, when the truth is drawn from a list of distributions."""
+"""The best that any learner can do, when the truth is drawn from a prior over distributions."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial
+from itertools import compress
 from math import gcd, lcm, prod
 from typing import Any, TypeAlias
 
@@ -16,8 +17,9 @@ from finite_robust.core.data import Data, LabeledDistribution, Sample, weights_b
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import require_one_convention
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, NotRealizableError
-from finite_robust.exact import ratio, whole
+from finite_robust.exact import Number, fraction, ratio, read_numbers, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.text import brief, plural
 from finite_robust.learning.class_learners import robust_erm
@@ -28,6 +30,8 @@ from finite_robust.size_limits import within
 
 Posterior: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
 """The places of the distributions that are still possible, and their weights in lowest terms."""
+
+Prior: TypeAlias = Iterable[Data] | Mapping[Any, Number]
 
 _STEPS_PER_BRANCH = 3
 _STEPS_PER_POSTERIOR = 20
@@ -51,6 +55,8 @@ def _lowest_terms(weights: Mapping[int, int]) -> tuple[Posterior, int]:
 class _Bayes:
     U: Perturbation
     distributions: tuple[Data, ...]
+    prior: tuple[int, ...]
+    """A positive weight for each distribution."""
     among: HypothesisClass | None
 
     @cached_property
@@ -89,10 +95,10 @@ class _Bayes:
     def _posteriors(self, m: int) -> dict[Posterior, int]:
         """Each posterior with a factor: times a weight, the chance of it and that distribution.
 
-        Samples with the same posterior go on as one. The chances are over n·denominatorᵐ.
+        Samples with the same posterior go on as one. The chances are over Σprior·denominatorᵐ.
         """
-        count, width = len(self._masses), max(map(len, self._masses))
-        factors = {(tuple(range(count)), (1,) * count): 1}
+        width = max(map(len, self._masses))
+        factors = dict([_lowest_terms(dict(enumerate(self.prior)))])
         moves = cache(lambda p: [*map(_lowest_terms, self._joint(p).values())])
         known: set[Posterior] = set()
         steps = 0
@@ -120,7 +126,7 @@ class _Bayes:
                 P = self._predictive(posterior)
                 errors += factor * int(robust_risk(self._best(P), self.U, P) * P.total)
                 progress.advance()
-        return ratio(errors, len(self._masses) * self._denominator ** (m + 1))
+        return ratio(errors, sum(self.prior) * self._denominator ** (m + 1))
 
     def _posterior(self, S: Sample) -> Posterior:
         counts = dict(S.counts())
@@ -135,7 +141,8 @@ class _Bayes:
         bits = sum((max(column) - 1).bit_length() * count for column, count in columns)
         _charge(len(possible) * (bits // _BITS_PER_STEP) ** 2 // _BITS_PER_STEP, len(S))
         return tuple(possible), tuple(
-            prod(column[i] ** count for column, count in columns) for i in range(len(possible))
+            self.prior[j] * prod(column[i] ** count for column, count in columns)
+            for i, j in enumerate(possible)
         )
 
     def __call__(self, data: Data) -> Classifier:
@@ -145,7 +152,7 @@ class _Bayes:
         return self._best(known)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Bayes, (self.U, self.distributions, self.among)
+        return _Bayes, (self.U, self.distributions, self.prior, self.among)
 
     def __repr__(self) -> str:
         among = "" if self.among is None else f", among {plural(len(self.among), 'classifier')}"
@@ -156,41 +163,61 @@ def _labels(distributions: Iterable[Data]) -> dict[Hashable, bool]:
     return {y: True for P in distributions for y, part in P.weights.items() if part.support}
 
 
-def _read(U: Perturbation, distributions: Iterable[Data], among: Any) -> _Bayes:
-    space = expect(U, Perturbation, "U").space
-    if isinstance(distributions, Data) or named_items(distributions) is not None:
+def _read_prior(given: Prior) -> tuple[tuple[Data, ...], tuple[int, ...]]:
+    """The distributions of positive weight, and their weights."""
+    if isinstance(given, Data):
         raise InvalidInputError(
-            f"give a list of labeled distributions, not {brief(distributions)}: write [P] for "
-            "one, and repeat one to give it more weight"
+            f"give a list of labeled distributions, not {brief(given)}: write [P] for one"
         )
-    listed = tuple(read_collection(distributions, "the distributions"))
-    if not listed:
+    items = named_items(given)
+    pairs = [(P, 1) for P in read_collection(given, "the prior")] if items is None else [*items]
+    if not pairs:
         raise InvalidInputError("there are no distributions: give at least one")
+    listed = [expect(P, Data, "each distribution") for P, _ in pairs]
+    numbers = [fraction(weight, "each weight of the prior") for _, weight in pairs]
+    if sum(numbers) != 1 and any(number.denominator != 1 for number in numbers):
+        raise InvalidInputError(
+            f"the prior's probabilities sum to {sum(numbers)}, not 1. Give exact ones such as "
+            '"1/3", or whole numbers as weights'
+        )
+    weights = read_numbers(listed, numbers, normalized=False)
+    return tuple(compress(listed, weights)), tuple(filter(None, weights))
+
+
+def _read(U: Perturbation, distributions: Prior, among: Any) -> _Bayes:
+    space = expect(U, Perturbation, "U").space
+    listed, prior = _read_prior(distributions)
     for P in listed:
-        expect(P, Data, "each distribution").mass(space.everything())  # one space, and not empty
+        P.mass(space.everything())  # one space, and not empty
     examples = sum(part.support.bit_count() for P in listed for part in P.weights.values())
     within("branches", examples, "the examples of these distributions cost as much as")
     # One that uses both 0 and −1 shows that they are meant as two labels.
     if not any({0, -1} <= _labels([P]).keys() for P in listed):
         require_one_convention(*(_labels(P for P in listed if y in P.labels) for y in (0, -1)))
+    return _Bayes(U, listed, prior, read_among(space, among))
+
+
+def read_among(space: Space, among: Iterable[Classifier] | None) -> HypothesisClass | None:
+    """The class that a learner must answer from, if any."""
     H = None if among is None else HypothesisClass(space, among)
     if H is not None and not H:
         raise InvalidInputError("among= needs at least one classifier; leave it out to allow all")
-    return _Bayes(U, listed, H)
+    return H
 
 
 def bayes_robust_risk(
     U: Perturbation,
-    distributions: Iterable[Data],
+    distributions: Prior,
     m: int,
     *,
     among: Iterable[Classifier] | None = None,
 ) -> Fraction:
-    """The least expected robust risk of any learner that sees m examples of a uniformly drawn P.
+    """The least expected robust risk of any learner that sees m examples of a random P.
 
-    So every learner, randomized or not, has at least this expected risk on some P of the list.
-    With `among`, the learner must answer from that class. A repeat in the list counts again, and
-    labels may be noisy. `bayes_learner` attains the value.
+    P is drawn uniformly from a list, where a repeat counts again, or from a mapping of
+    distributions to probabilities or whole weights. So every learner, randomized or not, has at
+    least this expected risk on one of them. With `among`, the learner must answer from that class.
+    Labels may be noisy. `bayes_learner` attains the value.
 
     It goes through the samples, merging those with one posterior, and costs one
     `robust_bayes_classifier` or one pass over `among` for each posterior. Too many posteriors are
@@ -200,13 +227,15 @@ def bayes_robust_risk(
     >>> coins = [fr.LabeledDistribution(X, {(0, y): "3/4", (0, -y): "1/4"}) for y in (-1, +1)]
     >>> print(*(fr.bayes_robust_risk(fr.identity(X), coins, m) for m in range(4)))
     1/2 3/8 3/8 21/64
+    >>> print(fr.bayes_robust_risk(fr.identity(X), {coins[0]: "9/10", coins[1]: "1/10"}, 1))
+    3/10
     """
     learner = _read(U, distributions, among)
     return learner._risk(within("rounds", whole(m, "the sample size m"), "m examples take"))
 
 
 def bayes_learner(
-    U: Perturbation, distributions: Iterable[Data], *, among: Iterable[Classifier] | None = None
+    U: Perturbation, distributions: Prior, *, among: Iterable[Classifier] | None = None
 ) -> Learner:
     """The learner that attains `bayes_robust_risk`, at every sample size.
 

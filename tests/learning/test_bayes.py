@@ -57,6 +57,23 @@ def test_the_risk_is_the_least_and_the_learner_attains_it(seed, proper):
     assert fr.law(risk).mean() == least
 
 
+@pytest.mark.parametrize("seed", range(15))
+def test_a_weight_is_so_many_repeats(seed):
+    X, rows, truths, _, _ = problem(seed)
+    U, rng = fr.Perturbation(rows, space=X), seeded("weights", seed)
+    weights = {fr.LabeledDistribution(X, P): rng.randint(n == 0, 3) for n, P in enumerate(truths)}
+    weights[next(iter(weights))] += 1
+    repeated = [P for P, weight in weights.items() for _ in range(weight)]
+    prior = {P: weight / len(repeated) for P, weight in weights.items()}
+    least = fr.bayes_robust_risk(U, repeated, 2)
+    assert fr.bayes_robust_risk(U, weights, 2) == fr.bayes_robust_risk(U, prior, 2) == least
+    learner = fr.bayes_learner(U, prior)
+    risks = fr.law(
+        lambda rng: fr.robust_risk(learner((P := rng.choice(prior)).sample(2, rng)), U, P)
+    )
+    assert risks.mean() == least
+
+
 def test_eight_copies_of_the_gadget_and_eight_examples():
     gadget = fr.constructions.barely_is_not_enough(k=8)
     assert fr.bayes_robust_risk(gadget.U, gadget.distributions, 8) == Fraction(7**8, 2 * 8**8)
@@ -89,7 +106,9 @@ def test_a_sample_that_no_truth_gives():
     ("truths", "m", "among", "message"),
     [
         (TRUTHS[0], 1, None, r"write \[P\] for one"),
-        ({TRUTHS[0]: 2}, 1, None, "repeat one"),
+        (dict.fromkeys(TRUTHS, 0.45), 1, None, "sum to 9/10"),
+        (dict(zip(TRUTHS, [2, -1], strict=True)), 1, None, "at least 0"),
+        (dict.fromkeys(TRUTHS, 0), 1, None, "all 0"),
         ([], 1, None, "no distributions"),
         ([fr.uniform(X)], 1, None, "labeled data"),
         ([fr.Sample(fr.line(3), [(0, "+")])], 1, None, "different spaces"),

@@ -100,10 +100,7 @@ def test_a_cell_bounds_its_case_and_its_corner_is_approached(seed, exact):
         value, index = cell.best_corner()
         near = mixture(vertices, [10**30 if n == index else 1 for n in range(basis.size)])
         assert literal(basis, chances, near) >= value - Fraction(1, 10**25)
-        if not cell.pieces and cell.peak in basis.corners:
-            assert cell.upper - value <= Fraction(cell.error, cell.unit)
-            break
-        if not (parts := cell.parts()):
+        if not cell.pieces or not (parts := cell.parts(value, exact)):
             break
         cell = rng.choice(parts)
 
@@ -186,5 +183,5 @@ def test_folding_keeps_exactly_the_descending_distributions():
     basis = Basis(4, 3)
     cell = Cell.whole(Piecewise(basis, missing_mass(basis)), exact=True)
     while cell.folds:
-        [cell] = cell.parts()
+        [cell] = cell.parts(0, exact=True)
     assert [v.weights for v in cell.simplex.vertices] == np.tri(4, dtype=int).tolist()

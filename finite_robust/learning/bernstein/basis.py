@@ -7,11 +7,11 @@ column for each polynomial.
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, combinations_with_replacement, pairwise
 from operator import mul, sub
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +29,11 @@ def split_steps(rows: int, size: int, degree: int) -> int:
     return rows * (degree // size + 4)
 
 
+def bytes_of(values: Array, unit: int) -> int:
+    """About how much memory these coefficients keep."""
+    return 1500 + values.size * (40 + unit.bit_length() // 8 if values.dtype == object else 8)
+
+
 class Basis:
     """The counts of `degree` draws from `size` indices, in lexicographic order."""
 
@@ -38,17 +43,23 @@ class Basis:
         self.counts: list[tuple[int, ...]] = [
             tuple(map(sub, (*cuts, degree), (0, *cuts))) for cuts in bars
         ]
-        self._table = np.array(self.counts)
-        self.corners: Array = self._table.argmax(axis=0)
+        self.table = np.array(self.counts)
+        self.corners: Array = self.table.argmax(axis=0)
         """For each vertex, the row whose coefficient is the value there."""
         self._orders: dict[tuple[int, int], Array] = {}
 
-    def moved(self, row: int, source: int, target: int) -> int:
-        """The row with one draw moved from one index to another."""
-        counts = list(self.counts[row])
-        counts[source] -= 1
-        counts[target] += 1
-        return bisect_left(self.counts, tuple(counts))
+    def moved(self, row: Any, source: Any, target: Any) -> Any:
+        """The row with one draw moved from one index to another, if it has one there."""
+        fewer, more = self._neighbors
+        return more[fewer[row, source], target]
+
+    @cached_property
+    def _neighbors(self) -> tuple[Array, Array]:
+        """From the rows to those of one draw fewer at each index, and back. Both keep the order."""
+        more = np.column_stack([np.flatnonzero(column) for column in self.table.T])
+        fewer = np.zeros_like(self.table)
+        fewer[more, np.arange(self.size)] = np.arange(len(more))[:, None]
+        return fewer, more
 
     def swapped(self, i: int, j: int) -> Array:
         """For each row, the one with αᵢ and αⱼ exchanged."""
@@ -67,6 +78,12 @@ class Basis:
                     term = term * (weight * (left - taken)) // (taken + 1)
         powers = [1, *accumulate([weights[-1]] * self.degree, mul)]
         return np.array([term * powers[left] for term, left in terms], object)
+
+    def prepared(self, values: Array, unit: int, error: int, parts: int) -> tuple[Array, int, int]:
+        """The coefficients for a split with a + b = `parts`, and the unit and error after it."""
+        if values.dtype != object:
+            return values, unit, error + self.degree
+        return values * parts**self.degree, unit * parts**self.degree, error
 
     def split(self, values: Array, i: int, j: int, a: int, b: int) -> tuple[Array, Array]:
         """The coefficients after w = (a·vᵢ + b·vⱼ) / (a + b) replaces vᵢ, and after it replaces vⱼ.
@@ -95,14 +112,14 @@ class Basis:
         if (i, j) not in self._orders:
             if len(self._orders) * len(self.counts) > _KEPT_ROWS:
                 self._orders.clear()
-            key = self._table[:, j] * self.degree - self._table[:, i]
+            key = self.table[:, j] * self.degree - self.table[:, i]
             self._orders[i, j] = key.argsort(kind="stable")
         return self._orders[i, j]
 
     @cached_property
     def _lines(self) -> tuple[list[int], Array, Array]:
         """In any `_order`: where each αⱼ starts, each row's predecessor, and each line's end."""
-        first, second = self._table[self._order(0, 1), :2].T
+        first, second = self.table[self._order(0, 1), :2].T
         sizes = np.bincount(second)
         before = np.arange(len(second)) - sizes[second - 1]
         starts = np.concatenate([[0], sizes.cumsum()])

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
-from itertools import combinations, pairwise
+from itertools import pairwise
 from operator import or_
 
 import numpy as np
 
 from finite_robust.kernels.bits import Array
+from finite_robust.learning.bernstein.basis import bytes_of
+from finite_robust.learning.bernstein.batches import Batch
 from finite_robust.learning.bernstein.piecewise import Piecewise
 from finite_robust.learning.bernstein.simplices import Simplex, Split
 
@@ -38,7 +41,6 @@ class Cell:
     """The last plane, as a mask, that the points of this case are above."""
     below: int = 0
     """The planes that they are not above."""
-    peak: int = field(init=False)
     upper: Fraction = field(init=False)
 
     def __post_init__(self) -> None:
@@ -52,8 +54,7 @@ class Cell:
             self.values = values = values.take([0, *unsettled], axis=1)
             self.pieces = [self.pieces[column - 1] for column in unsettled]
         totals = np.einsum("ij->i", values)  # several times faster than `sum` on short rows
-        self.peak = int(totals.argmax())
-        self.upper = Fraction(int(totals[self.peak]), self.unit)
+        self.upper = Fraction(int(totals.max()), self.unit)
 
     @classmethod
     def whole(cls, function: Piecewise, exact: bool) -> Cell:
@@ -70,9 +71,7 @@ class Cell:
         return cls(function, simplex, function.pieces, values, unit, error, folds)
 
     def memory(self) -> int:
-        """About how many bytes it keeps."""
-        entry = 40 + self.unit.bit_length() // 8 if self.values.dtype == object else 8
-        return 1500 + entry * self.values.size
+        return bytes_of(self.values, self.unit)
 
     def best_corner(self) -> tuple[Fraction, int]:
         """A vertex, and at most the function's limit there from inside: (the value, its index)."""
@@ -84,7 +83,10 @@ class Cell:
         best = max(limits)
         return Fraction(best - self.error, self.unit), limits.index(best)
 
-    def parts(self) -> list[Cell]:
+    def approach(self, corner: int) -> Iterator[list[int]]:
+        return self.simplex.approach(corner)
+
+    def parts(self, bar: Fraction, exact: bool) -> Sequence[Cell | Batch]:
         """Smaller cells that have the same supremum together.
 
         Cutting comes before halving, or pieces that exclude each other might be added up forever.
@@ -92,7 +94,9 @@ class Cell:
         if self.folds:
             return self._split(self.folds[0])[1:]
         if not self.pieces:
-            return self._split(self._halving())
+            path = np.zeros((1, 0), np.int32)
+            batch = Batch(self.function, self.simplex, self.values, self.unit, self.error, path)
+            return batch.parts(bar, exact)
         # Finish with one plane first: a cut along another can move a vertex off it.
         if self.above & self.simplex.crossing:
             return self._cut()
@@ -126,12 +130,9 @@ class Cell:
         return self._split(self.simplex.cut(self.above.bit_length() - 1))
 
     def _split(self, split: Split) -> list[Cell]:
-        basis, values, unit, error = self.function.basis, self.values, self.unit, self.error
-        if values.dtype == object:
-            factor = (split[2] + split[3]) ** basis.degree
-            values, unit = values * factor, unit * factor
-        else:
-            error += basis.degree * values.shape[1]
+        basis = self.function.basis
+        values, unit, error = basis.prepared(self.values, self.unit, self.error, sum(split[2:]))
+        error += (error - self.error) * len(self.pieces)  # each column is rounded
         folds, above, below = self.folds[1:], self.above, self.below
         halves = zip(self.simplex.split(*split), basis.split(values, *split), strict=True)
         return [
@@ -139,19 +140,3 @@ class Cell:
             for simplex, part in halves
             if not (above & ~simplex.touched or below & simplex.cleared)
         ]
-
-    def _halving(self) -> Split:
-        """The middle of the edge along which the peak stands out most. The peak is no corner.
-
-        So no edge is halved along which the function is constant.
-        """
-        basis, peak, values = self.function.basis, self.peak, self.values[:, 0]
-        counts = basis.counts[peak]
-
-        def bend(edge: tuple[int, int]) -> int:
-            i, j = edge
-            beside = values[basis.moved(peak, i, j)] + values[basis.moved(peak, j, i)]
-            return counts[i] * counts[j] * int(2 * values[peak] - beside)
-
-        i, j = max(combinations([n for n, count in enumerate(counts) if count], 2), key=bend)
-        return i, j, 1, 1

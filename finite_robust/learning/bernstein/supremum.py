@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import count
@@ -10,6 +11,7 @@ from time import monotonic
 
 from finite_robust.formatting.progress import Progress
 from finite_robust.learning.bernstein.basis import split_steps
+from finite_robust.learning.bernstein.batches import Batch
 from finite_robust.learning.bernstein.cells import Cell
 from finite_robust.learning.bernstein.piecewise import Piecewise
 from finite_robust.size_limits import ceiling
@@ -37,16 +39,16 @@ class Search:
         self.floor, self.upper = Fraction(0), Fraction(1)
         self.is_full = False
         """Whether it stopped for lack of memory."""
-        self._best: tuple[Cell, int] | None = None
+        self._best: tuple[Cell | Batch, int] | None = None
         self._bar = self._highest_useless()
 
     def run(self, deadline: float) -> None:
         """Work until the aim is met, `monotonic()` passes the deadline, or it `is_full`."""
         with Progress("Bounding", None, "cells") as progress:
+            self._pass(False, deadline, progress)
             # The second pass is for what rounding cannot resolve, such as a tie.
-            for exact in (False, True):
-                if not (self._is_done() or self.is_full):
-                    self._pass(exact, deadline, progress)
+            if not (self._is_done() or self.is_full or monotonic() >= deadline):
+                self._pass(True, deadline, progress)
 
     def _is_done(self) -> bool:
         close = self.upper - self.floor <= self._tolerance - self._slack
@@ -58,7 +60,7 @@ class Search:
     def witness(self) -> tuple[Fraction, Piecewise, list[int]]:
         """An exact value, with its function and point, that meets the aim if `floor` does."""
         cell, index = self._best or (Cell.whole(self._functions[0], exact=False), 0)
-        points = cell.simplex.approach(index)
+        points = cell.approach(index)
         enough = self.floor - min(self._slack, self.floor / 100)
         while True:
             value = cell.function(weights := next(points))
@@ -68,12 +70,11 @@ class Search:
     def _highest_useless(self) -> Fraction:
         return max(self.floor + self._tolerance - self._slack, self._threshold or Fraction(0))
 
-    def _is_settled(self, cell: Cell) -> bool:
-        """Whether the cell is low enough, or as close to the floor as its rounding allows."""
-        upper = cell.upper
-        return upper <= self._bar or upper <= self.floor + Fraction(2 * cell.error, cell.unit)
+    def _settles(self, cell: Cell | Batch) -> Fraction:
+        """Up to here the cell is low enough, or as close to the floor as its rounding allows."""
+        return max(self._bar, self.floor + Fraction(2 * cell.error, cell.unit))
 
-    def _raise_floor(self, cell: Cell) -> None:
+    def _raise_floor(self, cell: Cell | Batch) -> None:
         if cell.upper > self.floor:
             value, index = cell.best_corner()
             if value > self.floor:
@@ -84,8 +85,6 @@ class Search:
         waiting, settled = _Waiting(), Fraction(0)
         room = _STACK_PER_BRANCH * ceiling("branches")
         for function in self._functions:
-            if monotonic() >= deadline:
-                return
             root = Cell.whole(function, exact or _is_small(function))
             self._raise_floor(root)
             waiting.push(root)
@@ -93,14 +92,15 @@ class Search:
             stack = [waiting.pop()]
             self.upper = min(self.upper, max(settled, stack[0].upper))
             while stack:
-                self.is_full = sum(map(Cell.memory, stack)) > room
+                self.is_full = sum(cell.memory() for cell in stack) > room
                 if self._is_done() or self.is_full or monotonic() >= deadline:
                     return
                 progress.advance()
                 cell = stack.pop()
-                for part in [cell] if self._is_settled(cell) else cell.parts():
+                bar = self._settles(cell)
+                for part in [cell] if cell.upper <= bar else cell.parts(bar, exact):
                     self._raise_floor(part)
-                    if self._is_settled(part):
+                    if part.upper <= self._settles(part):
                         settled = max(settled, part.upper)
                     else:
                         (waiting.push if waiting.memory < _MEMORY else stack.append)(part)
@@ -111,16 +111,16 @@ class _Waiting:
     """Cells, the highest first, and among equals the newest."""
 
     def __init__(self) -> None:
-        self.cells: list[tuple[float, Fraction, int, Cell]] = []
+        self.cells: list[tuple[float, Fraction, int, Cell | Batch]] = []
         self.memory = 0
         self._clock = count()
 
-    def push(self, cell: Cell) -> None:
+    def push(self, cell: Cell | Batch) -> None:
         # The float only saves time: it rounds monotonically, and the fraction breaks its ties.
         heappush(self.cells, (-float(cell.upper), -cell.upper, -next(self._clock), cell))
         self.memory += cell.memory()
 
-    def pop(self) -> Cell:
+    def pop(self) -> Cell | Batch:
         cell = heappop(self.cells)[-1]
         self.memory -= cell.memory()
         return cell
@@ -130,3 +130,14 @@ def _is_small(function: Piecewise) -> bool:
     basis = function.basis
     steps = split_steps(len(basis.counts), basis.size, basis.degree)
     return steps * len(function.pieces) <= _FEW_STEPS
+
+
+def between(lower: Fraction, upper: Fraction) -> str:
+    """The bounds in words. Long ones are rounded outward, so the words stay true."""
+    if lower == upper and lower.denominator < 10**6:
+        return f"exactly {lower}"
+    low, high = (
+        Context(prec=6, rounding=way).divide(*bound.as_integer_ratio()).normalize()
+        for bound, way in ((lower, ROUND_FLOOR), (upper, ROUND_CEILING))
+    )
+    return f"between {low} and {high}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from time import monotonic
 
@@ -16,7 +15,7 @@ from finite_robust.errors import OutOfTimeError
 from finite_robust.exact import Number, duration, printable, rate, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.views import Record
-from finite_robust.learning.bernstein.supremum import Search
+from finite_robust.learning.bernstein.supremum import Search, between
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.learning.worst_case.failure_polynomial import Goal, Target, Trials, read_targets
 
@@ -43,7 +42,7 @@ class WorstCase(Record):
     concept: Classifier
 
     def __repr__(self) -> str:
-        bounds = _between(self.lower, self.upper)
+        bounds = between(self.lower, self.upper)
         return f"<WorstCase: failure probability {bounds}, on {self.witness}>"
 
 
@@ -150,7 +149,7 @@ def _bound(
         search.run(trials.deadline)
         lower, function, weights = search.witness()
     except KeyboardInterrupt as interrupt:
-        bounds = _between(search.floor, search.upper)
+        bounds = between(search.floor, search.upper)
         interrupt.add_note(f"At m={trials.m}, the worst probability of failure is {bounds}.")
         raise
     target = failures[function]
@@ -161,17 +160,6 @@ def _bound(
 
 
 def _undecided(reason: str, worst: WorstCase) -> OutOfTimeError:
-    bounds = _between(worst.lower, worst.upper)
+    bounds = between(worst.lower, worst.upper)
     message = f"the worst probability of failure is {bounds}: {reason}"
     return OutOfTimeError(message, worst.lower, worst.upper, worst.witness)
-
-
-def _between(lower: Fraction, upper: Fraction) -> str:
-    """The bounds in words. Long ones are rounded outward, so the words stay true."""
-    if lower == upper and lower.denominator < 10**6:
-        return f"exactly {lower}"
-    low, high = (
-        Context(prec=6, rounding=way).divide(*bound.as_integer_ratio()).normalize()
-        for bound, way in ((lower, ROUND_FLOOR), (upper, ROUND_CEILING))
-    )
-    return f"between {low} and {high}"
