@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 import finite_robust
 
 os.environ["MPLBACKEND"] = "Agg"
+os.environ["FINITE_ROBUST_EFFORT"] = "short"
 settings.register_profile(
     "seeded",
     derandomize=True,
