@@ -1,11 +1,9 @@
-"""The exact law of a learner's risk, against a loop over the ordered samples."""
+"""Exact laws of loops and of samples, against icepool."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import product
-from math import prod
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,38 +12,77 @@ import numpy as np
 import finite_robust as fr
 from benchmarks.race import Race, Row
 
-_M, _EXAMPLES = 10, 4
-_LOOPED = 7
-"""The whole loop takes minutes, so the rival runs the 4⁷ samples that start in one way."""
+_MOVES: dict[str, tuple[Callable[[int, Any], int], Sequence[int], int]] = {
+    "streak-200": (lambda run, heads: run + 1 if heads else 0, range(2), 200),
+    "streak-600": (lambda run, heads: run + 1 if heads else 0, range(2), 600),
+    "queue-300": (lambda size, change: max(0, size + change), range(-1, 2), 300),
+    "dice-60": (lambda total, die: total + die, range(1, 7), 60),
+}
+"""A move from a state by a uniform option, the options, and the number of steps."""
 
 
 def rows(graphs: Sequence[Path]) -> Iterator[Row]:
-    yield Row("law/erm", partial(_race, lambda X: fr.erm(fr.thresholds(X))), speedup=1000)
-    yield Row("law/memorize", partial(_race, lambda X: _memorize), speedup=1000)
+    if find_spec("icepool") is None:
+        print("The rows on laws are skipped: they need icepool.")
+        return
+    for name, loop in _MOVES.items():
+        yield Row(f"law/{name}", partial(_loop, *loop), speedup=2)
+    yield Row("law/step-reads-t", _timed_loop)
+    for examples, m in ((6, 10), (6, 20), (4, 30), (9, 6)):
+        erm = partial(_sample, lambda X: fr.erm(fr.thresholds(X)), examples, m)
+        yield Row(f"law/erm-{examples}-m{m}", erm, speedup=1.5)
+    yield Row("law/own-learner", partial(_sample, lambda X: _memorize, 6, 10))
+
+
+def _agree(law: fr.Law[Any], die: Any) -> bool:
+    return law == {result: Fraction(count, die.denominator()) for result, count in die.items()}
+
+
+def _loop(
+    move: Callable[[int, Any], int], options: Sequence[int], times: int, rng: np.random.Generator
+) -> Race:
+    from icepool import Die
+
+    def ours(rng: fr.Chance) -> int:
+        return rng.iterate(lambda rng, x, t: (move(x, rng.choice(options)), None), 0, times)[0]
+
+    def rival() -> Any:
+        state, die = Die([0]), Die(options)
+        for _ in range(times):
+            state = state.map(move, die)
+        return state
+
+    return Race(partial(fr.law, ours), rival, _agree)
+
+
+def _timed_loop(rng: np.random.Generator) -> Race:
+    from icepool import Die
+
+    def ours(rng: fr.Chance) -> int:
+        return rng.iterate(lambda rng, x, t: (x + t * rng.coin(), None), 0, 40)[0]
+
+    def rival() -> Any:
+        state = Die([0])
+        for t in range(40):
+            state = state.map(lambda x, gain: x + gain, Die([0, t]))
+        return state
+
+    return Race(partial(fr.law, ours), rival, _agree)
 
 
 def _memorize(S: fr.Sample) -> fr.Classifier:
     return fr.Classifier(S.space, lambda x: +1 if (x, +1) in S else -1)
 
 
-def _race(make: Callable[[fr.Space], Any], rng: np.random.Generator) -> Race:
-    X = fr.line(_EXAMPLES)
-    weights, c = rng.integers(1, 10, _EXAMPLES).tolist(), fr.Classifier(X, "--++")
+def _sample(make: Callable[[fr.Space], Any], size: int, m: int, rng: np.random.Generator) -> Race:
+    from icepool import Die
+
+    X, weights = fr.line(size), rng.integers(1, 10, size).tolist()
+    c = fr.Classifier(X, lambda x: +1 if 2 * x >= size else -1)
     P, learner = fr.Distribution.from_weights(X, weights).labeled(c), make(X)
-    start = [(0, -1)] * (_M - _LOOPED)
 
-    def error(S: fr.Sample) -> Fraction:
-        return fr.risk(learner(S), P)
+    def rival() -> Any:
+        samples = Die(dict(zip(P, weights, strict=True))).pool(m).expand()
+        return samples.map(lambda S: fr.risk(learner(fr.Sample(X, S)), P), star=False)
 
-    def loop() -> dict[Fraction, Fraction]:
-        totals: Counter[Fraction] = Counter()
-        for draws in product(zip(P, weights, strict=True), repeat=_LOOPED):
-            examples, masses = zip(*draws, strict=True)
-            totals[error(fr.Sample(X, [*start, *examples]))] += prod(masses)
-        return {risk: Fraction(total, sum(weights) ** _LOOPED) for risk, total in totals.items()}
-
-    def agree(_: object, theirs: dict[Fraction, Fraction]) -> bool:
-        return theirs == fr.law(lambda rng: error(fr.Sample(X, [*start, *P.sample(_LOOPED, rng)])))
-
-    units = _EXAMPLES**_M, _EXAMPLES**_LOOPED
-    return Race(lambda: fr.law(lambda rng: error(P.sample(_M, rng))), loop, agree, units)
+    return Race(lambda: fr.law(lambda rng: fr.risk(learner(P.sample(m, rng)), P)), rival, _agree)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, Generic, NoReturn, TypeVar
+from functools import wraps
+from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
 
 from finite_robust.errors import FiniteRobustError, InvalidInputError
 from finite_robust.formatting.text import brief
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 walking: ContextVar[Any] = ContextVar("walking", default=None)
 """The `rng` of the `law` that is being computed, if any."""
@@ -26,6 +29,26 @@ def refuse(error: FiniteRobustError) -> NoReturn:
     if (walker := walking.get()) is not None:
         walker.fault = walker.fault or error
     raise error
+
+
+def once_per_branch(function: Callable[P, T]) -> Callable[P, T]:
+    """Mark one of our own pure functions of immutable values.
+
+    `law` runs each branch twice to check the user's code. Ours then repeats its last answer, if it
+    gets the very same objects.
+    """
+
+    @wraps(function)
+    def remembering(*args: P.args, **named: P.kwargs) -> T:
+        if (walker := walking.get()) is None or named:
+            return function(*args, **named)
+        key = [*map(id, args)]
+        if (last := walker.last_calls.get(function)) is None or last[0] != key:
+            # Keeping the arguments keeps their ids from being used again.
+            last = walker.last_calls[function] = key, function(*args, **named), args
+        return last[1]  # type: ignore[no-any-return]
+
+    return remembering
 
 
 @dataclass(frozen=True, repr=False)

@@ -122,20 +122,20 @@ class Tally(Fork):
 
     def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
         total = _power(self.urn.total, self.m, self.count())
-        return self._from(0, self.m), total
+        return self._from(0, self.m, (), (), 1) if self.m else [(((), ()), 1)], total
 
-    def _from(self, first: int, m: int) -> Iterator[tuple[Any, int]]:
-        if not m:
-            yield ((), ()), 1
-            return
-        weights = self.urn.weights
-        for place in range(first, len(weights) - 1):
-            term = weights[place] ** m
-            for times in range(m, 0, -1):
-                for (places, counts), weight in self._from(place + 1, m - times):
-                    yield ((place, *places), (times, *counts)), term * weight
-                term = term * times // ((m - times + 1) * weights[place])
-        yield ((len(weights) - 1,), (m,)), weights[-1] ** m
+    def _from(
+        self, first: int, m: int, places: tuple[int, ...], counts: tuple[int, ...], weight: int
+    ) -> Iterator[tuple[Any, int]]:
+        """The ways to go on from a tally, with m more draws among the places from `first`."""
+        weights, last = self.urn.weights, len(self.urn) - 1
+        for place in range(first, last):
+            term, met = weight * weights[place] ** m, (*places, place)
+            yield (met, (*counts, m)), term
+            for times in range(m - 1, 0, -1):
+                term = term * (times + 1) // ((m - times) * weights[place])
+                yield from self._from(place + 1, m - times, met, (*counts, times), term)
+        yield ((*places, last), (*counts, m)), weight * weights[last] ** m
 
     def draw(self, source: Source) -> tuple[Any, Any]:
         return self.urn.tally(within("entries", self.m, "this sample has"), source)

@@ -55,6 +55,7 @@ def walk(function: Callable[[Chance], Any]) -> tuple[list[Any], list[int]]:
 class _Walker(Chance):
     def __init__(self, progress: Progress, watch: Watch) -> None:
         self.fault: FiniteRobustError | None = None
+        self.last_calls: dict[object, Any] = {}
         self._progress, self._watch, self._limit = progress, watch, ceiling("branches")
         self._deepest = max(_DEPTH, 2 * math.sqrt(min(self._limit, 1e300)))
         self._runs: list[Call] = []
