@@ -77,7 +77,7 @@ def _applied(function: Term, point: Term) -> Term:
     return apply(function, point)
 
 
-def _named_point(conditions: tuple[Term, ...]) -> Term | None:
+def named_point(conditions: tuple[Term, ...]) -> Term | None:
     """The t of a condition x = t, where x is the nearest bound variable."""
     for condition in conditions:
         if condition.op == "eq" and condition.args[0].sort is Sort.POINT:
@@ -90,7 +90,7 @@ def _named_point(conditions: tuple[Term, ...]) -> Term | None:
 def _forall(binder: Binder, body: Term) -> Term:
     if not body.uses(0):
         return shift(body, -1)
-    if (point := _named_point(conjuncts(not_(body)))) is not None:
+    if (point := named_point(conjuncts(not_(body)))) is not None:
         return normal(instantiate(body, point))
     return make("forall", Sort.BOOL, binder, [body])
 
@@ -144,7 +144,7 @@ def possible_values(term: Term) -> list[Fraction] | None:
     return found
 
 
-class _Piece(NamedTuple):
+class Piece(NamedTuple):
     """outer · inner where the condition holds. Only `outer` is the same at every point."""
 
     outer: Term
@@ -152,32 +152,32 @@ class _Piece(NamedTuple):
     inner: Term
 
 
-def _pieces(term: Term) -> list[_Piece]:
+def pieces(term: Term) -> list[Piece]:
     if not term.uses(0):
-        return [] if term is ZERO else [_Piece(term, TRUE, ONE)]
+        return [] if term is ZERO else [Piece(term, TRUE, ONE)]
     if term.op == "add":
-        return [piece for arg in term.args for piece in _pieces(arg)]
+        return [piece for arg in term.args for piece in pieces(arg)]
     if term.op == "ite":
         condition, a, b = term.args
         branches = (condition, a), (not_(condition), b)
         return [
-            _Piece(p.outer, and_(c, p.condition), p.inner) for c, t in branches for p in _pieces(t)
+            Piece(p.outer, and_(c, p.condition), p.inner) for c, t in branches for p in pieces(t)
         ]
-    if term.op == "mul" and prod(map(len, factors := [*map(_pieces, term.args)])) <= _MOST_PIECES:
+    if term.op == "mul" and prod(map(len, factors := [*map(pieces, term.args)])) <= _MOST_PIECES:
         columns = (zip(*chosen, strict=True) for chosen in product(*factors))
-        return [_Piece(mul(*outer), and_(*both), mul(*inner)) for outer, both, inner in columns]
-    return [_Piece(ONE, TRUE, term)]
+        return [Piece(mul(*outer), and_(*both), mul(*inner)) for outer, both, inner in columns]
+    return [Piece(ONE, TRUE, term)]
 
 
 def _integrals(binder: Binder, body: Term) -> Term:
     """Σ body, as a combination of integrals with at most one weight taken out of each."""
     parts = []
-    for outer, condition, inner in _pieces(body):
+    for outer, condition, inner in pieces(body):
         factors, conditions = (
             list(inner.args if inner.op == "mul" else [inner]),
             conjuncts(condition),
         )
-        if (point := _named_point(conditions)) is not None:
+        if (point := named_point(conditions)) is not None:
             parts.append(normal(instantiate(ite(condition, mul(outer, inner), ZERO), point)))
             continue
         here = (f for f in factors if is_weight(f) and f.args[-1] is bound(0))

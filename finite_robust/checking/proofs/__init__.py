@@ -1,0 +1,1 @@
+"""Proofs that a person can read, an exact checker can recheck, and Lean can check."""

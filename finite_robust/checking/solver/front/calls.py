@@ -1,0 +1,395 @@
+"""The whitelist: which functions a claim may call, which attributes it may read, and how.
+
+Whatever is not named here is refused. A user's own function is read, and never run.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from enum import Enum
+from fractions import Fraction
+from types import FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any
+
+import finite_robust as fr
+from finite_robust.checking.claims import Claim
+from finite_robust.checking.solver.front import library, translations
+from finite_robust.checking.solver.front.families import Once, elements, is_row, listed
+from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.numbers import Point, Symbolic, described
+from finite_robust.checking.solver.front.objects import FIXED_SPACE, SPACE
+from finite_robust.checking.solver.front.trace import Unsupported, current
+from finite_robust.checking.solver.front.values import (
+    VIEWS,
+    Cases,
+    Family,
+    Inequality,
+    by_cases,
+    decided,
+    explored,
+    is_concrete,
+    is_ours,
+    is_symbolic_object,
+)
+from finite_robust.core.immutable import INNER
+from finite_robust.core.measure import Measure
+
+DEFINITIONS: tuple[Any, ...] = (
+    *(fr.robust_region, fr.risk, fr.robust_risk, fr.exact_in_ball_risk, fr.identity, fr.Region),
+    *(fr.selective, fr.cascade, fr.granular_cascade, fr.majority, fr.disagreement, fr.expand_label),
+    fr.Classifier.from_regions,
+)
+"""They run as they are on unknown objects, and have no effects."""
+ALGORITHMS: tuple[Any, ...] = (fr.roboost, fr.granular_roboost, fr.uroboost)
+"""So do these on exact distributions. They call the user's learner."""
+METHODS: dict[type, str] = {
+    fr.Space: "everything nothing",
+    fr.Region: "space union intersection difference symmetric_difference issubset issuperset "
+    "isdisjoint copy with_point without_point",
+    fr.Perturbation: "space box boxes diamond image inverse overlap is_reflexive is_symmetric",
+    fr.Classifier: "space labels region regions parts with_label",
+    Measure: "space support mass given labeled marginal probability labels regions",
+}
+_CARRIERS: tuple[Any, ...] = (
+    *(zip, enumerate, reversed, functools.reduce, dict.fromkeys, fr.scripted),
+    *(itertools.accumulate, itertools.chain, itertools.chain.from_iterable, itertools.combinations),
+    *(itertools.combinations_with_replacement, itertools.islice, itertools.pairwise),
+    *(itertools.permutations, itertools.product, itertools.repeat, itertools.starmap),
+    *(itertools.takewhile, itertools.dropwhile, itertools.zip_longest, itertools.count),
+)
+"""They only pass values on, so these may be unknown as long as their number is not."""
+_ON_CONCRETE_VALUES: tuple[Any, ...] = (range, str, repr, float, int, round, divmod, slice, format)
+_PURE_PACKAGES = (
+    "bounds",
+    "core",
+    "dimensions",
+    "learning.class_learners",
+    "optimum",
+    "robustness",
+)
+_CHANGING = frozenset(
+    [
+        "add",
+        "append",
+        "clear",
+        "difference_update",
+        "discard",
+        "extend",
+        "insert",
+        "intersection_update",
+        "pop",
+        "popitem",
+        "remove",
+        "reverse",
+        "setdefault",
+        "sort",
+        "symmetric_difference_update",
+        "update",
+    ]
+)
+
+
+class Function(Symbolic):
+    """A function of the user's, which the solver reads. Python's own code can call it too."""
+
+    what = "a function"
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        raise NotImplementedError
+
+
+class Followed(Function):
+    """Any callable, on its way into Python's own code. Its calls come back to the whitelist."""
+
+    def __init__(self, function: Any) -> None:
+        self._function = function
+
+    @property
+    def __signature__(self) -> inspect.Signature:
+        return inspect.signature(self._function)
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return call(self._function, *arguments, **named)
+
+
+def _among(value: object, functions: Any) -> bool:
+    is_method = type(value) in (MethodType, type(dict.fromkeys))  # made anew at each reading
+    return any(value == each if is_method else value is each for each in functions)
+
+
+def call(function: Any, /, *arguments: Any, **named: Any) -> Any:
+    from finite_robust.checking.solver.front.functions import read_function
+
+    current().step()
+    if type(function) is Cases:
+        return by_cases(lambda case: call(case, *arguments, **named), function)
+    if isinstance(function, Function):
+        return function(*arguments, **named)
+    if type(function) is functools.partial:
+        return call(function.func, *function.args, *arguments, **function.keywords | named)
+    if type(function) is Claim:
+        return translations.conclusion(call(function.function, *arguments, **named))
+    if type(function) is FunctionType and not str(function.__module__).startswith("finite_robust."):
+        return read_function(function)(*arguments, **named)
+    if function is functools.partial:
+        return functools.partial(*arguments, **named)
+
+    def plainly(*values: Any) -> Any:
+        by_name = dict(zip(named, values[len(arguments) :], strict=True))
+        return _call(function, values[: len(arguments)], by_name)
+
+    return by_cases(plainly, *arguments, *named.values())
+
+
+def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
+    if type(function) in (_Method, library.Minimizer):
+        return function(*arguments, **named)
+    if is_symbolic_object(function):
+        return library.at_a_point(function, *arguments, **named)
+    known = is_concrete((arguments, named))
+    if known and _is_pure(function):
+        return _received(function(*arguments, **named))
+    translation = translations.find(function)
+    if translation is not None:
+        named = {k: Followed(v) if k == "key" and v is not None else v for k, v in named.items()}
+        if (value := translation(*map(_followed, arguments), **named)) is not NotImplemented:
+            return value
+    if _among(function, DEFINITIONS):
+        return run_definition(function, function.__name__, arguments, named)
+    if _among(function, _CARRIERS) or _is_script(function) or _is_record_class(function):
+        return _received(function(*map(_handed, arguments), **_all_handed(named)))
+    if _among(function, ALGORITHMS) and any(map(is_symbolic_object, arguments)):
+        if any(type(each) is fr.Sample for each in (*arguments, *named.values())):
+            raise Unsupported(f"it runs {function.__name__} on a sample")
+        return function(*map(_handed, arguments), **_all_handed(named))
+    name = getattr(function, "__name__", None) or described(function)
+    if not known and _is_pure(function):
+        return explored(lambda: _with_few_values(function, name, arguments, named))
+    raise Unsupported(f"it calls {name}")
+
+
+def _with_few_values(function: Any, name: str, arguments: Any, named: dict[str, Any]) -> Any:
+    """A function that knows no unknowns still takes a label, or a condition."""
+    if not is_concrete((arguments := decided(arguments), named)):
+        unknown = next(each for each in (*arguments, *named.values()) if not is_concrete(each))
+        fixed = is_ours(getattr(function, "__self__", function))
+        raise Unsupported(FIXED_SPACE if fixed else f"it calls {name} on {described(unknown)}")
+    return function(*arguments, **named)
+
+
+def run_definition(function: Any, name: str, arguments: Any, named: Any, *owner: Any) -> Any:
+    """The library's own code, on unknown objects."""
+    arguments = [_kept(argument) for argument in arguments]
+    named = {key: _kept(value) for key, value in named.items()}
+
+    def work() -> Any:
+        return function(*map(_plain, arguments), **{k: _plain(v) for k, v in named.items()})
+
+    value = explored(work)
+    if name == "region" and arguments[:1] and arguments[0] is fr.ABSTAIN:
+        name, arguments = "abstains", []
+    return value if named else called(value, "library", name, [*owner, *arguments])
+
+
+def _kept(value: Any) -> Any:
+    """A definition may be run again for each of its cases, and an iterator would be empty."""
+    return translations.to_list(value) if type(value) is Once else value
+
+
+def _plain(value: Any) -> Any:
+    """What a definition can take: a set of points stays as it is, and the rest is made definite."""
+    value = decided(value)
+    if type(value) is Family and not all(type(p.element) is Point for p in value.parts):
+        value = list(elements(value))
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
+    if type(value) is dict:
+        return {key: _plain(item) for key, item in value.items()}
+    if not (isinstance(value, Symbolic) or is_symbolic_object(value) or is_concrete(value)):
+        raise Unsupported(f"it hands {described(value)} to the library")
+    return value
+
+
+def _followed(value: Any) -> Any:
+    is_object = is_symbolic_object(value) or is_concrete(value) or isinstance(value, type)
+    return Followed(value) if callable(value) and not is_object else value
+
+
+def _handed(value: Any) -> Any:
+    """A value on its way into Python's own code, which must not run any of the user's."""
+    if type(value) is Cases:
+        return _handed(decided(value))
+    if type(value) in (Once, Family):
+        return elements(value)
+    if type(value) in (list, tuple, dict, *VIEWS):
+        if not all(map(_is_inert, value.values() if type(value) is dict else value)):
+            raise Unsupported("it hands on a collection of objects that the solver does not know")
+        return value
+    if callable(value) and not (is_symbolic_object(value) or is_concrete(value)):
+        return Followed(value)
+    if not _is_inert(value):
+        raise Unsupported(f"it hands on {described(value)}")
+    return value
+
+
+def _is_inert(value: Any) -> bool:
+    """Whether Python's own code can look into it without meeting code of the user's."""
+    if type(value) in (list, tuple, dict, *VIEWS):
+        return all(map(_is_inert, value.values() if type(value) is dict else value))
+    return isinstance(value, Symbolic) or is_ours(value) or is_concrete(value) or _is_record(value)
+
+
+def _all_handed(named: dict[str, Any]) -> dict[str, Any]:
+    return {key: _handed(value) for key, value in named.items()}
+
+
+def _received(value: Any) -> Any:
+    return Once(listed(value)) if isinstance(value, Iterator) else value
+
+
+def _is_pure(function: Any) -> bool:
+    """Whether its answer depends on its arguments alone, if those are plain data."""
+    if _among(function, (*_ON_CONCRETE_VALUES, Fraction, abs, pow, fr.at_most)):
+        return True
+    if is_concrete(function):  # such as h(x), on a fixed space
+        return callable(function)
+    module = getattr(function, "__module__", None) or ""
+    if module == "math":
+        return function is not math.prod
+    is_pure = module.startswith(tuple(f"finite_robust.{name}" for name in _PURE_PACKAGES))
+    return is_pure and "rng" not in inspect.signature(function).parameters
+
+
+def _is_script(function: Any) -> bool:
+    return type(function) is type(_SCRIPT)
+
+
+_SCRIPT = fr.scripted([fr.Classifier(fr.line(1), "+")])
+
+
+def _is_record_class(kind: Any) -> bool:
+    """A frozen dataclass or a named tuple that runs no code of its own when it is made."""
+    if not isinstance(kind, type) or type(kind) is not type:
+        return False
+    if issubclass(kind, tuple):
+        return (
+            kind.__bases__ == (tuple,) and hasattr(kind, "_fields") and _is_generated(kind.__new__)
+        )
+    if not dataclasses.is_dataclass(kind) or not vars(kind).get("__dataclass_params__"):
+        return False
+    hooks = ("__post_init__", "__getattr__", "__getattribute__", "__new__")
+    is_plain = kind.__bases__ == (object,) and not any(hook in vars(kind) for hook in hooks)
+    made = any(f.default_factory is not dataclasses.MISSING for f in dataclasses.fields(kind))
+    return (
+        is_plain
+        and not made
+        and vars(kind)["__dataclass_params__"].frozen
+        and _is_generated(kind.__init__)
+    )
+
+
+def _is_generated(function: Any) -> bool:
+    return function.__code__.co_qualname.startswith(("__create_fn__.", "<lambda>"))  # type: ignore[no-any-return]
+
+
+def _is_record(value: Any) -> bool:
+    return _is_record_class(type(value))
+
+
+@dataclasses.dataclass(eq=False, repr=False)
+class _Method(Symbolic):
+    what = "a method"
+    work: Callable[..., Any]
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self.work(*arguments, **named)
+
+
+def attribute(owner: Any, name: str) -> Any:
+    if name.startswith("_") or (is_ours(owner) and name in INNER):
+        raise Unsupported(f"it reads .{name}")
+    return by_cases(lambda case: _attribute(case, name), owner)
+
+
+def _attribute(owner: Any, name: str) -> Any:
+    if (method := translations.method(owner, name)) is not None:
+        return _Method(lambda *arguments: method(*map(_followed, arguments)))
+    if type(owner) is Family and name == "space" and owner.kind in ("class", "regions"):
+        return SPACE
+    if type(owner) is Inequality and name in ("lhs", "rhs"):
+        return getattr(owner, name)
+    if is_symbolic_object(owner):
+        return _of_an_unknown(owner, name)
+    if type(owner) in (list, tuple, dict, set, frozenset, str):
+        return _Method(functools.partial(_call_method, owner, name))
+    if type(owner) is ModuleType or _among(owner, (fr.Classifier, itertools.chain, dict)):
+        return getattr(owner, name)
+    if type(owner) is Claim and name in ("function", "labels"):
+        return getattr(owner, name)
+    if isinstance(owner, type) and issubclass(owner, Enum):
+        return owner[name]
+    if _is_record(owner):
+        return _of_a_record(owner, name)
+    is_run = type(owner).__module__.startswith("finite_robust.algorithms.")
+    if is_run or (
+        is_concrete(owner) and (not isinstance(owner, Enum) or name in ("name", "value"))
+    ):
+        value = getattr(owner, name)
+        if type(value) is MappingProxyType or (
+            is_run and callable(value) and not is_symbolic_object(value)
+        ):
+            raise Unsupported(f"it reads .{name}")
+        return (
+            _Method(functools.partial(_call_method, owner, name))
+            if inspect.isroutine(value) and not is_ours(owner)
+            else value
+        )
+    raise Unsupported(f"it reads .{name} of {described(owner)}")
+
+
+def _of_an_unknown(owner: Any, name: str) -> Any:
+    if not any(
+        isinstance(owner, kind) and name in names.split() for kind, names in METHODS.items()
+    ):
+        raise Unsupported(f"it reads .{name} of {described(owner)}")
+    if isinstance(getattr(type(owner), name), property):
+        return run_definition(lambda: getattr(owner, name), name, (), {}, owner)
+    method = getattr(owner, name)
+    return _Method(
+        lambda *arguments, **named: run_definition(method, name, arguments, named, owner)
+    )
+
+
+def _of_a_record(owner: Any, name: str) -> Any:
+    found = inspect.getattr_static(type(owner), name, None)
+    if type(found) is FunctionType:
+        return functools.partial(found, owner)
+    if type(found) is property:
+        return call(found.fget, owner)
+    if name not in (
+        owner._fields if is_row(owner) else [f.name for f in dataclasses.fields(owner)]
+    ):
+        raise Unsupported(f"it reads .{name} of {described(owner)}")
+    return getattr(owner, name)
+
+
+def _call_method(owner: Any, name: str, *arguments: Any, **named: Any) -> Any:
+    """A method of one of Python's own types."""
+    method = getattr(owner, name)
+    if name in _CHANGING:
+        current().change(owner)
+    if name in ("append", "insert"):
+        return method(*arguments)
+    if type(owner) is dict and name == "get" and arguments:
+        return explored(lambda: owner.get(decided(arguments[0]), *arguments[1:]))
+    if type(owner) not in (list, tuple, dict) and not is_concrete((arguments, named)):
+        raise Unsupported(f"it calls .{name} of {described(owner)} on an unknown")
+    if not _is_inert(owner):
+        raise Unsupported(f"it calls .{name} on objects that the solver does not know")
+    value = _received(method(*map(_handed, arguments), **_all_handed(named)))
+    return current().own(value) if name == "copy" else value

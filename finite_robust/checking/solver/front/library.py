@@ -1,0 +1,210 @@
+"""The library's objects at single points, and its objects that are made point by point.
+
+The definitions themselves are not here: `calls` runs them as they are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from finite_robust.checking.solver.front.extremes import extreme
+from finite_robust.checking.solver.front.families import (
+    as_region,
+    equal,
+    mapped,
+    segments,
+    share,
+    total,
+    truth_of,
+)
+from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.numbers import (
+    Number,
+    Point,
+    Symbolic,
+    Truth,
+    as_number,
+    described,
+)
+from finite_robust.checking.solver.front.objects import (
+    FIXED_SPACE,
+    SPACE,
+    SymbolicWeights,
+    classifier,
+    members,
+    perturbation,
+    region,
+)
+from finite_robust.checking.solver.front.operators import subscript
+from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
+from finite_robust.checking.solver.front.values import (
+    Cases,
+    Family,
+    Segment,
+    by_cases,
+    decided,
+    explored,
+    is_concrete,
+    merged,
+    unwrapped,
+)
+from finite_robust.checking.solver.logic import building as b
+from finite_robust.checking.solver.logic.terms import FALSE, ONE, TRUE, ZERO, Sort, Term, variable
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Data
+from finite_robust.core.distribution import Distribution
+from finite_robust.core.labels import (
+    ABSTAIN,
+    handed_out,
+    in_order,
+    read_answer,
+    read_label,
+    require_known,
+    require_one_convention,
+)
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.robustness.risks import risk, robust_risk
+
+
+def at_a_point(owner: Any, *arguments: Any) -> Any:
+    """`h(x)`, `U(x)`, `D(x)` and `P(x, y)`."""
+    if isinstance(owner, Data):
+        x, y = arguments[0] if len(arguments) == 1 and type(arguments[0]) is tuple else arguments
+        mass = explored(lambda: _mass_of(owner, _place(x), read_label(decided(y))))
+        return called(mass, "library", "weight", [owner, x, y])
+    [x] = arguments
+    if type(owner) is Perturbation:
+        return region(b.apply(unwrapped(owner.relation), _place(x)))
+    if type(owner) is Distribution:
+        return called(_mass_of(owner, _place(x), None), "library", "weight", [owner, x])
+    if type(owner) is not Classifier:
+        raise TypeError(f"{described(owner)} cannot be called")
+    holds = {y: members(part)(_place(x)) for y, part in owner.by_label.items()}
+    answer: Any = ABSTAIN
+    for y, here in holds.items():
+        answer = handed_out(y) if answer is ABSTAIN else merged(here, handed_out(y), answer)
+    abstains = called(owner.region(ABSTAIN), "library", "abstains", [owner])
+    label = called(answer, "library", "label", [owner, x])
+    return merged(current().settled(members(abstains)(x.term)), ABSTAIN, label)
+
+
+def _place(x: Any) -> Term:
+    if type(x) is not Point:
+        raise Unsupported(FIXED_SPACE if is_concrete(x) else f"it takes {described(x)} for a point")
+    return x.term
+
+
+def _mass_of(measure: Any, x: Term, label: Hashable) -> Number:
+    if label is not None:
+        require_known(label, measure.weights)
+        require_one_convention({label: True}, measure.by_label)
+    return share(measure, measure.weights[label](x) if label in measure.weights else ZERO)
+
+
+def _at_each_point(space: Any, given: Any, read: Callable[[Any], Any]) -> tuple[Term, Any]:
+    """A constructor calls its function at once, and at every point."""
+    if space is not SPACE:
+        raise Unsupported(FIXED_SPACE)
+    x = variable(Sort.POINT)
+
+    def value() -> Any:
+        if type(given) is Family and given.kind == "dict":
+            return read(subscript(given, Point(x)))
+        if callable(given):
+            return read(given(Point(x)))
+        in_its_order = type(given) is Family and [part.order for part in given.parts] == ["space"]
+        if not in_its_order or given.parts[0].guard is not TRUE or given.kind == "set":
+            raise Unsupported(f"it builds an object from {described(given)}", "give a function")
+        [part] = given.parts
+        if [v.sort for v in part.variables] != [Sort.POINT] or part.times is not ONE:
+            raise Unsupported(f"it builds an object from {described(given)}", "give a function")
+        return read(part.at({part.variables[0]: x}).element)
+
+    if (found := current().reached(TRUE, value, [x], "each")) is None:
+        raise Unreachable
+    return x, found[0]
+
+
+def _where(answer: Any) -> dict[Hashable, Term]:
+    """The condition under which it is each label, or ⊥."""
+    if type(answer) is Cases:
+        yes, no = _where(answer.yes), _where(answer.no)
+        return {y: b.ite(answer.condition, yes.get(y, FALSE), no.get(y, FALSE)) for y in yes | no}
+    if is_concrete(answer):
+        return {read_answer(answer): TRUE}
+    number = as_number(answer)
+    if not number.values:
+        raise Unsupported("it makes labels of numbers that can have many values")
+    return {int(y): b.eq(number.term, as_number(y).term) for y in number.values}
+
+
+def new_classifier(space: Any, labels: Any) -> Classifier:
+    x, parts = _at_each_point(space, labels, _where)
+    parts.pop(ABSTAIN, None)
+    return classifier({y: b.bind("lambda", Sort.SET, x, parts[y]) for y in in_order(parts)})
+
+
+def new_perturbation(targets: Any, *, space: Any = None) -> Perturbation:
+    x, reach = _at_each_point(space, targets, as_region)
+    return perturbation(b.bind("lambda", Sort.RELATION, x, members(reach).term))
+
+
+def new_uniform(space: Any, points: Any = None) -> Distribution:
+    if space is not SPACE:
+        raise Unsupported(FIXED_SPACE)
+    inside = members(as_region(SPACE if points is None else points))
+    current().require(inside.inhabited(), "a uniform distribution may get no points")
+    weights: Any = SymbolicWeights(b.function(lambda x: b.indicator(inside(x))), inside)
+    return called(
+        Distribution.from_parts(SPACE, {None: weights}), "library", "uniform", [region(inside.term)]
+    )  # type: ignore[no-any-return]
+
+
+def every_region(space: Any) -> Family:
+    if space is not SPACE:
+        raise Unsupported(FIXED_SPACE)
+    A = variable(Sort.SET)
+    return Family("regions", [Segment((A,), TRUE, region(A), "regions")])
+
+
+def every_classifier(space: Any, labels: Any = 2) -> Family:
+    if labels != 2:
+        raise Unsupported("it goes through all classifiers with more than two labels")
+    [part] = every_region(space).parts
+    h = classifier({-1: members(~part.element).term, 1: members(part.element).term})
+    return Family("class", [part._replace(element=h, order="classifiers")])
+
+
+def count_in(collection: Any, item: Any) -> Any:
+    """`S.count(example)`, and `count` on a list."""
+    return total(mapped(segments(collection), lambda each: Truth(equal(each, item))))
+
+
+def risks_of(H: Any, U: Any, data: Any) -> Any:
+    return Family("tuple", list(mapped(segments(H), lambda h: _loss(h, U, data))))
+
+
+def _loss(h: Any, U: Any, data: Any) -> Any:
+    loss, given = (risk, [h, data]) if U is None else (robust_risk, [h, U, data])
+    return called(explored(lambda: loss(*given)), "library", loss.__name__, given)  # type: ignore[operator]
+
+
+@dataclass(eq=False, repr=False)
+class Minimizer(Symbolic):
+    """ERM, or robust ERM, over an unknown class: the first member of least risk."""
+
+    what = "a learner"
+    H: Family
+    U: Any = None
+
+    def __post_init__(self) -> None:
+        if type(self.H) is not Family or self.H.kind != "class":
+            raise Unsupported(f"it takes {described(self.H)} for a class")
+        current().require(truth_of(self.H), "a learner may get an empty class")
+
+    def __call__(self, data: Any) -> Any:
+        best = by_cases(lambda P: extreme("min", self.H, key=lambda h: _loss(h, self.U, P)), data)
+        name, *given = ("erm", self.H) if self.U is None else ("robust_erm", self.H, self.U)
+        return called(best, "library", name, [*given, data])

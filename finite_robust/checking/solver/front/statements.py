@@ -1,0 +1,253 @@
+"""The statements that the solver follows. There is one method for each, and no others."""
+
+from __future__ import annotations
+
+import ast
+import importlib
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from finite_robust.checking.solver.front import operators
+from finite_robust.checking.solver.front.calls import call
+from finite_robust.checking.solver.front.expressions import SIGNS, Expressions, short_circuit
+from finite_robust.checking.solver.front.families import segments, truth_of
+from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.scopes import Builder, Carried, since
+from finite_robust.checking.solver.front.trace import Unsupported, current
+from finite_robust.checking.solver.front.values import Segment
+from finite_robust.checking.solver.logic import building as b
+from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
+
+_MODULES = ("finite_robust", "fractions", "functools", "itertools", "math", "operator")
+
+
+class Exit(NamedTuple):
+    kind: Literal["return", "break", "continue"]
+    condition: Term
+    value: Any = None
+
+
+class Flow(NamedTuple):
+    """Where some statements come to their end, and where they jump out. No two of these meet."""
+
+    falls: Term = TRUE
+    exits: tuple[Exit, ...] = ()
+
+    def given(self, condition: Term) -> Flow:
+        exits = (each._replace(condition=b.and_(condition, each.condition)) for each in self.exits)
+        return Flow(b.and_(condition, self.falls), tuple(exits))
+
+    def where(self, *kinds: str) -> Term:
+        return b.or_(*(each.condition for each in self.exits if each.kind in kinds))
+
+
+NOWHERE = Flow(FALSE)
+
+
+class Statements(Expressions):
+    def block(self, nodes: Sequence[ast.stmt], condition: Term = TRUE) -> Flow:
+        """The statements, where the condition holds."""
+        flow = Flow(condition)
+        for node in nodes:
+            done = current().reached(flow.falls, lambda node=node: self._statement(node))  # type: ignore[misc]
+            after = (NOWHERE if done is None else done[0] or Flow()).given(flow.falls)
+            flow = Flow(after.falls, flow.exits + after.exits)
+        return flow
+
+    def _statement(self, node: ast.stmt) -> Any:
+        self.at(node)
+        current().step()
+        method = getattr(self, f"_{type(node).__name__}", None)
+        if method is None:
+            raise Unsupported(f"it uses `{ast.unparse(node).split()[0].rstrip(':')}`")
+        return method(node)
+
+    def _Pass(self, node: ast.Pass) -> None:
+        pass
+
+    def _Return(self, node: ast.Return) -> Flow:
+        return Flow(FALSE, (Exit("return", TRUE, node.value and self.value(node.value)),))
+
+    def _Break(self, node: ast.Break) -> Flow:
+        return Flow(FALSE, (Exit("break", TRUE),))
+
+    def _Continue(self, node: ast.Continue) -> Flow:
+        return Flow(FALSE, (Exit("continue", TRUE),))
+
+    def _Raise(self, node: ast.Raise) -> None:
+        current().fail("it may reach a `raise`")
+
+    def _Assert(self, node: ast.Assert) -> None:
+        current().require(truth_of(self.value(node.test)), "an `assert` may fail")
+
+    def _If(self, node: ast.If) -> Flow:
+        condition = current().settled(truth_of(self.value(node.test)))
+        yes, no = self.block(node.body, condition), self.block(node.orelse, b.not_(condition))
+        return Flow(b.or_(yes.falls, no.falls), yes.exits + no.exits)
+
+    def _For(self, node: ast.For) -> Flow:
+        from finite_robust.checking.solver.front.loops import for_loop
+
+        return for_loop(self, node)
+
+    def _While(self, node: ast.While) -> Flow:
+        trace, exits = current(), list[Exit]()
+        while trace.decide(truth_of(self.value(node.test))):
+            flow = self.block(node.body)
+            if leaving := [
+                e for e in flow.exits if e.kind != "continue" and trace.decide(e.condition)
+            ]:
+                exits.append(leaving[0]._replace(condition=TRUE))
+                return Flow() if leaving[0].kind == "break" else Flow(FALSE, tuple(exits))
+            if not trace.decide(b.or_(flow.falls, flow.where("continue"))):
+                return NOWHERE
+        return self.block(node.orelse)
+
+    def _FunctionDef(self, node: ast.FunctionDef) -> None:
+        from finite_robust.checking.solver.front.functions import defined
+
+        if node.decorator_list:
+            raise Unsupported(f"it decorates {node.name}")
+        self.scope.assign(node.name, defined(node, self))
+
+    def _Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            self.scope.assign(alias.asname or alias.name, imported(alias.name))
+
+    def _ImportFrom(self, node: ast.ImportFrom) -> None:
+        module = imported("." * node.level + (node.module or ""))
+        for alias in node.names:
+            self.scope.assign(alias.asname or alias.name, getattr(module, alias.name))
+
+    def _Expr(self, node: ast.Expr) -> None:
+        match node.value:
+            case ast.Call(ast.Attribute(ast.Name(name), method), [item], []) if (
+                builder := self._builder(name)
+            ):
+                if (builder.kind, method) in ((list, "append"), (set, "add")):
+                    return self._grow(builder, [Segment((), TRUE, self.value(item))])
+                if (builder.kind, method) in ((list, "extend"), (set, "update")):
+                    return self._grow(builder, list(segments(self.value(item))))
+        self.value(node.value)
+        return None
+
+    def _builder(self, name: str) -> Builder | None:
+        held = self.scope.latest(name)
+        return held if type(held) is Builder and not held.made else None
+
+    def _grow(self, builder: Builder, parts: list[Segment]) -> None:
+        if builder.made:
+            raise Unsupported(f"it reads a {builder.kind.__name__} while it adds to it")
+        for part in parts:
+            builder.add(part)
+
+    def _AnnAssign(self, node: ast.AnnAssign) -> None:
+        if node.value is not None:
+            self._assign([node.target], node.value)
+
+    def _Assign(self, node: ast.Assign) -> None:
+        self._assign(node.targets, node.value)
+
+    def _assign(self, targets: Sequence[ast.expr], node: ast.expr) -> None:
+        match targets:
+            case [ast.Name(name)] if kind := self._empty(node):
+                return self.scope.assign(name, Builder(kind))
+            case [ast.Name(name)] if type(self.scope.latest(name)) is Carried and (
+                step := self._step(name, node)
+            ):
+                return self.update(name, step[0], self.value(step[1]))
+            case [ast.Subscript(ast.Name(name), key)] if (
+                table := self._builder(name)
+            ) and table.kind is dict:
+                value = self.value(node)
+                if table.made:
+                    return self.bind(targets[0], value)
+                return self._grow(table, [Segment((), TRUE, (self.value(key), value))])
+        value = self.value(node)
+        for target in targets:
+            self._bind_named(target, value)
+        return None
+
+    def _bind_named(self, target: ast.expr, value: Any) -> None:
+        if isinstance(target, ast.Name):
+            value = called(value, "variable", target.id)
+        elif (
+            isinstance(target, ast.Tuple)
+            and type(value) is tuple
+            and len(value) == len(target.elts)
+        ):
+            pairs = zip(target.elts, value, strict=True)
+            value = tuple(
+                called(v, "variable", t.id) if isinstance(t, ast.Name) else v for t, v in pairs
+            )
+        self.bind(target, value)
+
+    def _empty(self, node: ast.expr) -> type | None:
+        """The type, if the expression is `[]`, `{}` or `set()`."""
+        match node:
+            case ast.List([]):
+                return list
+            case ast.Dict([]):
+                return dict
+            case ast.Call(ast.Name() as function, [], []):
+                made = self.value(function)
+                return next((kind for kind in (list, set, dict) if made is kind), None)
+        return None
+
+    def _step(self, name: str, node: ast.expr) -> tuple[str, ast.expr] | None:
+        """The operation and the operand, if the expression is `name + …` or `max(name, …)`."""
+        match node:
+            case ast.BinOp(ast.Name(first), op, operand) if first == name:
+                return SIGNS[type(op)], operand
+            case ast.BinOp(
+                operand, ast.Add() | ast.BitOr() | ast.BitAnd() as op, ast.Name(last)
+            ) if last == name:
+                return SIGNS[type(op)], operand
+            case ast.BoolOp(op, [ast.Name(first), operand]) if first == name:
+                return "and" if type(op) is ast.And else "or", operand
+            case ast.Call(ast.Name() as function, [ast.Name(first), operand], []) if first == name:
+                found = self.value(function)
+                return (found.__name__, operand) if found is max or found is min else None
+        return None
+
+    def _AugAssign(self, node: ast.AugAssign) -> None:
+        sign = SIGNS[type(node.op)]
+        if isinstance(node.target, ast.Subscript):
+            container, key = self.value(node.target.value), self.value(node.target.slice)
+            old = operators.subscript(container, key)
+            return operators.store_item(
+                container, key, operators.in_place(sign, old, self.value(node.value))
+            )
+        if not isinstance(node.target, ast.Name):
+            raise Unsupported(f"it assigns to {ast.unparse(node.target)}")
+        name = node.target.id
+        if (builder := self._builder(name)) and (builder.kind, sign) in ((list, "+"), (set, "|")):
+            return self._grow(builder, list(segments(self.value(node.value))))
+        if type(self.scope.latest(name)) is Carried:
+            return self.update(name, f"{sign}=", self.value(node.value))
+        old = self.scope.read(name)
+        return self.scope.assign(name, operators.in_place(sign, old, self.value(node.value)))
+
+    def update(self, name: str, how: str, operand: Any) -> None:
+        """`name = name + operand`, or the like. At a generic element it is only noted."""
+        held = self.scope.latest(name)
+        if type(held) is Carried:
+            current().effects += 1
+            held.updates.append((how, since(held.frame, Segment((), TRUE, operand))))
+            return
+        old = self.scope.read(name)
+        if how in ("and", "or"):
+            new = short_circuit(how == "and", old, lambda: operand)
+        elif how in ("max", "min"):
+            new = call(max if how == "max" else min, old, operand)
+        elif how.endswith("="):
+            new = operators.in_place(how[:-1], old, operand)
+        else:
+            new = operators.binary(how, old, operand)
+        self.scope.assign(name, called(new, "variable", name))
+
+
+def imported(name: str) -> Any:
+    if name not in _MODULES:
+        raise Unsupported(f"it imports {name}")
+    return importlib.import_module(name)

@@ -1,0 +1,236 @@
+"""One run of a claim on unknowns: where it is, what it has assumed, and what is left to prove.
+
+Code runs inside frames. A frame says "for every such element" or "where this holds", so both sides
+of an `if` run, and a loop's body runs once. Only what cannot be merged splits the run in two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Literal, NoReturn, TypeVar
+
+from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
+from finite_robust.checking.solver.logic.building import and_, conjuncts, forall, implies, not_
+from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
+
+T = TypeVar("T")
+Kind = Literal["guard", "loop", "round", "each"]
+"""A condition; an element of a loop; a step of an induction; an element that may never come."""
+
+_MOST_STEPS = 200_000
+_MOST_DECISIONS = 40
+
+
+class Unsupported(BaseException):
+    """The claim does something outside the whitelist. No `except Exception` may swallow this."""
+
+    def __init__(self, what: str, advice: str = "") -> None:
+        self.what, self.advice = what, advice
+
+
+class Unreachable(BaseException):
+    """This branch ends here, since a premise or an obligation says that nothing gets so far."""
+
+
+class Frame:
+    def __init__(
+        self, parent: Frame | None, variables: Sequence[Term], guard: Term, kind: Kind
+    ) -> None:
+        self.parent, self.variables, self.guard, self.kind = parent, variables, guard, kind
+        self.assumed: list[Premise] = []
+        self.segment: Any = None
+        """For a loop, the stretch of the collection that it is at."""
+        self.chain: tuple[Frame, ...] = (*parent.chain, self) if parent else (self,)
+        self.known: Term = and_(parent.known, normal(guard)) if parent else TRUE
+        self.open: frozenset[Term] = frozenset([*variables, *(parent.open if parent else ())])
+
+    def beyond(self, other: Frame) -> list[Frame]:
+        """The frames around this one that are not around the other."""
+        return [frame for frame in self.chain if frame not in other.chain]
+
+
+class Script:
+    """The answers to a run's questions. It starts with given ones, and then says yes."""
+
+    def __init__(self, answers: Sequence[bool] = ()) -> None:
+        self.answers, self._asked = list(answers), 0
+
+    def answer(self) -> bool:
+        if self._asked == _MOST_DECISIONS:
+            raise Unsupported("it has too many branches to follow")
+        if self._asked == len(self.answers):
+            self.answers.append(True)
+        self._asked += 1
+        return self.answers[self._asked - 1]
+
+    def following(self) -> Script | None:
+        """The script of the next run, until every way has been taken."""
+        last = max((i for i, answer in enumerate(self.answers) if answer), default=None)
+        return None if last is None else Script([*self.answers[:last], False])
+
+
+class Trace:
+    def __init__(self, script: Script, labels: Sequence[int], dropped: str | None) -> None:
+        self.script, self.labels, self.dropped = script, labels, dropped
+        self.frame = self.root = Frame(None, (), TRUE, "guard")
+        self.local: Script | None = None
+        """While it is set, a question splits only the call that asks it."""
+        self.obligations: list[Obligation] = []
+        self.unknowns: dict[str, Unknown] = {}
+        self.inductions: list[Induction] = []
+        self.premise_names: dict[str, None] = {}
+        self.effects = 0
+        """Counts what a loop does that an early exit would cut short."""
+        self.place = ""
+        self._decided = TRUE
+        self._steps = 0
+        self._owned: dict[int, tuple[object, Frame]] = {}
+
+    def step(self) -> None:
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise Unsupported("it takes too many steps")
+
+    def enter(self, guard: Term, variables: Sequence[Term] = (), kind: Kind = "guard") -> None:
+        self.frame = Frame(self.frame, variables, guard, kind)
+
+    def leave(self, to: Frame) -> None:
+        """What was assumed inside holds outside for every element that gets there."""
+        while self.frame is not to:
+            inner = self.frame
+            assert inner.parent is not None
+            self.frame = inner.parent
+            for premise in inner.assumed:
+                formula = forall(inner.variables, implies(inner.guard, premise.formula))
+                self.frame.assumed.append(premise._replace(formula=formula))
+
+    @contextmanager
+    def under(
+        self, guard: Term, variables: Sequence[Term] = (), kind: Kind = "guard"
+    ) -> Iterator[None]:
+        outer = self.frame
+        if guard is not TRUE or kind != "guard":
+            self.enter(guard, variables, kind)
+        try:
+            yield
+        finally:
+            self.leave(outer)
+
+    def reached(
+        self,
+        guard: Term,
+        work: Callable[[], T],
+        variables: Sequence[Term] = (),
+        kind: Kind = "guard",
+    ) -> tuple[T] | None:
+        """The work's result where the guard holds, or None if it has none there."""
+        if self.settled(guard) is FALSE:
+            return None
+        with self.under(guard, variables, kind):
+            try:
+                return (work(),)
+            except Unreachable:
+                return None
+            except RecursionError:
+                raise Unsupported("it nests too deeply") from None
+            except Exception as error:
+                self.require(FALSE, raising(error))
+                return None
+
+    def settled(self, condition: Term) -> Term:
+        """The condition, less what the frames and the decisions already say."""
+        known, meaning = and_(self._decided, self.frame.known), normal(condition)
+        if and_(known, meaning) is FALSE:
+            return FALSE
+        if and_(known, not_(meaning)) is FALSE:
+            return TRUE
+        return and_(*(c for c in conjuncts(condition) if normal(c) not in conjuncts(known)))
+
+    def decide(self, condition: Term) -> bool:
+        """A plain True or False, for code that needs one. Another run gets the other answer."""
+        condition = self.settled(condition)
+        if condition.op == "constant":
+            return condition is TRUE
+        if self.local is not None:
+            answer = self.local.answer()
+            self.enter(condition if answer else not_(condition))
+            return answer
+        if condition.free:
+            raise Unsupported(
+                "it takes a different course for each element",
+                "say it with all, any, sum, min, max or a comprehension",
+            )
+        answer = self.script.answer()
+        case = condition if answer else not_(condition)
+        self._decided = and_(self._decided, normal(case))
+        self.root.assumed.append(Premise(case, "case"))
+        return answer
+
+    def assume(self, condition: Term, name: str) -> None:
+        if any(frame.kind == "each" for frame in self.frame.chain):
+            raise Unsupported("it has a premise inside a comprehension", "use assume(all(...))")
+        self.premise_names[name] = None
+        if name != self.dropped:
+            self.effects += 1
+            self.frame.assumed.append(Premise(condition, "assumed", name))
+            if self.settled(condition) is FALSE:
+                raise Unreachable
+
+    def require(self, condition: Term, note: str) -> None:
+        """Python would raise unless the condition holds. Only earlier premises may show that."""
+        if (condition := self.settled(condition)) is not TRUE:
+            self.oblige(condition, "defined", f"{note} ({self.place})")
+            if not self.frame.open:
+                self.frame.assumed.append(Premise(condition, "shown", note))
+
+    def fail(self, note: str) -> NoReturn:
+        self.require(FALSE, note)
+        raise Unreachable
+
+    def oblige(self, goal: Term, kind: Any, note: str = "") -> None:
+        premises: list[Premise] = []
+        for frame in reversed(self.frame.chain):
+            case = [Premise(frame.guard, "case")] if frame.guard is not TRUE else []
+            if frame.open:
+                given = and_(*(premise.formula for premise in [*case, *frame.assumed]))
+                goal = forall(frame.variables, implies(given, goal))
+            else:
+                premises[:0] = [*case, *frame.assumed]
+        self.obligations.append(Obligation(tuple(premises), goal, kind, note))
+
+    def own(self, container: T) -> T:
+        """Note a list, set or dict that the claim itself has just made, and so may change."""
+        if type(container) in (list, set, dict):
+            self._owned[id(container)] = container, self.frame
+        return container
+
+    def change(self, container: object) -> None:
+        """Make sure that a change happens exactly once on this run."""
+        if id(container) not in self._owned:
+            raise Unsupported(f"it changes a {type(container).__name__} that it did not make")
+        frames = self.frame.beyond(self._owned[id(container)][1])
+        if any(frame.kind != "guard" for frame in frames):
+            raise Unsupported(
+                f"it changes a {type(container).__name__} for each element", "use a comprehension"
+            )
+        here, self.frame = self.frame, self.root  # the frames would take their own guards as known
+        try:
+            happens = self.decide(and_(*(frame.guard for frame in frames)))
+        finally:
+            self.frame = here
+        if not happens:
+            raise Unreachable
+
+
+def raising(error: Exception) -> str:
+    try:
+        return f"it may raise {type(error).__name__}: {error}"
+    except Unsupported:  # the message shows an unknown
+        return f"it may raise {type(error).__name__}"
+
+
+TRACE: ContextVar[Trace] = ContextVar("trace")
+current = TRACE.get
