@@ -23,5 +23,5 @@ def problems(argument: Argument) -> Iterator[str]:
 
 def _problem(comment: str, encoding: Encoding, formulas: Iterable[Term]) -> str:
     for formula in formulas:
-        encoding.assert_(formula)
+        encoding.require(formula)
     return "\n".join(["(set-logic ALL)", f"; {comment}", *encoding.finished(), "(check-sat)"])

@@ -102,7 +102,7 @@ class Solver:
 
     def add(self, *formulas: Term) -> None:
         for formula in formulas:
-            self.encoding.assert_(formula)
+            self.encoding.require(formula)
 
     def _constant(self, name: str, make: Any) -> Any:
         if name not in self._constants:

@@ -48,7 +48,7 @@ class Encoding:
     def finished(self) -> list[str]:
         return self._lines
 
-    def assert_(self, formula: Term) -> None:
+    def require(self, formula: Term) -> None:
         self._lines.append(f"(assert {self.text(formula, {})})")
 
     def switch(self, formula: Term) -> str:
@@ -145,7 +145,7 @@ class Logic(Encoding):
         while waiting := [law for law, is_sent in self._laws.items() if not is_sent]:
             self._laws |= dict.fromkeys(waiting, True)
             for law in waiting:
-                self.assertTrue(law)
+                self.require(law)
         return self._lines
 
     def _spelled(self, term: Term, names: Names) -> str:
