@@ -1,15 +1,20 @@
-"""Moves a real number, or some mass, to just where one of the claim's comparisons turns.
+"""Moves the masses and the real numbers of an instance, so that one comparison of the claim turns.
 
-Two runs a small step apart show how fast each comparison's sides approach each other. That is how
-the search meets a premise such as `risk == 2/7`, or a range of width 1/1000.
+Runs a small step apart give the slope of each comparison in each of these numbers. A linear program
+then turns one comparison and keeps the others. That is how the search meets a premise such as
+`risk == 2/7`, a range of width 1/1000, or a bound that is nearly tight. Floats only propose here.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from math import gcd, isfinite
+from math import isfinite, lcm
 from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from finite_robust.checking.drafts.draft import Draft
 from finite_robust.checking.drafts.masses import Masses
@@ -17,77 +22,157 @@ from finite_robust.checking.drafts.part import Impossible, Part, Real
 from finite_robust.checking.random.gauge import Comparison
 from finite_robust.checking.random.readings import NUMBERS
 from finite_robust.core.data import Sample
+from finite_robust.kernels.bits import Array
 
-STEP = Fraction(1, 2**20)
+_STEP = 2**20
+"""The small step is 1 over this."""
 _FINEST = 10**4
-"""The largest denominator of a number, and the largest total of a distribution's weights."""
-_READ = 200
-
-Direction = Callable[[Fraction], Draft]
+"""The largest denominator of a number that is proposed."""
+_MOST_UNKNOWNS, _MOST_COMPARISONS = 32, 300
+_SIDES = {operator.lt: -1, operator.le: -1, operator.gt: 1, operator.ge: 1}
+Logs = Callable[[Draft, Iterable[Draft]], Iterator[list[Comparison]]]
 
 
 def is_continuous(part: Part) -> bool:
     return isinstance(part, Real) or (isinstance(part, Masses) and part.kind is not Sample)
 
 
-def direction(draft: Draft, rng: Random) -> Direction:
-    """The draft as a function of t, for one of its numbers or distributions. At 0 it is itself."""
-    leaves = [leaf for leaf in draft.leaves() if is_continuous(leaf[0])]
-    [(part, put)] = rng.choices(leaves, [3 if isinstance(p, Real) else 1 for p, _ in leaves])
-    if not isinstance(part, Masses):
-        return lambda t: put(Real(part.value + t if t == STEP else _number(part.value + t)))
-    (source, target), total = part.cells(rng), part.matrix.sum()
-    from_all = source == target or rng.random() < 0.3
+def varying(log: Sequence[Comparison]) -> list[Comparison]:
+    """The last comparisons of numbers that need not be whole."""
+    return [c for c in log if {int} != (kinds := {type(c[2]), type(c[3])}) <= NUMBERS][
+        -_MOST_COMPARISONS:
+    ]
 
-    def moved(t: Fraction) -> Draft:
-        matrix = part.matrix * (t.denominator - t.numerator * from_all)
-        matrix[source] -= 0 if from_all else t.numerator * total
-        matrix[target] += t.numerator * total
-        if matrix.min() < 0:
-            raise Impossible("would have a negative mass")
-        matrix //= gcd(*matrix.flat)
-        if t != STEP and matrix.sum() > _FINEST:
-            matrix = matrix * 2520 // matrix.sum()
+
+def _difference(comparison: Comparison) -> float:
+    try:
+        difference = float(comparison[2] - comparison[3])
+    except (OverflowError, TypeError):
+        raise Impossible("is out of range") from None
+    if not isfinite(difference):
+        raise Impossible("is out of range")
+    return difference
+
+
+class Unknown(NamedTuple):
+    """A real number, or one mass. `leaf` is its place among the draft's leaves."""
+
+    leaf: int
+    cell: tuple[int, int] | None
+
+
+class Aim:
+    """`logs` gives the comparisons of a draft, and then those of each draft near it."""
+
+    def __init__(self, draft: Draft, logs: Logs, rng: Random) -> None:
+        self._draft, self._rng = draft, rng
+        self._leaves: list[tuple[Any, Callable[[Part], Draft]]] = list(draft.leaves())
+        unknowns = self._unknowns()
+        runs = map(varying, logs(draft, map(self._stepped, unknowns)))
+        self._log = next(runs)
+        self._gaps = np.array([*map(_difference, self._log)])
+        self._slopes: dict[Unknown, Array] = {}
+        for unknown, log in zip(unknowns if self._log else (), runs, strict=False):
+            # An unknown stays as it is, if its step leads the claim another way.
+            if [new[0] for new in log] == [old[0] for old in self._log]:
+                self._slopes[unknown] = np.round(([*map(_difference, log)] - self._gaps) * _STEP, 7)
+        self.cost = 5 + len(unknowns) * (bool(self._log) + len(self._log) // 10)
+        """About how many ordinary runs this is worth, with the linear program."""
+
+    def _stepped(self, unknown: Unknown) -> Draft:
+        part, put = self._leaves[unknown.leaf]
+        if unknown.cell is None:
+            return put(Real(part.value + Fraction(1, _STEP)))
+        matrix = part.matrix * (_STEP - 1)
+        matrix[unknown.cell] += part.matrix.sum()
         return put(part.having(matrix))
 
+    def _unknowns(self) -> list[Unknown]:
+        used, unused = [], []
+        for leaf, (part, _) in enumerate(self._leaves):
+            if isinstance(part, Real):
+                used.append(Unknown(leaf, None))
+            elif is_continuous(part):
+                for cell, weight in np.ndenumerate(part.matrix):
+                    (used if weight else unused).append(Unknown(leaf, (cell[0], cell[1])))
+        self._rng.shuffle(used)
+        self._rng.shuffle(unused)
+        return (used if self._rng.random() < 0.2 else used + unused)[:_MOST_UNKNOWNS]
+
+    def result(self) -> Draft:
+        unknowns, rng = list(self._slopes), self._rng
+        slopes = np.array([*self._slopes.values()]).reshape(len(unknowns), len(self._log)).T
+        moving = np.flatnonzero(abs(slopes).sum(1)).tolist()
+        if not moving:
+            raise Impossible("has nothing to aim at")
+        target = moving[-1] if rng.random() < 0.9 else rng.choice(moving)
+        moves = self._solve(unknowns, slopes, [j for j in moving if j < target], target)
+        draft = self._draft
+        for leaf in sorted({unknown.leaf for unknown in unknowns}):
+            part, put = list(draft.leaves())[leaf]
+            own = {u.cell: move for u, move in zip(unknowns, moves, strict=True) if u.leaf == leaf}
+            draft = put(_moved(part, own))
+        return draft
+
+    def _solve(self, unknowns: list[Unknown], slopes: Array, kept: list[int], target: int) -> Array:
+        """The last variable is the margin by which the target turns. It may fall short of 0."""
+        from scipy.optimize import milp
+
+        rng = self._rng
+        margin, reach = rng.choice([1 / 60, 1 / 600, 1 / 6000]), rng.choice([1, 1, 1, 0.2, 0.03])
+        rows = [row for j in kept for row in self._keeping(j, slopes[j], margin)]
+        rows += self._turning(target, slopes[target])
+        for leaf in sorted({u.leaf for u in unknowns if u.cell is not None}):
+            rows.append(([*(u.leaf == leaf for u in unknowns), 0], 0, 0))
+        reaches = [reach * self._scale(u) for u in unknowns]
+        floors = [-min(r, self._mass(u)) for u, r in zip(unknowns, reaches, strict=True)]
+        enough = rng.choice([0, margin, abs(self._gaps[target]), 1])
+        enough = enough if self._log[target][1] in _SIDES else margin
+        matrix, lows, highs = map(np.array, zip(*rows, strict=True))
+        found = milp(
+            [*(0 for _ in unknowns), -1],
+            constraints=(matrix, lows, highs),
+            bounds=([*floors, -np.inf], [*reaches, enough]),
+        )
+        if found.x is None:
+            raise Impossible("has no room to move")
+        return np.asarray(found.x[:-1])
+
+    def _keeping(self, j: int, slopes: Array, margin: float) -> Iterator[tuple[Any, float, float]]:
+        _, compare, left, right = self._log[j]
+        gap, is_true = self._gaps[j], compare(left, right)
+        if compare in _SIDES:
+            side = _SIDES[compare] * (1 if is_true else -1)
+            is_strict = compare(0, 0) != is_true
+            yield [*slopes * side, 0], is_strict * margin - side * gap, np.inf
+        elif left == right:
+            yield [*slopes, 0], 0, 0
+
+    def _turning(self, j: int, slopes: Array) -> Iterator[tuple[Any, float, float]]:
+        _, compare, left, right = self._log[j]
+        if compare in _SIDES:
+            sides = [_SIDES[compare] * (-1 if compare(left, right) else 1)]
+        else:  # away from equality, or toward it from both sides
+            sides = [self._rng.choice([-1, 1])] if left == right else [-1, 1]
+        return (([*slopes * side, -1], -side * self._gaps[j], np.inf) for side in sides)
+
+    def _mass(self, unknown: Unknown) -> float:
+        part = self._leaves[unknown.leaf][0]
+        return np.inf if unknown.cell is None else part.matrix[unknown.cell] / part.matrix.sum()
+
+    def _scale(self, unknown: Unknown) -> float:
+        part = self._leaves[unknown.leaf][0]
+        return 1 if unknown.cell is not None else min(100, 1 + abs(float(part.value)))
+
+
+def _moved(part: Any, moves: dict[Any, float]) -> Part:
+    """The fractions that the floats stand for."""
+    if isinstance(part, Real):
+        return Real(Fraction(float(part.value) + moves[None]).limit_denominator(_FINEST))
+    masses = (part.matrix / part.matrix.sum()).astype(float)
+    for cell, move in moves.items():
+        masses[cell] = max(0, masses[cell] + move)
+    total = lcm(*(Fraction(m).limit_denominator(_FINEST).denominator for m in masses.flat if m))
+    total = total if total <= _FINEST**2 else 6 * 2520
+    moved: Part = part.having(np.rint(masses * total).astype(np.int64).astype(object))
     return moved
-
-
-def _number(value: Fraction) -> Fraction:
-    if abs(value) > 1000:
-        raise Impossible("would be too large")
-    return value.limit_denominator(_FINEST)
-
-
-def crossings(before: Sequence[Comparison], after: Sequence[Comparison]) -> list[Fraction]:
-    """From the runs at 0 and at `STEP`: each t at which a comparison would turn, in their order."""
-    found = []
-    for (number, *old), (same, *new) in [*zip(before, after, strict=False)][-_READ:]:
-        if number != same:
-            break
-        if all(type(side) in NUMBERS for side in (*old, *new)) and old != new:
-            gap, next_gap = _difference(*old), _difference(*new)
-            if gap != next_gap:
-                found.append((STEP * gap / (gap - next_gap)).limit_denominator(_FINEST**2))
-    return found
-
-
-def _difference(left: float, right: float) -> Fraction:
-    if isinstance(left, int | Fraction) and isinstance(right, int | Fraction):
-        return Fraction(left - right)
-    try:
-        rough = float(left) - float(right)
-    except OverflowError:
-        rough = 0
-    return Fraction(rough if isfinite(rough) else 0)
-
-
-def aim(found: Sequence[Fraction], rng: Random, at_the_last: bool) -> Fraction:
-    """A crossing, or a t on either side of it that stops short of the next one."""
-    crossing = found[-1] if at_the_last else rng.choice(found)
-    if rng.random() < 0.5:
-        return crossing
-    side = rng.choice([-1, 1, 1]) * (-1 if crossing < 0 else 1)
-    room = min((gap for t in found if (gap := side * (t - crossing)) > 0), default=Fraction(1, 8))
-    offset = room / rng.choice([2, 2, 8, 64])
-    return (crossing + side * offset).limit_denominator(int(2 / offset) + 1)

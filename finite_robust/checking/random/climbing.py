@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
+from math import inf
+from operator import attrgetter
 from typing import TypeAlias
 
 from finite_robust.checking.drafts.draft import Draft
@@ -17,42 +19,42 @@ Trials: TypeAlias = Generator[Fresh | Draft, Reading | None, None]
 Trial: TypeAlias = Generator[Fresh | Draft, Reading | None, tuple[Draft, Reading]]
 
 _EDITED_POINTS = 64
-_FRESH = 10
-_PATIENCE = 15
+_FRESH, _UNIONS = 20, 2
+_PATIENCE, _AIMED_PATIENCE = 15, 3
 """A climb ends after so many edits in a row that bring it no nearer."""
 _LONGEST_CLIMB = 150
+_AIMS = 12
 
 
 class Climber:
-    def __init__(self, drawer: Drawer) -> None:
+    def __init__(self, drawer: Drawer, logs: aiming.Logs) -> None:
+        self._logs = logs
         self._drawer, self._rng = drawer, drawer.rng
         self._pool = Pool()
+        self._aimed_runs = self._other_runs = 0
 
     def trials(self, starts: Sequence[Draft] = ()) -> Trials:
         for draft in starts:
             with suppress(Impossible):
                 yield from self._tried(draft)
-        can_climb = False
         while True:
             for _ in range(_FRESH):
                 with suppress(Impossible):
-                    can_climb |= yield from self._fresh()
-            if can_climb:
-                yield from self._climb()
+                    yield from self._fresh()
+            episodes = [self._union] * _UNIONS + [self._climb, self._aimed_climb]
+            for episode in episodes if self._pool else ():
+                with suppress(Impossible):
+                    yield from episode()
 
-    def _fresh(self) -> Generator[Fresh | Draft, Reading | None, bool]:
-        """Whether the pool has gained an instance."""
+    def _fresh(self) -> Trials:
         drawn = self._drawer.draw()
+        self._other_runs += 1
         if drawn.size > _EDITED_POINTS:
             yield drawn
-            return False
-        if drawn.size > 1 and self._rng.random() < 0.25:
-            yield from self._tried(self._symmetric(drawn.draft()))
+        elif drawn.size > 1 and self._rng.random() < 0.3:
+            yield from self._tried(drawn.draft().symmetric(self._rotation(drawn.size)))
         elif reading := (yield drawn):
             self._pool.offer(drawn.size, reading, drawn)
-        else:
-            return False
-        return True
 
     def _tried(self, draft: Draft) -> Trial:
         if draft.points == "numbered" and draft.size > self._drawer.most:
@@ -66,52 +68,104 @@ class Climber:
         goal, gap, instance = self._pool.pick(self._rng, relative)
         return goal, gap, instance if isinstance(instance, Draft) else instance.draft()
 
-    def _climb(self) -> Trials:
+    def _union(self) -> Trials:
+        """Gaps that add up over a disjoint union may pass any constant."""
         relative = self._rng.random() < 0.5
-        measure = Gap.relative if relative else lambda gap: gap.size
-        (goal, gap, draft), stale = self._picked(relative), 0
+        draft = self._picked(relative)[2]
+        if draft.points == "numbered":
+            other = draft if self._rng.random() < 0.6 else self._picked(relative)[2]
+            if draft.size + other.size <= self._drawer.most:
+                yield from self._tried(draft.beside(other, self._rng))
+
+    def _climb(self) -> Trials:
+        """Edits that are kept unless they widen the gap. Some climbs keep to symmetric instances."""
+        relative = self._rng.random() < 0.5
+        goal, gap, draft = self._picked(relative)
+        if draft.size == 1 or self._rng.random() < 0.75:
+            yield from self._ascend(draft, goal, gap, relative, self._step, _PATIENCE)
+            return
+        rotation = self._rotation(draft.size)
+
+        def step(draft: Draft) -> Trial:
+            point = self._rng.choice(rotation.first.tolist())
+            place = self._place(draft)
+            edited = draft.having(place, draft.parts[place].edited(self._rng, point))
+            return self._tried(edited.symmetric(rotation))
+
+        yield from self._ascend(draft, goal, None, relative, step, _PATIENCE)
+
+    def _aimed_climb(self) -> Trials:
+        """The same with the best masses and numbers after each edit. It gets 2/5 of the runs."""
+        if 3 * self._aimed_runs > 2 * self._other_runs:
+            return
+        goal, _, draft = self._picked(self._rng.random() < 0.5)
+        if self._rng.random() < 0.4:
+            draft = self._drawer.draw().draft()
+        if draft.size > _EDITED_POINTS or not any(
+            aiming.is_continuous(p) for p, _ in draft.leaves()
+        ):
+            return
+        draft, reading = yield from self._aimed(draft)
+        goal, gap = next(iter(reading.gaps.items()))
+
+        def step(draft: Draft) -> Trial:
+            return self._aimed(self._changed(draft))
+
+        yield from self._ascend(draft, goal, gap, False, step, _AIMED_PATIENCE)
+
+    def _ascend(
+        self,
+        draft: Draft,
+        goal: Goal,
+        gap: Gap | None,
+        relative: bool,
+        step: Callable[[Draft], Trial],
+        patience: int,
+    ) -> Trials:
+        measure = Gap.relative if relative else attrgetter("size")
+        least, stale = inf if gap is None else measure(gap), 0
         for _ in range(_LONGEST_CLIMB):
-            if (stale := stale + 1) > _PATIENCE:
+            if (stale := stale + 1) > patience:
                 return
+            self._other_runs += 1
             with suppress(Impossible):
-                edited, reading = yield from self._step(draft)
-                new = reading.gaps.get(goal)
-                if new is not None and measure(new) <= measure(gap):
-                    stale *= measure(new) > measure(gap) - 1e-4
-                    draft, gap = edited, new
+                edited, reading = yield from step(draft)
+                if goal in reading.gaps and (new := measure(reading.gaps[goal])) <= least:
+                    draft, least, stale = edited, new, stale * (new > least - 1e-4)
 
     def _step(self, draft: Draft) -> Trial:
-        """Some edits, or an aimed move. If a premise breaks, aimed moves may mend it."""
-        rng = self._rng
-        continuous = any(aiming.is_continuous(part) for part, _ in draft.leaves())
-        if continuous and rng.random() < 0.25:
-            tried = yield from self._aimed(*(yield from self._tried(draft)), rng.random() < 0.3)
-        else:
-            edited = self._edited(draft)
-            while rng.random() < 0.35:
-                edited = self._edited(edited)
-            tried = yield from self._tried(edited)
-        while continuous and tried[1].log and rng.random() < (0.5 if tried[1].unmet else 0.1):
-            tried = yield from self._aimed(*tried, tried[1].unmet is not None)
-        return tried
+        return self._tried(self._changed(draft))
 
-    def _aimed(self, draft: Draft, reading: Reading, at_the_last: bool) -> Trial:
-        along = aiming.direction(draft, self._rng)
-        if (nearby := (yield along(aiming.STEP))) is None:
-            raise Impossible("was not run")
-        if not (crossings := aiming.crossings(reading.log, nearby.log)):
-            return draft, reading
-        return (yield from self._tried(along(aiming.aim(crossings, self._rng, at_the_last))))
+    def _aimed(self, draft: Draft) -> Trial:
+        """Aimed moves, for as long as each meets one more premise or narrows the gap."""
+        best = last = yield from self._tried(draft)
+        setbacks = 0
+        for _ in range(_AIMS):
+            with suppress(Impossible):
+                aim = aiming.Aim(last[0], self._logs, self._rng)
+                self._aimed_runs += aim.cost
+                last = yield from self._tried(aim.result())
+            if _standing(last[1]) > _standing(best[1]):
+                best = last
+            # A move that broke a premise was too bold, and one more may mend that.
+            elif (setbacks := setbacks + 1) > 2 * (last is not best and last[1].unmet is not None):
+                break
+        return best
+
+    def _changed(self, draft: Draft) -> Draft:
+        edited = self._edited(draft)
+        return self._changed(edited) if self._rng.random() < 0.35 else edited
+
+    def _place(self, draft: Draft) -> int:
+        places = [i for i, part in enumerate(draft.parts) if type(part) not in (Part, Whole)]
+        return self._rng.choice(places or [0])
 
     def _edited(self, draft: Draft) -> Draft:
         rng, move = self._rng, self._rng.random()
         if move < 0.25 and draft.points == "numbered":
             return self._resized(draft)
-        if 0.25 <= move < 0.29 and draft.size > 1:
-            return self._symmetric(draft)
-        places = [i for i, part in enumerate(draft.parts) if type(part) not in (Part, Whole)]
-        place = rng.choice(places or [0])
-        if 0.29 <= move < 0.35:
+        place = self._place(draft)
+        if move > 0.93:
             return self._drawer.redrawn(draft, place)
         return draft.having(place, draft.parts[place].edited(rng))
 
@@ -124,19 +178,20 @@ class Climber:
             return draft.merged(point, rng.randrange(size))
         if size >= self._drawer.most:
             raise Impossible("would have too many points")
-        if move == 3:
-            other = draft if rng.random() < 0.5 else self._picked()[2]
-            if size + other.size > self._drawer.most:
-                raise Impossible("would have too many points")
-            return draft.beside(other, rng)
         grown = draft.take([*range(size), point])
         if move < 7:  # a new point, where the other moves give a twin
             grown = draft.padded(grown.space)
         share = rng.choice([0, 0.5, 1])
         return grown.each(lambda part: part.edited(rng, size) if rng.random() < share else part)
 
-    def _symmetric(self, draft: Draft) -> Draft:
-        size, labels = draft.size, self._drawer.labels
+    def _rotation(self, size: int) -> Rotation:
+        labels = self._drawer.labels
         order = self._rng.choice([size, *(k for k in range(2, size + 1) if size % k < 2)])
         shift = self._rng.choice([s for s in range(labels) if s * order % labels == 0])
-        return draft.symmetric(Rotation(size, order, shift))
+        return Rotation(size, order, shift)
+
+
+def _standing(reading: Reading) -> tuple[bool, int, float]:
+    """Greater for a run that got further, or as far and nearer."""
+    steps = 0 if reading.unmet is None else len(aiming.varying(reading.log))
+    return reading.unmet is None, steps, -float(f"{next(iter(reading.gaps.values())).size:.2g}")

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import ast
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from copy import deepcopy
-from itertools import count
+from fractions import Fraction
+from itertools import chain, count
+from numbers import Number
+from operator import eq, ge, gt, le, lt, ne
 from pathlib import Path
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from finite_robust.checking.solver.source import syntax_of
 
-Comparison = tuple[int, Any, Any]
-"""The number of a comparison in the source, and its two sides."""
-_NOTE = "_note_side"
+Comparison = tuple[int, Callable[[Any, Any], Any], Any, Any]
+"""The number of a comparison in the source, its operator, and its two sides."""
+_OPERATORS = {"Lt": lt, "LtE": le, "Gt": gt, "GtE": ge, "Eq": eq, "NotEq": ne}
+_NOTE, _EXTREME = "_note_side", "_note_extreme"
+_MOST_RIVALS = 32
 _INSTALLED = (
     sysconfig.get_path("stdlib"),
     sysconfig.get_path("purelib"),
@@ -37,15 +43,58 @@ class Gauge:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.log: list[Comparison] = []
         self._sides: dict[int, Any] = {}
+        self._noted: list[tuple[int, Any]] = []
+        self._script: Iterator[tuple[int, Any]] | None = None
         self._numbers = count()
         self._copies: dict[FunctionType, FunctionType] = {}
         self.function = self._copy(function) if isinstance(function, FunctionType) else function
 
-    def _note(self, number: int, is_first: bool, side: Any) -> Any:
+    def reset(self) -> None:
+        self.log, self._noted = [], []
+
+    def along(
+        self, run: Callable[[], object], nearby: Iterable[Callable[[], object]]
+    ) -> Iterator[list[Comparison]]:
+        """The log of a run; and those of nearby runs, each made to take the same turns.
+
+        Otherwise a premise that is met exactly would hide all that comes after it.
+        """
+        script = None
+        for each in chain([run], nearby):
+            self.reset()
+            self._script = None if script is None else iter(script)
+            try:
+                with suppress(Exception):
+                    each()
+            finally:
+                self._script = None
+            script = self._noted if script is None else script
+            yield self.log
+
+    def _note(self, number: int, after: str, side: Any) -> Any:
         self._sides[number] = side
-        if not is_first:
-            self.log.append((number, self._sides[number - 1], side))
-        return side
+        if after:
+            self.log.append((number, _OPERATORS[after], self._sides[number - 1], side))
+        if self._script is None:
+            self._noted.append((number, side))
+            return side
+        same, scripted = next(self._script)
+        if same != number:
+            raise LookupError("the run has strayed")
+        return scripted if isinstance(scripted, Number) else side
+
+    def _extreme(self, number: int, choose: Callable[..., Any], *args: Any, **options: Any) -> Any:
+        """`min` or `max`, which compares its result with each of the other numbers."""
+        if (choose is not min and choose is not max) or "key" in options:
+            return choose(*args, **options)
+        items = [*args[0]] if len(args) == 1 else [*args]
+        best = choose(items, **options)
+        if not 1 < len(items) <= _MOST_RIVALS or not isinstance(best, Fraction | float):
+            return best
+        place = next(i for i, item in enumerate(items) if item is best)
+        best = items[self._note(number, "", place)]
+        self.log += [(number, le if choose is min else ge, best, item) for item in items]
+        return best
 
     def _copy(self, function: FunctionType) -> FunctionType:
         if function not in self._copies:
@@ -63,7 +112,7 @@ class Gauge:
         old = function.__code__
         used = {node.id for node in ast.walk(syntax) if isinstance(node, ast.Name)}
         code = _compiled(_Noting(self._numbers).visit(syntax), old)
-        names = {**function.__globals__, _NOTE: self._note}
+        names = {**function.__globals__, _NOTE: self._note, _EXTREME: self._extreme}
         names |= {n: self._copy(names[n]) for n in sorted(used) if _is_helper(names.get(n))}
         cells = dict(zip(old.co_freevars, function.__closure__ or (), strict=True))
         closure = tuple(self._cell(cells[name]) for name in code.co_freevars)
@@ -84,26 +133,28 @@ class _Noting(ast.NodeTransformer):
     def __init__(self, numbers: count[int]) -> None:
         self._numbers = numbers
 
-    def _noted(self, sides: list[ast.expr]) -> list[ast.expr]:
-        def noted(side: ast.expr) -> ast.expr:
-            about = ast.Constant(next(self._numbers)), ast.Constant(side is sides[0])
-            return ast.copy_location(
-                ast.Call(ast.Name(_NOTE, ast.Load()), [*about, side], []), side
-            )
+    def _noted(self, sides: list[ast.expr], operators: list[str]) -> list[ast.expr]:
+        def noted(side: ast.expr, after: str) -> ast.expr:
+            arguments = [ast.Constant(next(self._numbers)), ast.Constant(after), side]
+            return ast.copy_location(ast.Call(ast.Name(_NOTE, ast.Load()), arguments, []), side)
 
-        return [*map(noted, sides)]
+        return [*map(noted, sides, ["", *operators])]
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
-        if not any(isinstance(op, ast.Is | ast.IsNot | ast.In | ast.NotIn) for op in node.ops):
-            node.left, *node.comparators = self._noted([node.left, *node.comparators])
+        operators = [type(operator).__name__ for operator in node.ops]
+        if set(operators) <= _OPERATORS.keys():
+            node.left, *node.comparators = self._noted([node.left, *node.comparators], operators)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         name = getattr(node.func, "attr", getattr(node.func, "id", ""))
-        if name == "at_most" and not any(isinstance(side, ast.Starred) for side in node.args):
-            node.args = self._noted(node.args)
+        if name == "at_most" and [isinstance(a, ast.Starred) for a in node.args] == [False, False]:
+            node.args = self._noted(node.args, ["LtE"])
+        elif name in ("min", "max") and isinstance(node.func, ast.Name):
+            node.args = [ast.Constant(next(self._numbers)), node.func, *node.args]
+            node.func = ast.Name(_EXTREME, ast.Load())
         return node
 
 

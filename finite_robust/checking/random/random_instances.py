@@ -9,6 +9,7 @@ from typing import Any
 from finite_robust.checking.domains import Drawn, Free, Listed, any_set, space_of
 from finite_robust.checking.drafts.draft import Draft
 from finite_robust.checking.drafts.reading import part_in
+from finite_robust.checking.effort import OPEN_POINTS
 from finite_robust.checking.exhaustive.enumeration import KINDS
 from finite_robust.checking.exhaustive.listing import Stage
 from finite_robust.checking.random.generators import Dice, pick
@@ -75,11 +76,17 @@ class Drawer:
 
     def __init__(self, stages: Sequence[Stage], most: int, seed: int) -> None:
         self._stages, self.most, self.rng = stages, most, Dice(seed)
+        self._count = 0
         self._domains = stages[0].domains
         self.labels = max((len(d.labels) for d in self._domains if isinstance(d, Free)), default=2)
 
     def draw(self) -> Fresh:
-        return fresh(self.rng, self._stages, self.most)
+        """The first ones are small, since a claim may take very long on 12 points."""
+        self._count += 1
+        small = self._count < 40 and self.most <= OPEN_POINTS
+        return fresh(
+            self.rng, self._stages, min(self.most, 4 + self._count // 5) if small else self.most
+        )
 
     def redrawn(self, draft: Draft, place: int) -> Draft:
         """With one argument drawn anew, so that it may suit the others."""

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from math import inf
+from operator import le
 from time import monotonic, thread_time
 from typing import Any
 
+from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.domains import Drawn
 from finite_robust.checking.drafts.draft import Draft
 from finite_robust.checking.drafts.part import Impossible
 from finite_robust.checking.drafts.shrinking import shrink
 from finite_robust.checking.exhaustive.listing import Stage
 from finite_robust.checking.random.climbing import Climber, Trials
-from finite_robust.checking.random.gauge import Gauge
+from finite_robust.checking.random.gauge import Comparison, Gauge
 from finite_robust.checking.random.random_instances import Drawer, Fresh, fresh
 from finite_robust.checking.random.readings import Reading, read
 from finite_robust.checking.tally import Tally, Values
@@ -62,7 +65,25 @@ class Sampling:
         if self._gauge is None:
             self._gauge = Gauge(self._tally.claim.function)
             self._function = self._tally.claim.positional(self._tally.domains, self._gauge.function)
-        yield from Climber(self._drawer).trials(starts)
+        yield from Climber(self._drawer, self._logs).trials(starts)
+
+    def _logs(self, draft: Draft, nearby: Iterable[Draft]) -> Iterator[list[Comparison]]:
+        """These runs are steered, so they say nothing of the claim, and the tally never sees them."""
+        gauge, function = self._gauge, self._function
+        assert gauge is not None
+        assert function is not None
+
+        def run(instance: Draft) -> Callable[[], None]:
+            def once() -> None:
+                result = function(*instance.values())
+                if isinstance(result, AtMost) and not gauge.log:  # the claim has no source
+                    gauge.log.append((0, le, result.lhs, result.rhs))
+
+            return once
+
+        return gauge.along(
+            run(draft), map(run, takewhile(lambda _: monotonic() < self._last_deadline, nearby))
+        )
 
     def turn_to(self, points: int) -> None:
         """From now on, try up to so many points, and start from the counterexample cut down."""
@@ -109,7 +130,7 @@ class Sampling:
             except Impossible:
                 continue
             if self._gauge is not None:
-                self._gauge.log = []
+                self._gauge.reset()
             if self._refutes(values, instance.size, self._function):
                 self.shrink(instance, self._last_deadline)
                 return

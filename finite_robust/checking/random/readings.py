@@ -30,6 +30,8 @@ class Gap(NamedTuple):
     left: float = 0
     right: float = 0
     size: float = 0
+    turns: int = 0
+    """How often a premise in a loop was met before it failed."""
 
     def relative(self) -> float:
         return self.size / scale if (scale := abs(self.left) + abs(self.right)) else 1
@@ -48,7 +50,7 @@ def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Reading:
     gaps: dict[Goal, Gap] = {}
     if isinstance(ending, AtMost) and (gap := _gap(ending.lhs, ending.rhs)):
         return Reading(None, log, {(None, _RETURNED): gap._replace(size=gap.right - gap.left)})
-    for number, left, right in log[: -_LOOKED_AT - 1 : -1]:
+    for number, _, left, right in log[: -_LOOKED_AT - 1 : -1]:
         if gap := _gap(left, right):
             known = gaps.get((unmet, number))
             if known is None and len(gaps) == 3:
@@ -56,6 +58,8 @@ def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Reading:
             if known is None or gap.size < known.size:
                 gaps[unmet, number] = gap
             if unmet is not None:
+                turns = sum(earlier[0] == number for earlier in log[-_LOOKED_AT:])
+                gaps[unmet, number] = gap._replace(turns=min(turns, 12))
                 break
     return Reading(unmet, log, gaps or {(unmet, None): Gap()})
 
@@ -88,7 +92,7 @@ class Niches:
         self._entries: list[tuple[Gap, Any]] = []
 
     def offer(self, size: int, gap: Gap, instance: Any) -> None:
-        niche = size, _rounded(gap.left), _rounded(gap.right)
+        niche = size, gap.turns, _rounded(gap.left), _rounded(gap.right)
         place = self._places.setdefault(niche, len(self._entries))
         if place == len(self._entries):
             self._entries.append((gap, instance))
@@ -98,6 +102,8 @@ class Niches:
     def pick(self, rng: Random, relative: bool) -> tuple[Gap, Any]:
         """The winner of a tournament."""
         rivals = rng.choices(self._entries, k=rng.choice([1, 4, 16, 64]))
+        if rng.random() < 0.6:  # ties go to the smaller, which costs less and has room to grow
+            rivals.sort(key=lambda entry: entry[1].size)
         return min(rivals, key=lambda entry: entry[0].relative() if relative else entry[0].size)
 
 
@@ -106,11 +112,14 @@ class Pool:
         self._niches: dict[Goal, Niches] = {}
         self._progress: dict[Goal, float] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._niches)
+
     def offer(self, size: int, reading: Reading, instance: Any) -> None:
         for rank, (goal, gap) in enumerate(reading.gaps.items()):
             if goal not in self._niches:
                 self._niches[goal] = Niches()
-                self._progress[goal] = len({number for number, _, _ in reading.log})
+                self._progress[goal] = len({comparison[0] for comparison in reading.log})
             if goal[0] is None:
                 self._progress[goal] = 1000 - rank
             self._niches[goal].offer(size, gap, instance)

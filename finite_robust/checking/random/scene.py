@@ -95,6 +95,8 @@ class Scene:
         other = self._perhaps(HypothesisClass)
         if other is None:
             rows = families.concepts(rng, self.space.size)
+            if len(rows) > 40:  # a large class is slow to check
+                rows = families.concepts(rng, self.space.size)
         else:
             rows = families.closure(rng, matrix_of(other, labels).matrix[:MOST_MEMBERS] % 2)
         rows = distinct(rows)
