@@ -120,6 +120,10 @@ from .learning.class_learners import (
 )
 from .learning.estimators import sklearn_learner as sklearn_learner
 from .learning.learners import scripted as scripted
+from .learning.minimax.minimax_risk import (
+    Minimax as Minimax,
+    minimax_robust_risk as minimax_robust_risk,
+)
 from .learning.online import (
     SOA as SOA,
     Elimination as Elimination,
