@@ -20,7 +20,7 @@ from finite_robust.display.scene import (
 )
 from finite_robust.formatting.text import leading_digits
 
-_NARROWEST = 12
+_NARROWEST = 16
 
 
 class Key(NamedTuple):

@@ -15,8 +15,8 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.vote import disagreement
+from finite_robust.display.board_rows import Found
 from finite_robust.display.boards import Arrow, Board, Row
-from finite_robust.display.rows import Found
 from finite_robust.display.run_pictures import spaced
 from finite_robust.display.scene import Latex
 from finite_robust.display.strips import NAMED

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -14,9 +15,9 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
+from finite_robust.display.board_rows import Found
 from finite_robust.display.boards import Arrow, Board, Row, value_names
 from finite_robust.display.captions import number
-from finite_robust.display.rows import Found
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
 
@@ -38,7 +39,7 @@ class Exhibit:
         words = [*self.notes, ", ".join(f"{name} = {_text(value)}" for name, value in leftovers)]
         if self.reason is not None and self.reason.status != "holds":
             words += self.reason.lines[:1] + self.reason.findings[:_FINDINGS]
-        return [line.strip() for line in words]
+        return [*map(_unprefixed, words)]
 
     def board(self, extra: Sequence[Row] = ()) -> Board | None:
         """None if nothing lies on a space."""
@@ -100,7 +101,7 @@ def _with_reason(board: Board, reason: Reason) -> Board:
     """The sets that the line compares get rows, and so does a graph that an attack needs."""
     space, rows = board.space, list(board.rows)
     computed = [
-        (name.replace("fr.", ""), thing)
+        (_unprefixed(name), thing)
         for name, thing in reason.objects.items()
         if thing.space == space
         and (not isinstance(thing, Perturbation) or any(U is thing for U, _ in reason.moves))
@@ -125,6 +126,10 @@ def _arrows(board: Board, reason: Reason) -> Iterator[Arrow]:
             x, z, *rest = board.space.indices_of(list(path))
             yield Arrow(x, z, next(iter(alike), None))
             yield from (Arrow(w, z, next(iter(alike), None), back=True) for w in rest)
+
+
+def _unprefixed(code: str) -> str:
+    return re.sub(r"\bfr\.", "", code).strip()
 
 
 def _text(value: object) -> str:

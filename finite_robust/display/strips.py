@@ -129,7 +129,7 @@ class _Sheet:
         own = value_names([board.space.point_at(i) for i in shown])
         self.names = {i: names.get(i, name) for i, name in zip(shown, own, strict=True)}
         self.longest = max(text_width(name, SMALL) for name in self.names.values())
-        wanted = [1.0, self.longest + 0.2 if self.longest < 4 else 0]
+        wanted = [1.0, 0.7 * len(board.slots), self.longest + 0.2 if self.longest < 4 else 0]
         if self.size <= NAMED:
             wanted += [self._bars(m, spots_of(m, self.palette))[1] for _, m in board.all(Measure)]
         self.pitch = min(max(wanted), _WIDEST / self.size)
@@ -167,18 +167,29 @@ class _Sheet:
                 self.scene.append(Text((x, bar.top + 0.27), text, size=size))
             if wrong and board.space.point_at(i) in wrong:
                 self.scene += cross((x + 0.32 * lettered, base - 0.27 * lettered))
-            if lettered:
+            if lettered and not board.slots:
                 self.scene.append(Text((x, base - 0.27), Formula(style.glyph), size=SMALL))
         if size <= 0.7 * SMALL:
             note = f"tallest: {texts[spots.amounts.argmax()]}"
             self.scene.append(Text((0, self.y - 0.2), note, "left", SMALL))
         self.scene.append(Path([(0, base), (self.width, base)], GRAY))
-        crowd = self._slots(measure) or 1
+        self._mass_nodes(name, measure, base)
+        self._name(name, base + _BAR / 2)
+        self.y = base - _GAP - 0.35 * lettered
+
+    def _mass_nodes(self, name: str, measure: Measure, base: float) -> None:
+        """On a board that can be edited, the places for mass show even where there is none."""
+        crowd, start = self._slots(measure) or 1, len(self.scene)
         for k in range(crowd):
             shift = (k + 0.5) / crowd - 0.5
             self._nodes(name, "mass", base + _BAR / 2, (self.pitch / crowd, _BAR), shift, k)
-        self._name(name, base + _BAR / 2)
-        self.y = base - _GAP - 0.35 * lettered
+        for node in self.scene[start:] if self.board.slots else ():
+            assert isinstance(node, Node)
+            self.scene.insert(0, rectangle(node.box, FAINT))
+            if isinstance(measure, Data):
+                place = (node.box.left + node.box.right) / 2, base - 0.27
+                glyph = self.palette[self.board.slots[node.detail]].glyph
+                self.scene.append(Text(place, glyph, size=SMALL))
 
     def _slots(self, measure: Measure) -> int:
         return len(self.board.slots) if isinstance(measure, Data) else 0

@@ -10,13 +10,13 @@ from finite_robust.algorithms.agnostic_runs import AgnosticRun
 from finite_robust.chance.laws import Law
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.display.board_rows import Found, letter
 from finite_robust.display.boards import Board, read_names
 from finite_robust.display.captions import captioned
 from finite_robust.display.charts import bars, curves
 from finite_robust.display.construction_pictures import Construction, construction_board
 from finite_robust.display.exhibits import Exhibited, exhibit_of
 from finite_robust.display.planes import is_plane, plane
-from finite_robust.display.rows import Found, letter
 from finite_robust.display.run_charts import run_chart
 from finite_robust.display.run_pictures import Round, Run, frames, round_board, run_board, run_view
 from finite_robust.display.scene import GRAY, Box, Scene, extent, moved, rectangle

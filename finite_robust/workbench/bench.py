@@ -23,8 +23,8 @@ from finite_robust.formatting.text import readable
 from finite_robust.formatting.views import Viewable
 from finite_robust.robustness.risks import risk, robust_risk
 from finite_robust.storage import assignments
-from finite_robust.workbench.arguments import common_space, read_like, require_known
-from finite_robust.workbench.notebook import Live, Page
+from finite_robust.workbench.live_view import Live, Page
+from finite_robust.workbench.starting_values import read_like, require_known, space_under
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,7 +50,7 @@ class Workbench(Live, Viewable):
     def __init__(
         self, claim: Claim | None, instance: Mapping[str, Any], space: Space | None = None
     ) -> None:
-        if claim is None and common_space(instance) is None:
+        if claim is None and space_under(instance) is None:
             raise InvalidInputError("there is nothing to explore: try fr.explore(U=U, h=h, P=P)")
         self.claim = claim
         self.point_arguments = claim.point_arguments if claim else ()
@@ -58,7 +58,7 @@ class Workbench(Live, Viewable):
         self._enter(dict(instance), space)
 
     def _enter(self, instance: dict[str, Any], space: Space | None) -> None:
-        space = common_space(instance) or space
+        space = space_under(instance) or space
         for x in self._marked(instance).values() if space else ():
             space.index_of(x)  # type: ignore[union-attr]
         reason = self.claim and reason_for(self.claim, instance)

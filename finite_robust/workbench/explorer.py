@@ -10,9 +10,9 @@ from finite_robust.checking.verdict import Verdict
 from finite_robust.display.run_pictures import Run
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
-from finite_robust.workbench.arguments import completed
 from finite_robust.workbench.bench import Workbench
 from finite_robust.workbench.player import Player
+from finite_robust.workbench.starting_values import completed
 
 
 @overload

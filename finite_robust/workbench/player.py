@@ -9,7 +9,7 @@ from finite_robust.display.pictures import draw
 from finite_robust.display.run_pictures import Run, read_round
 from finite_robust.display.subjects import scene_of
 from finite_robust.display.svg import svg_of
-from finite_robust.workbench.notebook import Live, Page
+from finite_robust.workbench.live_view import Live, Page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from finite_robust.workbench.notebook import Page
+from finite_robust.workbench.live_view import Page
 
 
 class Widget(anywidget.AnyWidget):

@@ -12,10 +12,10 @@ import numpy as np
 
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
-from finite_robust.checking.why.parts import Part, Turn, same, value_text
+from finite_robust.checking.why.expressions import Part, Turn, same, value_text
+from finite_robust.checking.why.findings import Move, Witnesses
 from finite_robust.checking.why.tracing import Tracer, truth
 from finite_robust.checking.why.watching import last_steps
-from finite_robust.checking.why.witnesses import Move, Witnesses
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation

@@ -12,7 +12,7 @@ from typing import Any
 
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.source import syntax_of
-from finite_robust.checking.why.parts import Part, Turn, same, snapshot
+from finite_robust.checking.why.expressions import Part, Turn, same, snapshot
 from finite_robust.checking.why.rewriting import TRACER, Site, rewritten
 
 _CASES = 12

@@ -42,7 +42,7 @@ _PLAIN: dict[type, Callable[[Classifier], Any]] = {
 """An object of each kind, from a classifier c on which it is realizable."""
 
 
-def common_space(instance: Mapping[str, Any]) -> Space | None:
+def space_under(instance: Mapping[str, Any]) -> Space | None:
     values = [*instance.values(), *(value for _, value in flattened(instance))]
     spaces = [space for space in map(space_of, values) if space is not None]
     for space in spaces:
@@ -60,7 +60,7 @@ def completed(claim: Claim, given: Mapping[str, Any]) -> tuple[dict[str, Any], S
     """A value for each argument of the claim, in its order, and their space."""
     parameters = inspect.signature(claim.original).parameters
     require_known(given, parameters)
-    space, instance = common_space(given) or line(_POINTS), {}
+    space, instance = space_under(given) or line(_POINTS), {}
     for name in parameters:
         domain = claim.annotated.get(name)
         if name in given and (not isinstance(domain, Free) or space_of(given[name])):
