@@ -45,7 +45,8 @@ def scene_of(
             "round= picks a round of a run, and view= a picture of one: fr.draw(run, round=0)"
         )
     if isinstance(subject, AgnosticRun) and (round is not None or view is not None):
-        subject, others = subject.robustified, [("dropped", subject.dropped), *others]
+        others.insert(0, ("dropped", subject.dropped))
+        subject = subject.robustified
     if isinstance(subject, Law):
         return bars(subject, title or "")
     found = Found(others)

@@ -59,19 +59,20 @@ class Workbench(Live, Viewable):
 
     def _enter(self, instance: dict[str, Any], space: Space | None) -> None:
         space = space_under(instance) or space
-        for x in self._marked(instance).values() if space else ():
-            space.index_of(x)  # type: ignore[union-attr]
-        reason = self.claim and reason_for(self.claim, instance)
+        if space is not None:
+            space.indices_of([*self._marked(instance).values()])  # refuses a stray point
+        reason = reason_for(self.claim, instance) if self.claim else None
         self._states.append(_State(instance, space, reason))
         self.refresh()
 
     def _marked(self, instance: Mapping[str, Any]) -> dict[str, Hashable]:
-        marked = {}
-        for name in instance.keys() & self.point_arguments:
-            several = self.claim and getattr(self.claim.annotated[name], "sequence", None)
-            items = enumerate(instance[name]) if several else ()
-            marked |= {f"{name}[{k}]": x for k, x in items} if several else {name: instance[name]}
-        return dict(sorted(marked.items()))
+        marked: dict[str, Hashable] = {}
+        for name in filter(instance.__contains__, self.point_arguments):
+            if self.claim and getattr(self.claim.annotated[name], "sequence", None):
+                marked |= {f"{name}[{k}]": x for k, x in enumerate(instance[name])}
+            else:
+                marked[name] = instance[name]
+        return marked
 
     @property
     def instance(self) -> dict[str, Any]:

@@ -83,9 +83,10 @@ class Editor:
     def click(self, click: Click, shift: bool = False) -> None:
         first, self.picked = self.picked, None
         first = first if first and first.row == click.row else None
-        thing, x = self.rows().get(click.row), self._point(click.point)
-        if click == first:
+        if click == first or not self.meaning(click):
             return
+        thing: Any = self.rows().get(click.row)
+        x = self._point(click.point)
         if click.role == "edge":
             self._put(click.row, thing.without_edge(x, self._point(click.detail)))
         elif click.role == "cell":

@@ -40,7 +40,7 @@ def explore(subject: Any = None, /, **objects: Any) -> Workbench | Player:
     if isinstance(subject, Run):
         return Player(subject, objects)
     if isinstance(subject, Verdict):
-        bench = subject.explore()
+        bench: Workbench = subject.explore()
         if objects:
             bench.update(**objects)
         return bench

@@ -56,14 +56,16 @@ def require_known(names: Mapping[str, Any], known: Mapping[str, Any]) -> None:
             raise InvalidInputError(f"there is no argument {brief(name)}, only {', '.join(known)}")
 
 
-def completed(claim: Claim, given: Mapping[str, Any]) -> tuple[dict[str, Any], Space]:
-    """A value for each argument of the claim, in its order, and their space."""
+def completed(claim: Claim, given: Mapping[str, Any]) -> tuple[dict[str, Any], Space | None]:
+    """A value for each argument of the claim, in its order, and the space of its points."""
     parameters = inspect.signature(claim.original).parameters
     require_known(given, parameters)
     space, instance = space_under(given) or line(_POINTS), {}
     for name in parameters:
         domain = claim.annotated.get(name)
-        if name in given and (not isinstance(domain, Free) or space_of(given[name])):
+        if name in given and name in claim.point_arguments:
+            instance[name] = given[name]
+        elif name in given and (not isinstance(domain, Free) or space_of(given[name])):
             instance[name] = read_like(None, given[name], name)
         elif name in given:
             instance[name] = read_like(_plain(domain, space, claim), given[name], name)
@@ -71,7 +73,7 @@ def completed(claim: Claim, given: Mapping[str, Any]) -> tuple[dict[str, Any], S
             instance[name] = _plain(domain, space, claim)
         elif name not in claim.defaults:
             raise InvalidInputError(f"{claim.name} needs a value of {name}: pass {name}=...")
-    return instance, space
+    return instance, space if claim.point_arguments else None
 
 
 def _plain(domain: Any, space: Space, claim: Claim) -> Any:
@@ -89,17 +91,11 @@ def read_like(old: Any, new: Any, name: str) -> Any:
         return fraction(new, name)
     if isinstance(old, Data):
         return expect(new, Data, name)
+    if isinstance(old, Perturbation):
+        new = Perturbation(new, space=old.space) if isinstance(new, dict) else new
+        return expect(new, Perturbation, name)
     for kind in Classifier, Region, Distribution, HypothesisClass:
         if isinstance(old, kind):
-            return (
-                expect(new, kind, name)
-                if isinstance(getattr(new, "space", None), Space)
-                else kind(old.space, new)
-            )
-    if isinstance(old, Perturbation):
-        return (
-            Perturbation(new, space=old.space)
-            if isinstance(new, dict)
-            else expect(new, Perturbation, name)
-        )
+            ours = isinstance(getattr(new, "space", None), Space)
+            return expect(new, kind, name) if ours else kind(old.space, new)
     return list(new) if isinstance(new, list) else new

@@ -100,6 +100,8 @@ def with_a_generator(U):
         (lambda U, R: U.image(R) == R, ["1 → 2 starts in R"]),
         (lambda U, R: 1 not in U.diamond(~R) & R, ["1 → 2 reaches ~R"]),
         (lambda U, R: U(1).issubset(R), ["2 is in U(1) and not in R"]),
+        (lambda U, /: U(1) == [1], ["2 is in U(1) and not in [1]"]),
+        (lambda U: max(len(U(x)) for x in U.space) == 1, ["for x = 1:", "len(U(x)) = 2"]),
         (lambda U: U(1).isdisjoint(U(2)), ["2 is in both"]),
         (lambda U: U.overlap() <= U, ["2 → 2 ← 1 is in U.overlap() and not in U"]),
         (lambda U: U.is_reflexive() and U.is_symmetric(), ["1 → 2 is an edge, and 2 → 1 is not"]),

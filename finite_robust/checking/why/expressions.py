@@ -13,9 +13,11 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from finite_robust.core.classifier import Classifier
+from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.measure import Measure
 from finite_robust.core.region import Region
 from finite_robust.formatting.text import brief, clipped, listing, readable, show, sort_key
+from finite_robust.formatting.views import Viewable
 
 _LONGEST, _COPIED = 110, 1000
 _MUTABLE = set, list
@@ -89,7 +91,9 @@ def value_text(value: object) -> str:
         return "<function>"
     if isinstance(value, list):
         return clipped(f"[{', '.join(map(value_text, islice(value, 40)))}]", 80)
-    return clipped(str(value), 80) if isinstance(value, Classifier | Measure) else brief(value)
+    if isinstance(value, Classifier | Measure | HypothesisClass):
+        return clipped(str(value), 80)
+    return f"<{type(value).__name__}>" if isinstance(value, Viewable) else brief(value)
 
 
 class _AsTyped(ast.NodeTransformer):

@@ -68,7 +68,7 @@ class Witnesses:
 
     def of_call(self, call: Part) -> Iterator[str]:
         parts = call.arguments
-        match call.function, *(part.value for part in parts):
+        match _spelled(call):
             case "robust_risk", h, U, data:
                 yield from _few(
                     f"the attack {self._move(parts[1], x, z)} on ({brief(x)}, {brief(y)}): "
@@ -100,7 +100,11 @@ class Witnesses:
         """What the one has and the other lacks, if anything."""
         said = f"{small.text} and not in {large.text}"
         match small.value, large.value:
-            case Set() as A, Set() as B:
+            case (
+                (Set() as A, Set() as B)
+                | (Region() as A, list() as B)
+                | (list() as A, Region() as B)
+            ):
                 ordered = A if isinstance(A, Region) else sorted(A, key=sort_key)
                 for x in islice((x for x in ordered if x not in B), 1):
                     yield f"{self._point(x)} is in {said}"
@@ -134,7 +138,7 @@ class Witnesses:
 
     def _of_operator(self, call: Part, x: Hashable) -> Iterator[str]:
         parts, inside = call.arguments, x in call.value
-        match call.function, *(part.value for part in parts):
+        match _spelled(call):
             case "robust_region", h, _ if h(x) is ABSTAIN:
                 yield _answer(parts[0], x)
             case "robust_region", h, U if not inside:
@@ -154,6 +158,10 @@ class Witnesses:
                 yield f"{self._move(parts[0], w, x)} starts in {parts[1].text}"
             case "Perturbation.__call__", _, w if inside:
                 yield f"by {self._move(parts[0], w, x)}"
+
+
+def _spelled(call: Part) -> list[Any]:
+    return [call.function, *(argument.value for argument in call.arguments)]
 
 
 def _extra_edge(U: Perturbation, V: Perturbation) -> tuple[Hashable, Hashable]:

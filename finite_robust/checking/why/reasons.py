@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+import inspect
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, TypeAlias
@@ -27,6 +29,7 @@ from finite_robust.formatting.tables import flattened
 Status: TypeAlias = Literal["holds", "fails", "unmet", "raises"]
 _TRUTH = bool | np.bool_ | AtMost
 _COMPREHENSION = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+_INCLUSIONS = {"Region.issubset": ast.LtE(), "Region.issuperset": ast.GtE()}
 _LINES, _DEEPEST, _CASES = 24, 8, 3
 
 
@@ -68,15 +71,16 @@ def reason_for(claim: Claim, instance: Mapping[str, Any]) -> Reason:
         writer.say(0, "its source cannot be followed, and its last steps were:")
         for step in last_steps(partial(_outcome, claim, instance), instance):
             writer.explain(step, 1)
-    found = writer.lines, writer.findings, writer.witnesses.points, writer.witnesses.moves
-    return Reason(status, *map(tuple, found), objects=writer.objects)  # type: ignore[misc]
+    points, moves = tuple(writer.witnesses.points), tuple(writer.witnesses.moves)
+    return Reason(status, (*writer.lines,), (*writer.findings,), points, moves, writer.objects)
 
 
-def _outcome(claim: Callable[..., Any], instance: Mapping[str, Any]) -> tuple[Status, Any]:
+def _outcome(claim: Claim, instance: Mapping[str, Any]) -> tuple[Status, Any]:
     # A claim may change a list that it is given.
     arguments = {name: list(v) if type(v) is list else v for name, v in instance.items()}
+    bound = inspect.BoundArguments(inspect.signature(claim.original), OrderedDict(arguments))
     try:
-        result = claim(**arguments)
+        result = claim(*bound.args, **bound.kwargs)
     except UnmetPremiseError as error:
         return "unmet", error
     except Exception as error:
@@ -108,7 +112,7 @@ class _Writer:
             self.lines.append("  " * depth + (text if len(self.lines) < _LINES else "..."))
 
     def _tell(self, depth: int, findings: Iterable[str | Part]) -> None:
-        for finding in findings:
+        for finding in dict.fromkeys(findings):
             if isinstance(finding, Part):
                 self.explain_case(finding, depth)
             else:
@@ -148,7 +152,7 @@ class _Writer:
         new = not given and not any(value is thing for thing in self.objects.values())
         if isinstance(value, Region | Classifier | Perturbation) and new and not self._looping:
             self.objects.setdefault(text, value)
-        bulky = isinstance(value, Classifier | Measure | list | tuple) and given
+        bulky = isinstance(value, Classifier | Measure | Sequence) and given
         mute = callable(value) and not isinstance(value, Classifier)
         if bulky or mute or isinstance(value, Space | Iterator) or not _is_worth_saying(part):
             return ""
@@ -163,23 +167,24 @@ class _Writer:
             explain = self.explain_case if isinstance(node, ast.Call) else self.explain
             explain(part.origin, depth)
             return
-        if part.function in ("all", "any", "sum"):
+        if part.function in ("all", "any", "sum", "min", "max"):
             self._explain_cases(part, depth)
             return
         if isinstance(node, ast.BoolOp):
             operands = [p for p in operands if truth(p.value) == truth(part.value)]
-        elif isinstance(node, ast.Compare) and not part.value:
-            node, operands = _link(node, len(operands) - 2), operands[-2:]
+        sign = _INCLUSIONS.get(part.function)
+        if isinstance(node, ast.Compare):
+            # A chain stops at its first false link.
+            sign = node.ops[len(operands) - 2]
+            operands = operands if truth(part.value) else operands[-2:]
         for operand in operands:
             self.explain(operand, depth)
         self._tell(depth, self.witnesses.of_call(part))
-        if isinstance(node, ast.Compare) and len(operands) == 2:
-            self._tell(depth, self._compared(node.ops[0], *operands, bool(truth(part.value))))
-        elif part.function in _INCLUSIONS and len(operands) == 2:
-            self._tell(depth, self._compared(_INCLUSIONS[part.function], *operands, part.value))
+        if sign is not None and len(operands) == 2:
+            self._tell(depth, self._compared(sign, operands[0], operands[1], truth(part.value)))
 
     def _compared(
-        self, sign: ast.cmpop, left: Part, right: Part, true: bool
+        self, sign: ast.cmpop, left: Part, right: Part, true: bool | None
     ) -> Iterator[str | Part]:
         if isinstance(sign, ast.In | ast.NotIn):
             if isinstance(left.value, Hashable):
@@ -192,14 +197,17 @@ class _Writer:
             yield from self.witnesses.of_inclusion(right, left)
 
     def _explain_cases(self, call: Part, depth: int) -> None:
-        """The witness that decides an `all` or an `any`, or else the first cases or terms."""
+        """The case that decides the call, or else the first cases or terms."""
         items = call.operands[0].source if call.operands else call
         if not isinstance(items.node, ast.GeneratorExp | ast.ListComp | ast.SetComp):
             for operand in call.operands:
                 self.explain(operand, depth)
             return
-        wanted = call.function == "sum" or bool(call.value)
         cases = [c for c in call.cases + items.cases if c.node is items.node.elt]
+        if call.function in ("min", "max"):
+            self._tell(depth, [case for case in cases if case.value is call.value][:1])
+            return
+        wanted = call.function == "sum" or bool(call.value)
         cases = [case for case in cases if truth(case.value) == wanted]
         if call.function == ("any" if wanted else "all"):
             self._tell(depth, cases[:1])
@@ -214,13 +222,6 @@ class _Writer:
                 self.explain_case(case, depth, witness=False)
         if call.function in ("sum", "any") and call.value is not True and cases[_CASES:]:
             self.say(depth, "and more")
-
-
-_INCLUSIONS = {"Region.issubset": ast.LtE(), "Region.issuperset": ast.GtE()}
-
-
-def _link(chain: ast.Compare, k: int) -> ast.Compare:
-    return ast.Compare(chain.left, chain.ops[k : k + 1], chain.comparators[k : k + 1])
 
 
 def _is_worth_saying(part: Part) -> bool:

@@ -17,6 +17,7 @@ from finite_robust.checking.why.rewriting import TRACER, Site, rewritten
 
 _CASES = 12
 """Of each element or condition of a comprehension, so many true and so many false are kept."""
+_UNKNOWN = "?"
 _INSTALLED = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
 
 
@@ -94,7 +95,9 @@ class Tracer:
             return self.traced(function)
         named = isinstance(function, FunctionType | MethodType | BuiltinFunctionType | type)
         name = function.__qualname__ if named else f"{type(function).__name__}.__call__"
-        self.stack[-1].function = name
+        home = getattr(function if named else type(function), "__module__", None) or ""
+        known = home.partition(".")[0] in ("finite_robust", "builtins", "fractions")
+        self.stack[-1].function = name if known else _UNKNOWN
         return function
 
     def traced(self, function: Any) -> Any:
@@ -114,7 +117,7 @@ def _bind(call: Part) -> None:
     node, inner = call.node, call.inner
     assert isinstance(node, ast.Call)
     if not all(a in inner for a in node.args) or not all(k.arg for k in node.keywords):
-        call.function = "*"  # which argument is which is not known
+        call.function = _UNKNOWN  # which argument is which cannot be told
         return
     called, arguments = inner[node.func], [inner[argument] for argument in node.args]
     if node.keywords and isinstance(called.value, FunctionType | MethodType):
