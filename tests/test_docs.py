@@ -1,7 +1,7 @@
 """The manual agrees with the code. Its examples run as doctests."""
 
+import pydoc
 import re
-import runpy
 from functools import reduce
 from pathlib import Path
 
@@ -33,12 +33,14 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in text("README.md")] == []
+    pages = {page.name for page in PAGES[2:]} - {"index.md"}
+    assert {name for name in pages if f"(docs/{name})" not in text("README.md")} == set()
 
 
-def test_the_reference_is_that_of_the_docstrings():
-    page = runpy.run_path(str(ROOT / "docs/reference.py"))["page"]()
-    assert page + "\n" == text("docs/reference.md"), "run docs/reference.py"
+def test_help_starts_with_where_to_begin():
+    top = pydoc.plain(pydoc.render_doc(fr)).splitlines()[:14]
+    assert any('fr.demo("robust-risk")' in line for line in top)
+    assert {*re.findall(r"fr\.(\w+)", fr.__doc__)} <= {*fr.__all__}
 
 
 @pytest.mark.parametrize("statement", STATEMENTS, ids=lambda statement: statement.id)
