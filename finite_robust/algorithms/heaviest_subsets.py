@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import count
+from itertools import chain, count
 
 from finite_robust.algorithms.realizability import first_conflict
 from finite_robust.core.classifier import Classifier
@@ -55,16 +55,18 @@ def lightest_hitting_sets(
             work += len(sets)
             within("branches", work // _SETS_PER_BRANCH, "this search has at least", _ADVICE)
             progress.advance()
-            unmet = sorted((some - barred for some in sets if some.isdisjoint(taken)), key=len)
+            unmet = [some - barred for some in sets if some.isdisjoint(taken)]
             if not all(unmet):
                 continue
+            degree = Counter(chain.from_iterable(unmet))
+            unmet.sort(key=lambda some: (len(some), sum(map(degree.__getitem__, some))))
             least = sum(weights[i] for i in taken) + _lower_bound(unmet, weights)
             if least > bound or not unmet:
                 if least <= bound:
                     yield taken
                 heappush(heap, (max(least, bound), next(order), taken, barred))
                 continue
-            for i in sorted(unmet[0]):
+            for i in sorted(unmet[0], key=lambda i: (-degree[i], i)):
                 heappush(heap, (bound, next(order), taken | {i}, barred))
                 barred |= {i}
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from finite_robust.algorithms.alpha_boost import boost
 from finite_robust.algorithms.alpha_boost_runs import (
@@ -28,6 +29,7 @@ from finite_robust.exact import Number, whole
 from finite_robust.learning.learners import Learner
 
 _FIRST_M0, _MOST_DOUBLINGS = 4, 20
+_AGNOSTIC = "If the learner's class cannot fit the data robustly, use fr.agnostic_robustify"
 
 
 def robustify(
@@ -70,14 +72,12 @@ def robustify(
     options = read_options(until, multiplier, tries, None)
 
     def zero_robust_loss(L: Sample) -> AlphaBoostRun:
-        return fit(A, U, L, m, options, chance_from(seed))
+        with _pointing_on(NotWeakError):
+            return fit(A, U, L, m, options, chance_from(seed))
 
-    try:
+    with _pointing_on(NotRealizableError):
         m = read_problem(U, data, m)
         return compress(zero_robust_loss, U, data, m0, seed, options, chance_from(rng))
-    except (NotRealizableError, NotWeakError) as error:
-        advice = "For data that the learner's class cannot fit robustly, use fr.agnostic_robustify"
-        raise type(error)(f"{error}. {advice}") from error.__cause__
 
 
 def compress(
@@ -121,3 +121,14 @@ def _draw_and_project(
         return D.distribution.sample(size, rng), None  # an oracle's draw starts with the example
     drawn = D.sample(size, rng)
     return project(U, S, drawn), rng.detail(drawn, "the sample of a round")
+
+
+@contextmanager
+def _pointing_on(kind: type[Exception]) -> Iterator[None]:
+    """Add the way out to an error that noisy data can cause."""
+    try:
+        yield
+    except kind as error:
+        if not str(error).endswith(_AGNOSTIC):  # `law` raises one error many times
+            error.args = (f"{error}. {_AGNOSTIC}",)
+        raise

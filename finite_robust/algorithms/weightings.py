@@ -28,7 +28,7 @@ _POINTS_PER_DRAW = 64
 class Weighting(ABC):
     """Dₜ: each example's first weight, times the multiplier for each round that got it right."""
 
-    data: Data
+    data: Data = field(hash=False)
     hits: HitCounts
     multiplier: Fraction = field(default=Fraction(1), kw_only=True)
 
@@ -77,7 +77,7 @@ class Weighting(ABC):
 class Listed(Weighting):
     """The examples are those of `data`. With U, a hit is to be right on all of U(x)."""
 
-    U: Perturbation | None = None
+    U: Perturbation | None = field(default=None, hash=False)
 
     @classmethod
     def start(cls, data: Data, U: Perturbation | None = None) -> Listed:
