@@ -96,7 +96,7 @@ def strip(board: Board) -> Scene:
 
 
 def _has_graph(board: Board, U: Perturbation | None) -> bool:
-    return any(_edges(V) is not None and V is U for _, V in board.all(Perturbation))
+    return any(_edges(V) is not None for _, V in board.all(Perturbation) if V is U)
 
 
 def _edges(U: Perturbation) -> list[tuple[int, int]] | None:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from itertools import islice
 from typing import Any, NamedTuple
 
-from finite_robust.checking.why.expressions import Part, Turn
+from finite_robust.checking.why.traced_parts import Part, Turn
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.core.labels import ABSTAIN

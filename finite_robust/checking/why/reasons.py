@@ -8,14 +8,15 @@ from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from types import ModuleType
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
-from finite_robust.checking.why.expressions import Part, Turn, same, value_text
 from finite_robust.checking.why.findings import Move, Witnesses
+from finite_robust.checking.why.traced_parts import Part, Turn, same, value_text
 from finite_robust.checking.why.tracing import Tracer, truth
 from finite_robust.checking.why.watching import last_steps
 from finite_robust.core.classifier import Classifier
@@ -226,16 +227,11 @@ class _Writer:
 
 def _is_worth_saying(part: Part) -> bool:
     """Not for a module, or for a number or a set that is written out."""
-    written = (ast.Constant, ast.operator, ast.unaryop, ast.UnaryOp, ast.BinOp, ast.expr_context)
-    literal = all(
-        isinstance(n, (*written, ast.Set, ast.List, ast.Tuple)) for n in ast.walk(part.node)
-    )
-    named = part.function == "Fraction" and all(
-        isinstance(p.node, ast.Constant) for p in part.operands
-    )
-    return not (
-        literal or named or type(part.value) is type(ast) or part.text == value_text(part.value)
-    )
+    if isinstance(part.value, ModuleType) or part.text == value_text(part.value):
+        return False
+    if part.function == "Fraction":
+        return any(map(_is_worth_saying, part.operands))
+    return any(isinstance(node, ast.Name) for node in ast.walk(part.node))
 
 
 def _variables(turn: Turn) -> Iterator[str]:

@@ -12,8 +12,8 @@ from typing import Any
 
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.source import syntax_of
-from finite_robust.checking.why.expressions import Part, Turn, same, snapshot
 from finite_robust.checking.why.rewriting import TRACER, Site, rewritten
+from finite_robust.checking.why.traced_parts import Part, Turn, same, snapshot
 
 _CASES = 12
 """Of each element or condition of a comprehension, so many true and so many false are kept."""

@@ -13,7 +13,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from finite_robust.checking.why.expressions import Part, value_text
+from finite_robust.checking.why.traced_parts import Part, value_text
 from finite_robust.checking.why.tracing import is_users
 
 _SIGNS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "==", "ne": "!="}
