@@ -1,6 +1,6 @@
 PYTHON ?= python3
 
-.PHONY: mutants proofs test
+.PHONY: docs mutants proofs test
 
 # ARGS go to the report, as in: make proofs ARGS="bmsz22/eq --deep"
 proofs: .venv/installed
@@ -14,6 +14,10 @@ test: .venv-test/installed
 	.venv-test/bin/lint-imports
 	.venv-test/bin/python -m pytest -q -n auto --maxprocesses 4 -rfEs $(ARGS)
 	.venv-test/bin/python -m proofs_check
+
+# The manual as a site, in build/site.
+docs: .venv-test/installed
+	.venv-test/bin/sphinx-build --fail-on-warning --fresh-env --quiet -d build/doctrees docs build/site
 
 # Not part of CI. ARGS name the parts, as in: make mutants ARGS=bounds
 mutants: .venv-test/installed

@@ -8,13 +8,16 @@ import __future__
 
 import ast
 import linecache
+import sys
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from types import CodeType, FunctionType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
+_RECENT_LINES = 1000
 
 
 def syntax_of(function: FunctionType) -> Definition | None:
@@ -23,7 +26,22 @@ def syntax_of(function: FunctionType) -> Definition | None:
     text = "".join(linecache.getlines(code.co_filename, function.__globals__))
     if not text and hasattr(linecache, "_getlines_from_code"):  # the prompt of Python 3.13 and up
         text = "".join(linecache._getlines_from_code(code))
-    return _find(code, text)
+    texts = _typed() if not text and code.co_filename == "<stdin>" else [text]
+    return next(filter(None, (_find(code, each) for each in texts)), None)
+
+
+def _typed() -> Iterator[str]:
+    """The latest statements of an older prompt, which keeps them only for its arrow keys."""
+    history: Any = sys.modules.get("readline")
+    count = history.get_current_history_length() if history else 0
+    lines = [history.get_history_item(i + 1) for i in range(max(0, count - _RECENT_LINES), count)]
+    starts = [
+        i
+        for i, line in enumerate(lines)
+        if line[:1] not in " \t)]}" and not (i and lines[i - 1].startswith("@"))
+    ]
+    for start, end in reversed(list(pairwise([*starts, len(lines)]))):
+        yield "\n".join(lines[start:end]) + "\n"
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from finite_robust.checking.solver.back.smt import WITNESS, halves, varies_with_a_sum
 from finite_robust.checking.solver.logic import building as b
@@ -15,7 +15,6 @@ from finite_robust.checking.solver.logic.terms import (
     Binder,
     Sort,
     Term,
-    is_leaf,
     is_weight,
     make,
     subterms,
@@ -23,38 +22,36 @@ from finite_robust.checking.solver.logic.terms import (
 
 _ROUNDS = 4
 _MOST_FACTS = 300
+_MOST_COMPLEMENTS = 8
 Wanted = dict[tuple[Term, bool], None]
-Found = Iterator[tuple[Fact, Term]]
-"""Facts, each with its part that may hold more quantifiers."""
+Found = Iterator[tuple[Fact, Term, frozenset[Term]]]
+"""Facts, each with its part that may hold more quantifiers, and the extremes that it stems from."""
 
 
-def polarities(formulas: Iterable[Term]) -> Wanted:
-    """Each leaf, with True where the formulas want it true or large, and False where small."""
+def polarities(formula: Term, skipped: frozenset[Term]) -> Wanted:
+    """Each closed part, with True where the formula wants it true or large, and False where small."""
     found: Wanted = {}
 
     def visit(term: Term, up: bool) -> None:
-        if (term, up) in found:
+        if (term, up) in found or term in skipped:
             return
         found[term, up] = None
-        if is_leaf(term):
-            return
         is_scaled = term.op == "mul" and len(term.args) == 2 and term.args[0].op == "constant"
         for place, arg in enumerate(term.args):
-            if (
-                term.op == "not"
-                or (term.op, place) == ("le", 0)
-                or (is_scaled and term.args[0].tag < 0)
-            ):
+            if term.op == "not" or (term.op, place) == ("le", 0):
                 visit(arg, not up)
-            elif term.op in ("and", "add", "le") or is_scaled or (term.op == "ite" and place):
+            elif is_scaled:
+                visit(arg, up == (term.args[0].tag > 0))
+            elif term.op in ("and", "add", "le", "forall") or (
+                term.op in ("ite", "maximum") and place
+            ):
                 visit(arg, up)
-            else:
+            elif not (term.op == "choice" and term.tag.order == WITNESS):
                 visit(arg, True)
                 visit(arg, False)
 
-    for formula in formulas:
-        visit(formula, True)
-    return found
+    visit(formula, True)
+    return {(term, up): None for term, up in found if not term.loose}
 
 
 def weighs(term: Term) -> bool:
@@ -78,84 +75,85 @@ class Grounding:
     """It gives each fact once. If `thorough`, it also takes quantifiers that logic could handle."""
 
     def __init__(self, stated: Sequence[Term]) -> None:
-        closed = (t for t in subterms(stated) if t.op == "named" and not t.loose and not t.free)
-        self._sets = dict.fromkeys(
-            normal(t) for t in closed if t.sort is Sort.SET and _is_of_points(t)
-        )
+        sets = [
+            t for t in subterms(stated) if t.sort is Sort.SET and not t.loose and _is_of_points(t)
+        ]
+        self._sets = dict.fromkeys(normal(term) for term in sets if term.op == "named")
+        self._unnamed = dict.fromkeys(map(normal, sets))
         self._done: set[object] = set()
-        self._live: list[Term] = []
-        """The formulas in which to look for quantifiers."""
+        self._wanted: dict[tuple[Term, bool], frozenset[Term]] = {}
+        """Each part with its polarity, and the extremes from whose definitions it stems."""
         self._given: set[Term] = {TRUE}
 
     def facts(self, formulas: Sequence[Term], *, thorough: bool) -> list[Fact]:
-        self._live = list(dict.fromkeys([*self._live, *formulas]))
+        for formula in formulas:
+            self._note(formula, frozenset())
+        self._measured(formulas)
         if thorough:
-            self._more_sets(formulas)
+            self._more_sets()
         found: list[Fact] = []
         for _ in range(_ROUNDS):
-            count = len(found)
             for step in self._extrema, self._witnesses, self._instances:
-                for fact, live in step(polarities(self._live), thorough):
+                for fact, live, origins in list(step(thorough)):
                     if fact.formula not in self._given and len(self._given) < _MOST_FACTS:
                         self._given.add(fact.formula)
-                        self._live.append(live)
+                        self._note(live, origins)
                         found.append(fact)
-            if len(found) == count:
-                break
         return found
+
+    def _note(self, formula: Term, origins: frozenset[Term]) -> None:
+        """A maximum's own definition asks nothing more of it."""
+        for term, up in polarities(formula, origins):
+            self._wanted.setdefault((term, up), origins)
 
     def _is_new(self, *key: object) -> bool:
         is_new = key not in self._done
         self._done.add(key)
         return is_new
 
-    def _more_sets(self, formulas: Sequence[Term]) -> None:
-        """The sets that are measured, and the complements of all."""
+    def _measured(self, formulas: Sequence[Term]) -> None:
         for term in subterms(formulas, inside=False):
             if term.op == "integral" and term.tag.sort is Sort.POINT and is_indicator(term.args[1]):
                 condition = TRUE if term.args[1] is ONE else term.args[1].args[0]
                 self._sets[make("lambda", Sort.SET, term.tag, [condition])] = None
-        for R in list(self._sets):
+
+    def _more_sets(self) -> None:
+        """The sets that the library made on its way, and some complements."""
+        self._sets |= self._unnamed
+        for R in list(self._sets)[:_MOST_COMPLEMENTS]:
             self._sets[normal(b.function(lambda x, R=R: b.not_(b.apply(R, x))))] = None  # type: ignore[misc]
 
-    def _extrema(self, wanted: Wanted, thorough: bool) -> Found:
-        for term in list(subterms(self._live)):
-            if term.op not in ("maximum", "choice") or term.loose or term.tag.order == WITNESS:
+    def _extrema(self, thorough: bool) -> Found:
+        for (term, up), origins in self._wanted.items():
+            if term.op not in ("maximum", "choice") or term.tag.order == WITNESS:
                 continue
-            if (
-                term.op == "choice"
-                and term.tag.sort is Sort.POINT
-                and not (thorough or _is_wide(term))
-            ):
-                continue
-            ways = [up for up in (False, True) if (term, up) in wanted and term.op == "maximum"]
-            for up in ways or (False, True):
-                if self._is_new(term, up):
-                    formula = normal(halves(term)[up])
-                    yield Fact(formula, "extremum", (term,)), formula
+            by_logic = term.op == "choice" and term.tag.sort is Sort.POINT and not _is_wide(term)
+            if (thorough or not by_logic) and self._is_new(term, up):
+                formula = normal(halves(term)[up])
+                yield Fact(formula, "extremum", (term,)), formula, origins | {term}
 
-    def _quantifiers(self, wanted: Wanted, up: bool, thorough: bool) -> list[Term]:
-        found = (term for term, way in wanted if term.op == "forall" and way == up)
-        if not thorough:
-            return [term for term in found if _is_wide(term)]
-        return [t for t in found if t.tag.sort is not Sort.POINT or _is_wide(t) or weighs(t)]
+    def _quantifiers(self, up: bool, thorough: bool) -> Iterator[tuple[Term, frozenset[Term]]]:
+        for (term, way), origins in self._wanted.items():
+            if term.op == "forall" and way == up:
+                is_more = term.tag.sort is not Sort.POINT or weighs(term)
+                if _is_wide(term) or (thorough and is_more):
+                    yield term, origins
 
-    def _witnesses(self, wanted: Wanted, thorough: bool) -> Found:
-        for term in self._quantifiers(wanted, False, thorough):
+    def _witnesses(self, thorough: bool) -> Found:
+        for term, origins in self._quantifiers(False, thorough):
             if self._is_new(term):
                 sort, [body] = term.tag.sort, term.args
                 witness = make("choice", sort, Binder(sort, WITNESS), [b.not_(body), ZERO])
                 fails = b.not_(normal(b.instantiate(body, witness)))
-                yield Fact(b.or_(term, fails), "witness", (term, witness)), fails
+                yield Fact(b.or_(term, fails), "witness", (term, witness)), fails, origins
 
-    def _instances(self, wanted: Wanted, thorough: bool) -> Found:
-        named = (t for t in subterms(self._live) if t.op in ("atom", "choice") and not t.loose)
-        elements = [*named, *self._sets]
-        for term in self._quantifiers(wanted, True, thorough):
-            for element in elements:
+    def _instances(self, thorough: bool) -> Found:
+        named = dict.fromkeys(term for term, _ in self._wanted if term.op in ("atom", "choice"))
+        for term, origins in self._quantifiers(True, thorough):
+            for element in named | self._sets:
                 if element.sort is term.tag.sort and self._is_new(term, element):
                     holds = normal(b.instantiate(term.args[0], element))
-                    yield Fact(b.implies(term, holds), "instance", (term, element)), holds
+                    yield Fact(b.implies(term, holds), "instance", (term, element)), holds, origins
 
 
 def _is_of_points(term: Term) -> bool:

@@ -127,6 +127,7 @@ class _Search:
         self._facts: dict[Term, Fact] = {}
         self._cleared: set[Term] = set()
         self._consistent: set[frozenset[Term]] = set()
+        self._knows_signs = False
         self._stated = [fact.formula for fact in facts]
         self._learn(facts)
 
@@ -160,11 +161,13 @@ class _Search:
         self._learn(self._grounding.facts(self._stated, thorough=False))
         self._learn(self._of_powers())
         self._prepare(lifted=False)
-        yield
+        if not (self._factors and any(cone.is_round for cone in self._cones)):
+            yield
         if self._factors and self._cones:
             self._prepare(lifted=True)
             yield
-        if self._learn([*self._of_supports(), *self._of_points()]):
+        self._knows_signs = True
+        if self._learn([*self._of_supports(), *self._of_points()]) or self._factors:
             self._prepare(lifted=True)
             yield
         is_more = self._learn(self._grounding.facts(self._stated, thorough=True))
@@ -220,7 +223,7 @@ class _Search:
             for t in subterms(s.args[1] for s in integrals)
             if t.sort is Sort.BOOL and not t.loose and (is_leaf(t) or is_comparison(t))
         )
-        self._fixed = list(dict.fromkeys([*signs, *closed]))
+        self._fixed = list(dict.fromkeys([*(signs if self._knows_signs else ()), *closed]))
         """A lemma may need these, though the facts do not."""
         for formula in self._fixed:
             self._arithmetic.encoding.watched(formula)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
 from math import inf
-from time import monotonic
+from time import monotonic, process_time
 from typing import Any, Self
 
 import z3
@@ -18,6 +18,7 @@ STEPS_PER_SECOND = 2_000_000
 """Roughly, on an idle machine."""
 _STEPS_PER_CALL = 4_000
 """What our own work around a call costs, in the same unit."""
+_ALGEBRAIC_STEP = 1
 _POLL = 0.05
 _DIGITS = 30
 
@@ -54,22 +55,30 @@ class Session:
     def work_left(self) -> float:
         return self.steps_left / STEPS_PER_SECOND
 
-    def check(self, solver: Any, seconds_of_work: float, assumptions: Sequence[Any] = ()) -> bool:
-        """Whether there is a model."""
+    def check(
+        self, solver: Any, seconds_of_work: float, assumptions: Sequence[Any] = (), step: int = 1
+    ) -> bool:
+        """Whether there is a model. Each step of this solver counts as `step`."""
         if self.steps_left <= 0 or monotonic() >= self.deadline:
             raise Exhausted
         steps = min(seconds_of_work * STEPS_PER_SECOND, self.steps_left, 2**31)
-        solver.set("rlimit", int(steps) + 1)
+        solver.set("rlimit", int(steps / step) + 1)
+        # z3 counts some of its work on products not at all. Processor time is the last resort.
+        end = process_time() + 1 + 4 * steps / STEPS_PER_SECOND
         call = self._thread.submit(solver.check, *assumptions)
         try:
-            while not wait([call], _POLL).done and monotonic() < self.deadline:
+            while (
+                not wait([call], _POLL).done
+                and monotonic() < self.deadline
+                and process_time() < end
+            ):
                 self._on_wait()
         finally:
             while not call.done():
                 self.context.interrupt()
                 wait([call], _POLL)
         counted = self._steps_so_far(solver)
-        self.steps_left -= (counted - self._counted) % 2**32 + _STEPS_PER_CALL
+        self.steps_left -= (counted - self._counted) % 2**32 * step + _STEPS_PER_CALL
         self._counted = counted
         if call.result() == z3.unknown:
             raise Exhausted if self.steps_left <= 0 or monotonic() >= self.deadline else Undecided
@@ -123,7 +132,8 @@ class Solver:
                     self._answered = self._solver
                     self._solver.set("ematching", way)
                     return self.session.check(self._solver, work * patience, [*switches.values()])
-                return self.session.check(self._complete(way, switches.values()), work * patience)
+                complete = self._complete(way, switches.values())
+                return self.session.check(complete, work * patience, step=_ALGEBRAIC_STEP)
             except Exhausted:
                 raise
             except Undecided:

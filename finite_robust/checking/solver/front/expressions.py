@@ -64,6 +64,13 @@ def short_circuit(is_and: bool, value: Any, rest: Any) -> Any:
     return branch(holds, rest, lambda: kept) if is_and else branch(holds, lambda: kept, rest)
 
 
+def starred(value: Any, before: int, after: int) -> list[Any]:
+    """The items for `a, *rest, z = value`."""
+    items = list(elements(value))
+    end = max(before, len(items) - after)
+    return [*items[:before], current().own(items[before:end]), *items[end:]]
+
+
 def formatted(value: Any, conversion: str, spec: str) -> str:
     if not is_concrete(value):
         raise Unsupported("it puts an unknown into a string")
@@ -94,9 +101,7 @@ class Expressions:
             case ast.Tuple(targets) | ast.List(targets):
                 stars = [i for i, each in enumerate(targets) if isinstance(each, ast.Starred)]
                 if stars:
-                    items, after = list(elements(value)), len(targets) - stars[0] - 1
-                    end = max(stars[0], len(items) - after)
-                    value = [*items[: stars[0]], current().own(items[stars[0] : end]), *items[end:]]
+                    value = starred(value, stars[0], len(targets) - stars[0] - 1)
                 for each, item in zip(targets, unpacked(value, len(targets)), strict=True):
                     self.bind(each.value if isinstance(each, ast.Starred) else each, item)
             case _:
@@ -154,7 +159,7 @@ class Expressions:
 
     def _Call(self, node: ast.Call) -> Any:
         function = self.value(node.func)
-        arguments = self.arguments(node, function)
+        arguments = list(elements(as_sequence(tuple, self._items(node.args))))
         named: dict[str, Any] = {}
         for keyword in node.keywords:
             value = self.value(keyword.value)
@@ -164,9 +169,6 @@ class Expressions:
             named |= more
         self.at(node)
         return call(function, *arguments, **named)
-
-    def arguments(self, node: ast.Call, function: Any) -> Sequence[Any]:
-        return list(elements(as_sequence(tuple, self._items(node.args))))
 
     def _items(self, nodes: Sequence[ast.expr]) -> list[Segment]:
         parts: list[Segment] = []

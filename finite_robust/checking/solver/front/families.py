@@ -313,7 +313,9 @@ def equal(x: Any, y: Any) -> Term:
         return b.eq(x.term, y.term)
     if type(x) is type(y) and type(x) in (tuple, list):
         return b.and_(*map(equal, x, y)) if len(x) == len(y) else FALSE
-    is_a_set = (is_set(each) or each is SPACE or (is_concrete(each) and each in ([], ())) for each in (x, y))
+    is_a_set = (
+        is_set(each) or each is SPACE or (is_concrete(each) and each in ([], ())) for each in (x, y)
+    )
     if Region in (type(x), type(y)) and all(is_a_set):
         return truth_of(called(as_region(x) == as_region(y), "library", "==", [x, y]))
     if is_set(x) and is_set(y):

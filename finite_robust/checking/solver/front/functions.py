@@ -4,20 +4,29 @@ from __future__ import annotations
 
 import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from inspect import Parameter
 from types import FunctionType
 from typing import Any
 
+from finite_robust.checking.solver.front.bytecode import Disassembled, global_value
 from finite_robust.checking.solver.front.calls import Function
 from finite_robust.checking.solver.front.expressions import Expressions, assigned_names
+from finite_robust.checking.solver.front.families import Once, segments
 from finite_robust.checking.solver.front.notation import called
-from finite_robust.checking.solver.front.scopes import Scope
+from finite_robust.checking.solver.front.numbers import Number, Point, Truth
+from finite_robust.checking.solver.front.scopes import Builder, Scope
 from finite_robust.checking.solver.front.statements import Statements
 from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
-from finite_robust.checking.solver.front.values import merged
-from finite_robust.checking.solver.logic.terms import FALSE
+from finite_robust.checking.solver.front.values import (
+    Family,
+    Segment,
+    is_concrete,
+    is_symbolic_object,
+    merged,
+)
+from finite_robust.checking.solver.logic.terms import FALSE, TRUE
 from finite_robust.checking.solver.source import Definition, syntax_of
 
 
@@ -34,6 +43,15 @@ class Read(Function):
         code = Statements(self._name, Scope(self._outer, {*given.arguments, *_locals_of(node)}))
         for name, value in given.arguments.items():
             code.scope.assign(name, value)
+        if _yields(node):
+            sees_variables = isinstance(getattr(self._outer, "__self__", None), Scope)
+            if (
+                isinstance(node, ast.Lambda)
+                or sees_variables
+                or any(map(_holds_a_function, given.arguments.values()))
+            ):
+                raise Unsupported(f"{self._name} yields, and sees its caller's variables")
+            return Once(_generated(code, node))
         place = trace.place
         value = code.value(node.body) if isinstance(node, ast.Lambda) else _returned(code, node)
         trace.place = place
@@ -44,12 +62,41 @@ class Read(Function):
 
 @lru_cache(maxsize=1024)
 def _locals_of(node: Definition) -> dict[str, None]:
-    if any(
-        isinstance(part, ast.Yield | ast.YieldFrom | ast.Nonlocal | ast.Global)
-        for part in ast.walk(node)
-    ):
-        raise Unsupported(f"{getattr(node, 'name', 'a lambda')} uses yield, nonlocal or global")
+    if any(isinstance(part, ast.Nonlocal | ast.Global) for part in ast.walk(node)):
+        raise Unsupported(f"{getattr(node, 'name', 'a lambda')} keeps state, by nonlocal or global")
     return assigned_names(node.body if isinstance(node.body, list) else [node.body])
+
+
+def _holds_a_function(value: Any) -> bool:
+    if type(value) in (list, tuple, dict):
+        return any(map(_holds_a_function, value.values() if type(value) is dict else value))
+    return not (
+        is_concrete(value)
+        or is_symbolic_object(value)
+        or type(value) in (Number, Truth, Point, Family)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _yields(node: ast.AST) -> bool:
+    own = (child for child in ast.iter_child_nodes(node) if not isinstance(child, Definition))
+    return isinstance(node, ast.Yield | ast.YieldFrom) or any(map(_yields, own))
+
+
+def _generated(code: Statements, node: ast.FunctionDef) -> Iterator[Segment]:
+    """A generator's body runs to its end at once. Nothing that it can see may change meanwhile."""
+    trace = current()
+    code.yielded = Builder(list)
+    seen = trace.containers()
+    with trace.under(TRUE, (), "each"):
+        code.yielded.frame = trace.frame
+        code.block(node.body)
+        items = code.yielded.value()
+    changes = len(trace.changed)
+    for segment in segments(items):
+        if not seen.isdisjoint(trace.changed[changes:]):
+            raise Unsupported(f"it changes a list while {node.name} is yielding")
+        yield segment
 
 
 def _returned(code: Statements, node: ast.FunctionDef) -> Any:
@@ -99,9 +146,7 @@ def _signature(node: Definition, defaults: Any, by_name: dict[str, Any]) -> insp
 def read_function(function: FunctionType) -> Function:
     node = syntax_of(function)
     if node is None:
-        from finite_robust.checking.solver.front.bytecode import Disassembled
-
-        return Disassembled.of(function)
+        return Disassembled(function)
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
 
     def outer(name: str) -> Any:
@@ -109,10 +154,3 @@ def read_function(function: FunctionType) -> Function:
 
     signature = _signature(node, function.__defaults__ or (), function.__kwdefaults__ or {})
     return Read(node, signature, outer, function.__code__.co_name)
-
-
-def global_value(function: FunctionType, name: str) -> Any:
-    for names in function.__globals__, function.__builtins__:
-        if name in names:
-            return names[name]
-    raise NameError(f"name {name!r} is not defined")

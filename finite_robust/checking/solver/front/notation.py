@@ -9,7 +9,6 @@ from typing import Any
 from finite_robust.checking.solver.front.numbers import Number, Point, Truth, as_number, is_number
 from finite_robust.checking.solver.front.objects import (
     SPACE,
-    SymbolicWeights,
     classifier,
     members,
     perturbation,
@@ -116,7 +115,7 @@ def _shown_as(value: Any, term: Term) -> Any:
             weights: dict[Hashable, Any] = {}
             for y, meaning in zip(bundle.tag, bundle.args[1:], strict=True):
                 old: Any = value.weights[y]
-                weights[y] = SymbolicWeights(part(_WEIGHTS, meaning, y), old.support, old.size)
+                weights[y] = old.shown_as(part(_WEIGHTS, meaning, y))
             return type(value).from_parts(SPACE, weights, value.total)
     if value.shown is not None:
         return replace(value, shown=term)

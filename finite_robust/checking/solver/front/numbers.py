@@ -130,8 +130,8 @@ def is_label(value: object) -> bool:
 
 
 def as_number(value: Any) -> Number:
-    if type(value) is Number:
-        return value
+    if isinstance(value, Number):
+        return value if type(value) is Number else Number(value.term, value.forms)
     if type(value) is Truth:
         return Number(b.indicator(value.term), frozenset([Form(int, 0), Form(int, 1)]))
     if not is_number(value):

@@ -8,12 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
+from operator import add
 from typing import Any
 
-from finite_robust.checking.solver.front.numbers import Number, Symbolic, Truth, truth_value
+from finite_robust.checking.solver.front.numbers import (
+    Number,
+    Symbolic,
+    Truth,
+    calculate,
+    truth_value,
+)
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.building import apply, everywhere, function
+from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, ZERO, Sort, Term, variable
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.perturbation import Perturbation, from_relation
@@ -127,16 +135,24 @@ class SymbolicWeights(Wrapped):
         self.term, self.support = term, support
         self.size = size
         """For a sample, the factor that turns the weights into counts."""
+        self._whole: tuple[SymbolicWeights, SymbolicBits] | None = None
+        """The weights that these are a restriction of, and to which set."""
 
     def restrict(self, inside: SymbolicBits) -> SymbolicWeights:
-        support = self.support & inside
-        return SymbolicWeights(
-            function(lambda x: b.ite(inside(x), self(x), ZERO)), support, self.size
-        )
+        term = function(lambda x: b.ite(inside(x), self(x), ZERO))
+        part = SymbolicWeights(term, self.support & inside, self.size)
+        whole, kept = self._whole or (self, _FULL)
+        part._whole = whole, kept & inside
+        return part
+
+    def shown_as(self, term: Term) -> SymbolicWeights:
+        same = SymbolicWeights(term, self.support, self.size)
+        same._whole = self._whole
+        return same
 
     def of(self, inside: SymbolicBits) -> Number:
-        x = variable(Sort.POINT)
-        return Number(b.sum_over([x], b.ite(_FULL._beside(inside)(x), self(x), ZERO)))
+        whole, kept = self._whole or (self, _FULL)
+        return _Share(whole, kept & inside)
 
     def plus(self, others: Sequence[SymbolicWeights]) -> SymbolicWeights:
         if not others:
@@ -150,6 +166,28 @@ class SymbolicWeights(Wrapped):
             return b.eq(b.mul(self(x), other_total.term), b.mul(other(x), total.term))
 
         return truth_value(everywhere(agree))
+
+
+class _Share(Number):
+    """The weight of a set. The labels of D_c split one distribution, and their shares join again."""
+
+    def __init__(self, weights: SymbolicWeights, inside: SymbolicBits) -> None:
+        x = variable(Sort.POINT)
+        super().__init__(b.sum_over([x], b.ite(inside(x), weights(x), ZERO)))
+        self._weights, self._inside = weights, inside
+
+    def __radd__(self, other: Any) -> Any:
+        return self if type(other) is int and not other else calculate(add, other, self)
+
+    def __add__(self, other: Any) -> Any:
+        if type(other) is _Share and other._weights is self._weights:
+            x = variable(Sort.POINT)
+            p, q = (b.conjuncts(normal(each._inside(x))) for each in (self, other))
+            if b.and_(*p, *q) is FALSE:
+                rests = (b.and_(*(c for c in one if c not in two)) for one, two in ((p, q), (q, p)))
+                union = b.and_(*(c for c in p if c in q), b.or_(*rests))
+                return _Share(self._weights, SymbolicBits(b.bind("lambda", Sort.SET, x, union)))
+        return calculate(add, self, other)
 
 
 _FULL = SymbolicBits(function(lambda x: TRUE))

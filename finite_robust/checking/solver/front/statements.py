@@ -45,6 +45,9 @@ NOWHERE = Flow(FALSE)
 
 
 class Statements(Expressions):
+    yielded: Builder
+    """In a generator, what it has given so far."""
+
     def block(self, nodes: Sequence[ast.stmt], condition: Term = TRUE) -> Flow:
         """The statements, where the condition holds."""
         flow = Flow(condition)
@@ -121,6 +124,10 @@ class Statements(Expressions):
 
     def _Expr(self, node: ast.Expr) -> None:
         match node.value:
+            case ast.Yield(item) if item is not None:
+                return self._grow(self.yielded, [Segment((), TRUE, self.value(item))])
+            case ast.YieldFrom(items):
+                return self._grow(self.yielded, list(segments(self.value(items))))
             case ast.Call(ast.Attribute(ast.Name(name), method), [item], []) if (
                 builder := self._builder(name)
             ):

@@ -84,6 +84,7 @@ class Trace:
         self.premise_names: dict[str, None] = {}
         self.effects = 0
         """Counts what a loop does that an early exit would cut short."""
+        self.changed: list[int] = []
         self.place = ""
         self._decided = TRUE
         self._steps = 0
@@ -207,6 +208,9 @@ class Trace:
             self._owned[id(container)] = container, self.frame
         return container
 
+    def containers(self) -> set[int]:
+        return set(self._owned)
+
     def change(self, container: object) -> None:
         """Make sure that a change happens exactly once on this run."""
         if id(container) not in self._owned:
@@ -223,6 +227,7 @@ class Trace:
             self.frame = here
         if not happens:
             raise Unreachable
+        self.changed.append(id(container))
 
 
 def raising(error: Exception) -> str:
