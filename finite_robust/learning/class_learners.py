@@ -9,6 +9,7 @@ from functools import cached_property
 from math import ceil
 from typing import Any
 
+from finite_robust.chance.details import once_per_branch
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
@@ -66,6 +67,7 @@ class _Minimizer(_Picker):
     def _scorer(self) -> Scorer:
         return Scorer(self.H, self.U, keep=True)
 
+    @once_per_branch
     def __call__(self, data: Data) -> Classifier:
         self._scorer.require_comparable(data)
         if (place := self._scorer.safest(data)) is not None:
