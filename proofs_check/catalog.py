@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from proofs_check.beyond import frontier, guessing, selective_vote
 from proofs_check.bmsz22 import (
     cascade_risk,
     expansion,
@@ -17,7 +18,14 @@ from proofs_check.bmsz22 import (
     variants,
     weak_learner,
 )
-from proofs_check.classic import dimension_chain, improper_learning, online_bounds, optimum
+from proofs_check.classic import (
+    agnostic_reduction,
+    dimension_chain,
+    improper_learning,
+    minimax,
+    online_bounds,
+    optimum,
+)
 from proofs_check.mhs20 import (
     compression,
     counting,
@@ -58,6 +66,11 @@ STATEMENTS: tuple[Statement, ...] = (
     *improper_learning.STATEMENTS,
     *dimension_chain.STATEMENTS,
     *online_bounds.STATEMENTS,
+    *agnostic_reduction.STATEMENTS,
+    *minimax.STATEMENTS,
+    *guessing.STATEMENTS,
+    *selective_vote.STATEMENTS,
+    *frontier.STATEMENTS,
 )
 
 PAPERS = {

@@ -64,8 +64,12 @@ class BlackBox:
             )
         self._learner = learner
         self.parameters = parameters_of(learner)
+        self.expect_labels(labels)
+
+    def expect_labels(self, labels: Collection[Hashable]) -> None:
+        """From now on refuse None, and 0 beside ±1, unless they are among these."""
         # Our own learners answer from a list that the user wrote, so their labels are meant.
-        meant = not labels or type(learner).__module__.startswith(__package__)
+        meant = not labels or type(self._learner).__module__.startswith("finite_robust.")
         self._slips: list[Hashable] = [] if meant or None in labels else [None]
         if not meant and -1 in labels and set(labels) <= {-1, 1}:
             self._slips.append(0)

@@ -262,3 +262,10 @@ def test_unseeded_members_of_a_vote_stay_different():
     vote = ensemble.VotingClassifier([(name, ExtraTreeClassifier()) for name in "abc"])
     members = fr.sklearn_learner(vote).estimator.estimators
     assert [tree.random_state for _, tree in members] == [0, 1, 2]
+
+
+def test_an_estimator_has_an_exact_worst_case():
+    forest = fr.sklearn_learner(RandomForestClassifier(n_estimators=1))
+    c = fr.Classifier(fr.line(2), "-+")
+    worst = fr.worst_case_failure(forest, fr.identity(c.space), [c], m=2, epsilon="1/4")
+    assert worst.upper >= "5/8"  # one label is missed with this chance, at the masses 1/4 and 3/4

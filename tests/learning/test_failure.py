@@ -1,12 +1,14 @@
 """Definitions 1 and 2, against sums over ordered samples and against closed forms."""
 
 import pickle
+import random
 from collections import Counter
 from fractions import Fraction
 from functools import cache, partial
 from itertools import count, product
 from math import prod
 
+import numpy as np
 import pytest
 
 import finite_robust as fr
@@ -309,3 +311,46 @@ def test_too_many_concepts_are_refused_before_any_is_read():
     H = fr.all_classifiers(fr.line(8))
     with fr.limits(branches=100), pytest.raises(fr.TooLargeError, match="at least 256"):
         fr.worst_case_failure(fr.erm(H), fr.identity(H.space), H, m=0, epsilon=0)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        random.random,
+        np.random.random,
+        lambda: np.random.default_rng().random(),
+        lambda: random.Random().random(),
+        np.random.default_rng(0).random,
+    ],
+)
+def test_outside_randomness_is_refused_even_where_it_changes_nothing(draw):
+    def lucky(S):
+        return fr.Classifier(S.space, "--" if draw() < 1e-12 else "++")
+
+    for learner in (lucky, lambda S, rng: lucky(S)):
+        with pytest.raises(fr.BrokenPromiseError, match="cannot follow the draws"):
+            fr.worst_case_failure(learner, *all_positive(2), m=2, epsilon=0.1)
+        with pytest.raises(fr.BrokenPromiseError, match="cannot follow the draws"):
+            fr.sample_complexity(learner, *all_positive(2), epsilon=0.1, delta=0.1, up_to=2)
+
+
+def test_a_slip_is_told_where():
+    U, c = fr.identity(fr.line(3)), fr.Classifier(fr.line(3), "-++")
+    with pytest.raises(fr.BrokenPromiseError, match=r"answered 0 at the points \{1}"):
+        fr.worst_case_failure(lambda S: fr.Classifier(S.space, "-0+"), U, [c], m=1, epsilon=0)
+
+
+def test_erm_on_intervals_against_every_distribution_beside_a_grid():
+    H, m, epsilon = fr.intervals(fr.line(5)), 3, Fraction(1, 3)
+    learner, U, c = cache(fr.erm(H)), fr.identity(H.space), fr.Classifier(H.space, "--+++")
+    worst = fr.worst_case_failure(learner, U, [c], m=m, epsilon=epsilon)
+    draws = np.array(list(product(range(5), repeat=m)))
+    answers = [learner(fr.Sample(H.space, [(x, c(x)) for x in S])) for S in draws.tolist()]
+    wrong = np.array([h.to_array() != c.to_array() for h in answers])
+    grid = np.array([w for w in product(range(13), repeat=4) if sum(w) <= 12])
+    grid = np.column_stack([grid, 12 - grid.sum(axis=1)])
+    nudges = np.random.default_rng(0).integers(0, 9, (8, 1, 5))
+    masses = (10**6 * grid + nudges).reshape(-1, 5)
+    masses = masses / masses.sum(axis=1, keepdims=True)
+    failures = (masses[:, draws].prod(axis=2) * (masses @ wrong.T > 1 / 3 + 1e-12)).sum(axis=1)
+    assert float(worst.lower) - 0.02 < failures.max() <= float(worst.upper) + 1e-9

@@ -106,3 +106,17 @@ def test_a_slip_is_told_where_unless_it_is_a_label(slip):
         BlackBox(lambda S: answer, S.labels)(S)
     assert BlackBox(lambda S: answer, answer.labels)(S) == answer
     assert BlackBox(fr.scripted([answer]), S.labels)(S) == answer
+
+
+def test_an_annotation_may_name_what_only_a_type_checker_imports():
+    def learner(data, round):
+        return [g, h, g][round]
+
+    # From Python 3.14 on, this is how `data: OnlyForCheckers` is kept until someone asks.
+    def annotate(format):
+        if format > 2:
+            raise NotImplementedError
+        return {"data": OnlyForCheckers}  # noqa: F821
+
+    learner.__annotate__ = annotate
+    assert hypotheses(learner) == [g, h, g]

@@ -62,12 +62,13 @@ def worst_case_failure(
     The supremum is over each concept c and every distribution on Rob_U(c). With `beta`, the
     learner fails if its error exceeds ε or its robust mass for U⁻¹(U) is below β. Without, it
     fails if its robust risk exceeds ε. A learner's `rng` takes every branch, and its `round` is 0.
-    A concept that is robust nowhere adds nothing; if all are, that is a `NotRealizableError`.
+    Other randomness is a `BrokenPromiseError`. A concept that is robust nowhere adds nothing;
+    if all are, that is a `NotRealizableError`.
 
     The supremum need not be attained, so it comes as two bounds within `tolerance`. After
     `seconds` (`None` for no limit) or about 1 GB, an `OutOfTimeError` carries the bounds so far.
     The learner runs on all C(m+k−1, m) samples of each concept with k robust points, and the search
-    can take time exponential in k: expect up to 5 points, and more for a learner with few outputs.
+    can take time exponential in k: expect up to 7 points, and fewer for a learner with many outputs.
 
     >>> X = fr.line(2)
     >>> def memorize(S):
@@ -81,6 +82,7 @@ def worst_case_failure(
     box, goal, m = BlackBox(learner), _goal(U, epsilon, beta), whole(m, "m")
     gap = rate(tolerance, "the tolerance", one=True)
     targets = read_targets(concepts, U, m, deadline)
+    box.expect_labels({y for target in targets for y in target.concept.labels})
     worst, cause = _bound(Trials(box, goal, m, deadline), targets, gap, None)
     if worst.upper - worst.lower > gap:
         raise _undecided(f"{cause} or tolerance=", worst)
@@ -116,6 +118,7 @@ def sample_complexity(
     box, goal = BlackBox(learner), _goal(U, epsilon, beta)
     allowed, up_to = rate(delta, "delta"), whole(up_to, "up_to", least=1)
     targets = read_targets(concepts, U, up_to, deadline)
+    box.expect_labels({y for target in targets for y in target.concept.labels})
     with Progress("Sample sizes", up_to, "sizes") as progress:
         for m in range(up_to, 0, -1):
             trials = Trials(box, goal, m, deadline)
