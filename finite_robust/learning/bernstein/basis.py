@@ -21,7 +21,7 @@ UNIT = 1 << 38
 """What stands for 1 in an array of machine integers."""
 _NARROW = 1 << 24
 """Weights up to here, times a coefficient of at most `UNIT`, fit in 63 bits."""
-_KEPT_ROWS = 1 << 24
+_KEPT_ROWS = 1 << 23
 
 
 def split_steps(rows: int, size: int, degree: int) -> int:
@@ -46,7 +46,7 @@ class Basis:
         self.table = np.array(self.counts)
         self.corners: Array = self.table.argmax(axis=0)
         """For each vertex, the row whose coefficient is the value there."""
-        self._orders: dict[tuple[int, int], Array] = {}
+        self._orders: dict[tuple[int, int], tuple[Array, Array]] = {}
 
     def moved(self, row: Any, source: Any, target: Any) -> Any:
         """The row with one draw moved from one index to another, if it has one there."""
@@ -63,9 +63,7 @@ class Basis:
 
     def swapped(self, i: int, j: int) -> Array:
         """For each row, the one with αᵢ and αⱼ exchanged."""
-        rows = np.empty(len(self.counts), np.intp)
-        rows[self._order(i, j)] = self._order(j, i)
-        return rows
+        return np.asarray(self._order(j, i)[0][self._order(i, j)[1]])
 
     def ways(self, weights: Sequence[int]) -> Array:
         """m!/α! · weights^α for each row, in Python integers."""
@@ -92,34 +90,41 @@ class Basis:
         so a coefficient is never too small, and gains less than `degree`. It is exact on multiples
         of (a + b)^degree.
         """
-        by_i, by_j = self._order(j, i), self._order(i, j)
+        (_, from_i), (by_j, from_j) = self._order(j, i), self._order(i, j)
         starts, before, ends = self._lines
-        work = values[by_j].astype(values.dtype if a + b <= _NARROW else object, copy=False)
-        without_i, without_j = np.empty_like(values), np.empty_like(values)
+        work = values.take(by_j, axis=0).astype(
+            values.dtype if a + b <= _NARROW else object, copy=False
+        )
+        finished = []
         for level, (start, stop) in enumerate(pairwise(starts)):
             if level:
                 tail, step = work[start:], work.take(before[start:], axis=0)
-                step -= tail
-                step *= -a
+                np.subtract(tail, step, out=step)
+                step *= a
                 step //= a + b
                 tail -= step
-            without_i[by_i[start:stop]] = work.take(ends[: stop - start], axis=0)
-        without_j[by_j] = work
-        return without_i, without_j
+            finished.append(work.take(ends[: stop - start], axis=0))
+        without_i, without_j = np.concatenate(finished).take(from_i, 0), work.take(from_j, 0)
+        return without_i.astype(values.dtype, copy=False), without_j.astype(
+            values.dtype, copy=False
+        )
 
-    def _order(self, i: int, j: int) -> Array:
-        """The rows by αⱼ, and then by line, the longest first. A line fixes all but αᵢ and αⱼ."""
+    def _order(self, i: int, j: int) -> tuple[Array, Array]:
+        """The rows by αⱼ, and then by line, the longest first; and each row's place in that order.
+
+        A line fixes all but αᵢ and αⱼ.
+        """
         if (i, j) not in self._orders:
             if len(self._orders) * len(self.counts) > _KEPT_ROWS:
                 self._orders.clear()
-            key = self.table[:, j] * self.degree - self.table[:, i]
-            self._orders[i, j] = key.argsort(kind="stable")
+            order = (self.table[:, j] * self.degree - self.table[:, i]).argsort(kind="stable")
+            self._orders[i, j] = order, order.argsort()
         return self._orders[i, j]
 
     @cached_property
     def _lines(self) -> tuple[list[int], Array, Array]:
         """In any `_order`: where each αⱼ starts, each row's predecessor, and each line's end."""
-        first, second = self.table[self._order(0, 1), :2].T
+        first, second = self.table[self._order(0, 1)[0], :2].T
         sizes = np.bincount(second)
         before = np.arange(len(second)) - sizes[second - 1]
         starts = np.concatenate([[0], sizes.cumsum()])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
-from operator import or_
+from operator import add, or_
 
 import numpy as np
 
@@ -53,7 +53,7 @@ class Cell:
         if len(unsettled) < len(self.pieces):
             self.values = values = values.take([0, *unsettled], axis=1)
             self.pieces = [self.pieces[column - 1] for column in unsettled]
-        totals = np.einsum("ij->i", values)  # several times faster than `sum` on short rows
+        totals = reduce(add, values.T)  # several times faster than `sum` on short rows
         self.upper = Fraction(int(totals.max()), self.unit)
 
     @classmethod

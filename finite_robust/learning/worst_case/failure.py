@@ -68,7 +68,7 @@ def worst_case_failure(
     The supremum need not be attained, so it comes as two bounds within `tolerance`. After
     `seconds` (`None` for no limit) or about 1 GB, an `OutOfTimeError` carries the bounds so far.
     The learner runs on all C(m+k−1, m) samples of each concept with k robust points, and the search
-    can take time exponential in k: expect up to 7 points, and fewer for a learner with many outputs.
+    can take time exponential in k: expect up to 7 points, or fewer for an erratic learner.
 
     >>> X = fr.line(2)
     >>> def memorize(S):
