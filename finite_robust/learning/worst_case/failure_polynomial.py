@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -19,7 +19,6 @@ from finite_robust.core.data import (
     LabeledDistribution,
     Sample,
     require_comparable,
-    weights_by_label,
 )
 from finite_robust.core.distribution import uniform
 from finite_robust.core.hypothesis_class import HypothesisClass
@@ -33,6 +32,7 @@ from finite_robust.errors import (
 )
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.text import brief, plural
+from finite_robust.kernels.weights import from_pairs
 from finite_robust.learning.bernstein.basis import Basis, split_steps
 from finite_robust.learning.bernstein.lumping import lumped
 from finite_robust.learning.bernstein.piecewise import Chances, Piece, Piecewise, heavier_than
@@ -162,14 +162,18 @@ class Trials:
 
     def _chances(self, target: Target, progress: Progress) -> Chances:
         """For each way to fall short, its chance on each sample."""
-        space, examples = target.data.space, list(target.data)
+        space = target.data.space
+        examples = [(space.index_of(x), y) for x, y in target.data]
         basis, missed = self._basis(len(examples)), cache(partial(self._goal.missed, target))
         chances: dict[Piece, dict[int, Fraction]] = {}
         for row, counts in enumerate(basis.counts):
             _require_time(self.deadline, f"the learner had seen every sample at m={self.m}")
             progress.advance()
-            drawn = weights_by_label(space, list(compress(examples, counts)), filter(None, counts))
-            for h, chance in self._outputs(Sample.from_parts(space, drawn, self.m), row):
+            drawn: dict[Hashable, list[tuple[int, int]]] = {}
+            for (index, y), count in compress(zip(examples, counts, strict=True), counts):
+                drawn.setdefault(y, []).append((index, count))
+            parts = {y: from_pairs(space.size, pairs) for y, pairs in drawn.items()}
+            for h, chance in self._outputs(Sample.from_parts(space, parts, self.m), row):
                 if piece := missed(h):
                     if piece not in chances:
                         self._charge_column(basis.size)
