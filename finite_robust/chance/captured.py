@@ -6,6 +6,7 @@ import gc
 import pickle
 import random
 import sys
+from array import array
 from collections import deque
 from collections.abc import Callable, Container, Iterator
 from functools import lru_cache, partial
@@ -19,6 +20,7 @@ import numpy as np
 
 _ATOMS = frozenset({bool, int, float, complex, str, bytes, range, type(None), CodeType})
 _COLLECTIONS = (list, tuple, set, frozenset, dict, deque)
+_BUFFERS = (np.ndarray, bytearray, array)
 _STATELESS = ("finite_robust.core.", "finite_robust.kernels.", "finite_robust.chance.")
 """Spaces and all that lives on them are immutable, and the workings of `law` are not state."""
 _SEEDED, _WALKER = "finite_robust.chance.choices", "finite_robust.chance.walker"
@@ -44,6 +46,9 @@ class Holder(NamedTuple):
     owner: object
     read: Callable[[], list[Any]]
     held: list[Any]
+
+    def size(self) -> int:
+        return len(self.held[0]) // 256 if isinstance(self.owner, _BUFFERS) else len(self.held)
 
     def changed(self, caches: Container[int]) -> bool:
         now = self.read()
@@ -72,10 +77,11 @@ class Captured:
         pending: list[tuple[Any, str, bool]] = [(root, "an argument", True) for root in roots]
         while pending:
             value, name, users = pending.pop()
-            if _may_hold_state(type(value)) and (key := 2 * id(value) + users) not in seen:
+            kind: type = type(value)
+            if _may_hold_state(kind) and (key := 2 * id(value) + users) not in seen:
                 seen[key] = value
                 pending += self._parts(value, name, users)
-        self.period = 1 + sum(len(holder.held) for holder in self.holders) // _ITEMS_PER_LOOK
+        self.period = 1 + sum(holder.size() for holder in self.holders) // _ITEMS_PER_LOOK
         """A look for changes after this many calls costs little beside them."""
 
     def changed(self, caches: Container[int] = ()) -> str | None:
@@ -84,6 +90,14 @@ class Captured:
             if holder.changed(caches):
                 return holder.name
         return None
+
+    def grown(self) -> dict[int, tuple[str, dict[Any, Any], int]]:
+        """The dicts that have gained keys, by their ids, with their names and lengths."""
+        return {
+            id(owner): (name, owner, len(owner))
+            for name, owner, _, held in self.holders
+            if type(owner) is dict and 2 * len(owner) > len(held)
+        }
 
     def _watch(self, name: str, owner: object, read: Callable[[], list[Any]]) -> None:
         self.holders.append(Holder(name, owner, read, read()))
@@ -102,7 +116,7 @@ class Captured:
         elif isinstance(value, _COLLECTIONS) and not users and len(value) > _FEW:
             return
         else:
-            plain = isinstance(value, (*_COLLECTIONS, np.ndarray, bytearray, Iterator))
+            plain = isinstance(value, (*_COLLECTIONS, *_BUFFERS, Iterator))
             users = is_users(kind.__module__) or (users and (plain or _is_wrapper(value)))
             getattr(value, "__dict__", None)  # from here on, the attributes are one referent
             if users and not isinstance(value, tuple | frozenset):
@@ -143,10 +157,10 @@ def _may_hold_state(kind: type) -> bool:
 
 
 def _is_wrapper(value: object) -> bool:
-    """Whether it is a bound method, a partial or a namespace, which holds what the user put in."""
+    """Whether it is a partial, a bound method or the like, which holds what the user put in."""
     if isinstance(value, partial):
         return not str(getattr(value.func, "__module__", "")).startswith("finite_robust")
-    return type(value).__module__ in ("builtins", "types")
+    return type(value).__module__ in ("builtins", "collections", "types")
 
 
 @lru_cache(maxsize=1024)
@@ -165,7 +179,7 @@ def _in_scope(scope: Any, name: str) -> list[Any]:
 
 
 def state_of(generator: Any) -> bytes:
-    """What changes when one draws from a numpy bit generator, a `random.Random` or `random`."""
+    """What changes when one draws from a numpy bit generator or a `random.Random`."""
     if isinstance(generator, np.random.BitGenerator):
         state: Any = generator.state
         spawned = getattr(generator.seed_seq, "n_children_spawned", 0)
@@ -176,7 +190,7 @@ def state_of(generator: Any) -> bytes:
 def _contents(value: Any) -> list[Any]:
     if isinstance(value, dict):
         return [part for item in value.items() for part in item]
-    if isinstance(value, np.ndarray | bytearray):
+    if isinstance(value, _BUFFERS):
         return [np.asarray(value).tobytes()]
     if isinstance(value, Iterator) and not is_users(type(value).__module__):
         return [length_hint(value), repr(value), *gc.get_referents(value)]

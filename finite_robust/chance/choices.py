@@ -136,7 +136,8 @@ class Chance(ABC):
 
     def coin(self, p: Number = "1/2") -> bool:
         """True with probability p."""
-        return self._take(*(_typed_coin if type(p) in _TYPED else _coin)(p))  # type: ignore[no-any-return]
+        shape, fork = _typed_coin(p) if isinstance(p, (str, float)) else _coin(p)
+        return self._take(shape, fork)  # type: ignore[no-any-return]
 
     def subset(self, options: Any, size: int | None = None) -> tuple[Any, ...]:
         """A uniform subset of the options, in their order: of that size, or else of any size."""
@@ -209,8 +210,7 @@ def _coin(p: Number) -> tuple[Hashable, Callable[[], forks.Fork]]:
 
 
 _typed_coin = lru_cache(maxsize=256, typed=True)(_coin)
-_TYPED = (str, float)
-"""These are slow to read, and a loop tosses the same coin again and again."""
+"""Text and floats are slow to read, and a loop tosses the same coin again and again."""
 
 
 def _listable(count: int) -> int:

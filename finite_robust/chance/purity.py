@@ -6,7 +6,9 @@ operating system for a seed, so the functions that do so are wrapped for the dur
 
 from __future__ import annotations
 
+import importlib
 import os
+import pickle
 import random
 import sys
 from collections.abc import Callable, Iterator
@@ -36,34 +38,44 @@ class OutsideRandomnessError(BrokenPromiseError, InvalidInputError):
 class Watch:
     """The generators that some functions can reach, and whether one has been drawn from."""
 
-    def __init__(self, functions: tuple[object, ...], frame: FrameType) -> None:
+    def __init__(self, functions: tuple[object, ...]) -> None:
         captured = Captured(*functions)
         self.caches = {id(h.owner): h.owner for h in captured.holders if type(h.owner) is dict}
         """The dicts that were there before the functions ran, by their ids."""
-        self.frame, self._functions, self._known = frame, functions, captured.generators
-        self.unseeded: list[str] = []
-        shared = [
-            ("the random module", random),
-            ("numpy's global generator", np.random.get_bit_generator()),
-            *(("a generator from outside the function", each) for each in captured.generators),
-        ]
-        self._global_states = random.getstate(), np.random.get_state(legacy=False)
-        self._before = [(name, generator, state_of(generator)) for name, generator in shared]
+        self.drawn: list[str] = []
+        self._functions = functions
+        self._generators = {generator: state_of(generator) for generator in captured.generators}
+        self.global_states = _global_states()
+
+    def look_at_global_states(self) -> None:
+        (python, numpy), now = self.global_states, _global_states()
+        if now[0] != python:
+            self.drawn.append("the random module")
+        if now[1] != numpy:
+            self.drawn.append("numpy's global generator")
+        if now != self.global_states:
+            # Or a function that calls random.seed(0) would seem to change nothing the next time.
+            random.setstate(python)
+            np.random.set_state(pickle.loads(numpy))
 
     def check(self) -> None:
-        drawn = (name for name, generator, state in self._before if state_of(generator) != state)
-        if not {*Captured(*self._functions).generators} <= {*self._known}:
-            self.unseeded.append("a generator from outside the run, which an earlier run made")
-        if source := next(drawn, None) or next(iter(self.unseeded), None):
-            # Or a function that calls random.seed(0) would seem to change nothing the next time.
-            random.setstate(self._global_states[0])
-            np.random.set_state(self._global_states[1])
+        self.look_at_global_states()
+        # One that is there only now was made by one run and kept for the next.
+        generators = {*self._generators, *Captured(*self._functions).generators}
+        if any(state_of(each) != self._generators.get(each) for each in generators):
+            self.drawn.append("a generator from outside the function")
+        if self.drawn:
             raise OutsideRandomnessError(
-                f"an exact probability cannot follow the draws from {source}. Take all randomness "
-                "from the rng that fr.law hands to its function, as in P.sample(5, rng=rng); a "
-                "learner gets it through a parameter named rng. A generator that the function "
-                "makes from a fixed seed, such as np.random.default_rng(0), is a constant"
+                f"an exact probability cannot follow the draws from {self.drawn[0]}. Take all "
+                "randomness from the rng that fr.law hands to its function, as in "
+                "P.sample(5, rng=rng); a learner gets it through a parameter named rng. A "
+                "generator that the function makes from a fixed seed, such as "
+                "np.random.default_rng(0), is a constant"
             )
+
+
+def _global_states() -> tuple[tuple[Any, ...], bytes]:
+    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))
 
 
 @contextmanager
@@ -72,7 +84,7 @@ def no_outside_randomness(*functions: object) -> Iterator[Watch]:
 
     `functions` are those of the user's that the block calls. `.check()` raises sooner.
     """
-    watch = Watch(functions, sys._getframe(2))
+    watch = Watch(functions)
     with _lock:
         if not _watches:
             _wrap_the_sources_of_seeds()
@@ -96,7 +108,7 @@ def no_outside_randomness(*functions: object) -> Iterator[Watch]:
 def note_unseeded(source: str) -> None:
     """Report a draw that no generator's state will show."""
     if (watch := _watching.get()) is not None:
-        watch.unseeded.append(source)
+        watch.drawn.append(source)
 
 
 def _wrap_the_sources_of_seeds() -> None:
@@ -105,19 +117,30 @@ def _wrap_the_sources_of_seeds() -> None:
         (random, "_urandom", _noting_bytes),  # behind SystemRandom and secrets
         (random.Random, "seed", _noting_no_seed),
         (np.random.bit_generator, "randbits", _noting_numpy_seed),
+        (importlib._bootstrap, "_find_and_load", _excusing_imports),  # type: ignore[attr-defined]
     ]
     for owner, name, wrapper in wrappers:
         _originals.append((owner, name, getattr(owner, name)))
         setattr(owner, name, wrapper(getattr(owner, name)))
 
 
-def _callers() -> Iterator[str]:
-    """The modules from the wrapper's caller out to the watch."""
-    watch = _watching.get()
-    for frame, _ in walk_stack(sys._getframe()):
-        if watch is None or frame is watch.frame:
-            return
-        yield frame.f_globals.get("__name__", "")
+def _excusing_imports(load: Callable[..., Any]) -> Callable[..., Any]:
+    """Some libraries draw numbers as they are imported, which is no doing of the function's."""
+
+    def wrapper(*args: Any) -> Any:
+        if _watching.get() is None:
+            return load(*args)
+        for watch in _watches:
+            watch.look_at_global_states()
+        token = _watching.set(None)
+        try:
+            return load(*args)
+        finally:
+            _watching.reset(token)
+            for watch in _watches:
+                watch.global_states = _global_states()
+
+    return wrapper
 
 
 def _asked_by_the_user() -> bool:
@@ -146,13 +169,12 @@ def _noting_no_seed(seed: Callable[..., None]) -> Callable[..., None]:
 
 def _noting_numpy_seed(randbits: Callable[[int], int]) -> Callable[[int], int]:
     def wrapper(bits: int) -> int:
-        watch = _watching.get()
-        # A copied generator replaces its seed, and a module that is being imported only keeps it.
-        if watch is None or {"numpy.random._pickle", "importlib._bootstrap"} & {*_callers()}:
+        watch, caller = _watching.get(), sys._getframe(1)
+        if watch is None or caller.f_globals.get("__name__") == "numpy.random._pickle":  # a copy
             return randbits(bits)
         seed = _Seed(randbits(bits))
-        seed.watch, seed.asked_at = watch, _position(sys._getframe(1))
-        watch.unseeded.append(_Seed.NAME)
+        seed.watch, seed.asked_at = watch, _position(caller)
+        watch.drawn.append(_Seed.NAME)
         return seed
 
     return wrapper
@@ -167,7 +189,7 @@ class _Seed(int):
 
     def __del__(self) -> None:
         if _position(sys._getframe().f_back) == self.asked_at:
-            self.watch.unseeded.remove(self.NAME)
+            self.watch.drawn.remove(self.NAME)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return int, (int(self),)

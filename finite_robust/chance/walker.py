@@ -60,6 +60,7 @@ class _Walker(Chance):
         self._deepest = max(_DEPTH, 2 * math.sqrt(min(self._limit, 1e300)))
         self._runs: list[Call] = []
         self._leaves = 0
+        self._caches: dict[int, tuple[str, dict[Any, Any], int]] = {}
 
     @property
     def depth(self) -> int:
@@ -84,6 +85,8 @@ class _Walker(Chance):
                 way = [Taken(turn.shape, turn.value) for turn in path] if self._runs else []
                 outcomes.append(Outcome(unshared(result), key, way))
             self._repeat(function, Call(path, True, in_full), result, key)
+            if self._caches and not self._runs:
+                self._require_caches_kept()
             if not path:
                 return outcomes, [1]
             weights = by_total.setdefault(path[-1].total, {})
@@ -106,6 +109,14 @@ class _Walker(Chance):
     def require_unchanged(self, captured: Captured) -> None:
         if name := captured.changed(self._watch.caches):
             side_effect(name)
+        if self._watch.caches:
+            self._caches |= captured.grown()
+
+    def _require_caches_kept(self) -> None:
+        """A step may fill a dict that is older than the law. If that is emptied, it is no cache."""
+        for name, cache, size in self._caches.values():
+            if len(cache) < size:
+                side_effect(name)
 
     def _repeat(self, function: Callable[[Chance], Any], run: Call, result: Any, key: Any) -> Any:
         again, same = self._call(function, run)
@@ -272,6 +283,8 @@ class _Reusable:
 
 
 def _over_one_total(by_total: dict[int, dict[int, int]], count: int) -> list[int]:
+    if len(by_total) == 1:
+        return [*next(iter(by_total.values())).values()]
     common, merged = math.lcm(*by_total), [0] * count
     for total, weights in by_total.items():
         scale = common // total

@@ -1,7 +1,8 @@
-"""U⁻¹(U) as a layered network, which has far fewer arcs than that relation has edges.
+"""U⁻¹(U) as a network, whose paths lead from the examples of one label to their rivals.
 
-A chain keeps its middle points as nodes, and a ball keeps the shifts that make it, so a radius r on
-a square grid costs about log r arcs a point under linf, and not r².
+A small ball on a grid gets an arc for each conflict. Any other network has layers, and far fewer
+arcs: a chain keeps its middle points as nodes, and a ball keeps the shifts that make it, so a
+radius r on a square grid costs about log r arcs a point under linf, and not r².
 """
 
 from __future__ import annotations
@@ -174,7 +175,7 @@ def _direct(
     starts, ends = np.flatnonzero(padded), np.flatnonzero(np.pad(targets.reshape(shape), margin))
     numbers = np.zeros(padded.size, np.int32)  # the first node is no target
     numbers[ends] = np.arange(len(starts), len(starts) + len(ends))
-    met = numbers.take(starts[:, None] + offsets @ padded.strides).ravel()
+    met = numbers.take(starts[:, None] + offsets @ np.array(padded.strides, np.intp)).ravel()
     arcs = np.flatnonzero(met != 0)
     return len(starts) + len(ends), (arcs // len(offsets)).astype(np.int32), met.take(arcs)
 

@@ -15,7 +15,7 @@ from finite_robust.kernels.bits import Array
 from finite_robust.optimum import pseudoflow
 from finite_robust.optimum.pseudoflow import NONE, SPARE, WORD_BITS, Forest
 
-_LOOPS = pseudoflow.plant, pseudoflow.advance, pseudoflow.mark_strong
+_LOOPS: Any = pseudoflow.plant, pseudoflow.advance, pseudoflow.mark_strong
 _MOST_WORDS = 2**26
 """Compiled loops give each number the length of the longest. Past this, Python's ints take over."""
 
@@ -27,6 +27,7 @@ def _compiled_loops() -> list[Callable[..., Any]]:
     from finite_robust.kernels.compiled import compiled
 
     for helper in pseudoflow.HELPERS:
+        # They allocate nothing, and counting references to the arrays would triple the time.
         register_jitable(_nrt=False, forceinline=True)(helper)
     return [*map(compiled, _LOOPS)]
 
@@ -59,7 +60,7 @@ def heaviest_closure(weights: Array, tails: Array, heads: Array, *, interpreted:
         population=filled(0, nodes + 3),
     )
     plant(held(tails), held(heads), forest)
-    with Progress("minimum cut", None, "sweeps") as progress:
+    with Progress("minimum cut", None, "batches") as progress:
         level = 1
         while (level := advance(forest, level)) != NONE:
             progress.advance()

@@ -9,7 +9,8 @@ import secrets
 import threading
 import types
 import uuid
-from collections import Counter, deque
+from array import array
+from collections import Counter, UserList, deque
 from fractions import Fraction
 
 import numpy as np
@@ -107,6 +108,15 @@ def test_a_generator_that_is_seeded_inside_is_a_constant(draw):
     assert (os.urandom, random.Random.seed) == before
 
 
+def test_a_module_may_draw_as_it_is_imported(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    for name in ("noisy_first", "noisy_second"):
+        (tmp_path / f"{name}.py").write_text("import random\nID = random.random()\n")
+    assert fr.law(lambda rng: bool(__import__("noisy_first"))) == {True: 1}
+    with pytest.raises(fr.BrokenPromiseError, match="random module"):
+        fr.law(lambda rng: rng.coin() or random.random() > 1 or bool(__import__("noisy_second")))
+
+
 class Box:
     def __init__(self):
         self.value = 0
@@ -133,6 +143,8 @@ def holding(make, change, read=len):
 STATES = [
     a_variable,
     holding(list, lambda held: held.append(0)),
+    holding(UserList, lambda held: held.append(0)),
+    holding(lambda: array("i"), lambda held: held.append(0)),
     holding(set, lambda held: held.add(0)),
     holding(deque, lambda held: held.append(0)),
     holding(Counter, lambda held: held.update([0])),
@@ -227,6 +239,29 @@ def test_a_step_that_hands_back_a_captured_list():
         return len(lists[0])
 
     with pytest.raises(fr.BrokenPromiseError):
+        fr.law(function)
+
+
+def test_a_dict_that_each_run_empties_is_no_cache():
+    seen = {}
+
+    def function(rng):
+        seen.clear()
+        rng.collapse(lambda rng: seen.update({0: 0}) if rng.choice(range(3)) == 2 else None)
+        return rng.coin() and len(seen)
+
+    with pytest.raises(fr.BrokenPromiseError, match="seen changed"):
+        fr.law(function)
+
+
+def test_a_learner_that_changes_its_mind_on_the_second_run_of_a_sample():
+    erm, calls = fr.erm(fr.thresholds(P.space)), itertools.count()
+
+    def function(rng):
+        S = P.sample(3, rng)
+        return fr.risk(erm(S) if next(calls) != 7 else fr.Classifier(P.space, "++--"), P)
+
+    with pytest.raises(fr.BrokenPromiseError, match="run twice"):
         fr.law(function)
 
 
