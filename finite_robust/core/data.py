@@ -9,6 +9,7 @@ from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from finite_robust.chance.choices import Chance, Rng
+from finite_robust.chance.details import once_per_branch
 from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.labels import (
@@ -98,7 +99,11 @@ class Data(Measure):
         >>> print(fr.law(lambda rng: P.sample(2, rng=rng).count((1, +1)))[1])
         4/9
         """
-        return Sample.from_parts(self._space, self._draw(m, rng, distinct))
+        return self._sample_of(self._draw(m, rng, distinct))
+
+    @once_per_branch
+    def _sample_of(self, tally: Any) -> Sample:
+        return Sample.from_parts(self._space, self._parts_of(tally))
 
     def draw_one(self, chance: Chance) -> tuple[Any, Any]:
         index, label = self._sampler().one(chance)

@@ -77,7 +77,7 @@ class Distribution(Measure):
         >>> fr.uniform(fr.line(8), [2, 5]).sample(50, rng=0, distinct=True)
         (2, 5)
         """
-        drawn = self._draw(m, rng, distinct).values()
+        drawn = self._parts_of(self._draw(m, rng, distinct)).values()
         within("points", sum(part.of(part.support) for part in drawn), "this sample has")
         runs = (repeat(self._space.point_at(i), n) for part in drawn for i, n in part.items())
         return tuple(chain.from_iterable(runs))

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, overload
 
 import numpy as np
 
+from finite_robust.chance.details import once_per_branch
 from finite_robust.core.answer_table import AnswerTable, joined
 from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.classifier import Classifier, from_disjoint
@@ -83,6 +84,7 @@ class HypothesisClass(Immutable, Sequence[Classifier]):
     def __len__(self) -> int:
         return self.table.height
 
+    @once_per_branch
     def member_at(self, index: int) -> Classifier:
         space, table = self._space, self.table
         regions = {y: space.region_of(matrix.row(index)) for y, matrix in table.stored.items()}

@@ -128,10 +128,13 @@ class Measure(Immutable):
             self._laid_out = Sampler(self._space._size, self.weights)
         return self._laid_out
 
-    def _draw(self, m: int, rng: Rng, distinct: bool) -> dict[Hashable, Weights]:
+    def _draw(self, m: int, rng: Rng, distinct: bool) -> Any:
         distinct = flag(distinct, "distinct")
         m, chance = whole(m, "the sample size m"), chance_from(rng)
-        return self._sampler().many(chance, m, distinct) if m else {}
+        return chance.tally(self._sampler().urn, m, distinct) if m else None
+
+    def _parts_of(self, tally: Any) -> dict[Hashable, Weights]:
+        return self._sampler().parts(*tally) if tally else {}
 
     @abstractmethod
     def draw_one(self, chance: Chance) -> Any:

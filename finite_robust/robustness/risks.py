@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from fractions import Fraction
 
+from finite_robust.chance.details import once_per_branch
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, require_comparable
@@ -17,6 +18,7 @@ from finite_robust.kernels.first_attack import first_escapes
 from finite_robust.robustness.witnesses import Attacks
 
 
+@once_per_branch
 def risk(h: Classifier, data: Data) -> Fraction:
     """err(h): the mass of the examples (x, y) with h(x) ≠ y.
 
@@ -28,6 +30,7 @@ def risk(h: Classifier, data: Data) -> Fraction:
     return data.probability({y: ~h.preimage(y) for y in data.weights})
 
 
+@once_per_branch
 def robust_risk(h: Classifier, U: Perturbation, data: Data) -> Fraction:
     """R_U(h): the mass of the examples (x, y) with h(z) ≠ y for some z in U(x) (BMSZ22, Eq. 1).
 
