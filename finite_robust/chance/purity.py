@@ -25,6 +25,7 @@ from finite_robust.chance.captured import Captured, is_users, state_of
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 
 _watching: ContextVar[Watch | None] = ContextVar("watching", default=None)
+_PYTHON, _NUMPY = "the random module", "numpy's global generator"
 _PASS_ON = ("random", "secrets", "uuid")
 _lock = Lock()
 _watches: list[Watch] = []
@@ -45,21 +46,21 @@ class Watch:
         self.drawn: list[str] = []
         self._functions = functions
         self._generators = {generator: state_of(generator) for generator in captured.generators}
-        self.global_states = _global_states()
+        self._global_states = _global_states()
 
-    def look_at_global_states(self) -> None:
-        (python, numpy), now = self.global_states, _global_states()
-        if now[0] != python:
-            self.drawn.append("the random module")
-        if now[1] != numpy:
-            self.drawn.append("numpy's global generator")
-        if now != self.global_states:
-            # Or a function that calls random.seed(0) would seem to change nothing the next time.
-            random.setstate(python)
-            np.random.set_state(pickle.loads(numpy))
+    def excuse(self, before: dict[str, Any], after: dict[str, Any]) -> None:
+        """Do not count this change of the global generators, if it is the first."""
+        for name, state in before.items():
+            if state == self._global_states[name]:
+                self._global_states[name] = after[name]
 
     def check(self) -> None:
-        self.look_at_global_states()
+        before, now = self._global_states, _global_states()
+        if now != before:
+            self.drawn += [name for name in now if now[name] != before[name]]
+            # Or a function that calls random.seed(0) would seem to change nothing the next time.
+            random.setstate(before[_PYTHON])
+            np.random.set_state(pickle.loads(before[_NUMPY]))
         # One that is there only now was made by one run and kept for the next.
         generators = {*self._generators, *Captured(*self._functions).generators}
         if any(state_of(each) != self._generators.get(each) for each in generators):
@@ -74,8 +75,8 @@ class Watch:
             )
 
 
-def _global_states() -> tuple[tuple[Any, ...], bytes]:
-    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))
+def _global_states() -> dict[str, Any]:
+    return {_PYTHON: random.getstate(), _NUMPY: pickle.dumps(np.random.get_state(legacy=False))}
 
 
 @contextmanager
@@ -117,7 +118,7 @@ def _wrap_the_sources_of_seeds() -> None:
         (random, "_urandom", _noting_bytes),  # behind SystemRandom and secrets
         (random.Random, "seed", _noting_no_seed),
         (np.random.bit_generator, "randbits", _noting_numpy_seed),
-        (importlib._bootstrap, "_find_and_load", _excusing_imports),  # type: ignore[attr-defined]
+        (importlib._bootstrap, "_find_and_load", _excusing_imports),
     ]
     for owner, name, wrapper in wrappers:
         _originals.append((owner, name, getattr(owner, name)))
@@ -130,15 +131,13 @@ def _excusing_imports(load: Callable[..., Any]) -> Callable[..., Any]:
     def wrapper(*args: Any) -> Any:
         if _watching.get() is None:
             return load(*args)
-        for watch in _watches:
-            watch.look_at_global_states()
-        token = _watching.set(None)
+        before, token = _global_states(), _watching.set(None)
         try:
             return load(*args)
         finally:
             _watching.reset(token)
             for watch in _watches:
-                watch.global_states = _global_states()
+                watch.excuse(before, _global_states())
 
     return wrapper
 

@@ -117,6 +117,14 @@ def test_a_module_may_draw_as_it_is_imported(tmp_path, monkeypatch):
         fr.law(lambda rng: rng.coin() or random.random() > 1 or bool(__import__("noisy_second")))
 
 
+def test_a_seeded_estimator_that_imports_as_it_fits():
+    from sklearn.ensemble import RandomForestClassifier
+
+    learner = fr.sklearn_learner(RandomForestClassifier(2, n_jobs=2))
+    samples = fr.law(lambda rng: P.sample(1, rng))
+    assert fr.law(lambda rng: learner(P.sample(1, rng))) == samples.map(learner)
+
+
 class Box:
     def __init__(self):
         self.value = 0
