@@ -19,7 +19,7 @@ from finite_robust.chance.exact_draws import Source, Urn
 from finite_robust.chance.options import read_options, read_weights
 from finite_robust.chance.purity import note_unseeded
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, rate, whole
+from finite_robust.exact import Number, fraction, rate, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.signatures import require_arguments
 from finite_robust.formatting.text import brief, plural
@@ -131,12 +131,15 @@ class Chance(ABC):
         size, option, weights = _read(options, weights)
         if weights is None:
             return option(self._take(("choice", size), partial(forks.Uniform, size)))
-        numbers = tuple(read_weights(weights, size, option))
+        numbers = read_weights(weights, size, option)
         return option(self._take(numbers, partial(forks.weighted, numbers)))
 
     def coin(self, p: Number = "1/2") -> bool:
         """True with probability p."""
-        shape, fork = _typed_coin(p) if isinstance(p, (str, float)) else _coin(p)
+        if isinstance(p, (str, float)):
+            shape, fork = _coin(p)
+        else:  # a fraction is slow to hash, and anything else may have no hash
+            shape, fork = _coin(*fraction(p, "p").as_integer_ratio())
         return self._take(shape, fork)  # type: ignore[no-any-return]
 
     def subset(self, options: Any, size: int | None = None) -> tuple[Any, ...]:
@@ -203,14 +206,11 @@ class Chance(ABC):
         )
 
 
-def _coin(p: Number) -> tuple[Hashable, Callable[[], forks.Fork]]:
-    hit, total = rate(p, "p", zero=True, one=True).as_integer_ratio()
+@lru_cache(maxsize=256, typed=True)  # a loop tosses the same coin again and again
+def _coin(p: Number, over: int = 1) -> tuple[Hashable, Callable[[], forks.Fork]]:
+    hit, total = rate(fraction(p, "p") / over, "p", zero=True, one=True).as_integer_ratio()
     sides = {side: weight for side, weight in ((False, total - hit), (True, hit)) if weight}
     return ("coin", hit, total), cache(lambda: forks.Weighted([*sides], Urn([*sides.values()])))
-
-
-_typed_coin = lru_cache(maxsize=256, typed=True)(_coin)
-"""Text and floats are slow to read, and a loop tosses the same coin again and again."""
 
 
 def _listable(count: int) -> int:

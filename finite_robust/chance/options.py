@@ -1,6 +1,7 @@
 """The options and weights of a choice, as users give them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,14 @@ from finite_robust.errors import InvalidInputError
 from finite_robust.exact import read_numbers
 from finite_robust.formatting.text import brief, plural, sort_key
 
+_FEW = 32
+"""So few weights are remembered, since a law makes the same choice again and again."""
+
 
 def read_options(options: Any, name: str = "the options") -> tuple[int, Callable[[int], Any]]:
     """How many there are, and the one at each place. A range or a space is never listed."""
+    if type(options) in (list, tuple, str):
+        return len(options), options.__getitem__
     if isinstance(options, range):
         return options.index(options[-1]) + 1 if options else 0, options.__getitem__
     if hasattr(options, "point_at"):
@@ -31,8 +37,13 @@ def read_options(options: Any, name: str = "the options") -> tuple[int, Callable
     return len(options), options.__getitem__
 
 
-def read_weights(weights: Any, size: int, option: Callable[[int], Any]) -> Sequence[int]:
+def read_weights(weights: Any, size: int, option: Callable[[int], Any]) -> tuple[int, ...]:
     """Whole numbers in the proportions of `weights`, which has one for each option."""
+    if type(weights) in (list, tuple) and len(weights) == size <= _FEW:
+        try:
+            return _few_weights(*weights)
+        except (InvalidInputError, TypeError):
+            pass  # the message below names the option
     if isinstance(weights, str | set | frozenset) or hasattr(weights, "items"):
         raise InvalidInputError(
             f"weights= must list a number for each option, unlike {brief(weights)}. "
@@ -41,4 +52,10 @@ def read_weights(weights: Any, size: int, option: Callable[[int], Any]) -> Seque
     count, weight = read_options(weights, "the weights")
     if count != size:
         raise InvalidInputError(f"there are {plural(size, 'option')} and {plural(count, 'weight')}")
-    return read_numbers(map(option, range(size)), map(weight, range(size)), normalized=False)
+    places = range(size)
+    return tuple(read_numbers(map(option, places), map(weight, places), normalized=False))
+
+
+@lru_cache(maxsize=256, typed=True)
+def _few_weights(*weights: Any) -> tuple[int, ...]:
+    return tuple(read_numbers(weights, weights, normalized=False))

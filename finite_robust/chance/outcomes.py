@@ -22,6 +22,8 @@ def identity(value: Any) -> Hashable:
     kind: Any = type(value)
     if kind in _PLAIN:
         return kind, value
+    if kind is tuple and len(value) == 2:  # as every step of a loop returns
+        return kind, (identity(value[0]), identity(value[1]))
     if isinstance(value, (tuple, list)):
         return kind, tuple(map(identity, value))
     if kind is Mass or kind is Fraction:
