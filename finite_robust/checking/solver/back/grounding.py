@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from finite_robust.checking.solver.back.smt import WITNESS, halves, varies_with_a_sum
+from finite_robust.checking.solver.back.smt import WITNESS, halves, in_view, varies_with_a_sum
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
@@ -56,7 +56,7 @@ def polarities(formula: Term, skipped: frozenset[Term]) -> Wanted:
 
 def weighs(term: Term) -> bool:
     """Whether it looks at the size of a weight, and not only at whether it is 0."""
-    tests = (each for each in subterms([term]) if each.op != "integral")
+    tests = (each for each in in_view([term]) if each.op != "integral")
     return any(
         any(map(is_weight, each.args)) and not (each.op == "le" and each.args[1] is ZERO)
         for each in tests
@@ -68,7 +68,7 @@ def _is_wide(term: Term) -> bool:
 
 
 def _has_open_maximum(term: Term) -> bool:
-    return any(each.op == "maximum" and each.loose for each in subterms(term.args))
+    return any(each.op == "maximum" and each.loose for each in in_view(term.args))
 
 
 class Grounding:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import combinations
 
@@ -245,9 +245,14 @@ def halves(term: Term) -> tuple[Term, Term]:
     return everywhere(b.implies(guard, b.le(key, top))), b.implies(some, attained)
 
 
+def in_view(terms: Iterable[Term]) -> Iterator[Term]:
+    """The subterms, but for what lies inside a closed choice, which is just some element."""
+    return subterms(terms, stop=lambda term: term.op == "choice" and not term.loose)
+
+
 def varies_with_a_sum(term: Term) -> bool:
     """Whether a binder has a sum inside that depends on an outer variable."""
-    return any(each.op == "integral" and each.loose for each in subterms(term.args))
+    return any(each.op == "integral" and each.loose for each in in_view(term.args))
 
 
 def is_settled_by_instances(term: Term) -> bool:

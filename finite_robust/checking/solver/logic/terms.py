@@ -16,12 +16,12 @@ being built it uses a `variable`, which `bind` then closes.
 | maximum | guard, key | the largest key where the guard holds; some number if it never does |
 | choice | guard, key | the first element with that key, in the order that `tag` names |
 | bundle | parts | a classifier's regions, or a measure's total and weights; `tag` has the labels |
-| named | meaning, shown... | the meaning, with the notation in `tag` and what to show as arguments |
+| named | meaning, shown... | the meaning; `tag` and the rest say how to show it |
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from itertools import count
@@ -68,7 +68,6 @@ class Notation(NamedTuple):
 
 
 class Term:
-    __slots__ = ("__weakref__", "args", "depth", "digest", "free", "loose", "normal", "op", "sort", "tag")  # fmt: skip
     op: str
     sort: Sort
     tag: Any
@@ -162,7 +161,9 @@ def is_weight(term: Term) -> bool:
     return term.op == "atom" and term.tag.part == "weight"
 
 
-def subterms(terms: Iterable[Term], *, inside: bool = True) -> Iterator[Term]:
+def subterms(
+    terms: Iterable[Term], *, inside: bool = True, stop: Callable[[Term], bool] | None = None
+) -> Iterator[Term]:
     """Each once, parents first. Unless `inside`, it enters neither binders nor atoms."""
     seen: set[Term] = set()
     stack = list(terms)[::-1]
@@ -170,7 +171,7 @@ def subterms(terms: Iterable[Term], *, inside: bool = True) -> Iterator[Term]:
         if (term := stack.pop()) not in seen:
             seen.add(term)
             yield term
-            if inside or not is_leaf(term):
+            if (inside or not is_leaf(term)) and not (stop and stop(term)):
                 stack += term.args[::-1]
 
 
