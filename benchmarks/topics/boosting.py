@@ -19,7 +19,8 @@ def rows(graphs: Sequence[Path]) -> Iterator[Row]:
     settings = [("grid-1000/linf-r1", partial(on_grid, 1000, "linf", 1)), *on_graphs(graphs)]
     for name, load in settings:
         for masses in ("uniform", "weighted"):
-            yield Row(f"roboost/{name}/{masses}", partial(_race, load, masses == "weighted"))
+            race = partial(_race, load, masses == "weighted")
+            yield Row(f"roboost/{name}/{masses}", race, speedup=2)
 
 
 def _race(load: Callable[[], Setting], weighted: bool, rng: np.random.Generator) -> Race:

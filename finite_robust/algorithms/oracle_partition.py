@@ -110,7 +110,7 @@ class Shares:
     """
 
     def __init__(self, oracle: SamplingOracle, data: Data) -> None:
-        self.oracle, self._data = oracle, data
+        self.oracle = oracle
         self.rows: dict[tuple[Any, Any], Row] = {}
         self.sizes: dict[tuple[Any, Any], int] = {}
         places = {y: bits.to_indices(R.bits, data.space.size) for y, R in data.regions().items()}

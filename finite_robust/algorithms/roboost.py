@@ -13,9 +13,8 @@ from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import Detail
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data
-from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
-from finite_robust.core.region import Region
+from finite_robust.core.region import Region, union
 from finite_robust.core.vote import first_answer
 from finite_robust.exact import Number
 from finite_robust.learning.learners import Learner, Trainer
@@ -96,11 +95,15 @@ def cover(
         # Output: the cascade, in which G_hₜ answers where the earlier stages abstain.
         G = selective(h, U)
         cascade = first_answer([state.cascade, G])
-        # 5: the rejection test. x stays uncovered if G abstains somewhere on U(x), or hₜ at x.
-        robust = ~(U.diamond(G.region(ABSTAIN)) | h.region(ABSTAIN))  # Rob_V(hₜ), by Lemma 3
+        # 5: the rejection test. x is covered once G answers on all of U(x), and hₜ at x.
+        robust = U.box(_answered(G)) & _answered(h)  # Rob_V(hₜ), by Lemma 3
         latest = record(D, D_t, U, h, G, robust, state.uncovered - robust, sample, draws)
         stop: StopReason | None = None if latest.uncovered_mass else "covered"
         return _State(latest.uncovered, cascade, t + 1, stop), latest
 
     end, rounds = rng.iterate(step, start, plan.rounds, lambda state: state.stop)
     return RoBoostRun(end.cascade, end.calls, end.stop or "rounds", plan.m, rounds, plan.promise)
+
+
+def _answered(h: Classifier) -> Region:
+    return union(h.by_label.values(), h.space)
