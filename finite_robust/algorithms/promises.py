@@ -49,7 +49,7 @@ class Promise:
         return None
 
 
-_SAME = ". It gave one answer in every round: does it read its data and their weights?"
+_SAME = ". It gave one answer in every round, whatever the weights were"
 
 
 def headline(title: str, broken: str | None) -> str:
