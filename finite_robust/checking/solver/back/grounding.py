@@ -151,9 +151,25 @@ class Grounding:
         named = dict.fromkeys(term for term, _ in self._wanted if term.op in ("atom", "choice"))
         for term, origins in self._quantifiers(True, thorough):
             for element in named | self._sets:
-                if element.sort is term.tag.sort and self._is_new(term, element):
+                if (
+                    element.sort is term.tag.sort
+                    and _may_lie_in(element, term)
+                    and self._is_new(term, element)
+                ):
                     holds = normal(b.instantiate(term.args[0], element))
                     yield Fact(b.implies(term, holds), "instance", (term, element)), holds, origins
+
+
+def _may_lie_in(element: Term, quantifier: Term) -> bool:
+    """A member of one class is of no use to a quantifier over another."""
+
+    def lists(condition: Term) -> set[str]:
+        atoms = (each for each in b.conjuncts(condition) if each.op == "atom")
+        return {each.tag.name for each in atoms if each.tag.part == "place" and each.uses(0)}
+
+    home = lists(element.args[0]) if element.binds else set()
+    wanted = lists(b.not_(quantifier.args[0]))
+    return not home or not wanted or bool(home & wanted)
 
 
 def _is_of_points(term: Term) -> bool:

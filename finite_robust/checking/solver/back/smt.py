@@ -167,7 +167,7 @@ class Logic(Encoding):
             case "mul" if under := [arg.args[0] for arg in term.args if arg.op == "inverse"]:
                 over = b.mul(*(arg for arg in term.args if arg.op != "inverse"))
                 top, bottom = self.text(over, names), self.text(b.mul(*under), names)
-                return f"(ite (= {bottom} 0.0) {self._undefined(term, names)} (/ {top} {bottom}))"
+                return f"(ite (= {bottom} 0.0) (ite (= {top} 0.0) 0.0 {self._undefined(term, names)}) (/ {top} {bottom}))"
             case "integral":
                 return self._sum(term, names)
             case "maximum" | "choice":

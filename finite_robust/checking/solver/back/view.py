@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from finite_robust.checking.solver.back.polynomials import is_comparison
 from finite_robust.checking.solver.back.smt import (
@@ -11,6 +11,7 @@ from finite_robust.checking.solver.back.smt import (
     skeleton,
 )
 from finite_robust.checking.solver.logic import building as b
+from finite_robust.checking.solver.logic.normal_form import named_point, normal
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     ZERO,
@@ -47,13 +48,24 @@ class View:
         ]
         closed = (
             term
-            for term in in_view(integral.args[1] for integral in self.integrals)
+            for term in in_view(
+                [*(each.args[1] for each in self.integrals), *self._at_named_points()]
+            )
             if term.sort is Sort.BOOL and not term.loose and (is_leaf(term) or is_comparison(term))
         )
         self.fixed = list(dict.fromkeys([*(signs if with_signs else ()), *closed]))
         """A lemma may need to know these, though the facts do not."""
         self.sentences = dict.fromkeys([*plain, *filter(self._bears, top), *self.fixed])
         """The closed formulas that a lemma may rest on."""
+
+    def _at_named_points(self) -> Iterator[Term]:
+        """A point's own mass counts towards a sum, or does not, as the sum's condition says."""
+        for alone in self.integrals:
+            body = alone.args[1]
+            point = named_point(body.args[:1]) if body.op == "ite" else None
+            for integral in self.integrals if point is not None else ():
+                if integral.args[0] is alone.args[0]:
+                    yield normal(b.instantiate(integral.args[1], point))
 
     def _is_inner(self, number: Term) -> bool:
         return is_weight(number) or skeleton(number)[0] in self._patterns

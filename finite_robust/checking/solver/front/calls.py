@@ -56,14 +56,20 @@ METHODS: dict[type, str] = {
     Measure: "space support mass given labeled marginal probability labels regions",
 }
 _CARRIERS: tuple[Any, ...] = (
-    *(zip, enumerate, reversed, functools.reduce, dict.fromkeys, fr.scripted),
-    *(itertools.accumulate, itertools.chain, itertools.chain.from_iterable, itertools.combinations),
+    *(zip, enumerate, reversed, dict.fromkeys, fr.scripted),
+    *(
+        itertools.accumulate,
+        itertools.chain,
+        itertools.chain.from_iterable,
+    ),
     *(itertools.combinations_with_replacement, itertools.islice, itertools.pairwise),
-    *(itertools.permutations, itertools.product, itertools.repeat, itertools.starmap),
+    *(itertools.product, itertools.repeat, itertools.starmap),
     *(itertools.takewhile, itertools.dropwhile, itertools.zip_longest, itertools.count),
 )
 """They only pass values on, so these may be unknown as long as their number is not."""
+_FROM_WEIGHTS = fr.Distribution.from_weights, fr.LabeledDistribution.from_weights
 _ON_CONCRETE_VALUES: tuple[Any, ...] = (range, str, repr, float, int, round, divmod, slice, format)
+_WITH_CLASS_METHODS = fr.Classifier, fr.Distribution, fr.LabeledDistribution, itertools.chain, dict
 _PURE_PACKAGES = (
     "bounds",
     "core",
@@ -107,14 +113,14 @@ class Followed(Function):
     """Any callable, on its way into Python's own code. Its calls come back to the whitelist."""
 
     def __init__(self, function: Any) -> None:
-        self._function = function
+        self.function = function
 
     @property
     def __signature__(self) -> inspect.Signature:
-        return inspect.signature(self._function)
+        return inspect.signature(self.function)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
-        return call(self._function, *arguments, **named)
+        return call(self.function, *arguments, **named)
 
 
 def _among(value: object, functions: Any) -> bool:
@@ -159,6 +165,8 @@ def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> A
         named = {k: Followed(v) if k == "key" and v is not None else v for k, v in named.items()}
         if (value := translation(*map(_followed, arguments), **named)) is not NotImplemented:
             return value
+    if _among(function, _FROM_WEIGHTS):
+        return library.new_measure(function.__self__, *map(_followed, arguments), is_scaled=True)
     if _among(function, DEFINITIONS):
         return run_definition(function, function.__name__, arguments, named)
     if _among(function, _CARRIERS) or _is_script(function) or _is_record_class(function):
@@ -305,6 +313,7 @@ def _is_record(value: Any) -> bool:
 class _Method(Symbolic):
     what = "a method"
     work: Callable[..., Any]
+    of: tuple[Any, str] = (None, "")
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.work(*arguments, **named)
@@ -313,7 +322,12 @@ class _Method(Symbolic):
 def attribute(owner: Any, name: str) -> Any:
     if name.startswith("_") or (is_ours(owner) and name in INNER):
         raise Unsupported(f"it reads .{name}")
-    return by_cases(lambda case: _attribute(case, name), owner)
+
+    def read(case: Any) -> Any:
+        value = _attribute(case, name)
+        return _Method(value.work, (case, name)) if type(value) is _Method else value
+
+    return by_cases(read, owner)
 
 
 def _attribute(owner: Any, name: str) -> Any:
@@ -327,7 +341,7 @@ def _attribute(owner: Any, name: str) -> Any:
         return _of_an_unknown(owner, name)
     if type(owner) in (list, tuple, dict, set, frozenset, str):
         return _Method(functools.partial(_call_method, owner, name))
-    if type(owner) is ModuleType or _among(owner, (fr.Classifier, itertools.chain, dict)):
+    if type(owner) is ModuleType or _among(owner, _WITH_CLASS_METHODS):
         return getattr(owner, name)
     if type(owner) is Claim and name in ("function", "labels"):
         return getattr(owner, name)

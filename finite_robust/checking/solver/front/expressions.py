@@ -22,6 +22,7 @@ from finite_robust.checking.solver.front.notation import called
 from finite_robust.checking.solver.front.numbers import Truth
 from finite_robust.checking.solver.front.scopes import Scope, Unreadable, nested
 from finite_robust.checking.solver.front.trace import Unsupported, current
+from finite_robust.checking.solver.front.translations import spread
 from finite_robust.checking.solver.front.values import Segment, branch, decided, is_concrete
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import TRUE
@@ -159,7 +160,10 @@ class Expressions:
 
     def _Call(self, node: ast.Call) -> Any:
         function = self.value(node.func)
-        arguments = list(elements(as_sequence(tuple, self._items(node.args))))
+        items = self._items(node.args)
+        if any(part.is_generic for part in items) and not node.keywords:
+            return spread(function, as_sequence(tuple, items))
+        arguments = list(elements(as_sequence(tuple, items)))
         named: dict[str, Any] = {}
         for keyword in node.keywords:
             value = self.value(keyword.value)

@@ -48,7 +48,9 @@ def extreme(
         raise TypeError(f"{name} takes a default only with one collection")
     sign, seen, best, best_key = ONE if name == "max" else MINUS_ONE, FALSE, NO_DEFAULT, None
     for segment in segments(given[0] if len(given) == 1 else given):
-        if (keyed := inside(segment, lambda e: by_cases(as_number, key(e) if key else e))) is None:
+        if (
+            keyed := inside(segment, lambda e: by_cases(as_number, e if key is None else key(e)))
+        ) is None:
             continue
         its_key = _best_key(segment, keyed[0], sign)
         if key is None:

@@ -371,6 +371,17 @@ def as_region(points: Any) -> Region:
     return region(b.function(lambda x: contains(Family("list", parts), Point(x))))
 
 
+def joined(sets: Any, is_union: bool) -> Region:
+    """The union, or the intersection, of a collection of sets of points."""
+    parts = Family("list", list(mapped(segments(sets), as_region)))
+
+    def holds(x: Term) -> Term:
+        decisive = some(parts, lambda R: b.iff(members(R)(x), b.truth(is_union)))
+        return b.iff(decisive, b.truth(is_union))
+
+    return region(b.function(holds))
+
+
 def as_set(source: Iterable[Segment]) -> Any:
     """`set(...)`. Points, labels and tuples of those come once each, and so can be counted."""
     family = Family("list", parts := list(source))

@@ -31,13 +31,14 @@ from finite_robust.checking.solver.front.numbers import (
 from finite_robust.checking.solver.front.objects import (
     FIXED_SPACE,
     SPACE,
+    SymbolicBits,
     SymbolicWeights,
     classifier,
     members,
     perturbation,
     region,
 )
-from finite_robust.checking.solver.front.operators import subscript
+from finite_robust.checking.solver.front.operators import looked_up, subscript
 from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
 from finite_robust.checking.solver.front.values import (
     Cases,
@@ -147,8 +148,46 @@ def new_classifier(space: Any, labels: Any) -> Classifier:
 
 
 def new_perturbation(targets: Any, *, space: Any = None) -> Perturbation:
+    if space is None and type(targets) is Family and targets.kind == "dict":
+        keys = [(type(part.element[0]), part.guard, part.order) for part in targets.parts]
+        space = SPACE if keys == [(Point, TRUE, "space")] else None
     x, reach = _at_each_point(space, targets, as_region)
     return perturbation(b.bind("lambda", Sort.RELATION, x, members(reach).term))
+
+
+def new_measure(kind: Any, space: Any, masses: Any, *, is_scaled: bool = False) -> Any:
+    """A distribution from its masses or, if `is_scaled`, from weights. An absent key gets 0."""
+    is_table = type(masses) is Family and masses.kind == "dict"
+    keys = [part.element[0] for part in masses.parts] if is_table else []
+    if kind is Distribution and all(type(key) is Point for key in keys):
+        labels: list[Any] = [None]
+    elif keys and all(
+        type(k) is tuple and len(k) == 2 and type(k[0]) is Point and isinstance(k[1], int)
+        for k in keys
+    ):
+        labels = list(in_order({int(y) for _, y in keys}))
+    else:
+        raise Unsupported(f"it builds a {kind.__name__} from {described(masses)}", "give a dict")
+    if 0 in labels and -1 in labels:
+        raise Unsupported("its data may have both the labels 0 and -1")
+
+    def weights_of(y: Hashable) -> Any:
+        def entry(x: Point) -> Any:
+            return looked_up(masses, x if y is None else (x, y), 0)
+
+        x, mass = _at_each_point(
+            space, entry if is_table else masses, lambda m: by_cases(as_number, m).term
+        )
+        current().require(b.forall([x], b.le(ZERO, mass)), "a mass may be negative")
+        support = SymbolicBits(b.bind("lambda", Sort.SET, x, b.lt(ZERO, mass)))
+        return SymbolicWeights(b.bind("lambda", Sort.WEIGHTS, x, mass), support)
+
+    parts = {y: weights_of(y) for y in labels}
+    whole = b.add(*(part.of(SPACE.full_bits).term for part in parts.values()))
+    current().require(
+        b.lt(ZERO, whole) if is_scaled else b.eq(whole, ONE), "the masses may not sum to 1"
+    )
+    return kind.from_parts(SPACE, parts, Number(whole if is_scaled else ONE))
 
 
 def new_uniform(space: Any, points: Any = None) -> Distribution:

@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from typing import Any
 
 from finite_robust.checking.solver.front.expressions import assigned_names
 from finite_robust.checking.solver.front.extremes import extreme
 from finite_robust.checking.solver.front.families import (
     chosen,
+    flattened,
+    joined,
     segments,
     some,
     total,
     truth_of,
 )
 from finite_robust.checking.solver.front.induction import by_induction, invariants_of
-from finite_robust.checking.solver.front.numbers import Truth, is_number, truth_value
-from finite_robust.checking.solver.front.objects import members, region
+from finite_robust.checking.solver.front.notation import term_of
+from finite_robust.checking.solver.front.numbers import Point, Truth, is_number, truth_value
 from finite_robust.checking.solver.front.scopes import Assignment, Builder, Carried, Unreadable
 from finite_robust.checking.solver.front.statements import NOWHERE, Exit, Flow, Statements
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import Family, Segment, is_concrete
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.arguments import Premise
+from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
 from finite_robust.core.region import Region
 
@@ -35,14 +39,29 @@ def for_loop(code: Statements, node: ast.For) -> Flow:
     return _Loop(code, node).run()
 
 
+def _implies(a: Term, c: Term) -> bool:
+    """As far as can be seen with no search."""
+    return b.and_(current().frame.known, normal(a), b.not_(normal(c))) is FALSE
+
+
+def _is_free_of(value: Any, variables: Sequence[Term]) -> bool:
+    terms = (term_of(each) for each in flattened(value) if not is_concrete(each))
+    return all(term is not None and term.free.isdisjoint(variables) for term in terms)
+
+
 class _Loop:
     def __init__(self, code: Statements, node: ast.For) -> None:
         self._code, self._node, self._trace = code, node, current()
         self._later: list[Premise] = []
         """What generic rounds assume. It holds only once all of them are over."""
         self._unordered: dict[str, list[Any]] = {}
-        """The values that rounds in no known order give to each variable, or return."""
-        self._has_effects = self._is_cut_short = False
+        """What the rounds that come in no known order do to each variable, or return."""
+        self._changing: list[Segment] = []
+        self._stopping: list[Segment] = []
+        """The stretches in which rounds leave something behind, and those in which they stop."""
+        self._breaks_without: dict[str, bool] = {}
+        """The variables that some unordered stretch does not set before it breaks."""
+        self._may_break = any(isinstance(each, ast.Break) for each in ast.walk(node))
 
     def run(self) -> Flow:
         trace, source = self._trace, segments(self._code.value(self._node.iter))
@@ -51,14 +70,17 @@ class _Loop:
         while (pulled := trace.reached(surely, lambda: next(source, None))) and pulled[0]:
             segment = pulled[0]._replace(guard=b.and_(surely, pulled[0].guard))
             flow = self._for_all(segment) if segment.is_generic else self._round(segment)
-            leaving = Flow(TRUE, tuple(e for e in flow.exits if e.kind != "continue")).given(going)
-            exits += leaving.exits
+            exits += (
+                Flow(TRUE, tuple(e for e in flow.exits if e.kind != "continue")).given(going).exits
+            )
             going = b.and_(going, b.not_(flow.where("return", "break")))
             surely = going if segment.order else surely
-        if self._has_effects and self._is_cut_short:
-            raise Unsupported(
-                "its loop adds up or assumes, and may also stop early", "use two loops"
-            )
+        if any(
+            one is not other and not other.order
+            for one in self._changing
+            for other in self._stopping
+        ):
+            raise _cut_short()
         trace.frame.assumed += self._later
         end = self._code.block(self._node.orelse, going)
         returns = tuple(each for each in exits if each.kind == "return")
@@ -69,34 +91,46 @@ class _Loop:
         return self._code.block(self._node.body)
 
     def _round(self, segment: Segment) -> Flow:
+        if any(not earlier.order for earlier in self._stopping):
+            raise _cut_short()
         done = self._trace.reached(segment.guard, lambda: self._body(segment))
         return (done[0] if done else NOWHERE).given(segment.guard)
 
     def _for_all(self, segment: Segment) -> Flow:
-        trace, scope = self._trace, self._code.scope
-        names = assigned_names([self._node.target, *self._node.body])
-        names = {name: None for name in names if not self._only_grows(name)}
+        trace, scope, outer = self._trace, self._code.scope, self._trace.frame
+        names = [
+            n
+            for n in assigned_names([self._node.target, *self._node.body])
+            if not self._only_grows(n)
+        ]
         before = {name: len(scope.assignments.setdefault(name, [])) for name in names}
         carried = {
-            name: Carried(f"it carries {name} from one element to the next", _ADVICE)
-            for name in names
+            n: Carried(f"it carries {n} from one element to the next", _ADVICE) for n in names
         }
         for name, held in carried.items():
             scope.assign(name, held)
-        effects, premises = trace.effects, len(trace.frame.assumed)
+        effects, premises = len(trace.effects), len(outer.assumed)
 
         def body() -> Flow:
             trace.frame.segment = segment
             return self._body(segment)
 
         done = trace.reached(segment.guard, body, segment.variables, "loop")
-        flow = done[0] if done else NOWHERE
-        self._later += trace.frame.assumed[premises:]
-        del trace.frame.assumed[premises:]
-        self._has_effects |= trace.effects > effects
+        flow = (done[0] if done else NOWHERE).given(segment.guard)
+        self._later += outer.assumed[premises:]
+        del outer.assumed[premises:]
         self._code.at(self._node)
-        stops = segment._replace(guard=b.and_(segment.guard, flow.where("return", "break")))
-        self._is_cut_short |= stops.guard is not FALSE
+        stops = segment._replace(guard=flow.where("return", "break"))
+        self._stopping += [segment] if stops.guard is not FALSE else []
+        for holder, place in trace.effects[effects:]:
+            is_local = any(holder is held for held in carried.values())
+            if holder is None or holder.frame in outer.chain:
+                self._changing += [] if is_local and not self._may_break else [segment]
+                if stops.guard is FALSE or (is_local and flow.where("break") is FALSE):
+                    continue
+                if holder is None:
+                    raise _cut_short()
+                holder.parts[place] = _at_the_stop(holder.parts[place], stops)
         for name, held in carried.items():
             assignments = scope.assignments[name][before[name] + 1 :]
             del scope.assignments[name][before[name] :]
@@ -123,85 +157,99 @@ class _Loop:
             found.append(Exit(each.kind, b.and_(stops.inhabited, truth_of(here)), value))
         return Flow(TRUE, tuple(found))
 
-    def _is_constant(self, segment: Segment, name: str, value: Any) -> bool:
-        """Whether it makes no difference which round gives the value."""
+    def _is_constant(self, segment: Segment, name: str, *values: Any) -> bool:
+        """Whether it makes no difference which round gives one of the values."""
         earlier = self._unordered.setdefault(name, [])
-        earlier += [] if segment.order else [value]
-        return is_concrete(value) and all(
-            is_concrete(e) and repr(e) == repr(value) for e in earlier
-        )
+        earlier += [] if segment.order else values
+        return is_concrete([*earlier, *values]) and len({*map(repr, [*earlier, *values])}) == 1
 
     def _settle(
         self, name: str, held: Carried, assignments: list[Assignment], segment: Segment, flow: Flow
     ) -> None:
         """The variable's value after the rounds: a total, a flag, a witness, or not known."""
         trace, scope = self._trace, self._code.scope
-        if held.updates and not assignments:
-            hows = {how.rstrip("=") for how, _ in held.updates}
-            earlier = self._unordered.setdefault(f"{name} by", [])
-            earlier += hows
-            if len(set(earlier)) == 1 or set(earlier) == {"+", "-"}:
-                for how, part in held.updates:
-                    _fold(self._code, name, how, part)
-                return
-        sets = [[f for f in each.frame.beyond(trace.frame)] for each in assignments]
-        where = b.or_(*(b.and_(*(frame.guard for frame in frames)) for frames in sets))
-        is_plain = not held.updates and all(
-            a.frame.open == frozenset([*segment.variables, *trace.frame.open]) for a in assignments
+        if flow.where("break") is not FALSE and not assignments and not segment.order:
+            self._breaks_without[name] = True
+        hows = self._unordered.setdefault(f"{name} by", [])
+        hows += [how.rstrip("=") for how in held.hows] + ["="] * bool(assignments)
+        unknown = Unreadable(f"it reads {name} after a loop that changes it", _ADVICE)
+        if len(set(hows)) > 1 and set(hows) != {"+", "-"}:
+            return scope.assign(name, unknown)
+        for how, part in zip(held.hows, held.parts, strict=True):
+            _fold(self._code, name, how, part)
+        if self._breaks_without.get(name) and "=" in hows:
+            scope.assign(name, unknown)  # this break may come before the round that sets it
+        elif assignments and not self._set(name, assignments, segment, flow):
+            scope.assign(name, unknown)
+        elif assignments or held.parts:  # the rounds after a return were counted too
+            returns = b.exists(segment.variables, flow.where("return"))
+            trace.reached(returns, lambda: scope.assign(name, unknown))
+        return None
+
+    def _set(self, name: str, assignments: list[Assignment], segment: Segment, flow: Flow) -> bool:
+        """A flag gets one constant. A witness is set in the one round that breaks."""
+        trace, values = self._trace, [each.value for each in assignments]
+        if any(
+            each.frame.open != trace.frame.open.union(segment.variables) for each in assignments
+        ):
+            return False
+        ways = (b.and_(*(f.guard for f in each.frame.beyond(trace.frame))) for each in assignments)
+        setting, breaks = (
+            segment._replace(guard=b.or_(*ways), element=values[0]),
+            flow.where("break"),
         )
-        stop = b.and_(segment.guard, flow.where("return", "break"))
-        values = [each.value for each in assignments]
-        at_the_stop = b.and_(where, b.not_(stop)) is b.and_(stop, b.not_(where)) is FALSE
-        setting = segment._replace(guard=where)
-        if is_plain and values and (flow.where("break") is FALSE or at_the_stop):
-            if all(
-                self._is_constant(segment, name, value) and repr(value) == repr(values[0])
-                for value in values
-            ):
-                trace.reached(setting.inhabited, lambda: scope.assign(name, values[0]))
-                return
-            if (
-                at_the_stop
-                and len(values) == 1
-                and segment.order
-                and not isinstance(values[0], Unreadable | Builder)
-            ):
-                value = chosen(setting._replace(element=values[0]))
-                trace.reached(setting.inhabited, lambda: scope.assign(name, value))
-                return
-        if assignments or held.updates:
-            scope.assign(name, Unreadable(f"it reads {name} after a loop that changes it", _ADVICE))
+        at_the_break = _implies(setting.guard, breaks) and _implies(breaks, setting.guard)
+        if (breaks is FALSE or at_the_break) and self._is_constant(segment, name, *values):
+            value = values[0]
+        elif at_the_break and len(values) == 1 and segment.order and term_of(values[0]) is not None:
+            value = chosen(setting)
+        else:
+            return False
+        trace.reached(setting.inhabited, lambda: self._code.scope.assign(name, value))
+        return True
+
+
+def _cut_short() -> Unsupported:
+    return Unsupported("its loop adds up or assumes, and may also stop early", "use two loops")
+
+
+def _at_the_stop(part: Segment, stops: Segment) -> Segment:
+    """Something that a round adds just before it stops the loop. It happens at most once."""
+    variables = stops.variables
+    if not _implies(part.guard, stops.guard):
+        raise _cut_short()
+    others = tuple(v for v in part.variables if v not in variables)
+    inner = [each for each in b.conjuncts(part.guard) if not each.free.isdisjoint(variables)]
+    outer = b.and_(*(each for each in b.conjuncts(part.guard) if each not in inner))
+    is_plain = part.times is not None and part.times.free.isdisjoint(variables)
+    if (
+        is_plain
+        and _implies(b.and_(outer, stops.guard), b.and_(*inner))
+        and _is_free_of(part.element, variables)
+    ):
+        return part._replace(variables=others, guard=b.and_(outer, stops.inhabited))
+    if not is_plain or len(variables) != 1:
+        raise _cut_short()
+    first = chosen(stops._replace(element=Point(variables[0])))
+    part = part.at({variables[0]: first.term})
+    return part._replace(variables=others, guard=b.and_(stops.inhabited, part.guard))
 
 
 def _fold(code: Statements, name: str, how: str, part: Segment) -> None:
     """Apply all the rounds' updates at once."""
     sign, operands = how.rstrip("="), Family("list", [part])
     if sign in ("+", "-") and is_number(part.element):
-        code.update(name, how, total([part]))
+        return code.update(name, how, total([part]))
+    if sign in ("|", "&", "-") and type(part.element) is Region:
+        if type(code.scope.latest(name)) in (Region, Carried):
+            return code.update(name, how, joined(operands, sign != "&"))
     elif sign in ("max", "min"):
         current().reached(part.inhabited, lambda: code.update(name, how, extreme(how, operands)))
+        return None
     elif sign in ("and", "or", "&", "|") and type(part.element) in (bool, Truth):
         is_all = sign in ("and", "&")
         decisive = some(operands, lambda each: b.iff(truth_of(each), b.truth(not is_all)))
         value = truth_value(b.not_(decisive) if is_all else decisive)
         current().reached(part.inhabited, lambda: code.update(name, how, value))
-    elif sign in ("|", "&", "-") and type(part.element) is Region:
-        inside, flips = members(part.element), b.truth(sign == "&")
-
-        def holds(x: Term) -> Term:
-            somewhere = b.exists(
-                part.variables, b.and_(part.guard, b.iff(inside(x), b.not_(flips)))
-            )
-            return b.iff(somewhere, b.not_(flips))
-
-        value = region(b.function(holds))
-        code.update(name, how, value) if type(code.scope.latest(name)) in (
-            Region,
-            Carried,
-        ) else _refuse(name, how)
-    else:
-        _refuse(name, how)
-
-
-def _refuse(name: str, how: str) -> None:
+        return None
     raise Unsupported(f"it updates {name} by {how} for each element", _ADVICE)

@@ -28,13 +28,13 @@ from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.region import Region, new_region
 from finite_robust.core.space import Space
 
-_DEEPEST = 14
+_DEEPEST = 18
 FIXED_SPACE = "it mixes its arguments with objects on a fixed space"
 
 
 class Wrapped(Symbolic):
     def __init__(self, term: Term) -> None:
-        if term.depth > _DEEPEST + 2:
+        if normal(term).depth > _DEEPEST:
             raise Unsupported("it nests too many perturbations")
         self.term = term
 

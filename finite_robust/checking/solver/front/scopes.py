@@ -31,7 +31,8 @@ class Unreadable(Symbolic):
 class Carried(Unreadable):
     """A variable that a loop assigns, at a generic element. It can still take a total."""
 
-    updates: list[tuple[str, Segment]] = field(default_factory=list)
+    hows: list[str] = field(default_factory=list)
+    parts: list[Segment] = field(default_factory=list)
     frame: Frame = field(default_factory=lambda: current().frame)
 
 
@@ -46,7 +47,7 @@ class Builder(Symbolic):
     def add(self, segment: Segment) -> None:
         if any(frame.kind == "round" for frame in current().frame.beyond(self.frame)):
             raise Unsupported(f"a loop with an invariant adds to a {self.kind.__name__}")
-        current().effects += 1
+        current().effects.append((self, len(self.parts)))
         self.parts.append(since(self.frame, segment))
 
     def value(self) -> Any:

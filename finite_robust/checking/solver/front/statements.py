@@ -239,8 +239,9 @@ class Statements(Expressions):
         """`name = name + operand`, or the like. At a generic element it is only noted."""
         held = self.scope.latest(name)
         if type(held) is Carried:
-            current().effects += 1
-            held.updates.append((how, since(held.frame, Segment((), TRUE, operand))))
+            current().effects.append((held, len(held.parts)))
+            held.hows.append(how)
+            held.parts.append(since(held.frame, Segment((), TRUE, operand)))
             return
         old = self.scope.read(name)
         if how in ("and", "or"):

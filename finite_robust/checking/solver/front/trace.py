@@ -82,8 +82,8 @@ class Trace:
         self.unknowns: dict[str, Unknown] = {}
         self.inductions: list[Induction] = []
         self.premise_names: dict[str, None] = {}
-        self.effects = 0
-        """Counts what a loop does that an early exit would cut short."""
+        self.effects: list[tuple[Any, int]] = []
+        """What an early exit from a loop would cut short: a place in a total, or a premise."""
         self.changed: list[int] = []
         self.place = ""
         self._decided = TRUE
@@ -175,7 +175,7 @@ class Trace:
             raise Unsupported("it has a premise inside a comprehension", "use assume(all(...))")
         self.premise_names[name] = None
         if name != self.dropped:
-            self.effects += 1
+            self.effects.append((None, 0))
             self.frame.assumed.append(Premise(condition, "assumed", name))
             if self.settled(condition) is FALSE:
                 raise Unreachable

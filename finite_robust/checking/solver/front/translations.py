@@ -34,6 +34,7 @@ from finite_robust.checking.solver.front.numbers import (
     FRACTION,
     Form,
     Number,
+    Point,
     Symbolic,
     Truth,
     as_number,
@@ -53,7 +54,7 @@ from finite_robust.checking.solver.front.values import (
     merged,
 )
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.terms import ZERO
+from finite_robust.checking.solver.logic.terms import ONE, TRUE, ZERO, variable
 from finite_robust.core.measure import Measure
 from finite_robust.exact import Mass, fraction
 
@@ -136,7 +137,7 @@ def _to_dict(value: Any = (), **named: Any) -> Any:
 
 def _sorted(value: Any, *, key: Any = None, reverse: Any = False) -> Any:
     items = list(elements(value))
-    keys = [by_cases(_sortable, key(item) if key else item) for item in items]
+    keys = [by_cases(_sortable, item if key is None else key(item)) for item in items]
     places = explored(
         lambda: tuple(sorted(range(len(items)), key=keys.__getitem__, reverse=reverse))
     )
@@ -199,6 +200,55 @@ def _pairs(*values: Any, repeat: Any = 1) -> Any:
     return Once(map(joined, itertools.product(*(list(segments(each)) for each in lists))))
 
 
+def _two_of(value: Any, count: Any, *, in_order: bool) -> Any:
+    """`combinations` or `permutations` of two of some points."""
+    items = to_list(value)
+    if type(items) is not Family or not any(part.is_generic for part in items.parts):
+        pick = itertools.combinations if in_order else itertools.permutations
+        return Once(families.listed(pick(elements(items), count)))
+    [part, *others] = items.parts
+    if (
+        count != 2
+        or others
+        or len(part.variables) != 1
+        or part.times is not ONE
+        or (in_order and not part.order)
+    ):
+        raise Unsupported("it takes combinations of an unknown collection", "use two loops")
+    [pair] = segments(_pairs(items, items))
+    (u, v), w = pair.variables, variable(part.variables[0].sort)
+    earlier = families.chosen(
+        Segment((w,), b.or_(b.eq(w, u), b.eq(w, v)), Point(w), part.order or "any")
+    )
+    guard = b.and_(pair.guard, b.not_(b.eq(u, v)), b.eq(earlier.term, u) if in_order else TRUE)
+    return Once(iter([pair._replace(guard=guard)]))
+
+
+def _reduce(function: Any, values: Any, *start: Any) -> Any:
+    """Of unknown length, it can only join regions."""
+    items = to_list(values)
+    if type(items) is not Family or not any(part.is_generic for part in items.parts):
+        return reduce(_as_function(function), elements(items), *start)
+    joins = getattr(function, "function", None)
+    regions = [*start, *(part.element for part in items.parts)]
+    if joins not in (operator.or_, operator.and_) or any(type(R) is not fr.Region for R in regions):
+        raise Unsupported("it reduces an unknown collection", "use sum, min, max, or a loop")
+    if not start:
+        current().require(truth_of(items), "reduce may get no elements")
+    return reduce(joins, start, families.joined(items, joins is operator.or_))
+
+
+def spread(function: Any, arguments: Family) -> Any:
+    """`A.union(*sets)` or `A.intersection(*sets)`, with an unknown number of sets."""
+    owner, name = getattr(function, "of", (None, ""))
+    if name not in ("union", "intersection") or not families.is_set(owner):
+        raise Unsupported("it passes an unknown number of arguments", "pass them as one list")
+    others = families.joined(arguments, name == "union")
+    if type(owner) is fr.Region:
+        return operators.binary(_SET_OPERATORS[name], owner, others)
+    return operators.on_sets(_SET_OPERATORS[name], owner, others)
+
+
 def _is_instance(value: Any, kinds: Any) -> Any:
     known = (
         fr.Region,
@@ -244,6 +294,13 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     **{list: to_list, set: _to_set, frozenset: _to_frozenset, dict: _to_dict},
     **{abs: _absolute, int: _whole, Fraction: _fraction, isinstance: _is_instance},
     **{map: _map, filter: _filter, itertools.product: _pairs},
+    itertools.combinations: partial(_two_of, in_order=True),
+    itertools.permutations: lambda value, r=None: _two_of(value, r, in_order=False),
+    reduce: _reduce,
+    **{
+        kind: partial(library.new_measure, kind)
+        for kind in (fr.Distribution, fr.LabeledDistribution)
+    },
     itertools.chain: lambda *values: Once(part for value in values for part in segments(value)),
     **{op: partial(operators.binary, sign) for sign, op in operators.BINARY.items()},
     **{op: partial(operators.compare, sign) for sign, op in operators.ORDERS.items()},
