@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from proofs_check.beyond import frontier, guessing, selective_vote
 from proofs_check.bmsz22 import (
+    best_label,
     cascade_risk,
     expansion,
     insufficiency,
@@ -12,6 +13,7 @@ from proofs_check.bmsz22 import (
     margin_loss,
     necessity,
     overlap,
+    printed_steps,
     sampled_boosting,
     selective_classifier,
     two_layers,
@@ -35,7 +37,9 @@ from proofs_check.mhs20 import (
     oracle_calls,
     reduction,
     sparse_votes,
+    steps,
     two_stage_draws,
+    zero_robust_loss,
 )
 from proofs_check.statement import Statement
 
@@ -43,20 +47,23 @@ STATEMENTS: tuple[Statement, ...] = (
     *overlap.STATEMENTS,
     *selective_classifier.STATEMENTS,
     *cascade_risk.STATEMENTS,
+    *printed_steps.STATEMENTS,
     *sampled_boosting.STATEMENTS,
     *two_layers.STATEMENTS,
     *variants.STATEMENTS,
     *expansion.STATEMENTS,
-    *necessity.STATEMENTS[:1],  # Theorem 6 comes between Theorem 4 and Corollary I
+    *best_label.STATEMENTS,
+    *necessity.STATEMENTS,
     *insufficiency.STATEMENTS,
-    *necessity.STATEMENTS[1:],
     *landscape.STATEMENTS,
     *weak_learner.STATEMENTS,
     *margin_loss.STATEMENTS,
     *counting.STATEMENTS,
+    *steps.STATEMENTS,
     *margins.STATEMENTS,
     *sparse_votes.STATEMENTS,
     *compression.STATEMENTS,
+    *zero_robust_loss.STATEMENTS,
     *reduction.STATEMENTS,
     *two_stage_draws.STATEMENTS,
     *learner_calls.STATEMENTS,
@@ -81,20 +88,13 @@ PAPERS = {
     "beyond": "Our own arguments: unrefereed, and not looked for in the literature",
 }
 
-RECONSTRUCTED = frozenset(
-    f"bmsz22/{name}"
-    for name in (
-        *("corollary-2", "theorem-4", "theorem-6", "corollary-I", "corollary-II"),
-        *("unlabeled", "granular"),
-    )
-)
+RECONSTRUCTED = frozenset(statement.id for statement in STATEMENTS if statement.reconstructed)
 """Their details are in appendices that we do not have, so we check our own reading of them."""
 
 NOT_CHECKABLE = (
     "bmsz22 Theorem 7 and Lemma 8: they are in appendices that we do not have.",
     "The O(·) sample sizes of bmsz22 Corollary 2 and mhs20 Theorem 3.1, beyond their explicit "
     "forms here: no finite instance can refute an unnamed constant.",
-    "Both papers' remarks on the agnostic setting: they state no explicit bound.",
 )
 
 

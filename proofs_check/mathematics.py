@@ -12,18 +12,21 @@ from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
 
-_MATH = re.compile(r"\$([^$]+)\$")
+_MATH = re.compile(r"\$([^$]+)\$([.,:;]?)")
 _TOKEN = re.compile(r"(?P<index>[_^]\{[^{}]*\})|(?P<name>[A-Za-z]{2,})|[{}]|\*")
 
 
 def as_plain(text: str) -> str:
-    return _MATH.sub(r"\1", text)
+    return _MATH.sub(r"\1\2", text)
 
 
 def as_markup(text: str) -> str:
     """HTML with MathML, which browsers typeset with no script and no download."""
-    pieces = _MATH.split(text)
-    return "".join(_mathml(piece) if i % 2 else escape(piece) for i, piece in enumerate(pieces))
+    first, *rest = _MATH.split(text)
+    pieces = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    return escape(first) + "".join(
+        _mathml(math, stop) + escape(words) for math, stop, words in pieces
+    )
 
 
 def _latex(formula: str) -> str:
@@ -37,10 +40,11 @@ def _latex(formula: str) -> str:
     return _TOKEN.sub(translated, formula)
 
 
-def _mathml(formula: str) -> str:
+def _mathml(formula: str, stop: str) -> str:
     # A browser breaks no line inside a formula, so each side of a relation is a formula of its own.
     sides = re.split(r"(?<=[=≤≥⊆⊇]) (?![^{]*\})|(?<=\) \+) ", formula)
-    return "<wbr>".join(map(_typeset, sides))
+    *before, last = map(_typeset, sides)
+    return "<wbr>".join([*before, f'<span class="unbroken">{last}{stop}</span>'])
 
 
 def _typeset(formula: str) -> str:

@@ -82,7 +82,7 @@ def _headlines(results: Sequence[Result]) -> str:
     cards = "".join(
         f"<section><h3>{as_markup(result.statement.says)}</h3>"
         f"{_prose(result.statement.formally)}{_prose(result.statement.stands, 'What stands:')}"
-        f"<p>{_link(result)}</p></section>"
+        f'<p class="scope">{escape(_title(result))}: {_link(result)}</p></section>'
         for result in results
         if result.statement.weight == "substantive" and result.as_expected
     )
@@ -144,7 +144,7 @@ def _article(result: Result) -> str:
 
 
 def _part(part: Part, finding: Finding) -> str:
-    verdict: Any = finding.verdict
+    verdict = finding.verdict
     pieces = [
         f"<p>{_badge(finding.outcome(part))} {as_markup(part.checks)}</p>",
         _paragraphs(summary.details(finding), "scope"),
@@ -157,7 +157,7 @@ def _part(part: Part, finding: Finding) -> str:
             _paragraphs([summary.inequality(verdict.violated)]),
         ]
     if finding.nearest is not None:
-        pieces.append(_folded("Tightest instance", _instance(verdict.tightest_instance or {})))
+        pieces.append(_folded("Tightest instance", _instance(verdict.nearest_instance or {})))
     pieces.append(_source("Claim", part.claim))
     if part.broken is not None:
         pieces.append(_source("Broken twin", part.broken))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import finite_robust as fr
 from proofs_check.statement import Part, Statement
@@ -45,7 +44,7 @@ class Finding:
     verdict: fr.Verdict
     variants: tuple[Variant, ...] = ()
     premises: Mapping[str, str] = field(default_factory=dict)
-    """For a proof: whether each premise is needed."""
+    """For a proof in a deep run: whether each premise is needed."""
     lean: bool = False
     """Whether Lean accepted the proof."""
     lean_failure: str = ""
@@ -54,8 +53,7 @@ class Finding:
     @property
     def nearest(self) -> fr.AtMost | None:
         """The inequality that came nearest to failing, by the ratio of its sides."""
-        found: Any = getattr(self.verdict, "nearest", self.verdict.tightest)
-        return found if found is not None and found.rhs > 0 and self.survived else None
+        return self.verdict.nearest if self.survived else None
 
     @property
     def survived(self) -> bool:

@@ -8,8 +8,8 @@ import finite_robust as fr
 from proofs_check.results import Finding, Result, Variant
 from proofs_check.statement import Part, Statement
 
-_INSTANCES = 40_000
-_EXAMPLES, _DEEP_EXAMPLES = 200, 2000
+_INSTANCES, _ILLUSTRATIONS = 40_000, 2000
+_DEEP_EXAMPLES = 2000
 _DEEP_SECONDS = 30
 
 
@@ -28,8 +28,8 @@ def examine(part: Part, *, deep: bool = False, lean: bool = False) -> Finding:
     verdict = _search(part.claim, part, deep)
     variants = tuple(_variants(part, deep))
     premises: dict[str, str] = {}
-    if verdict.outcome == "proved" and verdict.met < verdict.tried:
-        found = fr.check_premises(part.claim, verdict=verdict, over=_listed(part))
+    if deep and verdict.outcome == "proved" and verdict.met < verdict.tried:
+        found = fr.check_premises(part.claim, verdict=verdict, over=_listed(part), effort="short")
         premises = {name: premise.status for name, premise in found.items()}
     return Finding(verdict, variants, premises)
 
@@ -50,12 +50,12 @@ def _listed(part: Part, **changed: Any) -> dict[str, Any] | None:
 def _search(claim: fr.Claim, part: Part, deep: bool, **changed: Any) -> fr.Verdict:
     over = _listed(part, **changed)
     if part.points is not None:
-        verdict = fr.check(claim, over=over, points=part.points)
+        verdict = fr.check(claim, over=over, points=part.points, effort="short")
     elif deep:
         verdict = fr.check(claim, over=over, examples=_DEEP_EXAMPLES, seconds=_DEEP_SECONDS)
     else:
-        with fr.limits(instances=_INSTANCES):
-            verdict = fr.check(claim, over=over, examples=_EXAMPLES)
+        with fr.limits(instances=_ILLUSTRATIONS if part.illustrates else _INSTANCES):
+            verdict = fr.check(claim, over=over, effort="short")
     if verdict.interrupted:
         raise KeyboardInterrupt
     return verdict

@@ -1,5 +1,6 @@
 """The phrases that the terminal report and the web page share."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -20,6 +21,7 @@ LEGEND = (
     "Tightest is the greatest value ÷ bound that each part reached: 1 is tight.",
 )
 _LONGEST_NUMBER = 11
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PREMISE_WORDS = {"needed": "needs", "redundant": "does not need", "undecided": "may need"}
 
 
@@ -32,7 +34,8 @@ def reach(result: Result) -> str:
     weakest = [(p, f.verdict) for p, f in result.decisive if f.outcome(p) == result.outcome]
     if result.outcome == "proved":
         labels = min(len(part.claim.labels) for part, _ in weakest)
-        return f"every space, {labels} labels" + (", checked by Lean" if result.lean else "")
+        lists = re.findall(r"lists of up to \d+", " ".join(v.scope for _, v in weakest))[:1]
+        return ", ".join(["every space", f"{labels} labels", *lists, *["Lean ✓"] * result.lean])
     if result.outcome == "refuted":
         weight = result.statement.weight
         return f"{weight} erratum" if weight else "a counterexample"
@@ -45,7 +48,10 @@ def ratio(found: fr.AtMost) -> str:
     if found.lhs == found.rhs:
         return "1"
     value = float(found.lhs) / float(found.rhs)
-    return f"{min(value, 0.99):.2f}" if value >= 0.005 else f"{value:.0e}" if value > 0 else "0"
+    if not 0 < value < 0.01:
+        return f"{min(value, 0.99):.2g}"
+    digit, exponent = f"{value:.0e}".split("e")
+    return f"{digit}·10{str(int(exponent)).translate(_RAISED)}".removeprefix("1·")
 
 
 def ratios(result: Result) -> str:
@@ -55,7 +61,7 @@ def ratios(result: Result) -> str:
         if finding.nearest is not None:
             nearest.setdefault(part.claim.name, []).append(finding.nearest)
     best = (max(found, key=lambda f: float(f.lhs) / float(f.rhs)) for found in nearest.values())
-    return " ".join(map(ratio, best))
+    return ", ".join(map(ratio, best))
 
 
 def inequality(found: fr.AtMost | None) -> str:

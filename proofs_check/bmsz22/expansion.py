@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 import finite_robust as fr
-from proofs_check.statement import Part, holds, refuted
+from proofs_check.statement import Part, proved, refuted
 
 Sign = Literal[-1, 1]
 
@@ -33,24 +33,24 @@ def error_for_any_u(
 def lemma_5_error(
     U: fr.Perturbation, h: fr.Classifier, c: fr.Classifier, D: fr.Distribution, y: int = 0
 ) -> fr.AtMost:
+    """The repaired $g_y$ errs only where $h$ can be attacked."""
     assume_perturbations(U, D)
     P = D.labeled(c)
     return fr.at_most(fr.risk(fr.expand_label(h, U, y), P), fr.robust_risk(h, U, P))
 
 
-def _decided(h: fr.Classifier, U: fr.Perturbation, y: int) -> fr.Region:
-    """{x : d(x) = y}."""
-    return U.box(h.region(y)) & U.diamond(h.region(y))
+@fr.claim(labels=3)
+def lemma_5_robustness(U: fr.Perturbation, h: fr.Classifier, x: fr.Point, y: int = 0) -> bool:
+    """The repaired $g_y$ is robust to $V$ wherever $d = y$."""
+    fr.assume(bool(U(x)) and all(h(z) == y for z in U(x)), "d(x) = y")
+    g = fr.expand_label(h, U, y)
+    return all(g(w) == g(x) for w in U.overlap()(x))
 
 
 @fr.claim(labels=3)
-def lemma_5_robustness(U: fr.Perturbation, h: fr.Classifier, y: int = 0) -> bool:
-    return _decided(h, U, y) <= fr.robust_region(fr.expand_label(h, U, y), U.overlap())
-
-
-@fr.claim(labels=3)
-def robust_with_no_expansion(U: fr.Perturbation, h: fr.Classifier, y: int = 0) -> bool:
-    return _decided(h, U, y) <= fr.robust_region(h, U.overlap())
+def robust_with_no_expansion(U: fr.Perturbation, h: fr.Classifier, x: fr.Point, y: int = 0) -> bool:
+    fr.assume(bool(U(x)) and all(h(z) == y for z in U(x)), "d(x) = y")
+    return all(h(w) == h(x) for w in U.overlap()(x))
 
 
 def _printed(h: fr.Classifier, U: fr.Perturbation, y: int) -> fr.Classifier:
@@ -68,6 +68,7 @@ def _errors(U: fr.Perturbation, h: fr.Classifier, P: fr.Data, y: int) -> tuple[F
 def reflexive_error(
     U: fr.Perturbation, h: fr.Classifier, c: fr.Classifier, D: fr.Distribution, y: Sign
 ) -> fr.AtMost:
+    """The error of the printed $g_y$."""
     fr.assume(U.is_reflexive(), "reflexive")
     return fr.at_most(*_errors(U, h, D.labeled(c), y))
 
@@ -83,6 +84,7 @@ def half_that_error(
 
 @fr.claim
 def reflexive_region(U: fr.Perturbation, h: fr.Classifier, y: Sign) -> bool:
+    """The printed $g_y$ is robust to $V$ where $h$ is robust and says $y$."""
     fr.assume(U.is_reflexive(), "reflexive")
     return fr.robust_region(h, U) & h.region(y) <= fr.robust_region(_printed(h, U, y), U.overlap())
 
@@ -104,7 +106,7 @@ def right_implies_robust_for_any_u(
 def right_implies_robust(
     U: fr.Perturbation, h: fr.Classifier, c: fr.Classifier, D: fr.Distribution
 ) -> fr.AtMost:
-    """With `reflexive_region` this gives `reflexive_robustness`, and has no product of masses."""
+    """$h$ is robust on a mass of at least $1 − ε$."""
     fr.assume(U.is_reflexive(), "reflexive")
     return fr.at_most(1 - fr.robust_risk(h, U, D.labeled(c)), D.mass(fr.robust_region(h, U)))
 
@@ -121,6 +123,7 @@ def _share(U: fr.Perturbation, h: fr.Classifier, D: fr.Distribution, y: int) -> 
 def reflexive_robustness(
     U: fr.Perturbation, h: fr.Classifier, c: fr.Classifier, D: fr.Distribution, y: Sign
 ) -> fr.AtMost:
+    """The two together, on a path where they are tight."""
     promised = _share(U, h, D, y) * (1 - fr.robust_risk(h, U, D.labeled(c)))
     return fr.at_most(promised, robust_mass(_printed(h, U, y), U, D))
 
@@ -149,6 +152,7 @@ def _tight_case() -> dict[str, Any]:
 def printed_error(
     U: fr.Perturbation, h: fr.Classifier, c: fr.Classifier, D: fr.Distribution, y: Sign
 ) -> fr.AtMost:
+    """The printed $g_y$, where some $x$ is not in $U(x)$."""
     epsilon = Fraction(1, 5)
     assume_perturbations(U, D)
     fr.assume(fr.robust_risk(c, U, D.labeled(c)) == 0, "realizable")
@@ -158,28 +162,33 @@ def printed_error(
 
 
 STATEMENTS = (
-    holds(
+    proved(
         "bmsz22/lemma-5",
-        "Let d(x) be the label that h gives to all of a non-empty U(x). The repaired g_y is robust "
-        "to V wherever d = y; and if U(x) is not empty on the support, err(g_y) ≤ R_U(h).",
+        "Expanding one label turns robustness to U into robustness to V.",
         Part(lemma_5_robustness, broken=robust_with_no_expansion),
         Part(lemma_5_error, broken=error_for_any_u),
+        formally="Let $d(x)$ be the label that $h$ gives to all of a non-empty $U(x)$. The "
+        "repaired $g_y$ is robust to $V$ wherever $d = y$. If $U(x)$ is not empty on the support, "
+        "then $err(g_y) ≤ R_U(h)$.",
     ),
-    holds(
+    proved(
         "bmsz22/lemma-5/reflexive",
-        "If x ∈ U(x) for all x, and R_U(h) ≤ ε, the printed g_y is robust to V on a mass of "
-        "(1−ε)·D(h = y | Rob_U(h)), and has error at most ε: half of the printed bound, and tight.",
+        "For a reflexive U, Lemma 5 holds as printed, with half the error.",
         Part(reflexive_region, broken=all_of_the_label),
         Part(right_implies_robust, broken=right_implies_robust_for_any_u),
         Part(reflexive_robustness, broken=the_whole_share, over=_path, illustrates=True),
         Part(reflexive_error, broken=half_that_error),
         Part(reflexive_error, broken=half_that_error, over=_tight_case, illustrates=True),
+        formally="If $x ∈ U(x)$ for all $x$, and $R_U(h) ≤ ε$, then the printed $g_y$ is robust to "
+        "$V$ on a mass of $(1−ε)·D(h = y | Rob_U(h))$. Its error is at most $ε$, which is half of "
+        "the printed bound, and tight.",
     ),
     refuted(
         "bmsz22/lemma-5/printed",
-        "for any U, if R_U(h) ≤ ε then the printed g_y has error at most 2ε.",
+        "Lemma 5 needs x ∈ U(x), which the paper does not assume.",
         Part(printed_error, points=2),
-        stands="the lemma wherever x ∈ U(x), as in the paper's metric balls "
-        "(bmsz22/lemma-5/reflexive), and for any U with a repaired g_y (bmsz22/lemma-5).",
+        formally="It says for any $U$ that if $R_U(h) ≤ ε$, then $g_y$ has error at most $2ε$.",
+        stands="the lemma wherever $x ∈ U(x)$, as in the paper's metric balls, and for any $U$ "
+        "with a repaired $g_y$.",
     ),
 )

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Any
 
 import finite_robust as fr
 from proofs_check.statement import Part, holds
@@ -18,13 +18,9 @@ def _least_risk(k: int, m: int) -> Fraction:
 
 
 @fr.claim
-def unseen_copies_cost_half(k: Copies, m: Examples) -> fr.AtMost:
-    return fr.at_most((1 - Fraction(1, k)) ** m / 2, _least_risk(k, m))
-
-
-@fr.claim
-def examples_do_not_help(k: Copies, m: Examples) -> fr.AtMost:
-    return fr.at_most(_HALF, _least_risk(k, m))
+def unseen_copies_cost_half(k: Copies, m: Examples, larger_risk: int = 1) -> fr.AtMost:
+    """The best learner's expected robust risk, over a uniform target."""
+    return fr.at_most(larger_risk * fr.bounds.gadget_risk(k=k, m=m), _least_risk(k, m))
 
 
 def _dimension(k: int) -> int:
@@ -33,13 +29,10 @@ def _dimension(k: int) -> int:
 
 
 @fr.claim
-def it_is_tight_at_dimension_k(k: Copies, m: Examples) -> bool:
-    return _dimension(k) == k and 2 * _least_risk(k, m) == (1 - Fraction(1, k)) ** m
-
-
-@fr.claim
-def no_example_repeats(k: Copies, m: Examples) -> bool:
-    return 2 * _least_risk(k, m) == max(0, 1 - Fraction(m, k))
+def it_is_tight_at_dimension_k(k: Copies, m: Examples, more_examples: int = 1) -> bool:
+    """The robust shattering dimension is $k$, and the bound is attained."""
+    bound = fr.bounds.gadget_risk(k=k, m=more_examples * m)
+    return _dimension(k) == k and _least_risk(k, m) == bound
 
 
 @cache
@@ -70,6 +63,7 @@ Beta = Annotated[Fraction, [Fraction(1, 3), Fraction(2, 5), _HALF]]
 
 @fr.claim
 def guessing_is_barely_robust(k: Few, m: Few, beta: Beta) -> bool:
+    """Guessing has no error, and the confidence that the library computes."""
     return _barely_robust(k, m, beta, overlap=False)
 
 
@@ -89,6 +83,7 @@ def _within_chebyshev(k: int, m: int, beta: Fraction, gap: Fraction) -> fr.AtMos
 
 @fr.claim
 def confidence_tends_to_one(k: Many, m: Examples, gap: Gap) -> fr.AtMost:
+    """On the uniform distributions, by Chebyshev's inequality."""
     return _within_chebyshev(k, m, _HALF - gap, gap)
 
 
@@ -97,17 +92,48 @@ def it_does_at_one_half_too(k: Many, m: Examples, gap: Gap) -> fr.AtMost:
     return _within_chebyshev(k, m, _HALF, gap)
 
 
+Several = Annotated[int, [2, 3]]
+Enough = Annotated[int, [3, 4]]
+_BETA = Fraction(1, 4)
+
+
+def _worst_failure(k: int, m: int, **definition: Fraction) -> fr.AtMost:
+    """The unseen mass that it guesses wrong has mean at most ½, and variance at most 1/(2em)."""
+    gadget = fr.constructions.barely_is_not_enough(k)
+    options: dict[str, Any] = {**definition, "m": m, "seconds": None}
+    worst = fr.worst_case_failure(gadget.guessing_learner, gadget.U, gadget.concepts, **options)
+    return fr.at_most(worst.upper, fr.bounds.exp(-1) / (2 * m * (_HALF - _BETA) ** 2))
+
+
+@fr.claim
+def on_every_distribution(k: Several, m: Enough) -> fr.AtMost:
+    """Definition 1 for $U$ in full: the worst of all realizable distributions and concepts.
+
+    With no natural error, a robust mass of β is a robust risk of 1 − β.
+    """
+    return _worst_failure(k, m, epsilon=1 - _BETA)
+
+
+@fr.claim
+def definition_1_for_v(k: Several, m: Enough) -> fr.AtMost:
+    return _worst_failure(k, m, beta=_BETA, epsilon=Fraction(0))
+
+
 STATEMENTS = (
     holds(
         "bmsz22/theorem-6",
-        "Reconstructed, on k copies of a three-point gadget with robust shattering dimension k. "
-        "Over a uniform target, the least expected robust risk from m examples is ½(1−1/k)^m. Yet "
-        "guessing has no natural error, and is robust for U, not V, on a mass β < 1/2 except with "
-        "probability at most 1/(4k(½−β)²). The printed β = 1/2 is neither reconstructed nor "
-        "refuted.",
-        Part(unseen_copies_cost_half, broken=examples_do_not_help),
-        Part(it_is_tight_at_dimension_k, broken=no_example_repeats),
+        "Barely robust learning for U itself does not give robust learning.",
+        Part(unseen_copies_cost_half, fails_with={"larger_risk": 2}),
+        Part(it_is_tight_at_dimension_k, fails_with={"more_examples": 2}),
         Part(guessing_is_barely_robust, broken=guessing_is_robust_for_v),
         Part(confidence_tends_to_one, broken=it_does_at_one_half_too, probability=True),
+        Part(on_every_distribution, broken=definition_1_for_v, probability=True),
+        formally="Take $k$ copies of a three-point gadget. Over a uniform target, the least "
+        "expected robust risk from $m$ examples is $(1−1/k)^m/2$. Yet guessing has no natural "
+        "error, and is robust for $U$, not $V$, on a mass $β < 1/2$ of any realizable "
+        "distribution, except with probability $1/(2e·m(1/2−β)^2)$ whatever $k$ is. The printed "
+        "$β = 1/2$ is neither reconstructed nor refuted.",
+        only="$β < 1/2$, where it prints $β = 1/2$",
+        reconstructed=True,
     ),
 )

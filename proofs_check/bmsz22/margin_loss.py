@@ -65,6 +65,7 @@ def _margin_losses(w: Whole, squared_bound: Fraction, *, strict: bool = False) -
 
 @fr.claim
 def robust_loss_is_margin_loss(w: Weights, gamma_squared: SquaredRadius) -> bool:
+    """A search of the ball agrees with the margin, in up to three dimensions."""
     return _attacked(w, gamma_squared) == _margin_losses(w, gamma_squared * _dot(w, w))
 
 
@@ -78,8 +79,9 @@ def a_margin_of_gamma_is_safe(w: Weights, gamma_squared: SquaredRadius) -> bool:
 STATEMENTS = (
     holds(
         "bmsz22/margin-loss",
-        "For a linear predictor and a closed ℓ₂ ball of radius γ, the robust loss at (x, y) is "
-        "1[y⟨w,x⟩ ≤ γ‖w‖₂], with a zero score counted as an error.",
+        "For linear predictors and ℓ₂ balls, robust loss is margin loss.",
         Part(robust_loss_is_margin_loss, broken=a_margin_of_gamma_is_safe),
+        formally="For a closed ball of radius $γ$, the robust loss at $(x, y)$ is "
+        "$1[y⟨w,x⟩ ≤ γ‖w‖_2]$, with a zero score counted as an error.",
     ),
 )

@@ -6,7 +6,7 @@ from itertools import combinations, permutations, product
 from typing import Annotated, Any
 
 import finite_robust as fr
-from proofs_check.statement import Part, holds, refuted
+from proofs_check.statement import Part, holds, proved, refuted
 
 Table = tuple[tuple[int, ...], ...]
 Permutation = tuple[int, ...]
@@ -15,7 +15,7 @@ RADII = [Fraction(1, 2), 1, Fraction(3, 2), 2]
 
 @fr.claim
 def shares_a_perturbation(U: fr.Perturbation, R: fr.Region) -> bool:
-    """With R = {x}, this reads V(x) = {x̃ : U(x̃) meets U(x)}."""
+    """$V$ joins the points that share a perturbation, and is symmetric."""
     V = U.overlap()
     return V.image(R) == U.diamond(U.image(R)) and V.is_symmetric()
 
@@ -33,8 +33,23 @@ def larger_for_any_u(U: fr.Perturbation, h: fr.Classifier) -> bool:
 
 @fr.claim
 def larger_if_reflexive(U: fr.Perturbation, h: fr.Classifier) -> bool:
+    """For a reflexive $U$, robustness to $V$ is the stronger demand."""
     fr.assume(U.is_reflexive(), "reflexive")
     return bool(larger_for_any_u(U, h))
+
+
+@fr.claim
+def two_steps(U: fr.Perturbation, W: fr.Perturbation) -> bool:
+    """$U$ is the ball of radius $γ$, and $W$ that of radius $2γ$."""
+    fr.assume(U.is_symmetric(), "symmetry")
+    fr.assume(U @ U <= W, "the triangle inequality")
+    return U.overlap() <= W
+
+
+@fr.claim
+def two_steps_for_any_u(U: fr.Perturbation, W: fr.Perturbation) -> bool:
+    fr.assume(U @ U <= W, "the triangle inequality")
+    return U.overlap() <= W
 
 
 def _metrics() -> dict[str, Any]:
@@ -58,6 +73,7 @@ def _balls(d: Table) -> Callable[[Fraction], fr.Perturbation]:
 
 @fr.claim
 def in_any_metric(d: Table, gamma: Annotated[Fraction, RADII]) -> bool:
+    """Every metric on up to 4 points with distances 1, 2 and 3."""
     ball = _balls(d)
     return ball(gamma).overlap() <= ball(2 * gamma)
 
@@ -89,6 +105,7 @@ def _doubles(edges: fr.Perturbation, gamma: Fraction) -> bool:
 
 @fr.claim
 def in_a_graph(edges: fr.Perturbation, gamma: Annotated[Fraction, RADII]) -> bool:
+    """Every graph on up to 6 nodes."""
     fr.assume(gamma.denominator == 1, "a whole radius")
     return _doubles(edges, gamma)
 
@@ -122,6 +139,7 @@ def _translates(G: fr.Space, B: Any) -> fr.Perturbation:
 
 @fr.claim
 def in_a_group(G: fr.Space, B: fr.Region) -> bool:
+    """Every subset of nine small groups."""
     return _translates(G, B).overlap() == _translates(
         G, {_plus(a, _minus(b)) for a in B for b in B}
     )
@@ -136,31 +154,43 @@ def b_plus_b_for_any_b(G: fr.Space, B: fr.Region) -> bool:
 def evenly_spaced(
     X: fr.Space, spacing: Annotated[int, [1, 2, 3]], gamma: Annotated[int, [1, 2]]
 ) -> bool:
+    """Evenly spaced points on a line."""
     cloud = fr.point_cloud([spacing * x for x in X])
     return fr.ball(cloud, gamma, "l2").overlap() == fr.ball(cloud, 2 * gamma, "l2")
 
 
 STATEMENTS = (
-    holds(
+    proved(
         "bmsz22/eq-2",
-        "V(x) is the points whose U meets U(x), so V is symmetric. For a reflexive U, "
-        "U ⊆ V and Rob_V(h) ⊆ Rob_U(h).",
+        "V = U⁻¹(U) joins the points that share a perturbation.",
         Part(shares_a_perturbation, broken=composed_the_other_way),
         Part(larger_if_reflexive, broken=larger_for_any_u),
+        formally="$V(x) = {w : U(x) ∩ U(w) ≠ ∅}$, so $V$ is symmetric. For a reflexive $U$, "
+        "$U ⊆ V$ and $Rob_V(h) ⊆ Rob_U(h)$.",
     ),
     holds(
         "bmsz22/double-radius",
-        "If U is the ball of radius γ, V lies in the ball of radius 2γ, and equals it in an "
-        "unweighted graph with γ whole. If U(x) = x + B in a group, V(x) = x + B − B.",
+        "For balls in a graph or a group, V is the ball of twice the radius.",
         Part(in_any_metric, broken=within_less_than_double, over=_metrics),
         Part(in_a_graph, broken=in_a_graph_at_any_radius, over=_graphs),
         Part(in_a_group, broken=b_plus_b_for_any_b, over=_groups),
+        formally="If $U$ is the ball of radius $γ$, then $V$ lies in the ball of radius $2γ$, and "
+        "equals it in an unweighted graph with $γ$ whole. If $U(x) = x + B$ in a group, then "
+        "$V(x) = x + B − B$.",
+    ),
+    proved(
+        "bmsz22/double-radius/inclusion",
+        "In any metric space, V lies in the ball of twice the radius.",
+        Part(two_steps, broken=two_steps_for_any_u),
+        formally="If $U$ is symmetric and $U ∘ U ⊆ W$, then $V ⊆ W$.",
     ),
     refuted(
         "bmsz22/double-radius/printed",
-        "in every metric space, V is the ball of radius 2γ (the example after Eq. 2).",
+        "In some metric spaces V is smaller than the ball of radius 2γ.",
         Part(evenly_spaced, points=3),
+        formally="The example after Eq. 2 says that $V$ is the ball of radius $2γ$ in every metric "
+        "space.",
         stands="the inclusion always, and equality wherever the space has midpoints, as the "
-        "paper's ℓp balls in ℝᵈ do. No theorem rests on the example.",
+        "paper's $ℓ_p$ balls in $ℝ^d$ do. No theorem rests on the example.",
     ),
 )

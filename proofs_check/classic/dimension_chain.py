@@ -9,6 +9,7 @@ from proofs_check.statement import Part, holds
 
 @fr.claim
 def robust_shattering_is_at_most_vc(H: fr.HypothesisClass, U: fr.Perturbation) -> fr.AtMost:
+    """The robust shattering dimension is at most $vc$."""
     return fr.at_most(fr.robust_shattering_dimension(H, U), fr.vc_dimension(H))
 
 
@@ -20,6 +21,7 @@ def reflexive_u_loses_nothing(H: fr.HypothesisClass, U: fr.Perturbation) -> fr.A
 
 @fr.claim
 def vc_is_at_most_littlestone(H: fr.HypothesisClass) -> fr.AtMost:
+    """$vc$ is at most the Littlestone dimension."""
     return fr.at_most(fr.vc_dimension(H), fr.littlestone_dimension(H))
 
 
@@ -46,8 +48,9 @@ def _littlestone(H: fr.HypothesisClass) -> int:
 
 @fr.claim
 def littlestone_is_at_most_log(H: fr.HypothesisClass) -> fr.AtMost:
+    """The Littlestone dimension is at most $log_2 |H|$."""
     fr.assume(len(H) > 0, "H is not empty")
-    return fr.at_most(2 ** _littlestone(H), len(H))
+    return fr.at_most(_littlestone(H), fr.bounds.halving_mistakes(len(H)))
 
 
 @fr.claim
@@ -58,10 +61,10 @@ def littlestone_is_log_rounded_down(H: fr.HypothesisClass) -> bool:
 STATEMENTS = (
     holds(
         "classic/dimension-chain",
-        "For any U and any H that is not empty: robust shattering dimension ≤ vc ≤ Littlestone "
-        "dimension ≤ log₂|H|.",
+        "Robust shattering ≤ VC ≤ Littlestone dimension ≤ log₂|H|.",
         Part(robust_shattering_is_at_most_vc, broken=reflexive_u_loses_nothing),
         Part(vc_is_at_most_littlestone, broken=littlestone_is_at_most_vc),
         Part(littlestone_is_at_most_log, broken=littlestone_is_log_rounded_down),
+        formally="This holds for any $U$, and any $H$ that is not empty.",
     ),
 )

@@ -21,6 +21,7 @@ def _loss_patterns(k: int, *, robust: bool) -> int:
 
 @fr.claim
 def the_robust_loss_shatters(k: Points) -> bool:
+    """The robust loss of a class of VC dimension 1 shatters $k$ examples."""
     concepts = fr.constructions.robust_loss_shatters(k).concepts
     return fr.vc_dimension(concepts) == 1 and _loss_patterns(k, robust=True) == 1 << k
 
@@ -32,6 +33,7 @@ def the_natural_loss_shatters(k: Points) -> bool:
 
 @fr.claim
 def proper_learners_fail(m: Examples) -> fr.AtMost:
+    """The expected robust risk of the best proper learner."""
     trap = fr.constructions.proper_learning_fails(m)
     least = fr.bayes_robust_risk(trap.U, trap.distributions, m, among=trap.concepts)
     return fr.at_most(_QUARTER, least)
@@ -49,6 +51,7 @@ def _never_errs(trap: fr.constructions.Family, h: fr.Classifier) -> bool:
 
 @fr.claim
 def the_constant_succeeds(m: Examples) -> bool:
+    """The constant classifier has no robust risk."""
     trap = fr.constructions.proper_learning_fails(m)
     realizable = all(
         min(fr.robust_risks(trap.concepts, trap.U, P)) == 0 for P in trap.distributions
@@ -66,11 +69,12 @@ def some_concept_succeeds(m: Examples) -> bool:
 STATEMENTS = (
     holds(
         "classic/proper-learning-fails",
-        "Montasser, Hanneke and Srebro, 2019. The robust loss of a class of VC dimension 1 can "
-        "shatter any number k of examples. With k = 3m, every proper learner has expected robust "
-        "risk at least 1/4 from m examples, while the constant + has 0.",
+        "A class of VC dimension 1 can need an improper robust learner.",
         Part(the_robust_loss_shatters, broken=the_natural_loss_shatters),
         Part(proper_learners_fail, broken=all_learners_fail),
         Part(the_constant_succeeds, broken=some_concept_succeeds),
+        formally="Montasser, Hanneke and Srebro, 2019. The robust loss of a class of VC dimension "
+        "1 can shatter any number $k$ of examples. With $k = 3m$, every proper learner has "
+        "expected robust risk at least $1/4$ from $m$ examples, while the constant + has 0.",
     ),
 )

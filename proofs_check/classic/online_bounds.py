@@ -30,7 +30,9 @@ def _worst(kind: Any, H: fr.HypothesisClass) -> float:
 
 @fr.claim
 def halving(H: fr.HypothesisClass) -> bool:
-    return 2 ** _worst(fr.Halving, H) <= len(H)
+    """Halving, against every sequence of examples."""
+    mistakes, bound = _worst(fr.Halving, H), fr.bounds.halving_mistakes(len(H))
+    return mistakes <= bound and 2**bound <= len(H)
 
 
 @fr.claim
@@ -40,6 +42,7 @@ def halving_within_vc(H: fr.HypothesisClass) -> bool:
 
 @fr.claim
 def soa(H: fr.HypothesisClass) -> bool:
+    """The Standard Optimal Algorithm, against every sequence of examples."""
     return _worst(fr.SOA, H) == fr.littlestone_dimension(H)
 
 
@@ -79,6 +82,7 @@ def _forces(H: fr.HypothesisClass, mistakes: int) -> bool:
 
 @fr.claim
 def no_learner_does_better(H: fr.HypothesisClass) -> bool:
+    """An adversary forces that many mistakes on any learner."""
     return _forces(H, fr.littlestone_dimension(H))
 
 
@@ -90,12 +94,13 @@ def the_logarithm_is_forced(H: fr.HypothesisClass) -> bool:
 STATEMENTS = (
     holds(
         "classic/online-bounds",
-        "Halving makes at most log₂|H| mistakes. The Standard Optimal Algorithm makes at most "
-        "Littlestone(H), and an adversary forces that many on any learner.",
+        "Halving and the optimal online learner meet their mistake bounds.",
         Part(halving, broken=halving_within_vc, points=3),
         Part(halving, broken=halving_within_vc, over=_larger_classes),
         Part(soa, broken=soa_within_vc, points=3),
         Part(soa, broken=halving_is_optimal, over=_larger_classes),
         Part(no_learner_does_better, broken=the_logarithm_is_forced, points=3),
+        formally="Halving makes at most $log_2 |H|$ mistakes. The Standard Optimal Algorithm makes "
+        "at most the Littlestone dimension, and an adversary forces that many on any learner.",
     ),
 )

@@ -1,7 +1,7 @@
 """Sauer's lemma, Assouad's bound and Lemma 3.2: counting patterns bounds the dimensions."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, count, islice
+from itertools import combinations, combinations_with_replacement, count, islice
 from math import comb
 from random import Random
 from typing import Annotated, Any
@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import finite_robust as fr
 from proofs_check.statement import Part, holds
 
-Odd = Annotated[int, (1, 3, 5)]
+Odd = Annotated[int, (3, 5)]
+"""A vote of one would make each bound look tight."""
 _MOST_VOTES = 3000
 
 
@@ -26,7 +27,8 @@ def most_shattered(patterns: Callable[[int], int]) -> int:
 # relies on this lemma.
 @fr.claim
 def sauer(H: fr.HypothesisClass) -> fr.AtMost:
-    return fr.at_most(len(H), phi(fr.vc_dimension(H), len(H.space)))
+    """The members of a class, against $Φ_{vc}(n)$."""
+    return fr.at_most(len(H), fr.bounds.sauer(vc=fr.vc_dimension(H), points=len(H.space)))
 
 
 @fr.claim
@@ -49,6 +51,7 @@ def _shatters_at_least(H: fr.HypothesisClass, sets: int) -> bool:
 
 @fr.claim
 def a_shattered_set_per_member(H: fr.HypothesisClass) -> bool:
+    """A class shatters at least as many sets as it has members."""
     return _shatters_at_least(H, len(H))
 
 
@@ -60,7 +63,8 @@ def more_shattered_sets_than_members(H: fr.HypothesisClass) -> bool:
 
 @fr.claim
 def assouad(H: fr.HypothesisClass) -> fr.AtMost:
-    return fr.at_most(fr.dual_vc_dimension(H), 2 ** (fr.vc_dimension(H) + 1) - 1)
+    """The dual dimension, against the bound."""
+    return fr.at_most(fr.dual_vc_dimension(H), fr.bounds.assouad(fr.vc_dimension(H)))
 
 
 @fr.claim
@@ -76,7 +80,8 @@ def _dimensions_of_coordinates(k: int) -> tuple[int, int]:
 
 @fr.claim
 def assouad_is_tight(vc: Annotated[int, (0, 1, 2)]) -> bool:
-    dual = 2 ** (vc + 1) - 1
+    """The coordinates of a cube attain it."""
+    dual = fr.bounds.assouad(vc)
     return _dimensions_of_coordinates(dual) == (vc, dual)
 
 
@@ -109,8 +114,9 @@ def _votes(H: fr.HypothesisClass, k: int) -> fr.HypothesisClass:
 
 @fr.claim
 def lemma_3_2(H: fr.HypothesisClass, k: Odd) -> fr.AtMost:
-    d = fr.dual_vc_dimension(H)
-    return fr.at_most(fr.dual_vc_dimension(_votes(H, k)), most_shattered(lambda n: phi(d, n * k)))
+    """The dual dimension of the votes, against the bound."""
+    bound = fr.bounds.majority_dual_vc(dual_vc=fr.dual_vc_dimension(H), k=k)
+    return fr.at_most(fr.dual_vc_dimension(_votes(H, k)), bound)
 
 
 @fr.claim
@@ -120,8 +126,9 @@ def votes_keep_the_dual_dimension(H: fr.HypothesisClass, k: Odd) -> fr.AtMost:
 
 @fr.claim
 def vc_of_votes(H: fr.HypothesisClass, k: Odd) -> fr.AtMost:
-    d = fr.vc_dimension(H)
-    return fr.at_most(fr.vc_dimension(_votes(H, k)), most_shattered(lambda n: phi(d, n) ** k))
+    """The dimension of the votes, against the bound."""
+    bound = fr.bounds.majority_vc(vc=fr.vc_dimension(H), k=k)
+    return fr.at_most(fr.vc_dimension(_votes(H, k)), bound)
 
 
 @fr.claim
@@ -129,26 +136,79 @@ def votes_keep_the_dimension(H: fr.HypothesisClass, k: Odd) -> fr.AtMost:
     return fr.at_most(fr.vc_dimension(_votes(H, k)), fr.vc_dimension(H))
 
 
+def _small_classes() -> dict[str, Any]:
+    duals = [_tree_class(points, Random(seed)).dual() for points in (6, 9) for seed in range(3)]
+    return {"H": [fr.thresholds(fr.line(8)), fr.intervals(fr.line(4)), *duals]}
+
+
+@fr.claim
+def counting_patterns(H: fr.HypothesisClass, k: Odd, fewer_voters: int = 1) -> fr.AtMost:
+    """The count behind that: on $n$ points the votes have at most $Φ_{vc}(n)^k$ patterns."""
+    patterns = fr.bounds.sauer(vc=fr.vc_dimension(H), points=len(H.space))
+    return fr.at_most(len(H.majorities(k)), patterns ** -(-k // fewer_voters))
+
+
+@fr.claim
+def counting_columns(
+    H: fr.HypothesisClass, k: Odd, n: Annotated[int, (1, 2, 3)], fewer_voters: int = 1
+) -> fr.AtMost:
+    """The count behind it: $n$ votes split the points in at most $Φ_{vc*}(n·k)$ ways."""
+    fr.assume(comb(len(H.majorities(k)), n) <= _MOST_VOTES, "there are few ways to pick n votes")
+    rows = [[h(x) for x in H.space] for h in H.majorities(k)]
+    columns = max(len(set(zip(*votes, strict=True))) for votes in combinations(rows, n))
+    voters = n * k // fewer_voters
+    return fr.at_most(columns, fr.bounds.sauer(vc=fr.dual_vc_dimension(H), points=voters))
+
+
+@fr.claim
+def the_votes_are_all_majorities(
+    H: fr.HypothesisClass, k: Annotated[int, (3,)], fewer_voters: int = 1
+) -> bool:
+    """The library lists exactly the majorities of $k$ members."""
+    panels = combinations_with_replacement(H, k // fewer_voters)
+    return set(H.majorities(k)) == set(map(fr.majority, panels))
+
+
+@fr.claim
+def the_counts_give_the_bounds(
+    d: Annotated[int, range(5)], k: Annotated[int, (1, 3, 9)], fewer_voters: int = 1
+) -> bool:
+    """Each bound of the library is the largest $n$ that its count allows."""
+    voters = -(-k // fewer_voters)
+    return (
+        fr.bounds.majority_dual_vc(dual_vc=d, k=voters) == most_shattered(lambda n: phi(d, n * k))
+        and fr.bounds.majority_vc(vc=d, k=voters) == most_shattered(lambda n: phi(d, n) ** k)
+        and all(fr.bounds.sauer(vc=d, points=n) == phi(d, n) for n in range(12))
+    )
+
+
+_HALVED = {"fewer_voters": 2}
 STATEMENTS = (
     holds(
         "mhs20/sauer",
-        "A class has at most Φ_vc(n) patterns on n points, and at least as many shattered sets as "
-        "members.",
+        "A class of small VC dimension has few patterns.",
         Part(sauer, broken=sauer_without_the_empty_set),
         Part(a_shattered_set_per_member, broken=more_shattered_sets_than_members),
+        formally="A class has at most $Φ_{vc}(n)$ patterns on $n$ points, where $Φ_d(n)$ counts "
+        "the sets of at most $d$ of them, and at least as many shattered sets as members.",
     ),
     holds(
         "mhs20/assouad",
-        "vc* < 2^(vc+1). The coordinates of a cube make it tight at (vc, vc*) = (0, 1), (1, 3) and "
-        "(2, 7).",
+        "The dual VC dimension is at most exponential in the VC dimension.",
         Part(assouad, broken=the_dual_is_no_larger),
         Part(assouad_is_tight, broken=one_more_is_reached),
+        formally="$vc* < 2^{vc+1}$. It is tight at $(vc, vc*) = (0, 1)$, $(1, 3)$ and $(2, 7)$.",
     ),
     holds(
         "mhs20/lemma-3.2",
-        "For odd k, vc*(co^k H) ≤ max{n : 2^n ≤ Φ_{vc*}(nk)}. The same count gives "
-        "vc(co^k H) ≤ max{n : 2^n ≤ Φ_vc(n)^k}.",
+        "Majority votes of a few members have a small dual VC dimension.",
         Part(lemma_3_2, broken=votes_keep_the_dual_dimension, over=_classes_with_room),
+        Part(counting_columns, over=_small_classes, fails_with=_HALVED),
         Part(vc_of_votes, broken=votes_keep_the_dimension, over=_classes_with_room),
+        Part(counting_patterns, over=_small_classes, fails_with={"fewer_voters": 4}),
+        Part(the_votes_are_all_majorities, over=_small_classes, fails_with=_HALVED),
+        Part(the_counts_give_the_bounds, fails_with=_HALVED),
+        formally="For odd $k$, $vc*(co^k H) ≤ max{n : 2^n ≤ Φ_{vc*}(n·k)}$. The same count gives "
+        "$vc(co^k H) ≤ max{n : 2^n ≤ Φ_{vc}(n)^k}$.",
     ),
 )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from functools import cache, partial
-from itertools import product
+from itertools import combinations_with_replacement, product
 from typing import Annotated, Any
 
 import finite_robust as fr
@@ -31,6 +31,7 @@ def _mistakes_shrink(b: int, T: int, pairs: int, factor: int) -> bool:
 
 @fr.claim
 def the_class_is_a_chain(b: Base, T: Depth, pairs: Pairs) -> bool:
+    """The class has VC dimension 1, and each hypothesis keeps $1/b$ of the mistakes."""
     game = _game(b, T, pairs)
     H = game.hypotheses
     return (
@@ -49,23 +50,21 @@ def mistakes_only_halve(b: Base, T: Depth, pairs: Pairs) -> bool:
 Weights = Annotated[tuple[int, ...], [w for w in product(range(4), repeat=3) if any(w)]]
 
 
-def _error(b: int, weights: tuple[int, ...]) -> Fraction:
-    """Algorithm 2 at T = 2, with weight on points where 0, 1 and 2 of the hypotheses are wrong."""
+def _errors(b: int, weights: tuple[int, ...]) -> tuple[Fraction, list[Fraction]]:
+    """Of Algorithm 2 and of each hypothesis, with weight where 0, 1 and 2 of them are wrong."""
     game = _game(b, 2, 1)
     first, second = (fr.disagreement(h, game.target) for h in game.hypotheses[:2])
     points = [next(iter(region)) for region in (~first, first - second, second)]
     D = fr.Distribution.from_weights(game.U.space, dict(zip(points, weights, strict=True)))
-    return fr.risk(game.learner(D), D.labeled(game.target))
+    P = D.labeled(game.target)
+    return fr.risk(game.learner(D), P), [fr.risk(h, P) for h in game.hypotheses]
 
 
 @fr.claim
-def the_learner_is_accurate(b: Base, weights: Weights) -> fr.AtMost:
-    return fr.at_most(_error(b, weights), Fraction(2, b))
-
-
-@fr.claim
-def it_is_twice_as_accurate(b: Base, weights: Weights) -> fr.AtMost:
-    return fr.at_most(_error(b, weights), Fraction(1, b))
+def the_learner_is_accurate(b: Base, weights: Weights, smaller_error: int = 1) -> bool:
+    """Algorithm 2 returns the first hypothesis whose error is at most $ε$."""
+    error, errors = _errors(b, weights)
+    return error == next(each for each in errors if each <= Fraction(2, b * smaller_error))
 
 
 def _posteriors(law: Mapping[tuple[Hashable, Any], Fraction]) -> list[list[Fraction]]:
@@ -91,6 +90,7 @@ Scale = Annotated[tuple[int, int], [(3, 1), (4, 1), (8, 1), (3, 2)]]
 
 @fr.claim
 def the_last_point_is_hidden(scale: Scale) -> bool:
+    """The hypotheses leave the last wrong point of a group uniform."""
     b, T = scale
     return _last_point_is_uniform(b, T, b**T - b ** (T - 1) + 1)
 
@@ -124,6 +124,7 @@ Sizes = Annotated[tuple[int, int], [(0, 1), (1, 2)]]
 
 @fr.claim
 def an_unseen_pair_is_lost(sizes: Sizes) -> fr.AtMost:
+    """The best predictor loses on an unseen pair at least half of the time."""
     return fr.at_most(Fraction(1, 2), _least_loss(*sizes, unseen=True))
 
 
@@ -132,42 +133,120 @@ def a_seen_pair_is_lost_too(sizes: Sizes) -> fr.AtMost:
     return fr.at_most(Fraction(1, 2), _least_loss(*sizes, unseen=False))
 
 
-def _a_step_holds(epsilon: Fraction, T: int, seed: int | None) -> bool:
-    """Either step, against `chase_mistakes` on the game of that seed, or else on a random one."""
-    draw = partial(fr.constructions.many_learner_calls, epsilon=epsilon, T=T)
-    chase = partial(fr.constructions.chase_mistakes, calls=T)
-    fixed = None if seed is None else draw(rng=seed)
-    plays = fr.law(lambda rng: (fixed or draw(rng=rng)).play(chase, m=1, rng=rng))
-    hidden = plays.probability(lambda play: T not in play.answers)
-    return hidden >= Fraction(1, 2**T) or plays.mean(lambda play: play.robust_risk) * 4 >= 1
+@cache
+def _best_player(b: int, T: int, seen: bool, calls: int) -> Fraction:
+    """The greatest chance that an adaptive player makes Algorithm 2 return h*, on one group.
+
+    A call is any distribution on the group with masses in thirds, chosen after the earlier answers.
+    An example shows the player DIS₁, and an answer shows where it differs from h₁.
+    """
+    law = fr.law(lambda rng: fr.constructions.nested_mistakes(epsilon=Fraction(2, b), T=T, rng=rng))
+    games = [[*map(frozenset, nested), frozenset()] for nested in law]
+    games = [game for game in games if not seen or game[0] == games[0][0]]
+    queries = list(combinations_with_replacement(range(b**T), 3))
+
+    def answer(game: list[frozenset[int]], query: tuple[int, ...]) -> frozenset[int] | None:
+        wrong = next(dis for dis in game if b * sum(z in dis for z in query) <= 2 * len(query))
+        return game[0] - wrong if wrong else None
+
+    answers = [[answer(game, query) for game in games] for query in queries]
+
+    @cache
+    def wins(possible: frozenset[int], left: int) -> int:
+        def after(row: list[frozenset[int] | None]) -> int:
+            groups = defaultdict(set)
+            for game in possible:
+                groups[row[game]].add(game)
+            won = len(groups.pop(None, ()))
+            return won + sum(wins(frozenset(group), left - 1) for group in groups.values())
+
+        return max(map(after, answers)) if left else 0
+
+    return Fraction(wins(frozenset(range(len(games))), calls), len(games))
+
+
+Position = Annotated[
+    tuple[int, int, bool],
+    [(3, 1, False), (6, 1, False), (8, 1, False), (3, 2, False), (3, 2, True), (4, 2, True)],
+]
+"""b, T, and whether the sample has an example from the group."""
 
 
 @fr.claim
-def the_target_stays_hidden(epsilon: Annotated[Fraction, [Fraction(1, 4)]]) -> bool:
-    """It is false only if both steps fail, over all games at T = 1 and on one at T = 3."""
-    return _a_step_holds(epsilon, 1, None) or _a_step_holds(epsilon, 3, 0)
+def no_player_finds_it_sooner(position: Position, more_calls: int = 1) -> fr.AtMost:
+    """Each call at most halves the chance that $h*$ is hidden, for the best adaptive player.
+
+    That is the printed step. It holds for the printed count of calls where no example is seen, and
+    for one call fewer where one is.
+    """
+    b, T, seen = position
+    calls = fr.bounds.reduction_calls(u=b**T, epsilon=Fraction(2, b)) - seen
+    return fr.at_most(Fraction(1, 2**calls), 1 - _best_player(b, T, seen, more_calls * calls))
+
+
+@fr.claim
+def the_printed_sizes(b: Base, T: Depth, larger_sample: int = 1) -> bool:
+    """The count of calls is $T$, and the sample meets at most a quarter of the $u^9/2$ pairs."""
+    u = b**T
+    size = larger_sample * fr.bounds.reduction_sample_size(u)
+    calls = fr.bounds.reduction_calls(u=u, epsilon=Fraction(2, b))
+    return calls == T and 4 * size <= Fraction(u**9, 2) < 4 * (size + 1)
+
+
+@cache
+def _chased(epsilon: Fraction, T: int) -> fr.Law[fr.constructions.Play]:
+    """Every play of `chase_mistakes` from one example: on all games at T = 1, and else on one."""
+    draw = partial(fr.constructions.many_learner_calls, epsilon=epsilon, T=T)
+    chase = partial(fr.constructions.chase_mistakes, calls=T)
+    fixed = draw(rng=0) if T > 1 else None
+    return fr.law(lambda rng: (fixed or draw(rng=rng)).play(chase, m=1, rng=rng))
+
+
+Quarter = Annotated[Fraction, [Fraction(1, 4)]]
+
+
+@fr.claim
+def the_target_stays_hidden(epsilon: Quarter, T: Annotated[int, [1]]) -> fr.AtMost:
+    """The chance that $h*$ stays hidden from a player that chases its mistakes, over all games."""
+    hidden = _chased(epsilon, T).probability(lambda play: T not in play.answers)
+    return fr.at_most(Fraction(1, 2**T), hidden)
+
+
+@fr.claim
+def the_risk_stays_high(epsilon: Quarter, T: Annotated[int, [3]]) -> fr.AtMost:
+    """That player's expected robust risk, on a game with $u = 512$."""
+    return fr.at_most(Fraction(1, 4), _chased(epsilon, T).mean(lambda play: play.robust_risk))
 
 
 STATEMENTS = (
     holds(
         "mhs20/theorem-3.5",
-        "On the scaled construction, with b = 2/ε and u = b^T: vc = 1, hₜ is wrong on u/b^t points "
-        "of each group, and Algorithm 2 has error at most ε. Given h₁..h_T, the last wrong point "
-        "of an unseen group is uniform on u − u/b + 1 points. So a predictor built from the sample "
-        "and h₁..h_T alone loses on each unseen pair with probability at least 1/2.",
+        "A PAC learner can hide the target from a reduction with few calls.",
         Part(the_class_is_a_chain, broken=mistakes_only_halve),
-        Part(the_learner_is_accurate, broken=it_is_twice_as_accurate),
+        Part(the_learner_is_accurate, fails_with={"smaller_error": 2}),
         Part(the_last_point_is_hidden, broken=the_answers_show_nothing),
         Part(an_unseen_pair_is_lost, broken=a_seen_pair_is_lost_too),
+        Part(no_player_finds_it_sooner, fails_with={"more_calls": 2}),
+        Part(the_printed_sizes, fails_with={"larger_sample": 2}),
+        formally="On the scaled construction, with $b = 2/ε$ and $u = b^T$: $vc = 1$, $h_t$ is "
+        "wrong on $u/b^t$ points of each group, and Algorithm 2 has error at most $ε$. A predictor "
+        "built from the sample and $h_1, …, h_T$ alone loses on each unseen pair with probability "
+        "at least $1/2$. On one group, with masses in thirds, the best adaptive player misses $h*$ "
+        "with probability at least $2^{−T}$ in $T$ calls, or $2^{1−T}$ in $T − 1$ calls if it has "
+        "an example there.",
+        only="the construction and games of $T ≤ 2$, not the $Ω(log |U|)$ bound",
     ),
     refuted(
         "mhs20/theorem-3.5/printed",
-        "Two steps of the proof, at u = (2/ε)^T: T calls leave h* hidden with probability at least "
-        "2^(−T), and the expected robust risk is at least 1/4. But one example shows the flipped "
-        "points of a group, and T calls on points that the latest answer gets wrong always return "
-        "h*.",
+        "Two steps in the proof of the lower bound, Theorem 3.5, fail.",
         Part(the_target_stays_hidden),
-        stands="The Ω(log |U|) claim is not refuted: this strategy still misses h* with "
-        "probability (1−ε/2)^(T−1) after T − 1 calls.",
+        Part(the_risk_stays_high),
+        formally="At $u = (2/ε)^T$, the proof says that $T$ calls leave $h*$ hidden with "
+        "probability at least $2^{−T}$, and that the expected robust risk is at least $1/4$. But "
+        "one example shows the flipped points of a group, and $T$ calls on points that the latest "
+        "answer gets wrong always return $h*$.",
+        stands="the $Ω(log |U|)$ claim is not refuted. With one call fewer, this player misses "
+        "$h*$ with probability $(1−ε/2)^{T−1}$.",
+        weight="substantive",
     ),
 )

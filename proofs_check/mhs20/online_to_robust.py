@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import ceil
 from typing import Annotated, Any
 
 import finite_robust as fr
 from proofs_check.classic.online_bounds import most_mistakes
+from proofs_check.rounding import is_least
 from proofs_check.statement import Part, holds
 
 _EPSILON, _DELTA = Fraction(1, 10), Fraction(1, 5)
@@ -53,20 +53,25 @@ def _failure(problem: Problem, rule: Any = "first", **options: Any) -> Fraction:
     return predictors.probability(lambda h: fr.robust_risk(h, U, P) > _EPSILON)
 
 
-@fr.claim
-def against_the_worst_learner(M: Bound, p: Risk) -> fr.AtMost:
-    return fr.at_most(_failure(_worst_learner(M, p), **_RATES), _DELTA)
+def _theorem(problem: Problem, rule: str, shorter_streak: int) -> fr.AtMost:
+    options = _RATES
+    if shorter_streak > 1:
+        L = fr.bounds.streak_length(mistake_bound=problem[-1], **_RATES)
+        options = {"streak": L // shorter_streak or 1}
+    return fr.at_most(_failure(problem, rule, **options), _DELTA)
 
 
 @fr.claim
-def with_a_streak_free_of_m(M: Bound, p: Risk) -> fr.AtMost:
-    L = ceil(fr.bounds.ln(1 / _DELTA) / _EPSILON)
-    return fr.at_most(_failure(_worst_learner(M, p), streak=L), _DELTA)
+def against_the_worst_learner(M: Bound, p: Risk, shorter_streak: int = 1) -> fr.AtMost:
+    """A learner that offers $M$ predictors of risk just above $ε$."""
+    return _theorem(_worst_learner(M, p), "first", shorter_streak)
 
 
 @fr.claim
 def the_exact_failure(M: Bound, p: Risk, L: Annotated[int, [1, 7]]) -> bool:
-    return _failure(_worst_learner(M, p), streak=L) == 1 - (1 - (1 - p) ** L) ** M
+    """Its failure is exactly $1 − (1 − (1−p)^L)^M$."""
+    formula = fr.bounds.streak_failure(mistake_bound=M, risk=p, streak=L)
+    return _failure(_worst_learner(M, p), streak=L) == formula
 
 
 @fr.claim
@@ -87,17 +92,16 @@ Name = Annotated[str, ["Halving", "SOA"]]
 
 
 @fr.claim
-def with_real_learners(name: Name, rule: Rule) -> fr.AtMost:
-    return fr.at_most(_failure(_intervals(name), rule, **_RATES), _DELTA)
+def with_real_learners(name: Name, rule: Rule, shorter_streak: int = 1) -> fr.AtMost:
+    """Halving and the Standard Optimal Algorithm, on intervals."""
+    return _theorem(_intervals(name), rule, shorter_streak)
 
 
 @fr.claim
-def with_a_streak_of_three(name: Name, rule: Rule) -> fr.AtMost:
-    return fr.at_most(_failure(_intervals(name), rule, streak=3), _DELTA)
-
-
-def _is_cheap(M: int, p: Fraction, seed: int, streaks: int) -> bool:
-    """Whether it takes at most M updates, and the oracle calls of that many streaks."""
+def calls_and_examples(
+    M: Annotated[int, [1, 2, 5]], p: Risk, seed: Annotated[int, range(4)], shorter_streak: int = 1
+) -> bool:
+    """The streak is the least that the proof allows, and a run takes $M$ of them at most."""
     (learner, U, P, _), asked = _worst_learner(M, p), []
 
     def oracle(h: fr.Classifier, x: int, y: int) -> Any:
@@ -105,18 +109,13 @@ def _is_cheap(M: int, p: Fraction, seed: int, streaks: int) -> bool:
         return fr.mistake_oracle(U)(h, x, y)
 
     run = fr.learn_with_mistake_oracle(learner, oracle, P, mistake_bound=M, rng=seed, **_RATES)
-    L = ceil(fr.bounds.ln(max(M, 1) / _DELTA) / _EPSILON)
-    return run.learner_calls <= M and run.draws == len(asked) <= streaks * L
-
-
-@fr.claim
-def calls_and_examples(M: Bound, p: Risk, seed: Annotated[int, range(4)]) -> bool:
-    return _is_cheap(M, p, seed, M)
-
-
-@fr.claim
-def one_streak_in_all(M: Bound, p: Risk, seed: Annotated[int, range(4)]) -> bool:
-    return _is_cheap(M, p, seed, 1)
+    L, size = run.streak // shorter_streak, fr.bounds.online_sample_size(mistake_bound=M, **_RATES)
+    return (
+        is_least(L, lambda length: fr.bounds.exp(-_EPSILON * length) <= _DELTA / M)
+        and run.learner_calls <= M
+        and run.draws == len(asked) <= size == M * L
+        and (run.learner_calls == M or run.rounds[-1].draws == L)
+    )
 
 
 Variables = Annotated[int, [1, 2, 3, 4]]
@@ -124,6 +123,7 @@ Variables = Annotated[int, [1, 2, 3, 4]]
 
 @fr.claim
 def ors_have_dimension_n(n: Annotated[int, range(1, 8)]) -> bool:
+    """Their Littlestone dimension is $n$."""
     return fr.littlestone_dimension(fr.monotone_disjunctions(fr.cube(n))) == n
 
 
@@ -140,6 +140,7 @@ def _elimination_mistakes(n: int) -> float:
 
 @fr.claim
 def elimination_within_n(n: Variables) -> bool:
+    """No sequence makes the elimination learner err more than $n$ times."""
     return _elimination_mistakes(n) <= n
 
 
@@ -158,32 +159,32 @@ def _ors(n: int) -> Problem:
 
 
 @fr.claim
-def ors_are_robustly_learned(n: Variables, rule: Rule) -> fr.AtMost:
-    return fr.at_most(_failure(_ors(n), rule, **_RATES), _DELTA)
+def ors_are_robustly_learned(n: Variables, rule: Rule, shorter_streak: int = 1) -> fr.AtMost:
+    """Algorithm 3 with the elimination learner."""
+    return _theorem(_ors(n), rule, shorter_streak)
 
 
-@fr.claim
-def with_a_streak_of_one_over_epsilon(n: Variables, rule: Rule) -> fr.AtMost:
-    return fr.at_most(_failure(_ors(n), rule, streak=ceil(1 / _EPSILON)), _DELTA)
-
-
+_HALVED = {"shorter_streak": 2}
 STATEMENTS = (
     holds(
         "mhs20/theorem-4.4",
-        "With a mistake bound M and a streak of L = ⌈ln(M/δ)/ε⌉, Algorithm 3 ends with a robust "
-        "risk above ε with probability at most δ, within M updates and M·L examples and oracle "
-        "calls. Against M predictors of risk p > ε it fails with exactly 1 − (1 − (1−p)^L)^M.",
-        Part(against_the_worst_learner, broken=with_a_streak_free_of_m, probability=True),
+        "An online learner and a mistake oracle learn robustly.",
+        Part(against_the_worst_learner, fails_with=_HALVED, probability=True),
         Part(the_exact_failure, broken=the_union_bound_is_exact),
-        Part(with_real_learners, broken=with_a_streak_of_three, probability=True),
-        Part(calls_and_examples, broken=one_streak_in_all),
+        Part(with_real_learners, fails_with={"shorter_streak": 4}, probability=True),
+        Part(calls_and_examples, fails_with=_HALVED),
+        formally="With a mistake bound $M$ and a streak of $L = ⌈ln(M/δ)/ε⌉$, Algorithm 3 ends "
+        "with a robust risk above $ε$ with probability at most $δ$, within $M$ updates and $M·L$ "
+        "examples and oracle calls.",
     ),
     holds(
         "mhs20/example-4.5",
-        "The monotone ORs on {0,1}^n, with the empty one, have Littlestone dimension n. The "
-        "elimination learner makes at most n mistakes, so Algorithm 3 robustly learns them.",
+        "Monotone disjunctions are robustly learnable with a mistake oracle.",
         Part(ors_have_dimension_n, broken=without_the_empty_or),
         Part(elimination_within_n, broken=elimination_below_n),
-        Part(ors_are_robustly_learned, broken=with_a_streak_of_one_over_epsilon, probability=True),
+        Part(ors_are_robustly_learned, fails_with=_HALVED, probability=True),
+        formally="The monotone ORs of $n$ variables, with the empty one, have Littlestone "
+        "dimension $n$. The elimination learner makes at most $n$ mistakes, so Algorithm 3 "
+        "robustly learns them.",
     ),
 )

@@ -1,7 +1,7 @@
 """Claim 4.2: a hidden partition takes many calls to a mistake oracle."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cache
 from itertools import combinations, product
 from typing import Annotated
@@ -54,7 +54,9 @@ def _width(k: int) -> int:
 
 @fr.claim
 def all_but_one_point_cost_a_call(k: Small) -> bool:
-    return _minimax(k) == fr.constructions.oracle_game_value(k) == _width(k) - 1
+    """The exact value of the game, over every adaptive player and oracle."""
+    calls = fr.bounds.mistake_oracle_calls(_width(k))
+    return _minimax(k) == fr.constructions.oracle_game_value(k) == calls == _width(k) - 1
 
 
 @fr.claim
@@ -71,6 +73,7 @@ def _wins_within(k: int, seed: int, calls: int) -> bool:
 
 @fr.claim
 def k_calls_suffice(k: Size, seed: Seed) -> bool:
+    """The library's player wins within that many calls."""
     return _wins_within(k, seed, k)
 
 
@@ -81,29 +84,60 @@ def one_call_fewer_suffices(k: Size, seed: Seed) -> bool:
 
 @fr.claim
 def the_erm_does_not_help(k: Annotated[int, [5]]) -> bool:
-    """It is false only if the player wins with no oracle: all games at k = 1, and 20 at this k."""
+    """Calling the ERM on every point wins with no call to the oracle.
+
+    It is false only if the player wins with no oracle: all games at k = 1, and 20 at this k.
+    """
     draw = fr.constructions.many_oracle_calls
     games = [*fr.law(lambda rng: draw(1, rng)), *(draw(k, seed) for seed in range(20))]
     plays = (game.play(fr.constructions.read_the_thresholds) for game in games)
     return any(play.robust_risk > 0 or play.oracle_calls > 0 for play in plays)
 
 
+def quickselect(learner: Callable[..., fr.Classifier], _: object, S: fr.Sample) -> fr.Classifier:
+    """Find the threshold with half of the points below it. Each call to the ERM is one pivot."""
+    below, above = S.space.nothing(), S.space.everything()
+    while True:
+        h = learner(fr.Sample(S.space, [(next(iter(above - below)), 0)]))
+        zeros = h.region(0)
+        if 2 * len(zeros) == len(S.space):
+            return h
+        if 2 * len(zeros) < len(S.space):
+            below = zeros
+        else:
+            above = zeros - [next(iter(above - below))]
+
+
+@fr.claim
+def it_takes_k_rounds(k: Annotated[int, [200]]) -> fr.AtMost:
+    """Quickselect wins in far fewer than $k$ calls of either kind: here the most over 20 games."""
+    plays = [fr.constructions.many_oracle_calls(k, seed).play(quickselect) for seed in range(20)]
+    fr.assume(all(play.robust_risk == 0 for play in plays), "the player wins")
+    return fr.at_most(k, max(play.learner_calls + play.oracle_calls for play in plays))
+
+
 STATEMENTS = (
     holds(
         "mhs20/claim-4.2",
-        "With the mistake oracle alone, and an oracle that chooses adversarially which point to "
-        "return, the hidden partition takes exactly k = |U| − 1 calls in the worst case. The claim "
-        "prints |U|.",
+        "A mistake oracle alone takes |U| − 1 calls in the worst case.",
         Part(all_but_one_point_cost_a_call, broken=every_point_costs_a_call),
         Part(k_calls_suffice, broken=one_call_fewer_suffices),
+        formally="With the mistake oracle alone, and an oracle that chooses adversarially which "
+        "point to return, the hidden partition takes exactly $k = |U| − 1$ calls in the worst "
+        "case. The claim prints $|U|$, and also gives the player an ERM. We know of no ERM for "
+        "which that is true.",
+        only="without the ERM: we know of none that leaks nothing",
     ),
     refuted(
         "mhs20/claim-4.2/printed",
-        "In the proof sketch, a reduction that also has the ERM must call the mistake oracle k "
-        "times. But the ERM on {(p, 0)} gives 0 exactly to the points up to p in the order φ, and "
-        "of these 2k + 2 answers the one with k + 1 zeros is the target.",
+        "The ERM in the proof of Claim 4.2 gives the target away.",
+        Part(it_takes_k_rounds),
         Part(the_erm_does_not_help),
-        stands="This refutes the construction, not the claim. With the mistake oracle alone it "
-        "does take k calls.",
+        formally="The proof sketch says that any reduction needs $k$ rounds. But the ERM on "
+        "$(p, 0)$ gives 0 exactly to the points up to $p$ in the order $φ$. So quickselect finds "
+        "the target in $O(log k)$ expected calls to the ERM, and none to the mistake oracle.",
+        stands="this refutes the construction, not the claim. With the mistake oracle alone it "
+        "does take $k$ calls.",
+        weight="substantive",
     ),
 )

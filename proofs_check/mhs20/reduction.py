@@ -1,9 +1,10 @@
-"""Algorithm 1: its subroutine ZeroRobustLoss, and Theorem 3.1."""
+"""Theorem 3.1: Algorithm 1 compresses with no robust loss, to a size that is free of |U|."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import count
-from random import Random
+from math import comb
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,65 +12,13 @@ import numpy as np
 import finite_robust as fr
 from proofs_check.statement import Part, holds
 
-_X = fr.line(6)
-
-
-def _relations_and_targets() -> dict[str, Any]:
-    """Rows may be empty, and need not hold their own point."""
-    rng = Random(0)
-    rows = [{x: rng.sample(range(6), rng.choice([0, 1, 1, 2, 2])) for x in _X} for _ in range(5)]
-    return {
-        "U": [fr.ball(_X, 1), *(fr.Perturbation(each, space=_X) for each in rows)],
-        "c": [fr.Classifier(_X, c) for c in ("---+++", "+-++-+", "001122")],
-    }
-
-
-def _realized(U: fr.Perturbation, c: fr.Classifier) -> fr.Sample:
-    """Every example on which c has no robust loss."""
-    return fr.Sample(c.space, [(x, y) for y in c.labels for x in U.box(c.region(y))])
-
-
-@cache
-def _worst_learner(c: fr.Classifier) -> Any:
-    """It errs on as much of its data as it may, up to a quarter, and knows nothing off it."""
-    return fr.worst_weak_learner(fr.all_classifiers(c.space, labels=len(c.labels)), error="1/4")
-
-
-@cache
-def _fit(U: fr.Perturbation, c: fr.Classifier, m: int | None, seed: int) -> fr.AlphaBoostRun:
-    return fr.zero_robust_loss(_worst_learner(c), U, _realized(U, c), m=m, rng=seed)
-
-
-@fr.claim
-def no_robust_loss(U: fr.Perturbation, c: fr.Classifier, m: Annotated[Any, (None, 20)]) -> bool:
-    return not fr.attacks(_fit(U, c, m, 0).predictor, U, _realized(U, c))
-
-
-@fr.claim
-def without_inflating(U: fr.Perturbation, c: fr.Classifier) -> bool:
-    L = _realized(U, c)
-    fr.assume(all(U(x) for x, _ in L), "no U(x) is empty")
-    fr.assume(len(L.support) == len(L), "each point has one label")
-    return not fr.attacks(fr.alpha_boost(_worst_learner(c), L).predictor, U, L)
-
-
-@fr.claim
-def a_function_of_data_and_seed(U: fr.Perturbation, c: fr.Classifier) -> bool:
-    """Neither the order of L counts, nor its repeats."""
-    L = list(_realized(U, c))
-    again = fr.Sample(c.space, L[::-1] + L[:2])
-    return fr.zero_robust_loss(_worst_learner(c), U, again, m=20, rng=0) == _fit(U, c, 20, 0)
-
-
-@fr.claim
-def whatever_the_seed(U: fr.Perturbation, c: fr.Classifier) -> bool:
-    return _fit(U, c, 20, 1) == _fit(U, c, 20, 0)
-
-
-Reach = Annotated[int, (2, 8, 64, 512, 4096)]
+Reach = Annotated[int, (2, 64)]
 """|U|."""
 Kind = Annotated[str, ("worst", "near miss")]
+Seed = Annotated[int, range(2)]
 _EXAMPLES, _M0, _SEED = 8, 2, 7
+_TRIES = 200
+"""So many that no seed is expected to run out of them."""
 
 
 @cache
@@ -89,89 +38,165 @@ def _blocks(u: int, kind: str) -> tuple[Any, fr.Perturbation, fr.Sample]:
     return learner, U, fr.Sample(X, [(x, 1 if x >= middle else -1) for x in starts])
 
 
-@cache
-def _counted(u: int, kind: str) -> tuple[fr.RobustifyRun, int]:
-    """The run of Algorithm 1 that the parts of Theorem 3.1 read, and the calls that we saw."""
-    (learner, U, S), calls = _blocks(u, kind), count()
-
-    def counting(data: fr.Data) -> Any:
-        next(calls)
-        return learner(data)
-
-    return fr.robustify(counting, U, S, m0=_M0, seed=_SEED, rng=0), next(calls)
-
-
-def _measured(u: int, kind: str) -> fr.RobustifyRun:
-    return _counted(u, kind)[0]
-
-
-def _rebuilds(u: int, kind: str, keep: int) -> bool:
-    (learner, U, S), run = _blocks(u, kind), _measured(u, kind)
-    blocks = [[example for example in L if example in S][:keep] for L in run.compression]
+@fr.claim
+def rebuilt_with_no_robust_loss(u: Reach, kind: Kind, seed: Seed, shorter_blocks: int = 1) -> bool:
+    """The compression set and the inner seed rebuild the output, which has no robust loss."""
+    learner, U, S = _blocks(u, kind)
+    run = fr.robustify(learner, U, S, m0=_M0, seed=_SEED, tries=_TRIES, rng=seed)
+    blocks = [[e for e in L if e in S][: _M0 // shorter_blocks] for L in run.compression]
     inner = (fr.zero_robust_loss(learner, U, fr.Sample(S.space, L), rng=_SEED) for L in blocks)
-    rebuilt = fr.majority(each.predictor for each in inner)
-    return rebuilt == run.predictor and fr.robust_risk(rebuilt, U, S) == 0
+    return (
+        fr.majority(each.predictor for each in inner) == run.predictor
+        and fr.robust_risk(run.predictor, U, S) == 0
+        and run.compression_size == sum(map(len, blocks))
+    )
 
 
 @fr.claim
-def rebuilt_with_no_robust_loss(u: Reach, kind: Kind) -> bool:
-    run = _measured(u, kind)
-    boosts_and_sparsifies = len(run.rounds) >= 3 and len(run.kept) < len(run.rounds)
-    return boosts_and_sparsifies and _rebuilds(u, kind, _M0)
+def rebuilt_with_a_random_learner(seed: Seed, same_seed: bool = True) -> bool:
+    """With a learner that sees samples too, the seed that is fixed in advance is all it takes."""
+    _, U, S = _three(2)
+
+    def learner(sample: fr.Sample, rng: fr.Chance) -> fr.Classifier:
+        guess = rng.subset(range(len(U.space) - 20, len(U.space)))
+        return fr.Classifier(U.space, lambda z: +1 if z in sample.support or z in guess else -1)
+
+    options: dict[str, Any] = {"m": 12, "tries": _TRIES}
+    run = fr.robustify(learner, U, S, m0=_M0, seed=_SEED, rng=seed, **options)
+    again = _SEED if same_seed else seed
+    inner = (fr.zero_robust_loss(learner, U, L, rng=again, **options) for L in run.compression)
+    return fr.majority(each.predictor for each in inner) == run.predictor
 
 
 @fr.claim
-def rebuilt_from_shorter_blocks(u: Reach, kind: Kind) -> bool:
-    return _rebuilds(u, kind, _M0 - 1)
+def rebuilt_with_another_seed(seed: Seed) -> bool:
+    return bool(rebuilt_with_a_random_learner(seed, same_seed=False))
+
+
+def _three(u: int) -> tuple[Callable[..., fr.Classifier], fr.Perturbation, fr.Sample]:
+    """Three examples with u perturbations each, 20 idle points, and a learner that memorizes."""
+    X = fr.line(3 * u + 20)
+    U = fr.Perturbation({x: range(x, x + u) for x in (0, u, 2 * u)}, space=X, missing="self")
+
+    def memorize(data: fr.Data) -> fr.Classifier:
+        return fr.Classifier.from_regions({+1: data.support, -1: ~data.support})
+
+    return memorize, U, fr.Sample(X, [(x, +1) for x in (0, u, 2 * u)])
+
+
+def _law_of_blocks(u: int, tries: int = 8) -> dict[int, Fraction]:
+    """How many blocks Step 7 keeps on `_three`, after the whole schedule with blocks of two.
+
+    Each voter misses one example, and only the lightest may be missed. So whatever the seed, three
+    kinds of voter take turns. A draw of them is right unless one kind has a majority.
+    """
+    T, law, left = fr.bounds.alpha_boost_rounds(3 * u), {}, Fraction(1)
+    shares = [Fraction(len(range(kind, T, 3)), T) for kind in range(3)]
+    for N in (2**digits - 1 for digits in range(2, T.bit_length())):
+        counts = range(N // 2 + 1, N + 1)
+        wrong = sum(comb(N, n) * p**n * (1 - p) ** (N - n) for p in shares for n in counts)
+        law[N], left = left * (1 - wrong**tries), left * wrong**tries
+    return {**law, T: left}
+
+
+@cache
+def _blocks_kept(u: int) -> fr.Law[int]:
+    """The same, by the library's steps."""
+    learner, U, S = _three(u)
+
+    @cache
+    def fit(L: fr.Sample) -> fr.Classifier:
+        return fr.zero_robust_loss(learner, U, L, rng=_SEED).predictor
+
+    options: dict[str, Any] = {"m": _M0, "until": "schedule", "tries": _TRIES, "rng": 0}
+    run = fr.alpha_boost(lambda drawn: fit(fr.project(U, S, drawn)), fr.inflate(U, S), **options)
+    return fr.law(lambda rng: len(fr.sparsify(run.votes, S, U=U, rng=rng)))
 
 
 @fr.claim
-def compression_size(u: Reach, kind: Kind) -> fr.AtMost:
-    return fr.at_most(_measured(u, kind).compression_size, 3 * _M0)
+def the_law_of_the_size(u: Annotated[int, (1,)], fewer_tries: int = 1) -> bool:
+    """The number of blocks that the library keeps has the law that is worked out here."""
+    return dict(_blocks_kept(u)) == _law_of_blocks(u, 8 // fewer_tries)
 
 
 @fr.claim
-def size_before_sparsifying(u: Reach, kind: Kind) -> fr.AtMost:
-    return fr.at_most(_M0 * len(_measured(u, kind).rounds), _M0 * len(_measured(2, kind).rounds))
+def the_size_is_free_of_u(u: Annotated[int, (1, 8, 4096)], fewer_blocks: int = 1) -> fr.AtMost:
+    """By that law the mean number of blocks stays within 4, as the rounds grow from 42 to 358."""
+    mean = sum(blocks * p for blocks, p in _law_of_blocks(u).items())
+    return fr.at_most(mean, Fraction(4, fewer_blocks))
+
+
+Cost = Annotated[tuple[int, int], [(1, 1), (1, 2)]]
+"""|U| and r."""
+
+
+@cache
+def _whole_schedule(u: int, r: int) -> tuple[fr.RobustifyRun, int]:
+    """The run, and the calls that we saw. The learner fails all but the last of its r tries.
+
+    Blocks of 100 miss a third of the weight with probability 10⁻¹⁷, so no outer try fails.
+    """
+    (memorize, U, S), calls = _three(u), count(1)
+    wrong = fr.Classifier(U.space, lambda _: -1)
+
+    def learner(data: fr.Data) -> fr.Classifier:
+        return wrong if next(calls) % r else memorize(data)
+
+    run = fr.robustify(learner, U, S, m0=100, until="schedule", tries=r, rng=0)
+    return run, next(calls) - 1
 
 
 @fr.claim
-def learner_calls(u: Reach, kind: Kind) -> fr.AtMost:
-    run, calls = _counted(u, kind)
-    tries = max(r.tries for outer in run.rounds for r in (outer, *outer.inner.rounds))
-    bound = fr.bounds.robustify_calls(inflated=_EXAMPLES * u, tries=tries)
-    return fr.at_most(calls, bound)
+def learner_calls(cost: Cost, fewer_calls: int = 1) -> fr.AtMost:
+    """The calls of the whole schedule, with $r$ fixed beforehand."""
+    (u, r), (run, seen) = cost, _whole_schedule(*cost)
+    bound = fr.bounds.robustify_calls(inflated=3 * u, tries=r)
+    return fr.at_most(max(seen, run.learner_calls), bound // fewer_calls)
 
 
 @fr.claim
-def calls_free_of_u(u: Reach, kind: Kind) -> fr.AtMost:
-    return fr.at_most(_counted(u, kind)[1], _counted(2, kind)[1])
+def both_loops_run_in_full(cost: Cost, fewer_rounds: int = 1) -> bool:
+    """Both loops run the $T$ rounds of Lemma 3.3, and both sparsify their vote."""
+    (u, r), (run, _) = cost, _whole_schedule(*cost)
+    T = fr.bounds.alpha_boost_rounds(3 * u) // fewer_rounds
+    loops = (run, *(each.inner for each in run.rounds))
+    return (
+        all(len(loop.rounds) == T and len(loop.votes) == 1 for loop in loops)
+        and fr.bounds.robustify_calls(inflated=3 * u, tries=r) == (r * T) ** 2
+    )
 
 
 _M, _DELTA = 1000, Fraction(1, 2)
-Light = Annotated[int, (14, 900)]
+Light = Annotated[int, (14, 35, 900)]
 """The mass of each of four examples, in units of 1/10,000. The fifth has the rest."""
 
 
-def _misleads(light: int, counted: bool) -> fr.AtMost:
-    """How often the robust risk is above the bound, for a learner that is wrong off its data."""
+@cache
+def _outcomes(light: int) -> fr.Law[tuple[int, Fraction]]:
+    """The size of the compression set and the robust risk, for a learner wrong off its data."""
     X = fr.line(6)
     U, c = fr.Perturbation({0: [0, 5]}, space=X, missing="self"), fr.Classifier(X, "++++++")
     P = fr.Distribution.from_weights(X, [10_000 - 4 * light, *[light] * 4, 0]).labeled(c)
     learner = fr.worst_weak_learner(fr.all_classifiers(X))
 
-    def fails(S: fr.Sample) -> bool:
+    def outcome(S: fr.Sample) -> tuple[int, Fraction]:
         run = fr.robustify(learner, U, S, rng=0)
-        k = run.compression_size if counted else 0
-        bound = fr.bounds.robustify_risk(k=k, m=_M, delta=_DELTA)
-        return not fr.robust_risk(run.predictor, U, P) <= bound < 1  # a bound of 1 says nothing
+        return run.compression_size, fr.robust_risk(run.predictor, U, P)
 
-    samples = fr.law(lambda rng: P.sample(_M, rng=rng, distinct=True))
-    return fr.at_most(samples.probability(fails), _DELTA)
+    return fr.law(lambda rng: P.sample(_M, rng=rng, distinct=True)).map(outcome)
+
+
+def _misleads(light: int, counted: bool) -> fr.AtMost:
+    def fails(outcome: tuple[int, Fraction]) -> bool:
+        k, risk = outcome
+        return bool(risk > fr.bounds.robustify_risk(k=k * counted, m=_M, delta=_DELTA))
+
+    return fr.at_most(_outcomes(light).probability(fails), _DELTA)
 
 
 @fr.claim
 def generalizes(light: Light) -> fr.AtMost:
+    """Lemma A.1 holds at the size of the compression set."""
     return _misleads(light, counted=True)
 
 
@@ -182,22 +207,20 @@ def as_if_nothing_were_kept(light: Light) -> fr.AtMost:
 
 STATEMENTS = (
     holds(
-        "mhs20/zero-robust-loss",
-        "On a robustly realizable L, ZeroRobustLoss returns a vote with no robust loss, which is a "
-        "function of L and the seed alone.",
-        Part(no_robust_loss, broken=without_inflating, over=_relations_and_targets),
-        Part(a_function_of_data_and_seed, broken=whatever_the_seed, over=_relations_and_targets),
-    ),
-    holds(
         "mhs20/theorem-3.1",
-        "Algorithm 1 has no robust loss on S, and its compression set and a seed fixed in advance "
-        "rebuild its output. As |U| goes from 2 to 4,096 for learners of thresholds, that set is "
-        "measured to stay within three blocks, while the rounds and the calls grow. With r tries a "
-        "round there are at most (rT)² calls. Lemma A.1 holds at the set's size k, with "
-        "δ/((k+1)(k+2)) for δ.",
-        Part(rebuilt_with_no_robust_loss, broken=rebuilt_from_shorter_blocks),
-        Part(compression_size, broken=size_before_sparsifying),
-        Part(learner_calls, broken=calls_free_of_u),
+        "Any PAC learner gives a robust one, by boosting and compression.",
+        Part(rebuilt_with_no_robust_loss, fails_with={"shorter_blocks": 2}),
+        Part(rebuilt_with_a_random_learner, broken=rebuilt_with_another_seed),
+        Part(the_law_of_the_size, fails_with={"fewer_tries": 2}),
+        Part(the_size_is_free_of_u, fails_with={"fewer_blocks": 2}),
+        Part(learner_calls, fails_with={"fewer_calls": 2}),
+        Part(both_loops_run_in_full, fails_with={"fewer_rounds": 2}),
         Part(generalizes, broken=as_if_nothing_were_kept, probability=True),
+        formally="Algorithm 1 has no robust loss on $S$, and its compression set and a seed fixed "
+        "in advance rebuild its output. For a learner that memorizes three examples, that set has "
+        "at most four blocks on average, while the rounds grow with $|U|$. With $r$ tries a round "
+        "there are at most $(r·T)^2$ calls. Lemma A.1 holds at the set's size $k$, with "
+        "$δ/((k+1)(k+2))$ for $δ$.",
+        only="explicit forms of its O(·) sample size and calls",
     ),
 )

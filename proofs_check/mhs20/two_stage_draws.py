@@ -69,6 +69,7 @@ def _instances() -> dict[str, Any]:
 
 @fr.claim
 def in_proportion_to_k_times_d(U: fr.Perturbation, S: fr.Sample, voters: Past) -> bool:
+    """The two-stage draw favors shared perturbations."""
     D = _boosted(U, S, voters)
     k = {(z, y): sum((x, y) in S for x in U.inverse()(z)) for z, y in D}
     return drawn(U, S, voters) == _normalized({e: k[e] * p for e, p in D.items()})
@@ -87,6 +88,7 @@ def _accepted(U: fr.Perturbation, S: fr.Sample, voters: Voters, more: int) -> Ma
 
 @fr.claim
 def accepting_one_in_k(U: fr.Perturbation, S: fr.Sample, voters: Past) -> bool:
+    """Accepting with probability $1/k$ corrects that."""
     return _accepted(U, S, voters, 0) == _boosted(U, S, voters)
 
 
@@ -131,6 +133,7 @@ Round = Annotated[int, (0, 1)]
 
 @fr.claim
 def the_learner_draws_from_d(U: fr.Perturbation, S: fr.Sample, t: Round) -> bool:
+    """The library's learner draws from exactly $D_t$."""
     voters, law = _given(U, S, t)
     return law == _boosted(U, S, voters)
 
@@ -145,6 +148,7 @@ def the_learner_draws_from_k_times_d(U: fr.Perturbation, S: fr.Sample, t: Round)
 def with_normalized_totals(
     U: fr.Perturbation, S: fr.Sample, voters: Annotated[Voters, (("-++",),)]
 ) -> bool:
+    """With normalized totals, on three points."""
     fr.assume(all(_sources(U, S, *e) == 1 for e in fr.inflate(U, S)), "no perturbation is shared")
     return drawn(U, S, voters, printed=True) == _boosted(U, S, voters)
 
@@ -157,19 +161,21 @@ def _three_points() -> dict[str, Any]:
 STATEMENTS = (
     holds(
         "mhs20/sampling-oracle",
-        "With unnormalized sums of exp(E^y) over U(x), the two-stage draw gives (z, y) a "
-        "probability in proportion to k·Dₜ(z, y), where k examples of label y reach z. Accepting "
-        "it with probability 1/k gives exactly Dₜ on S_U, and that is what the library's learner "
-        "draws from.",
+        "A sampling oracle can draw from the weights without listing them.",
         Part(in_proportion_to_k_times_d, broken=with_no_correction, over=_instances),
         Part(accepting_one_in_k, broken=accepting_one_in_k_plus_1, over=_instances),
         Part(the_learner_draws_from_d, broken=the_learner_draws_from_k_times_d, over=_instances),
+        formally="With unnormalized sums of $exp(E^y)$ over $U(x)$, the two-stage draw gives "
+        "$(z, y)$ a probability in proportion to $k·D_t(z, y)$, where $k$ examples of label $y$ "
+        "reach $z$. Accepting it with probability $1/k$ gives exactly $D_t$ on $S_U$.",
     ),
     refuted(
         "mhs20/sampling-oracle/printed",
-        "Drawing the examples in proportion to the outputs of operation (b) gives Dₜ.",
+        "On our reading, the sampling oracle normalizes the labels apart.",
         Part(with_normalized_totals, over=_three_points),
-        stands="Read literally, (b) normalizes E⁺ and E⁻ apart, and here gives (4/9, 5/9) for "
-        "(1/2, 1/2). The simulation stands with unnormalized sums: see mhs20/sampling-oracle.",
+        formally="The paper draws an example “based on” the outputs of operation (b). If that "
+        "means in proportion to them, which is our reading, the draw is not from $D_t$: here it "
+        "gives $(4/9, 5/9)$ for $(1/2, 1/2)$.",
+        stands="the simulation, with unnormalized sums.",
     ),
 )

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import finite_robust as fr
-from proofs_check.bmsz22 import two_layers
+from proofs_check.bmsz22 import two_layers, worst_cases
 from proofs_check.classic.online_bounds import most_mistakes
 from proofs_check.mhs20 import sparse_votes
 from tests.instances import seeded
@@ -75,3 +75,12 @@ def test_a_learner_that_never_learns_has_no_mistake_bound():
             return self
 
     assert most_mistakes(Stubborn(), frozenset(fr.all_classifiers(fr.line(1)))) == math.inf
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_stingy_learner_keeps_its_promise_on_any_weights(seed):
+    rng, beta, error = seeded(seed), Fraction(1, 3), Fraction(1, 8)
+    U, P = worst_cases.pairs([1, *rng.choices([0, 1, 2, 9], k=7)])
+    h = worst_cases.stingy(beta, error)(P, fr.chance_from(0))
+    assert P.mass(fr.robust_region(h, U.overlap())) >= beta
+    assert fr.risk(h, P) <= error
