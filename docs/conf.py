@@ -43,6 +43,7 @@ project = "finite_robust"
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx_copybutton"]
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
+smartquotes = False  # "--++" is a classifier
 default_role = "literal"
 add_module_names = False
 toc_object_entries_show_parents = "hide"

@@ -136,6 +136,7 @@ from .learning.worst_case.failure import (
     worst_case_failure as worst_case_failure,
 )
 from .lessons.catalog import demo as demo, demos as demos
+from .lessons.exercise import Exercise as Exercise, Feedback as Feedback
 from .lessons.lesson import Lesson as Lesson
 from .lessons.step import Step as Step
 from .optimum.ambient import ambient_conflicts as ambient_conflicts

@@ -131,6 +131,19 @@ def test_a_long_fraction_is_marked_at_a_glance_and_exact_in_a_table():
     assert cells(fr.table(D))[1][1] == str(p)
 
 
+def test_a_table_on_its_side_has_every_cell_and_fits_the_screen():
+    X = fr.line(50)
+    table = fr.table(h=fr.Classifier(X, "-+" * 25), square=lambda x: x * x, n=50)
+    *lines, last = repr(table.T).splitlines()
+    assert (last, max(map(len, lines)) <= 80) == ("n = 50", True)
+    rows = [[cell for line in lines[k::3] for cell in line.split()[1:]] for k in range(3)]
+    assert rows == [[*map(str, X)], [*"-+" * 25], [str(x * x) for x in X]]
+    assert repr(table.T.T) == repr(table)
+    assert "2401" in table.T._repr_html_()
+    assert "2401" in table.T.to_latex()
+    assert "... 1,968 more" in repr(fr.table(fr.line(2000).everything()).T)
+
+
 def test_wrong_tables_are_refused():
     h = fr.Classifier(fr.line(2), "+-")
     with refused("needs an object on a space"):

@@ -1,7 +1,7 @@
 """Several objects on one space, as one table."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeGuard
 
@@ -21,6 +21,7 @@ from finite_robust.formatting.tables import (
     cells_of,
     flattened,
     point_table,
+    sideways,
     value_line,
 )
 from finite_robust.formatting.text import SHOWN, in_full
@@ -51,9 +52,16 @@ class SideBySide(Viewable):
     _count: int
     _most: float
     """The limit on rows when it was made: a notebook shows it after a `with` block has ended."""
+    _turned: bool = False
+
+    @property
+    def T(self) -> "SideBySide":
+        """The same table on its side, with a column for each point."""
+        return replace(self, _turned=not self._turned)
 
     def _view(self) -> list[Block]:
-        return [point_table(self._columns, self._points, self._count), *self._lines]
+        upright = point_table(self._columns, self._points, self._count)
+        return [*(sideways(upright) if self._turned else [upright]), *self._lines]
 
     def _written(self, write: Callable[[list[Block]], str]) -> str:
         most = max(self._most, ceiling("rows"))
@@ -79,7 +87,8 @@ def table(*objects: object, points: Iterable[Hashable] | None = None, **named: A
 
     A class or a list of objects gets a column per member. A function or a dict of points is one;
     any other value is a line below. What `load` or `find` returns may be given whole. Past the
-    limit on `rows`, the table shows its first rows and says so, and `to_latex()` raises.
+    limit on `rows`, the table shows its first rows and says so, and `to_latex()` raises. Its
+    `.T` has a column for each point.
 
     >>> X = fr.line(3)
     >>> U, h = fr.ball(X, 1), fr.Classifier(X, "-++")

@@ -20,7 +20,7 @@ from finite_robust.formatting.text import (
 
 _MEMBERS = 12
 """At a glance, a class or list of up to this many members gets a column for each."""
-_CELL = 160
+_CELL, _SCREEN = 160, 80
 
 
 @runtime_checkable
@@ -40,6 +40,8 @@ class Table:
     headers: Sequence[str]
     rows: Iterable[Sequence[object]]
     count: int
+    tight: bool = False
+    """Whether a terminal shows it with no rule, which lets a column be as narrow as its cells."""
 
     def cells(self) -> list[list[str]]:
         """The headers, and then the rows that there is room for."""
@@ -51,6 +53,8 @@ class Table:
         from tabulate import tabulate
 
         headers, *rows = self.cells()
+        if self.tight and style == "simple":
+            return [tabulate([headers, *rows], tablefmt="plain", disable_numparse=True)]
         table = tabulate(rows or [[""] * len(headers)], headers, style, disable_numparse=True)
         left = self.count - len(rows)
         return [table.rstrip(), *([f"... {magnitude(left)} more"] if left else [])]
@@ -58,6 +62,21 @@ class Table:
 
 Block: TypeAlias = str | Table
 """A line of text, or a table."""
+
+
+def sideways(table: Table) -> list[Block]:
+    """The rows as columns, in as many tables as it takes to stay within the width of a screen."""
+    names, *columns = table.cells()
+    bands: list[list[list[str]]] = [[names]]
+    for column in columns:
+        width = sum(max(map(len, cells)) + 2 for cells in (*bands[-1], column)) - 2
+        if width > _SCREEN and len(bands[-1]) > 1:
+            bands.append([names])
+        bands[-1].append(column)
+    turned = (zip(*band, strict=True) for band in bands)
+    tables = (Table(headers, rows, len(rows), tight=True) for headers, *rows in turned)
+    left = table.count - len(columns)
+    return [*tables, *([f"... {magnitude(left)} more"] if left else [])]
 
 
 def _cell_text(cell: object) -> str:

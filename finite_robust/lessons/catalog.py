@@ -9,18 +9,21 @@ from finite_robust.formatting.text import brief
 from finite_robust.lessons.lesson import Lesson
 from finite_robust.lessons.script import Script
 from finite_robust.lessons.topics import (
-    barely_robust,
-    claims,
-    lower_bounds,
-    non_robust,
-    online,
-    overlap,
-    risks,
-    weak,
+    alpha_boost_lesson,
+    counterexamples_lesson,
+    lower_bounds_lesson,
+    mistake_oracle_lesson,
+    overlap_lesson,
+    roboost_lesson,
+    robust_risk_lesson,
+    robustify_lesson,
 )
 
-_TOPICS = risks, overlap, barely_robust, weak, non_robust, online, lower_bounds, claims
-_SCRIPTS: dict[str, Script] = {topic.SCRIPT.name: topic.SCRIPT for topic in _TOPICS}
+_COURSE = (
+    *(robust_risk_lesson, overlap_lesson, roboost_lesson, alpha_boost_lesson, robustify_lesson),
+    *(mistake_oracle_lesson, lower_bounds_lesson, counterexamples_lesson),
+)
+_SCRIPTS: dict[str, Script] = {topic.SCRIPT.name: topic.SCRIPT for topic in _COURSE}
 
 
 class Titles(dict[str, str]):
@@ -48,6 +51,8 @@ def script_of(name: str) -> Script:
 
 def demo(name: str, /, **own_objects: Any) -> Lesson:
     """A lesson of `demos()`: a sequence of steps, each with its text, code, result and objects.
+
+    Its `.exercises` check a student's answers.
 
     Give any of the space `X`, the adversary `U`, a classifier `h`, a class `H`, labeled data `P`
     or `S`, or a distribution `D` and a concept `c`; the first step builds the rest. Some lessons

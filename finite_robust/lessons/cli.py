@@ -76,9 +76,7 @@ def _demo(options: argparse.Namespace) -> int:
     elif sys.stdin.isatty() and sys.stdout.isatty():
         step_through(lesson)
     else:
-        print(lesson.title)
-        for step in lesson:
-            print(f"\n{step}", flush=True)
+        print(lesson)
     return 0
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from textwrap import dedent
 from typing import Any
 
 from finite_robust.core.arguments import read_collection
@@ -16,6 +15,7 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import rate, whole
 from finite_robust.formatting.text import brief
+from finite_robust.lessons.layout import unindented
 from finite_robust.lessons.running import evaluate
 from finite_robust.lessons.script import Own, Script
 
@@ -100,7 +100,7 @@ def completion(script: Script, own: Own) -> str:
         source, X = next(iter(_spaces(own).items()))
         recipe = {"X": f"X = {source}", **script.derive({**own, "X": X})}
     missing = (code for name, code in (script.numbers | recipe).items() if name not in own)
-    return "\n".join(dedent(code).strip() for code in missing)
+    return "\n".join(unindented(code) for code in missing)
 
 
 def _defaults_fit(script: Script, own: Own) -> bool:

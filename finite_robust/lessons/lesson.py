@@ -9,16 +9,17 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from textwrap import dedent
 from typing import overload
 
+from finite_robust.lessons.exercise import Exercise
 from finite_robust.lessons.instance import completion, read_own
+from finite_robust.lessons.layout import one_line, unindented
 from finite_robust.lessons.running import evaluate
 from finite_robust.lessons.script import Objects, Own, Part, Script
-from finite_robust.lessons.step import Step
+from finite_robust.lessons.step import Portable, Step
 
 
-class Lesson(Sequence[Step]):
+class Lesson(Portable, Sequence[Step]):
     """What `demo` returns. Its repr is an outline; `print` and a notebook show all of it.
 
     >>> fr.demo("robust-risk")
@@ -28,14 +29,18 @@ class Lesson(Sequence[Step]):
     2. Robust risk
     3. Where h is robust
     4. The best that any classifier can do
+    Exercises: Write the robust risk; Beat the adversary
     """
 
+    exercises: tuple[Exercise, ...]
+    """Tasks for the student, which check their answers."""
+
     def __init__(self, script: Script, given: Own) -> None:
-        self.name, self.title = script.name, script.title
+        self.name, self.title, self.exercises = script.name, script.title, script.exercises
         self._own = read_own(script, given)
         first, *later = script.parts
         self._steps: list[Step] = []
-        code = f"{completion(script, self._own)}\n{dedent(first.code).strip()}"
+        code = f"{completion(script, self._own)}\n{unindented(first.code)}"
         self._run(replace(first, code=code))
         instance = Objects(**self._steps[0].objects)
         self._parts = [first, *(p for p in later if p.when is None or p.when(instance))]
@@ -44,11 +49,10 @@ class Lesson(Sequence[Step]):
             self._steps[0] = replace(self[0], text=f"{self[0].text} {self._whose()}")
 
     def _run(self, part: Part) -> None:
-        code = dedent(part.code).strip()
+        code = unindented(part.code)
         outcome = evaluate(code, self._steps[-1].objects if self._steps else self._own)
         reading = part.reading(Objects(**outcome.objects)) if part.reading else ""
-        text = " ".join(part.text.split())
-        number = len(self._steps)
+        number, text = len(self._steps), one_line(part.text)
         self._steps.append(Step(number, part.title, text, code, reading, part.picture, outcome))
 
     def _whose(self) -> str:
@@ -81,17 +85,23 @@ class Lesson(Sequence[Step]):
 
         A function has no source that could be relied on, so a learner or a claim is pickled.
         """
-        from finite_robust.lessons.notebook import notebook_json
+        from finite_robust.lessons.ipynb import notebook_json
         from finite_robust.storage.file_paths import read_path, replace_file
 
-        replace_file(read_path(path), notebook_json(self.title, self._own, self).encode())
+        replace_file(read_path(path), notebook_json(self, self._own).encode())
+
+    def __getstate__(self) -> bytes:
+        self[-1]  # another process could not read the source of a claim that a step defines
+        return super().__getstate__()
 
     def __repr__(self) -> str:
         steps = (f"{number}. {part.title}" for number, part in enumerate(self._parts))
-        return "\n".join([f"{self.name}: {self.title}", *steps])
+        exercises = "; ".join(exercise.title for exercise in self.exercises)
+        return "\n".join([f"{self.name}: {self.title}", *steps, f"Exercises: {exercises}"])
 
     def __str__(self) -> str:
-        return "\n\n".join([self.title, *map(repr, self)])
+        return "\n\n".join([self.title, *map(repr, self), *map(repr, self.exercises)])
 
     def _repr_html_(self) -> str:
-        return "\n".join([f"<h2>{html.escape(self.title)}</h2>", *(s._repr_html_() for s in self)])
+        parts: list[Step | Exercise] = [*self, *self.exercises]
+        return "\n".join([f"<h2>{html.escape(self.title)}</h2>", *(p._repr_html_() for p in parts)])

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
+from finite_robust.lessons.exercise import Exercise
+
 Objects: TypeAlias = SimpleNamespace
 """The variables after a step, as attributes."""
 Own: TypeAlias = Mapping[str, Any]
@@ -43,6 +45,8 @@ class Script:
     derive: Callable[[Own], Recipe]
     """The rest of an instance, from the space X and any of the lecturer's objects."""
     parts: tuple[Part, ...]
+    exercises: tuple[Exercise, ...]
+    """They bring their own objects, whatever the instance of the lesson is."""
     numbers: Recipe = field(default_factory=dict)
     takes: tuple[str, ...] = ()
     """What the lecturer may give, beside the numbers and the objects that all lessons take."""

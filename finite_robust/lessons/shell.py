@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import code
+import codeop
 import sys
 import traceback
 from collections.abc import Mapping
@@ -11,17 +12,13 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 
-from finite_robust.lessons.running import imported
-
-
-def _namespace(objects: Mapping[str, Any]) -> dict[str, Any]:
-    return {"__name__": "__main__", **imported(), **objects}
+from finite_robust.lessons.running import keep_source, namespace
 
 
 def open_shell(objects: Mapping[str, Any], banner: str) -> None:
     """Return when the user leaves. It may be opened again."""
     print(banner)
-    (_ipython if find_spec("IPython") else _plain)(_namespace(objects))
+    (_ipython if find_spec("IPython") else _plain)(namespace(objects))
 
 
 def _ipython(names: dict[str, Any]) -> None:
@@ -35,6 +32,13 @@ def _ipython(names: dict[str, Any]) -> None:
     app.shell.interact()
 
 
+class _Console(code.InteractiveConsole):
+    """Python's own forgets what was typed, and the solver reads the source of a claim."""
+
+    def runsource(self, source: str, filename: str = "", symbol: str = "single") -> bool:
+        return super().runsource(source, keep_source(source), symbol)
+
+
 def _plain(names: dict[str, Any]) -> None:
     with suppress(ImportError):  # Windows has no readline
         import readline
@@ -45,17 +49,16 @@ def _plain(names: dict[str, Any]) -> None:
     # The built-in `exit` closes standard input, which a lesson still needs.
     names.update(exit=sys.exit, quit=sys.exit)
     with suppress(SystemExit):
-        code.interact(banner="", local=names, exitmsg="")
+        _Console(names).interact(banner="", exitmsg="")
 
 
 def run_piped(source: str) -> int:
     """Run a script and print its expressions as a prompt would. The result is the exit status."""
-    names = _namespace({})
+    names, file = namespace({}), keep_source(source, "<stdin>")
+    compiled: Any = codeop.Compile()  # it remembers `from __future__`, and takes trees too
     try:
-        for statement in ast.parse(source, "<stdin>").body:
-            exec(
-                compile(ast.Interactive([statement]), "<stdin>", "single", dont_inherit=True), names
-            )
+        for statement in ast.parse(source, file).body:
+            exec(compiled(ast.Interactive([statement]), file, "single"), names)
     except BrokenPipeError:
         raise
     except Exception as error:

@@ -4,23 +4,35 @@ from __future__ import annotations
 
 import base64
 import html
-import re
-import textwrap
+import pickle
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from finite_robust.errors import TooLargeError
 from finite_robust.formatting.text import plural
+from finite_robust.lessons import layout
 from finite_robust.lessons.running import Outcome, evaluate
 
 if TYPE_CHECKING:
     from finite_robust.display.figures import Figure
 
-_WIDTH, _LINES = 80, 40
+_LINES = 40
+
+
+class Portable:
+    """It holds functions that were typed or written as lambdas, which only cloudpickle can save."""
+
+    def __getstate__(self) -> bytes:
+        import cloudpickle
+
+        return bytes(cloudpickle.dumps(vars(self)))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Step:
+class Step(Portable):
     r"""A few sentences, the code that a student could type, and what came of running it.
 
     >>> step = fr.demo("robust-risk")[1]
@@ -28,8 +40,8 @@ class Step:
     error = fr.risk(h, P)
     print(error)
     0
-    >>> step.objects["error"]
-    Fraction(0, 1)
+    >>> print(step.objects["error"])
+    0
     """
 
     number: int
@@ -70,34 +82,25 @@ class Step:
         return figure
 
     def __repr__(self) -> str:
+        last = filter(
+            None, [layout.filled(self.reading), self.picture and f"Picture: {self.picture}"]
+        )
         heading = f"{self.number}. {self.title}"
-        blocks = [
-            f"{heading}\n{'=' * len(heading)}",
-            _filled(self.text),
-            textwrap.indent(self.code, "    "),
-            _cut(self.output),
-            _filled(self.reading),
-            self.picture and f"Picture: {self.picture}",
-        ]
-        return "\n\n".join(filter(None, blocks))
+        return layout.screen(heading, self.text, self.code, _cut(self.output), "\n".join(last))
 
     def _repr_html_(self) -> str:
-        blocks = [f"<h3>{self.number}. {html.escape(self.title)}</h3>", _paragraph(self.text)]
-        blocks += [_source(self.code), self._result_html(), _paragraph(self.reading)]
+        below = [self._result_html(), layout.paragraph(self.reading)]
         if (figure := self.figure()) is not None:
             source = f"data:image/png;base64,{base64.b64encode(figure._repr_png_()).decode()}"
-            blocks += [
-                _source(self.picture),
-                f'<img alt="{html.escape(self.title)}" src="{source}">',
-            ]
-        # The classes keep MathJax from reading a name's $ as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
+            image = f'<img alt="{html.escape(self.title)}" src="{source}">'
+            below += [layout.listing(self.picture), image]
+        return layout.page(f"{self.number}. {self.title}", self.text, self.code, *below)
 
     def _result_html(self) -> str:
         shown = _cut(self.output)
         if shown != self.output or not hasattr(self.result, "_repr_html_"):
-            return _verbatim(shown)
-        return _verbatim(self._outcome.printed) + str(self.result._repr_html_())
+            return layout.verbatim(shown)
+        return layout.verbatim(self._outcome.printed) + str(self.result._repr_html_())
 
 
 def _cut(output: str) -> str:
@@ -106,21 +109,3 @@ def _cut(output: str) -> str:
         return output
     rest = f"... {plural(len(lines) - _LINES, 'more line')}, in the step's .output"
     return "\n".join([*lines[:_LINES], rest])
-
-
-def _filled(text: str) -> str:
-    return textwrap.fill(text, _WIDTH, break_on_hyphens=False)
-
-
-def _paragraph(text: str) -> str:
-    marked = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(text))
-    return marked and f"<p>{marked}</p>"
-
-
-def _source(code: str) -> str:
-    style = "border-left: 3px solid #888; padding-left: 1em"
-    return f'<pre style="{style}"><code>{html.escape(code)}</code></pre>'
-
-
-def _verbatim(text: str) -> str:
-    return text and f"<pre>{html.escape(text)}</pre>"

@@ -11,12 +11,13 @@ from finite_robust.lessons.shell import open_shell
 from finite_robust.lessons.step import Step
 from finite_robust.storage.file_paths import read_path
 
-_KEYS = "Enter next, b back, p play, d draw, e export, q quit"
+_KEYS = "Enter next, b back, p play, d draw, x exercise, ? help, q quit"
 _HELP = """\
 Enter     the next step
 b         the step before
 a number  that step
 p         a Python prompt with this step's objects
+x [N]     list the exercises, or open a Python prompt for one
 d [FILE]  save this step's picture
 e [FILE]  save the lesson as a Jupyter notebook
 q         quit"""
@@ -56,6 +57,8 @@ def _obey(line: str, lesson: Lesson, step: Step) -> int | None:
             names = ", ".join(["fr", "lesson", *step.objects])
             banner = f"You have {names}.\nCtrl-D goes back to the lesson, which stays as it was."
             open_shell({"lesson": lesson, **step.objects}, banner)
+        case "x" | "exercise":
+            _practice(lesson, argument.strip())
         case "d" | "draw":
             _draw(step, _path(argument, f"{lesson.name}-{step.number}", ".png"))
         case "e" | "export":
@@ -69,6 +72,18 @@ def _obey(line: str, lesson: Lesson, step: Step) -> int | None:
 def _go(lesson: Lesson, place: int) -> int:
     print(f"\n{lesson[place]}\n")
     return place
+
+
+def _practice(lesson: Lesson, typed: str) -> None:
+    exercises = {str(n): exercise for n, exercise in enumerate(lesson.exercises)}
+    if (exercise := exercises.get(typed)) is None:
+        print(*(f"x {n}  {exercise.title}" for n, exercise in exercises.items()), sep="\n")
+        return
+    banner = (
+        f"\n{exercise}\n\nThat code has been run. Try check(answer), and mend the answer.\n"
+        "print(solution) gives it away. Ctrl-D goes back to the lesson."
+    )
+    open_shell({**exercise.objects, "check": exercise.check, "solution": exercise.solution}, banner)
 
 
 def _path(typed: str, stem: str, suffix: str) -> Path:

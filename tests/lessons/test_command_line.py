@@ -40,6 +40,33 @@ def test_piped_code_is_run_until_its_first_error(capsys, monkeypatch):
     assert re.search('"<stdin>", line 3.*InvalidInputError', err, re.DOTALL)
 
 
+LEMMA = """\
+def covers(U: fr.Perturbation, R: fr.Region):
+    return all(x in U.diamond(R) for x in U.box(R) if U(x))
+
+from finite_robust.checking.solver.source import syntax_of
+print("source of", syntax_of(covers).name, "and", type(syntax_of(lambda U: U)).__name__)
+print("it is", fr.check(covers, engine="solver").outcome)
+"""
+
+
+@pytest.mark.parametrize("first", ["", "from __future__ import annotations\n", "# \f\u2028\n"])
+def test_the_solver_reads_a_claim_that_was_piped(first, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(first + LEMMA))
+    assert main([]) == 0
+    assert capsys.readouterr().out == "source of covers and Lambda\nit is proved\n"
+
+
+def test_the_solver_reads_a_claim_that_was_typed_at_the_plain_prompt():
+    with pexpect.spawn(sys.executable, ["-c", WITHOUT_IPYTHON], timeout=60) as terminal:
+        for line in ["def covers(U): return False", "", *LEMMA.splitlines(), "exit()"]:
+            terminal.expect(r">>> |\.\.\. ")
+            terminal.sendline(line)
+            if "syntax_of(covers)" in line:
+                terminal.expect("source of covers and Lambda")
+        assert b"it is proved" in terminal.before
+
+
 def test_a_closed_pipe_and_a_console_with_only_ascii_are_no_error():
     command = [sys.executable, "-m", "finite_robust", "demo", "overlap"]
     ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
@@ -99,6 +126,11 @@ def test_on_a_terminal_one_can_play_twice_and_go_on(start, prompt, tmp_path):
         (r"\[1/4\]", "p"),
         (prompt, "print(len(U.space) * 111 + error)"),
         ("888", "exit()"),
+        (r"\[1/4\]", "x"),
+        (r"x 1  Beat the adversary.*\[1/4\]", "x 1"),
+        (prompt, "check(answer)"),
+        ("less is possible", "exec(solution); check(answer)"),
+        ("no classifier has less", "exit()"),
         (r"\[1/4\]", "q"),
     ]
     with pexpect.spawn(sys.executable, words, env=env, timeout=60) as terminal:

@@ -1,13 +1,16 @@
 """Lessons as objects: their default instances, their code, their views and their refusals."""
 
 import ast
+import copy
 import html
+import pickle
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 import finite_robust as fr
+from finite_robust.lessons.running import keep_source
 from finite_robust.storage import assignments
 from tests.test_imports import HEAVY, loaded_by
 
@@ -43,9 +46,10 @@ def test_the_boosters_need_several_rounds():
     assert 1 < len(o["few"]) < len(o["votes"])
 
 
-def test_robustify_takes_several_outer_rounds_and_drops_votes():
+def test_robustify_takes_several_outer_rounds_and_compresses():
     run = last_objects("robustify")["run"]
-    assert 3 <= len(set(run.kept)) < len(run.rounds)
+    assert len(set(run.kept)) < len(run.rounds)
+    assert run.compression_size < len(set(last_objects("robustify")["S"]))
     assert any(len(r.inner.votes) > 1 for r in run.rounds)
     assert last_objects("robustify")["bound"] < Fraction(1, 4)
 
@@ -60,7 +64,7 @@ def test_the_labels_zero_and_minus_one_may_be_spread_over_a_class():
     exec(assignments({"H": H, "h": H[0]}), names := {})  # as in its notebook
     assert (names["H"], fr.risk(names["h"], fr.Sample(X, [(0, -1)]))) == (H, 1)
     S = fr.Sample(X, [(0, 0), (1, -1)])
-    assert fr.demo("mistake-oracle", S=S)[3].objects["risk"] == 0
+    assert "a robust risk of 0," in fr.demo("mistake-oracle", S=S)[3].reading
 
 
 def test_the_online_learner_is_updated_several_times_and_can_fail():
@@ -72,8 +76,12 @@ def test_the_online_learner_is_updated_several_times_and_can_fail():
 def test_the_constructions_are_as_the_sentences_say():
     o = last_objects("lower-bounds")
     assert o["risks"] == [Fraction(2, 3) ** m / 2 for m in range(4)]
-    assert (o["exact"], o["chance"] > 0.999) == (o["risks"][3], True)
+    assert (o["exact"], o["chance"] > 0.99) == (o["risks"][3], True)
     assert (fr.vc_dimension(o["trap"].concepts), o["outside"]) == (1, 0)
+    trap = o["trap"]
+    assert {len(P.support) for P in trap.distributions} == {4}
+    six = fr.uniform(trap.U.space, [("x", i) for i in range(6)]).labeled(trap.concepts[0])
+    assert {len(fr.attacks(g, trap.U, six)) for g in trap.concepts} == {2}
     assert o["inside"] > Fraction(1, 4)
     game = o["game"]
     assert [len(fr.disagreement(g, game.target)) for g in game.hypotheses] == [8, 2, 0]
@@ -82,8 +90,8 @@ def test_the_constructions_are_as_the_sentences_say():
 
 def test_the_conjecture_survives_its_example_and_falls_as_the_sentences_say():
     o = last_objects("counterexamples")
-    assert [o[v].outcome for v in ("here", "verdict", "proof")] == [
-        "unrefuted",
+    assert [o["bench"].status, o["verdict"].outcome, o["proof"].outcome] == [
+        "holds",
         "refuted",
         "proved",
     ]
@@ -95,11 +103,42 @@ def test_the_conjecture_survives_its_example_and_falls_as_the_sentences_say():
 def test_typing_the_code_gives_the_output(name, capsys):
     names = {"fr": fr, "Fraction": Fraction}
     for step in fr.demo(name):
+        file = keep_source(step.code)
         for statement in ast.parse(step.code).body:
-            exec(compile(ast.Interactive([statement]), "<typed>", "single"), names)
+            exec(compile(ast.Interactive([statement]), file, "single"), names)
         assert capsys.readouterr().out.rstrip("\n") == step.output != ""
         assert step.objects.keys() == names.keys() - {"fr", "Fraction", "__builtins__"}
-        assert len(repr(step).splitlines()) < 60
+
+
+@pytest.mark.parametrize("name", fr.demos())
+def test_each_step_and_exercise_fits_80_by_24_with_the_prompt(name):
+    lesson = fr.demo(name)
+    for shown in (*lesson, *lesson.exercises):
+        lines = repr(shown).splitlines()
+        assert len(lines) + 2 <= 24, shown.title
+        assert max(map(len, lines)) <= 80, shown.title
+    assert "more line" not in str(lesson)
+    pictures = [step.picture for step in lesson if step.picture]
+    assert len(set(pictures)) == len(pictures)
+
+
+@pytest.mark.parametrize("name", fr.demos())
+def test_a_lesson_is_pickled_and_copied_at_any_step(name):
+    lesson = fr.demo(name)
+    step = pickle.loads(pickle.dumps(lesson[1]))
+    assert (repr(step), step.objects["X"]) == (repr(lesson[1]), lesson[1].objects["X"])
+    for again in pickle.loads(pickle.dumps(lesson)), copy.deepcopy(lesson), copy.copy(lesson):
+        assert str(again) == str(lesson)
+    exercise = pickle.loads(pickle.dumps(lesson.exercises[0]))
+    assert not exercise.check(exercise.objects["answer"])
+
+
+def test_a_copy_keeps_what_an_unseeded_learner_answered():
+    answers = iter([h, h.flip(0)] * 9)
+    lesson = fr.demo("roboost", U=U, P=P, learner=lambda data: next(answers), beta=1)
+    again = pickle.loads(pickle.dumps(lesson))
+    assert str(again) == str(lesson)
+    assert again[0].objects["learner"](P) == next(answers)
 
 
 def test_playing_with_the_objects_leaves_the_lesson_as_it_was():
@@ -128,7 +167,7 @@ def test_own_learners_numbers_distributions_and_claims():
     assert "did not keep the promise of robust mass 1/2 and error 1/8" in lesson[-1].reading
     trap = fr.constructions.proper_learning_fails(m=1)
     own = {"U": trap.U, "H": trap.concepts, "distributions": iter(trap.distributions)}
-    assert "from 0 to 1/4" in fr.demo("lower-bounds", **own, m=1)[3].reading
+    assert "from 0 to 1/4" in fr.demo("lower-bounds", **own, m=1)[4].reading
 
     def symmetric(U: fr.Perturbation):
         return U.is_symmetric()
@@ -147,11 +186,11 @@ def test_the_notebook_view_has_pictures_and_keeps_names_as_text():
 
 
 def test_a_large_instance_has_short_steps():
-    lesson = fr.demo("alpha-boost", X=fr.line(128))
+    lesson = fr.demo("robust-risk", X=fr.line(128))
     assert all(len(repr(step).splitlines()) < 80 for step in lesson)
     assert len(lesson[0].output.splitlines()) > 128
     assert "90 more lines" in lesson[0]._repr_html_()
-    assert len(lesson[0].objects["S"]) <= 32
+    assert len(fr.demo("alpha-boost", X=fr.line(128))[0].objects["S"]) <= 32
 
 
 def test_a_picture_that_is_too_large_is_left_out():

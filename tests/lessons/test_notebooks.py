@@ -46,6 +46,9 @@ def test_every_notebook_runs_and_shows_what_its_lesson_does(tmp_path, monkeypatc
             if step.picture:
                 [output] = cells[step.picture].outputs
                 assert "image/png" in output["data"]
+        attempts = notebook.cells[-3 * len(lesson.exercises) :][2::3]
+        for cell, exercise in zip(attempts, lesson.exercises, strict=True):
+            assert shown(cell) == repr(exercise.check(exercise.objects["answer"]))
 
 
 def test_what_cannot_be_exported_is_refused_and_the_old_file_stays(tmp_path):

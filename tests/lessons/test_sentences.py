@@ -63,6 +63,8 @@ def roboost_lesson(lesson, o):
     cascade, rounds = model.roboost(lambda _, t: hs[t], U, P, len(hs))
     risk, left = model.robust_risk(cascade, U, P), rounds[-1]["uncovered_mass"]
     assert o.first.hypothesis == o.run.rounds[0].hypothesis
+    silenced = model.robust_risk(model.selective(hs[0], U), U, P)
+    assert f"With ⊥ as an error, G₀ has robust risk {silenced}." in lesson[1].reading
     assert ("nothing is left" in lesson[2].reading) == (left == 0)
     assert f"risk {risk}, and h₀ alone had {model.robust_risk(hs[0], U, P)}." in lesson[3].reading
     assert lesson[4].output.startswith(f"{risk} ≤ {o.erred} + {left}\n")
@@ -103,7 +105,10 @@ def robustify_lesson(lesson, o):
     assert model.risk(first, plain(o.first.sample)) == 0
     assert f"errs on {model.risk(first, plain(o.inflated))} of" in lesson[4].reading
     assert ("drops none" in lesson[3].reading) == (len(set(o.run.kept)) == len(o.run.rounds))
-    assert lesson[5].output.startswith("rebuilt: True\nrobust risk on S: 0\n")
+    assert lesson[5].output == f"k = {sum(map(len, o.run.compression))}  rebuilt: True"
+    kept = set().union(*o.run.compression)
+    assert kept <= set(S)
+    assert f"hold {len(kept)} of the {len(S)} " in lesson[5].reading
 
 
 def mistake_oracle_lesson(lesson, o):
@@ -132,7 +137,7 @@ def lower_bounds_lesson(lesson, o):
     assert o.risks[1] == best or len(U) >= 5
     assert o.risks[0] >= o.risks[1]
     assert o.proper == proper >= o.risks[1]
-    assert ("costs nothing" in lesson[3].reading) == (proper == o.risks[1])
+    assert ("costs nothing" in lesson[4].reading) == (proper == o.risks[1])
 
 
 def counterexamples_lesson(lesson, o):

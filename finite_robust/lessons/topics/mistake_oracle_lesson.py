@@ -1,8 +1,11 @@
 """The lesson on learning with a mistake oracle (MHS20, Algorithm 3 and Theorem 4.4)."""
 
+import finite_robust as fr
+from finite_robust.core.arguments import read_collection
 from finite_robust.errors import NotRealizableError
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
+from finite_robust.lessons.exercise import Exercise, Feedback, shown, tried
 from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
 
 _SPLICES = """
@@ -22,19 +25,20 @@ def _derive(own: Own) -> Recipe:
 
 
 def _realizable(o: Objects) -> str:
-    if o.least:
+    if least := min(fr.robust_risks(o.H, o.U, o.P)):
         raise NotRealizableError(
             "this lesson needs a member of H with no robust risk on P, as Theorem 4.4 does, and "
-            f"the least is {o.least}. The lessons 'robust-risk' and 'roboost' take any data"
+            f"the least is {least}. The lessons 'robust-risk' and 'roboost' take any data"
         )
     return f"Here H has {plural(len(o.H), 'member')}, and at least one has no robust risk."
 
 
 def _luck(o: Objects) -> str:
-    verdict = "within" if o.risk <= o.epsilon else "an unlucky run: above"
+    risk = fr.robust_risk(o.run.predictor, o.U, o.P)
+    verdict = "within" if risk <= o.epsilon else "an unlucky run: above"
     return (
         f"Here {plural(o.run.learner_calls, 'update')} and {plural(o.run.draws, 'draw')} lead to "
-        f"a robust risk of {o.risk}, which is {verdict} ε = {o.epsilon}."
+        f"a robust risk of {risk}, which is {verdict} ε = {o.epsilon}."
     )
 
 
@@ -42,6 +46,37 @@ def _law_is_small(o: Objects) -> bool:
     """A history is a sequence of mistakes, and there are at most log₂|H| of them."""
     examples = len(list(o.P.items()))
     return bool(examples ** (len(o.H).bit_length() - 1) <= _MOST_HISTORIES and examples <= 32)
+
+
+def _judge_oracle(o: Objects) -> Feedback:
+    def fault(h: fr.Classifier, U: fr.Perturbation, x: fr.Point) -> str:
+        for y in -1, 1:
+            z, attacks = o.answer(h, U, x, y), [z for z in U(x) if h(z) != y]
+            if z not in (attacks or [None]):
+                right = f"one of {set(attacks)}" if attacks else "None"
+                return f"for y = {y} it gives {shown(z)}, and should give {right}."
+        return ""
+
+    return tried(o.answer, fault)
+
+
+def _judge_teacher(o: Objects) -> Feedback:
+    student, mistakes, easy = fr.Halving(o.H), 0, None
+    for example in read_collection(o.answer, "the answer"):
+        [(x, y)] = fr.Sample(o.X, [example])
+        if all(h(x) != y for h in student.H):
+            text = f"H is what is left of the class, and no member agrees with {x, y}."
+            return Feedback(False, text, {"H": student.H})
+        if student.predictor(x) != y:
+            mistakes += 1
+        elif easy is None:
+            easy = f"It is right on {x, y}, by the vote of the members H that are left.", student
+        student = student.update(x, y)
+    if mistakes == 3:
+        return Feedback(True, "it makes 3 mistakes, and no list can force more.")
+    why, then = easy or ("The list ends too soon: the members H are left.", student)
+    instance = {"H": then.H, "vote": then.predictor}
+    return Feedback(False, f"it makes {plural(mistakes, 'mistake')}. {why}", instance)
 
 
 SCRIPT = Script(
@@ -69,10 +104,7 @@ SCRIPT = Script(
             and see what comes back. We assume that some member of the class H has no robust risk.
             This is Algorithm 3 of "Reducing Adversarially Robust Learning to Non-Robust PAC
             Learning", by Montasser, Hanneke and Srebro.""",
-            """
-            least = min(fr.robust_risks(H, U, P))
-            fr.table(U=U, P=P)
-            """,
+            "fr.table(P=P, points=P.support).T",
             _realizable,
         ),
         Part(
@@ -105,17 +137,13 @@ SCRIPT = Script(
             counting again. Stop once a predictor survives L = ⌈ln(M/δ)/ε⌉ examples in a row. After
             M updates no mistake is left, so at most M·L draws are needed: none if M = 0.""",
             """
-            def learn(rng):
-                return fr.learn_with_mistake_oracle(
-                    student, oracle, P, mistake_bound=M, epsilon=epsilon, delta=delta, rng=rng
-                )
-
-            run = learn(seed)
-            risk = fr.robust_risk(run.predictor, U, P)
+            sizes = {"mistake_bound": M, "epsilon": epsilon, "delta": delta}
+            learn = fr.learn_with_mistake_oracle
+            run = learn(student, oracle, P, **sizes, rng=seed)
             run
             """,
             _luck,
-            "fr.draw(run.predictor, U, P)",
+            "fr.draw(run, U, P)",
         ),
         Part(
             "How often it fails",
@@ -124,13 +152,45 @@ SCRIPT = Script(
             probability at most δ (Theorem 4.4). `law` follows every branch of the same code, and
             gives that probability exactly.""",
             """
-            law = fr.law(lambda rng: fr.robust_risk(learn(rng).predictor, U, P))
-            failure = sum(chance for value, chance in law.items() if value > epsilon)
-            print(f"it fails with probability about {float(failure):.3g}, and δ = {delta}")
+            def final_risk(rng):
+                run = learn(student, oracle, P, **sizes, rng=rng)
+                return fr.robust_risk(run.predictor, U, P)
+
+            law = fr.law(final_risk)
+            failure = sum(chance for risk, chance in law.items() if risk > epsilon)
+            print(f"the chance to fail is about {float(failure):.3g}; δ = {delta}")
             failure <= delta
             """,
             picture="fr.draw(law)",
             when=_law_is_small,
+        ),
+    ),
+    exercises=(
+        Exercise(
+            "Write the oracle",
+            """Give a point of U(x) at which h does not say y, or None if there is none. The
+            function below looks for a change of mind, which is not the same.""",
+            """
+            def answer(h, U, x, y):
+                return next((z for z in U(x) if h(z) != h(x)), None)
+            """,
+            """
+            def answer(h, U, x, y):
+                return next((z for z in U(x) if h(z) != y), None)
+            """,
+            _judge_oracle,
+        ),
+        Exercise(
+            "Make Halving err",
+            """H has 8 members, so Halving makes at most 3 mistakes. List examples that force all 3.
+            Some member must agree with all of them. A tie counts as a mistake.""",
+            """
+            X = fr.line(7)
+            H = fr.thresholds(X)
+            answer = [(0, -1), (6, 1), (1, 1)]
+            """,
+            "answer = [(3, 1), (1, 1), (0, 1)]",
+            _judge_teacher,
         ),
     ),
 )

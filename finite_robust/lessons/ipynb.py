@@ -6,15 +6,14 @@ import pickle
 import platform
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import cloudpickle
 
-from finite_robust.errors import InvalidInputError
+import finite_robust as fr
 from finite_robust.lessons.running import IMPORTS
 from finite_robust.lessons.script import Own
-from finite_robust.lessons.step import Step
 from finite_robust.storage import assignments
 
 _METADATA = {
@@ -23,15 +22,19 @@ _METADATA = {
 }
 
 
-def notebook_json(title: str, own: Own, steps: Iterable[Step]) -> str:
+def notebook_json(lesson: fr.Lesson, own: Own) -> str:
     """Format 4.5, with no outputs: they appear as the class runs the cells."""
-    cells = [_prose(title, "# "), _code(IMPORTS), *map(_code, _own_source(own))]
-    for step in steps:
+    cells = [_prose(lesson.title, "# "), _code(IMPORTS), *map(_code, _own_source(own))]
+    for step in lesson:
         cells += [_prose(step.title, f"## {step.number}. "), _prose(step.text), _code(step.code)]
         if step.reading:
             cells.append(_prose(step.reading))
         if step.figure() is not None:
             cells.append(_code(step.picture))
+    for number, exercise in enumerate(lesson.exercises):
+        check = f'fr.demo("{lesson.name}").exercises[{number}].check(answer)'
+        cells += [_prose(exercise.title, "## Exercise: "), _prose(exercise.text)]
+        cells.append(_code(f"{exercise.code}\n\n{check}"))
     numbered = [{"id": f"cell-{i}", "metadata": {}, **cell} for i, cell in enumerate(cells)]
     notebook = {"cells": numbered, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
@@ -39,7 +42,7 @@ def notebook_json(title: str, own: Own, steps: Iterable[Step]) -> str:
 
 def _prose(text: str, heading: str = "") -> dict[str, Any]:
     # Outside `code`, the stars and bars of mathematics must not be read as Markdown.
-    escaped = re.sub(r"(`.+?`)|([*_<|])", lambda match: match[1] or f"\\{match[2]}", text)
+    escaped = re.sub(r"(`.+?`)|([*_<|~])", lambda match: match[1] or f"\\{match[2]}", text)
     return {"cell_type": "markdown", "source": heading + escaped}
 
 
@@ -59,7 +62,7 @@ def _pickled(name: str, function: object) -> str:
     try:
         encoded = base64.b64encode(cloudpickle.dumps(function)).decode()
     except (TypeError, pickle.PicklingError) as error:
-        raise InvalidInputError(f"the {name} cannot be put in a notebook: {error}") from error
+        raise fr.InvalidInputError(f"the {name} cannot be put in a notebook: {error}") from error
     lines = "\n".join(f'    "{line}"' for line in textwrap.wrap(encoded, 88))
     return (
         f"# The {name}, pickled under Python {platform.python_version()}. To run it on another "

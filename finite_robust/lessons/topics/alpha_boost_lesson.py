@@ -1,7 +1,10 @@
 """The lesson on α-Boost and sparsification (MHS20, Lemmas 3.3 and 3.4)."""
 
+import finite_robust as fr
+from finite_robust.core.arguments import read_collection
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
+from finite_robust.lessons.exercise import Exercise, Feedback, differs, tried
 from finite_robust.lessons.script import Objects, Part, Script
 
 
@@ -9,6 +12,32 @@ def _shrinking(o: Objects) -> str:
     if len(o.few) < len(o.votes):
         return f"Here a vote of {len(o.few)} does the work of {len(o.votes)}."
     return "Here no smaller vote was found, so the whole one is kept."
+
+
+def _judge_update(o: Objects) -> Feedback:
+    def fault(D: fr.LabeledDistribution, h: fr.Classifier) -> str:
+        weights = {(x, y): mass * (5 if h(x) == y else 8) for (x, y), mass in D.items()}
+        given = o.answer(D, h)
+        right = fr.LabeledDistribution.from_weights(D.space, weights)
+        return differs(
+            dict(given.items()) if hasattr(given, "items") else given, dict(right.items())
+        )
+
+    return tried(o.answer, fault)
+
+
+def _judge_vote(o: Objects) -> Feedback:
+    voters = [fr.Classifier(o.X, h) for h in read_collection(o.answer, "the answer")]
+    if len(voters) != 3:
+        return Feedback(False, f"it has {plural(len(voters), 'voter')}, and needs 3.")
+    if others := [h for h in voters if h not in fr.intervals(o.X)]:
+        return Feedback(False, "h is not an interval.", {"h": others[0]})
+    vote = fr.majority(voters)
+    if wrong := {x for x, y in o.S if vote(x) != y}:
+        return Feedback(
+            False, f"the vote is wrong on {wrong}.", {"h": voters, "vote": vote, "S": o.S}
+        )
+    return Feedback(True, "the vote is right on every example, and is itself no interval.")
 
 
 SCRIPT = Script(
@@ -29,7 +58,7 @@ SCRIPT = Script(
             weighted. α-Boost turns that into a vote that is right on all of S. There is no
             adversary yet. We follow "Reducing Adversarially Robust Learning to Non-Robust PAC
             Learning", by Montasser, Hanneke and Srebro.""",
-            "fr.table(S=S)",
+            "fr.table(S=S).T",
         ),
         Part(
             "Reweigh, and ask again",
@@ -38,13 +67,11 @@ SCRIPT = Script(
             the examples that were missed. This run stops at the first majority with no mistake.""",
             """
             run = fr.alpha_boost(learner, S, rng=seed)
-            columns = {}
-            for t, r in enumerate(run.rounds[:3]):
-                columns |= {f"D{t}": r.weights, f"h{t}": r.hypothesis}
-            fr.table(**columns)
+            two = run.rounds[:2]
+            fr.table(D=[r.weights for r in two], h=[r.hypothesis for r in two])
             """,
             lambda o: f"Here the first hypothesis errs on {o.run.rounds[0].error} of the weight.",
-            "fr.draw(run, round=min(1, len(run.rounds) - 1))",
+            'fr.draw(run, view="weights")',
         ),
         Part(
             "The vote",
@@ -66,7 +93,8 @@ SCRIPT = Script(
             This is Lemma 3.3, with a rational multiplier in place of the paper's.""",
             """
             T = fr.bounds.alpha_boost_rounds(len(S))
-            votes = fr.alpha_boost(learner, S, until="schedule", rounds=T, rng=seed).votes
+            long = fr.alpha_boost(learner, S, until="schedule", rounds=T, rng=seed)
+            votes = long.votes
             fewest = min(sum(g(x) == y for g in votes) for x, y in S)
             print(f"the worst example has {fewest} of {T} votes")
             Fraction(fewest, T) >= Fraction(5, 9)
@@ -79,10 +107,40 @@ SCRIPT = Script(
             dimension, whatever the number of rounds. `sparsify` tries 1, 3, 7, ... voters.""",
             """
             few = fr.sparsify(votes, S, rng=seed)
-            print(len(few), "of", len(votes), "voters; risk:", fr.risk(fr.majority(few), S))
-            fr.table(**{f"g{i}": g for i, g in enumerate(few[:7])}, vote=fr.majority(few), S=S)
+            vote = fr.majority(few)
+            print(len(few), "of", len(votes), "voters; risk:", fr.risk(vote, S))
+            fr.table(few=few[:7], vote=vote, S=S).T
             """,
             _shrinking,
+        ),
+    ),
+    exercises=(
+        Exercise(
+            "Write the update",
+            """A round had the weights D and the hypothesis h. Give the weights of the next round,
+            as a dict from examples to fractions. The function below has two faults.""",
+            """
+            def answer(D, h):
+                return {(x, y): D(x, y) * Fraction(5, 8) for x, y in D}
+            """,
+            """
+            def answer(D, h):
+                new = {(x, y): D(x, y) * (5 if h(x) == y else 8) for x, y in D}
+                return {e: weight / sum(new.values()) for e, weight in new.items()}
+            """,
+            _judge_update,
+        ),
+        Exercise(
+            "Boost by hand",
+            """An interval says + on one run of points, and − elsewhere. None is right on all of S.
+            Find three whose majority is.""",
+            """
+            X = fr.line(7)
+            S = fr.Sample(X, enumerate("-++--+-"))
+            answer = ["-++----", "-----+-", "---++--"]
+            """,
+            'answer = ["-++----", "-----+-", "-+++++-"]',
+            _judge_vote,
         ),
     ),
 )

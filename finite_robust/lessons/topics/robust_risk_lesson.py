@@ -1,6 +1,8 @@
 """The lesson on natural and robust risk."""
 
+import finite_robust as fr
 from finite_robust.lessons import recipes
+from finite_robust.lessons.exercise import Exercise, Feedback, attacks_on, differs, tried
 from finite_robust.lessons.script import Objects, Part, Script
 
 
@@ -20,6 +22,22 @@ def _room(o: Objects) -> str:
     if o.least == 0:
         return f"Here the data is robustly realizable: the least robust risk is 0, and {gain}."
     return f"Here some examples conflict: no classifier gets below {o.least}, and {gain}."
+
+
+def _judge_risk(o: Objects) -> Feedback:
+    def fault(h: fr.Classifier, U: fr.Perturbation, P: fr.LabeledDistribution) -> str:
+        return differs(o.answer(h, U, P), fr.robust_risk(h, U, P))
+
+    return tried(o.answer, fault)
+
+
+def _judge_defense(o: Objects) -> Feedback:
+    h = fr.Classifier(o.X, o.answer)
+    risk = fr.robust_risk(h, o.U, o.P)
+    if risk == fr.robust_risk(fr.robust_bayes_classifier(o.U, o.P), o.U, o.P):
+        return Feedback(True, f"its robust risk is {risk}, and no classifier has less.")
+    text = f"its robust risk is {risk}, and less is possible.\n{attacks_on(h, o.U, o.P)}"
+    return Feedback(False, text, {"U": o.U, "h": h, "P": o.P})
 
 
 SCRIPT = Script(
@@ -72,7 +90,7 @@ SCRIPT = Script(
             """
             Rob = fr.robust_region(h, U)
             print(robust, "≤", error, "+", P.mass(~Rob))
-            fr.table(h=h, Rob=Rob, P=P)
+            fr.table(h=h, Rob=Rob, P=P).T
             """,
         ),
         Part(
@@ -83,11 +101,41 @@ SCRIPT = Script(
             """
             best = fr.robust_bayes_classifier(U, P)
             least = fr.robust_risk(best, U, P)
-            print(least)
-            fr.table(h=h, best=best, P=P)
+            fr.table(h=h, best=best, P=P).T
             """,
             _room,
             "fr.draw(U, P, best=best)",
+        ),
+    ),
+    exercises=(
+        Exercise(
+            "Write the robust risk",
+            """`P.items()` lists each example (x, y) with its mass. The function below adds up the
+            natural risk. Make it give the robust risk, for any U.""",
+            """
+            def answer(h, U, P):
+                return sum(mass for (x, y), mass in P.items() if h(x) != y)
+            """,
+            """
+            def answer(h, U, P):
+                lost = [(x, y) for x, y in P if any(h(z) != y for z in U(x))]
+                return sum(P(x, y) for x, y in lost)
+            """,
+            _judge_risk,
+        ),
+        Exercise(
+            "Beat the adversary",
+            """Find a classifier with the least robust risk on this P. Which examples conflict, and
+            which of them is the cheapest to give up?""",
+            """
+            X = fr.line(8)
+            U = fr.ball(X, 1)
+            weights = {(0, "-"): 2, (2, "+"): 3, (4, "-"): 2, (7, "+"): 1}
+            P = fr.LabeledDistribution.from_weights(X, weights)
+            answer = "-+++--++"
+            """,
+            'answer = "------++"',
+            _judge_defense,
         ),
     ),
 )

@@ -1,11 +1,14 @@
 """The lesson on RoBoost (BMSZ22, Algorithm 1 and Theorem 1)."""
 
+import finite_robust as fr
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
+from finite_robust.lessons.exercise import Exercise, Feedback, as_set, differs, tried
 from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
 
-_WORST = "fr.worst_barely_robust_learner(H, U, beta=beta, epsilon=beta * epsilon / 2)"
+_WORST = "fr.worst_barely_robust_learner(H, U, beta=beta, epsilon=eta)"
 _FROM_CLASS = f"""
+    eta = beta * epsilon / 2
     worst = {_WORST}
     def learner(data):
         "The least robust member that keeps the promise, or else the one with least robust risk."
@@ -41,6 +44,22 @@ def _promise(o: Objects) -> str:
     )
 
 
+def _judge_cover(o: Objects) -> Feedback:
+    def fault(h: fr.Classifier, U: fr.Perturbation) -> str:
+        G = fr.selective(h, U)
+        safe = {x for x in U.space if all(G(z) == h(x) for z in U(x))}
+        return differs(as_set(o.answer(h, U)), safe)
+
+    return tried(o.answer, fault)
+
+
+def _judge_cascade(o: Objects) -> Feedback:
+    def fault(hs: list[fr.Classifier], U: fr.Perturbation, z: fr.Point) -> str:
+        return differs(o.answer(list(hs), U, z), fr.cascade(hs, U)(z)) if hs else ""
+
+    return tried(o.answer, fault)
+
+
 SCRIPT = Script(
     name="roboost",
     title="RoBoost: from robust on a fraction to robust almost everywhere",
@@ -53,33 +72,36 @@ SCRIPT = Script(
             c = fr.Classifier(X, "-----++++++-----")
             P = fr.uniform(X, [2, 3, 6, 9, 12, 13]).labeled(c)
         """,
-        "learner": f"H = fr.intervals(X)\nlearner = {_WORST}",
+        "learner": f"H, eta = fr.intervals(X), beta * epsilon / 2\nlearner = {_WORST}",
     },
     derive=_derive,
     parts=(
         Part(
             "The instance",
-            """A barely robust learner promises little: on the data that it gets, a small natural
-            error, and robustness to V = U⁻¹(U) on a fraction β of the mass. RoBoost turns that into
-            a robust risk of at most ε. It is Algorithm 1 of "Boosting Barely Robust Learners", by
-            Blum, Montasser, Shakhnarovich and Zhang.""",
-            "fr.table(U=U, P=P)",
+            """A barely robust learner promises little: on the data that it gets, an error of at
+            most βε/2, and robustness to V = U⁻¹(U) on a fraction β of the mass. RoBoost turns that
+            into a robust risk of at most ε. It is Algorithm 1 of "Boosting Barely Robust Learners",
+            by Blum, Montasser, Shakhnarovich and Zhang.""",
+            "fr.table(P=P, points=P.support).T",
+            picture="fr.draw(U, P)",
         ),
         Part(
             "One round",
             """Round 0 calls the learner on P. Its answer h₀ covers the points where it is
             robust to V. From such an x the selective classifier G₀ cannot be silenced, and says
-            h₀(x) whatever the adversary does.""",
+            h₀(x) whatever the adversary does. Elsewhere G₀ may say ⊥, which leaves the example to
+            a later round. But a risk counts ⊥ as an error, so G₀ alone can look worse than h₀.""",
             """
             first = fr.roboost(learner, U, P, rounds=1, rng=0).rounds[0]
-            alone = fr.robust_risk(first.hypothesis, U, P)
-            fr.table(h0=first.hypothesis, covered=first.robust_region, G0=first.selective, P=P)
+            h0, covered, G0 = first.hypothesis, first.robust_region, first.selective
+            alone, silenced = fr.robust_risk(h0, U, P), fr.robust_risk(G0, U, P)
+            fr.table(data=P.support, h0=h0, covered=covered, G0=G0).T
             """,
             lambda o: (
-                f"Here h₀ covers mass {o.first.robust_mass}. Its natural risk is {o.first.error}, "
-                f"and its robust risk is {o.alone}."
+                f"Here h₀ covers mass {o.first.robust_mass}, and has natural risk {o.first.error} "
+                f"and robust risk {o.alone}. With ⊥ as an error, G₀ has robust risk {o.silenced}."
             ),
-            "fr.draw(U, P, h0=first.hypothesis, covered=first.robust_region, G0=first.selective)",
+            "fr.draw(U, P, h0=h0, covered=covered, G0=G0)",
         ),
         Part(
             "Train on what is left",
@@ -88,12 +110,11 @@ SCRIPT = Script(
             The run takes ⌈ln(2/ε)/β⌉ rounds, or stops when no mass is left.""",
             """
             run = fr.roboost(learner, U, P, beta=beta, epsilon=epsilon, rng=0)
-            for t, r in enumerate(run.rounds[:6]):
-                print(f"round {t} answers {r.hypothesis} on {r.data.support}")
+            print("trained on", *(r.data.support for r in run.rounds[:4]))
             run
             """,
             _ending,
-            "fr.draw(run, round=min(1, len(run.rounds) - 1))",
+            'fr.draw(run, round="all")',
         ),
         Part(
             "The cascade",
@@ -102,7 +123,7 @@ SCRIPT = Script(
             """
             stages = {f"G{t}": r.selective for t, r in enumerate(run.rounds[:6])}
             risk = fr.robust_risk(run.predictor, U, P)
-            fr.table(**stages, cascade=run.predictor, P=P)
+            fr.table(data=P.support, **stages, cascade=run.predictor).T
             """,
             lambda o: f"Here the cascade has robust risk {o.risk}, and h₀ alone had {o.alone}.",
             "fr.draw(U, P, cascade=run.predictor)",
@@ -112,17 +133,48 @@ SCRIPT = Script(
             """The cascade can lose an example in two ways: some round errs on it while it is still
             uncovered, or no round covers it. Adding up those masses bounds the robust risk. If
             each round covers β and errs on at most βε/2, each way costs at most ε/2 (Eq. 11 and
-            Theorem 1).""",
+            Theorem 1). The picture starts from the risk of G₀, in which ⊥ is an error.""",
             """
             before = [1] + [r.uncovered_mass for r in run.rounds]
             erred = sum(mass * r.error for mass, r in zip(before, run.rounds))
             least_robust = min(r.robust_mass for r in run.rounds)
             most_error = max(r.error for r in run.rounds)
             print(risk, "≤", erred, "+", before[-1])
-            print("least robust mass:", least_robust, " largest error:", most_error)
+            print("least robust mass:", least_robust, " most error:", most_error)
             """,
             _promise,
             "fr.draw(run)",
+        ),
+    ),
+    exercises=(
+        Exercise(
+            "What does a round cover?",
+            """Give the points x from which the selective classifier says h(x), whatever the
+            adversary does. Robustness to U is not enough.""",
+            """
+            def answer(h, U):
+                return fr.robust_region(h, U)
+            """,
+            """
+            def answer(h, U):
+                return fr.robust_region(h, U.overlap())
+            """,
+            _judge_cover,
+        ),
+        Exercise(
+            "Write the cascade",
+            """The rounds gave the hypotheses `hs`. Give the label of the cascade at z, or
+            `fr.ABSTAIN`. The function below takes a vote.""",
+            """
+            def answer(hs, U, z):
+                return fr.majority([fr.selective(h, U) for h in hs])(z)
+            """,
+            """
+            def answer(hs, U, z):
+                said = [fr.selective(h, U)(z) for h in hs]
+                return next((y for y in said if y is not fr.ABSTAIN), fr.ABSTAIN)
+            """,
+            _judge_cascade,
         ),
     ),
 )

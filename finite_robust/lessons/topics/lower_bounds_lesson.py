@@ -1,7 +1,12 @@
 """The lesson on lower bounds (BMSZ22, Theorem 6; MHS20, Theorem 3.5 and Claim 4.2)."""
 
+from fractions import Fraction
+
+import finite_robust as fr
+from finite_robust.core.arguments import read_collection
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
+from finite_robust.lessons.exercise import Exercise, Feedback
 from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
 
 _CUTS = """
@@ -47,8 +52,29 @@ def _derive(own: Own) -> Recipe:
 def _price(o: Objects) -> str:
     free = o.risks[o.m]
     if o.proper > free:
-        return f"On our instance, answering from H raises the least risk from {free} to {o.proper}."
-    return f"On our instance, answering from H costs nothing: the least risk stays {free}."
+        return f"Here answering from H raises the least risk from {free} to {o.proper}."
+    return f"Here answering from H costs nothing: the least risk stays {free}."
+
+
+def _judge_guess(o: Objects) -> Feedback:
+    h = fr.Classifier(o.X, o.answer)
+    truths = [P for P in o.gadget.distributions if P(*o.seen)]
+    mean = sum(fr.robust_risk(h, o.U, P) for P in truths) / len(truths)
+    if mean == fr.bayes_robust_risk(o.U, truths, 0):
+        return Feedback(True, f"its mean robust risk is {mean}, and no classifier has less.")
+    text = f"its mean robust risk on the truths P is {mean}, and less is possible."
+    return Feedback(False, text, {"U": o.U, "h": h, "P": truths})
+
+
+def _judge_truths(o: Objects) -> Feedback:
+    truths = [fr.LabeledDistribution(o.X, P) for P in read_collection(o.answer, "the answer")]
+    for P in truths:
+        if fr.robust_risk(fr.robust_bayes_classifier(o.U, P), o.U, P):
+            return Feedback(False, "no classifier is robustly right on P.", {"U": o.U, "P": P})
+    least = fr.bayes_robust_risk(o.U, truths, 1)
+    text = f"the best learner has an expected robust risk of {least}."
+    passed = least >= Fraction(1, 8)
+    return Feedback(passed, text, {} if passed else {"U": o.U, "P": truths})
 
 
 SCRIPT = Script(
@@ -71,9 +97,12 @@ SCRIPT = Script(
             the truth from it uniformly, and show the learner m examples. What it cannot do on
             average, it cannot do on some distribution of the list.""",
             """
-            print(len(distributions), "distributions; here are the first and the last")
-            fr.table(U=U, first=distributions[0], last=distributions[-1])
+            print(len(distributions), "distributions; the first and the last:")
+            first, last = distributions[0], distributions[-1]
+            seen = first.support | last.support
+            fr.table(first=first, last=last, points=seen).T
             """,
+            picture="fr.draw(U, first=first, last=last)",
         ),
         Part(
             "The best learner",
@@ -102,25 +131,36 @@ SCRIPT = Script(
             gadget = fr.constructions.barely_is_not_enough(k)
             exact = fr.bayes_robust_risk(gadget.U, gadget.distributions, m)
             print(exact, "=", fr.bounds.gadget_risk(k=k, m=m))
-            for pairs in [10, 100, 1000]:
-                chance = fr.constructions.guessing_confidence(k=pairs, m=m, beta="2/5")
-                print(f"k = {pairs}: robust on 2/5 with probability about {float(chance):.3f}")
+            guessing = fr.constructions.guessing_confidence
+            for pairs in [10, 100]:
+                chance = guessing(k=pairs, m=m, beta="2/5")
+                print(f"k = {pairs}: robust on 2/5 with chance {float(chance):.4f}")
             """,
-            picture="fr.draw(gadget.concepts[0], gadget.U, gadget.distributions[-1])",
+            picture="fr.draw(gadget)",
         ),
         Part(
             "Proper learners can fail",
-            """A proper learner must answer with a member of the class. In the trap below, after
-            Montasser, Hanneke and Srebro (2019), the class has VC dimension 1. From 2 examples
-            every proper learner has an expected robust risk above 1/4, and an improper one has 0.
-            A cascade or a vote need not be a member of the class.""",
+            """A proper learner must answer with a member of the class. Here is a trap for it, after
+            Montasser, Hanneke and Srebro (2019). Take 6 positive points. Each member can be
+            attacked at 2 of them, and the truth is uniform on the other 4 for some member. Two
+            examples do not tell which 2 points are missing, so a proper learner must guess. The
+            constant + is never attacked, but it is not a member. The class has VC dimension 1.""",
             """
             trap = fr.constructions.proper_learning_fails(m=2)
-            inside = fr.bayes_robust_risk(trap.U, trap.distributions, 2, among=trap.concepts)
-            outside = fr.bayes_robust_risk(trap.U, trap.distributions, 2)
-            print("the trap:     proper", inside, " any", outside)
+            truths = trap.distributions
+            inside = fr.bayes_robust_risk(trap.U, truths, 2, among=trap.concepts)
+            outside = fr.bayes_robust_risk(trap.U, truths, 2)
+            print("best proper learner:", inside, " best learner:", outside)
+            """,
+            picture="fr.draw(trap)",
+        ),
+        Part(
+            "The price of being proper",
+            """That is why the boosters answer with a cascade or a vote, which need not be a member
+            of the class. Does it matter on the instance of step 0, with its class H?""",
+            """
             proper = fr.bayes_robust_risk(U, distributions, m, among=H)
-            print("our instance: proper", proper, " any", risks[m])
+            print("best proper learner:", proper, " best learner:", risks[m])
             """,
             _price,
         ),
@@ -135,8 +175,10 @@ SCRIPT = Script(
             game = fr.constructions.many_learner_calls(epsilon="1/2", T=2, rng=0)
             for g in game.hypotheses:
                 mistakes = len(fr.disagreement(g, game.target))
-                print(f"{mistakes} mistakes, robust risk {fr.robust_risk(g, game.U, game.P)}")
+                robust = fr.robust_risk(g, game.U, game.P)
+                print(mistakes, "mistakes, robust risk", robust)
             """,
+            picture="fr.draw(game)",
         ),
         Part(
             "An oracle that gives little away",
@@ -146,9 +188,40 @@ SCRIPT = Script(
             in |U|, and not logarithmic.""",
             """
             hidden = fr.constructions.many_oracle_calls(k, rng=0)
-            print("calls that the best strategy needs:", fr.constructions.oracle_game_value(k))
+            calls = fr.constructions.oracle_game_value(k)
+            print("the best strategy needs", calls, "calls")
             hidden.play(fr.constructions.ask_for_each_point)
             """,
+            picture="fr.draw(hidden)",
+        ),
+    ),
+    exercises=(
+        Exercise(
+            "Be the best learner",
+            """There are two pairs, and you have seen one example. Two truths remain, equally
+            likely. Label the six points, in the order x⁺, x⁻, z of each pair, so that the mean
+            robust risk is least.""",
+            """
+            gadget = fr.constructions.barely_is_not_enough(2)
+            U, X = gadget.U, gadget.U.space
+            seen = ("x-", 0), -1
+            answer = "+-++-+"
+            """,
+            'answer = "+--+-+"',
+            _judge_guess,
+        ),
+        Exercise(
+            "Prove a lower bound",
+            """List distributions that are each robustly realizable, and on which every learner that
+            sees one example has an expected robust risk of at least 1/8. One example gives away
+            the two below.""",
+            """
+            X = fr.line(4)
+            U = fr.ball(X, 1)
+            answer = [{(3, "+"): 1}, {(3, "-"): 1}]
+            """,
+            'answer = [{(0, "+"): "1/2", (3, y): "1/2"} for y in "+-"]',
+            _judge_truths,
         ),
     ),
 )

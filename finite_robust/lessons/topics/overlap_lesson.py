@@ -1,7 +1,9 @@
 """The lesson on U⁻¹(U) and the selective classifier (BMSZ22, Eq. 2 to 4 and Lemma 3)."""
 
+import finite_robust as fr
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
+from finite_robust.lessons.exercise import Exercise, Feedback, as_set, differs, tried
 from finite_robust.lessons.script import Objects, Part, Script
 
 
@@ -17,14 +19,31 @@ def _regions(o: Objects) -> str:
     return "Here the two regions are the same."
 
 
+def _judge_overlap(o: Objects) -> Feedback:
+    def fault(U: fr.Perturbation, x: fr.Point) -> str:
+        return differs(as_set(o.answer(U, x)), set(U.overlap()(x)))
+
+    return tried(o.answer, fault)
+
+
+def _judge_selective(o: Objects) -> Feedback:
+    def fault(h: fr.Classifier, U: fr.Perturbation, z: fr.Point) -> str:
+        return differs(o.answer(h, U, z), fr.selective(h, U)(z))
+
+    return tried(o.answer, fault)
+
+
 SCRIPT = Script(
     name="overlap",
     title="Robustness to U⁻¹(U), and a classifier that knows when to abstain",
     defaults={
-        "X": "X = fr.line(10)",
+        "X": "X = fr.line(8)",
         "U": "U = fr.ball(X, 1)",
-        "h": 'h = fr.Classifier(X, "----++++++")',
-        "P": 'P = fr.uniform(X, [1, 2, 3, 7, 8, 9]).labeled(fr.Classifier(X, "-----+++++"))',
+        "h": 'h = fr.Classifier(X, "----++++")',
+        "P": """
+            c = fr.Classifier(X, "-----+++")
+            P = fr.uniform(X, [1, 2, 3, 6, 7]).labeled(c)
+        """,
     },
     derive=recipes.attacked_classifier,
     any_adversary=True,
@@ -54,7 +73,7 @@ SCRIPT = Script(
             """
             Rob_U, Rob_V = fr.robust_region(h, U), fr.robust_region(h, V)
             print("mass robust to U:", P.mass(Rob_U), " to V:", P.mass(Rob_V))
-            fr.table(h=h, Rob_U=Rob_U, Rob_V=Rob_V)
+            fr.table(h=h, Rob_U=Rob_U, Rob_V=Rob_V).T
             """,
             _regions,
             "fr.draw(h, V=V, Rob_U=Rob_U)",
@@ -67,7 +86,7 @@ SCRIPT = Script(
             """
             G = fr.selective(h, U)
             silent = G.region(fr.ABSTAIN)
-            fr.table(suspects=U.inverse(), h=h, G=G)
+            fr.table(h=h, G=G).T
             """,
             lambda o: f"Here G abstains at {len(o.silent)} of {plural(len(o.X), 'point')}.",
             "fr.draw(U, h=h, G=G)",
@@ -76,7 +95,8 @@ SCRIPT = Script(
             "Where G cannot be silenced",
             """Take a point x to which h gives a label. If h is robust to V at x, then G says h(x)
             on all of U(x): this is Lemma 3. If it is not, the adversary can silence G from x. That
-            is why a booster asks for robustness to V.""",
+            is why a booster asks for robustness to V. In the code, `U.diamond(R)` is the set of x
+            that the adversary can move into R, and `~` is the complement.""",
             """
             answered = ~U.diamond(silent) - h.region(fr.ABSTAIN)
             print(answered)
@@ -89,11 +109,43 @@ SCRIPT = Script(
             merely ⊥. Only an example on which h errs can be fooled. So the fooled mass is at most
             the natural risk of h, however large its robust risk is (Eq. 9).""",
             """
-            fooled = P.probability({y: U.diamond(~G.region(y) - silent) for y in P.labels})
+            wrong = {y: ~G.region(y) - silent for y in P.labels}
+            fooled = P.probability({y: U.diamond(wrong[y]) for y in P.labels})
             print("G is fooled on:   ", fooled)
             print("natural risk of h:", fr.risk(h, P))
             print("robust risk of h: ", fr.robust_risk(h, U, P))
             """,
+        ),
+    ),
+    exercises=(
+        Exercise(
+            "Write V",
+            """Give the set V(x) of the points that can be confused with x. Two steps of the
+            adversary are right for a ball, but not for every U. All the points are `U.space`.""",
+            """
+            def answer(U, x):
+                return {w for z in U(x) for w in U(z)}
+            """,
+            """
+            def answer(U, x):
+                return {w for w in U.space if U(w) & U(x)}
+            """,
+            _judge_overlap,
+        ),
+        Exercise(
+            "Write the selective classifier",
+            """Give G(z): a label, or `fr.ABSTAIN`. The function below asks the wrong points.""",
+            """
+            def answer(h, U, z):
+                labels = {h(x) for x in U(z)}
+                return labels.pop() if len(labels) == 1 else fr.ABSTAIN
+            """,
+            """
+            def answer(h, U, z):
+                labels = {h(x) for x in U.space if z in U(x)}
+                return labels.pop() if len(labels) == 1 else fr.ABSTAIN
+            """,
+            _judge_selective,
         ),
     ),
 )
