@@ -89,7 +89,11 @@ class Finite:
         if term.op == "forall":
             return b.and_(*(body for [body] in rows))
         if term.op == "integral":
-            return b.add(*(times(body, weight) for weight, body in rows))
+            # Where there is no weight, the body may divide by zero.
+            keeps = b.truth(not any(each.op == "inverse" for each in subterms(term.args)))
+            return b.add(
+                *(times(b.ite(b.or_(keeps, b.lt(ZERO, w)), body, ZERO), w) for w, body in rows)
+            )
         if term.op == "choice":
             self._is_ordered = True
             if term.tag.sort is Sort.SET:

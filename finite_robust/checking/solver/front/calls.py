@@ -386,7 +386,7 @@ def _of_a_record(owner: Any, name: str) -> Any:
     if type(found) is property:
         return call(found.fget, owner)
     if name not in (
-        owner._fields if is_row(owner) else [f.name for f in dataclasses.fields(owner)]
+        type(owner).__match_args__ if is_row(owner) else [f.name for f in dataclasses.fields(owner)]
     ):
         raise Unsupported(f"it reads .{name} of {described(owner)}")
     return getattr(owner, name)

@@ -52,7 +52,9 @@ class Once(Symbolic):
 
     what = "an iterator"
 
-    def __init__(self, source: Iterator[Segment]) -> None:
+    def __init__(self, source: Iterator[Segment], *, is_made: bool = False) -> None:
+        self.is_made = is_made
+        """Whether its elements are there already, and no code is left to run."""
         self.source, self.frame, self.used = source, current().frame, False
 
     def take(self) -> Iterator[Segment]:

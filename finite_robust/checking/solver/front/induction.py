@@ -7,13 +7,15 @@ follows the loop then knows the invariant, and nothing else about the variables.
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import finite_robust as fr
+from finite_robust.checking.solver.front.calls import call
 from finite_robust.checking.solver.front.expressions import assigned_names
-from finite_robust.checking.solver.front.families import length, truth_of
+from finite_robust.checking.solver.front.families import Once, length, truth_of
 from finite_robust.checking.solver.front.notation import term_of
 from finite_robust.checking.solver.front.numbers import (
     Form,
@@ -28,6 +30,7 @@ from finite_robust.checking.solver.front.numbers import (
 from finite_robust.checking.solver.front.scopes import Unreadable
 from finite_robust.checking.solver.front.statements import Flow, Statements
 from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
+from finite_robust.checking.solver.front.translations import to_list
 from finite_robust.checking.solver.front.unknowns import symbolic
 from finite_robust.checking.solver.front.values import Family, Segment, is_symbolic_object
 from finite_robust.checking.solver.logic import building as b
@@ -97,17 +100,19 @@ class _Kind:
         return replace(self, labels=labels, forms=self.forms | other.forms)
 
 
-def by_induction(code: Statements, node: ast.For) -> Flow | None:
-    """None, if the collection is a name for known elements, and needs no induction."""
+def by_induction(code: Statements, node: ast.For, plainly: Callable[[Any], Flow]) -> Flow:
+    """A collection with a fixed number of elements needs no induction, and is run `plainly`."""
     target, collection, counter = node.target, node.iter, None
     match node:
-        case ast.For(ast.Tuple([ast.Name(counter), target]), ast.Call(function, [collection], [])):
-            if not _is_the_name(code, function, enumerate):
-                target, collection, counter = node.target, node.iter, None
-    # Reading a name has no effect, so the plain loop may read it again.
-    family = code.value(collection) if isinstance(collection, ast.Name) else None
+        case ast.For(ast.Tuple([ast.Name(name), each]), ast.Call(function, [items], [])):
+            if _is_the_name(code, function, enumerate):
+                target, collection, counter = each, items, name
+    value = code.value(collection)
+    if type(value) is Once and not value.is_made:  # the loop could change what it has yet to read
+        return plainly(value if counter is None else call(enumerate, value))
+    family = to_list(value) if type(value) in (Once, Family) or is_symbolic_object(value) else value
     if type(family) is not Family or len(family.parts) != 1 or not family.parts[0].variables:
-        return None
+        return plainly(family if counter is None else call(enumerate, family))
     if current().frame.open or any(isinstance(n, ast.Return | ast.Break) for n in ast.walk(node)):
         raise Unsupported(
             "a loop with an invariant stops early, or lies in another", "use `continue`"

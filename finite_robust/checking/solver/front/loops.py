@@ -34,9 +34,12 @@ _ADVICE = "add to a total with +=, or start the loop with fr.invariant(...)"
 
 
 def for_loop(code: Statements, node: ast.For) -> Flow:
-    if invariants_of(code, node) and (flow := by_induction(code, node)) is not None:
-        return flow
-    return _Loop(code, node).run()
+    plainly = _Loop(code, node).run
+    return (
+        by_induction(code, node, plainly)
+        if invariants_of(code, node)
+        else plainly(code.value(node.iter))
+    )
 
 
 def _implies(a: Term, c: Term) -> bool:
@@ -63,8 +66,8 @@ class _Loop:
         """The variables that some unordered stretch does not set before it breaks."""
         self._may_break = any(isinstance(each, ast.Break) for each in ast.walk(node))
 
-    def run(self) -> Flow:
-        trace, source = self._trace, segments(self._code.value(self._node.iter))
+    def run(self, collection: Any) -> Flow:
+        trace, source = self._trace, segments(collection)
         going = surely = TRUE
         exits: list[Exit] = []
         while (pulled := trace.reached(surely, lambda: next(source, None))) and pulled[0]:

@@ -49,7 +49,7 @@ from finite_robust.checking.solver.front.values import (
     substituted,
 )
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.terms import FALSE
+from finite_robust.checking.solver.logic.terms import FALSE, ONE
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
@@ -212,14 +212,32 @@ def subscript(container: Any, key: Any) -> Any:
     return by_cases(_subscript, container, key)
 
 
+def _without_the_first(items: Family) -> Family:
+    [segment] = items.segments()
+    if segment.times is not ONE or items.kind not in ("list", "tuple"):
+        raise Unsupported("it takes a slice of an unknown collection")
+    v = segment.variables[0]
+    is_first = b.eq(v, chosen(segment._replace(element=Point(v))).term)
+    return Family(items.kind, [segment._replace(guard=b.and_(segment.guard, b.not_(is_first)))])
+
+
 def _subscript(container: Any, key: Any) -> Any:
+    if any(container is kind for kind in (list, tuple, set, frozenset, dict)):
+        return container  # as in list[int]()
     if type(container) is Family and container.kind == "dict":
         return looked_up(container, key)
-    if type(container) is Family and container.kind != "set":
+    if type(container) is Family and container.kind in ("list", "tuple", "class"):
         if len(container.parts) == 1 and type(key) is int and key == 0:
             [segment] = container.segments()
             current().require(segment.inhabited, "it may take the first of no elements")
             return chosen(segment)
+        if (
+            len(container.parts) == 1
+            and is_concrete(key)
+            and key == slice(1, None)
+            and container.parts[0].variables
+        ):
+            return _without_the_first(container)
         container = (tuple if container.kind == "tuple" else list)(elements(container))
     if type(container) in (list, tuple, dict) or is_row(container) or is_concrete(container):
         if is_concrete(key):

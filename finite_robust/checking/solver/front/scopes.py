@@ -44,6 +44,10 @@ class Builder(Symbolic):
         self.parts: list[Segment] = []
         self.made: list[Any] = []
 
+    def __bool__(self) -> bool:  # type: ignore[override]
+        """It never leaves its variable, so only our own code asks."""
+        return True
+
     def add(self, segment: Segment) -> None:
         if any(frame.kind == "round" for frame in current().frame.beyond(self.frame)):
             raise Unsupported(f"a loop with an invariant adds to a {self.kind.__name__}")

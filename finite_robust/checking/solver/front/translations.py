@@ -54,6 +54,7 @@ from finite_robust.checking.solver.front.values import (
     merged,
 )
 from finite_robust.checking.solver.logic import building as b
+from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import ONE, TRUE, ZERO, variable
 from finite_robust.core.measure import Measure
 from finite_robust.exact import Mass, fraction
@@ -224,6 +225,38 @@ def _two_of(value: Any, count: Any, *, in_order: bool) -> Any:
     return Once(iter([pair._replace(guard=guard)]))
 
 
+def _zip(*values: Any, strict: Any = False) -> Any:
+    """Unknown collections line up if they come from one, or are lists that the claim was given."""
+    if not any(type(value) is Family or is_symbolic_object(value) for value in values):
+        return NotImplemented
+    lists = [to_list(value) for value in values]
+    if not all(
+        type(each) is Family and len(each.parts) == 1 and len(each.parts[0].variables) == 1
+        for each in lists
+    ):
+        return Once(families.listed(zip(*map(elements, lists), strict=strict)))
+    v = variable(lists[0].parts[0].variables[0].sort)
+    parts = [each.parts[0].at({each.parts[0].variables[0]: v}) for each in lists]
+    guards = list(dict.fromkeys(normal(part.guard) for part in parts))
+    are_given = all(guard.op == "atom" and guard.tag.part == "place" for guard in guards)
+    alike = {
+        (part.order, part.times, each.parts[0].variables[0].sort)
+        for part, each in zip(parts, lists, strict=True)
+    }
+    if (
+        len(alike) > 1
+        or not parts[0].order
+        or parts[0].times is not ONE
+        or not (len(guards) == 1 or are_given)
+    ):
+        raise Unsupported("it zips collections that may not line up", "use one comprehension")
+    if strict:
+        same = b.and_(*(b.iff(guards[0], guard) for guard in guards))
+        current().require(b.forall([v], same), "zip may get lists of different lengths")
+    row = parts[0]._replace(guard=b.and_(*guards), element=tuple(part.element for part in parts))
+    return Once(iter([row]), is_made=True)
+
+
 def _reduce(function: Any, values: Any, *start: Any) -> Any:
     """Of unknown length, it can only join regions."""
     items = to_list(values)
@@ -297,6 +330,7 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     itertools.combinations: partial(_two_of, in_order=True),
     itertools.permutations: lambda value, r=None: _two_of(value, r, in_order=False),
     reduce: _reduce,
+    zip: _zip,
     **{
         kind: partial(library.new_measure, kind)
         for kind in (fr.Distribution, fr.LabeledDistribution)
