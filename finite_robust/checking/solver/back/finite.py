@@ -28,6 +28,7 @@ from finite_robust.checking.solver.logic.terms import (
     is_weight,
     make,
     number,
+    subterms,
 )
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.geometry import line
