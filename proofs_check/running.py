@@ -8,7 +8,7 @@ import finite_robust as fr
 from proofs_check.results import Finding, Result, Variant
 from proofs_check.statement import Part, Statement
 
-_INSTANCES, _ILLUSTRATIONS = 40_000, 2000
+_INSTANCES = 40_000
 _DEEP_EXAMPLES = 2000
 _DEEP_SECONDS = 30
 
@@ -51,10 +51,13 @@ def _search(claim: fr.Claim, part: Part, deep: bool, **changed: Any) -> fr.Verdi
     over = _listed(part, **changed)
     if part.points is not None:
         verdict = fr.check(claim, over=over, points=part.points, effort="short")
+    elif part.examples is not None:
+        examples = _DEEP_EXAMPLES if deep else part.examples
+        verdict = fr.check(claim, over=over, engine="random", examples=examples)
     elif deep:
         verdict = fr.check(claim, over=over, examples=_DEEP_EXAMPLES, seconds=_DEEP_SECONDS)
     else:
-        with fr.limits(instances=_ILLUSTRATIONS if part.illustrates else _INSTANCES):
+        with fr.limits(instances=_INSTANCES):
             verdict = fr.check(claim, over=over, effort="short")
     if verdict.interrupted:
         raise KeyboardInterrupt

@@ -34,6 +34,8 @@ class Part:
     """More twins. With `{"fewer_rounds": 2}`, the claim has an argument `fewer_rounds=1` that
     divides a constant, and it must be refuted at 2. With a larger factor it must also survive half
     of it, so that the report can say how far the constant can be improved."""
+    examples: int | None = None
+    """Try this many random instances, and nothing else."""
     proved: bool = False
     """Whether anything short of a proof fails the report."""
 

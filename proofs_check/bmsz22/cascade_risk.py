@@ -221,7 +221,6 @@ def theorem_1_with_half_the_risk(
     return fr.at_most(bound.lhs, bound.rhs / 2)
 
 
-_SAME_LOOP = Part(roboost_is_this_loop, broken=the_last_stage_comes_first, illustrates=True)
 STATEMENTS = (
     proved(
         "bmsz22/eq-10",
@@ -243,7 +242,9 @@ STATEMENTS = (
         "Rounds that are β-robust and accurate make a robust cascade.",
         Part(eq_11, broken=eq_11_with_half_the_error),
         Part(eq_11_is_attained, fails_with={"smaller_error": 2}, illustrates=True),
-        _SAME_LOOP,
+        Part(
+            roboost_is_this_loop, broken=the_last_stage_comes_first, examples=500, illustrates=True
+        ),
         formally="For every $β$, $ε′$ and $T$: if each $h_t$ is robust to $V$ on a share $β$ of "
         "what is still uncovered, and wrong on at most $ε′$ of it, then "
         "$R_U(CAS) ≤ ε′(1−q)/β + q$, where $q = (1−β)^T$.",

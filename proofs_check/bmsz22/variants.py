@@ -81,19 +81,24 @@ def the_library_end_to_end(beta: Beta, epsilon: Epsilon, smaller_risk: int = 1) 
 
 @fr.claim
 def the_count_of_labels(
-    m: Annotated[int, [5, 20]], seed: Annotated[int, range(2)], fewer_labels: int = 1
+    own: Annotated[int, [1, 30]], seed: Annotated[int, range(2)], fewer_labels: int = 1
 ) -> bool:
     """Only the first call sees true labels, $m$ of them. The others see the labels of $ĥ$."""
-    (U, P), seen = pairs([1] * 4), list[fr.Sample]()
+    (U, P), seen = pairs([1] * 4), []
     labeler = fr.Classifier(U.space, lambda x: -label(x))
 
     def learner(S: fr.Sample) -> fr.Classifier:
         seen.append(S)
         return labeler if len(seen) == 1 else fr.Classifier(U.space, lambda x: (-1) ** x)
 
-    run = fr.uroboost(learner, U, P, P.marginal(), rounds=3, m=m, rng=seed)
+    rates: dict[str, Any] = {"beta": "1/2", "epsilon": "1/2", "delta": "1/2", "m": own}
+    run = fr.uroboost(learner, U, P, [0, 0, 0, 2], rng=seed, **rates)
     true_labels = [sum(y == label(x) for x, y in S) for S in seen]
-    return true_labels == [m // fewer_labels, 0, 0, 0] and run.learner_calls == len(seen)
+    return (
+        true_labels == [fr.bounds.roboost_sample_size(**rates) // fewer_labels, 0, 0, 0]
+        and run.learner_calls == len(seen)
+        and run.rounds[0].data.mass([0]) == Fraction(3, 4)
+    )
 
 
 @fr.claim(length=3)

@@ -189,8 +189,8 @@ def the_printed_sizes(b: Base, T: Depth, larger_sample: int = 1) -> bool:
     """The count of calls is $T$, and the sample meets at most a quarter of the $u^9/2$ pairs."""
     u = b**T
     size = larger_sample * fr.bounds.reduction_sample_size(u)
-    calls = fr.bounds.reduction_calls(u=u, epsilon=Fraction(2, b))
-    return calls == T and 4 * size <= Fraction(u**9, 2) < 4 * (size + 1)
+    calls = [fr.bounds.reduction_calls(u=n, epsilon=Fraction(2, b)) for n in (u, u + 1)]
+    return calls == [T, T + 1] and 4 * size <= Fraction(u**9, 2) < 4 * (size + 1)
 
 
 @cache

@@ -103,15 +103,15 @@ def stopping_early(m: Size, grudge: bool, larger_share: int = 1) -> bool:
 
 def _rules_out_less(m: int, multiplier: str, T: int) -> bool:
     """Whether b^hits ≤ m((1+2b)/3)^T forces 5T/9 hits. The paper's α is not rounded here."""
-    b: Any = Fraction(5, 8)
-    if multiplier == "paper":
-        b = fr.bounds.exp(-2 * fr.bounds.alpha_boost_step(m))
-    ln = fr.bounds.ln
+    ln, alpha = fr.bounds.ln, fr.bounds.alpha_boost_step(m)
+    b: Any = fr.bounds.exp(-2 * alpha) if multiplier == "paper" else Fraction(multiplier)
     return bool(ln(m) + T * ln((1 + 2 * b) / 3) <= Fraction(5 * T, 9) * ln(b))
 
 
 @fr.claim
-def enough_for_any_learner(m: AnySize, multiplier: Multiplier) -> bool:
+def enough_for_any_learner(
+    m: AnySize, multiplier: Annotated[str, [*_CONSTANTS, "1/2", "3/4"]]
+) -> bool:
     """The library's rounds make the certificate force $5/9$, for up to $10^{30}$ examples."""
     return _rules_out_less(m, multiplier, fr.bounds.alpha_boost_rounds(m, multiplier=multiplier))
 

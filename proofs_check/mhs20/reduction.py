@@ -53,24 +53,26 @@ def rebuilt_with_no_robust_loss(u: Reach, kind: Kind, seed: Seed, shorter_blocks
 
 
 @fr.claim
-def rebuilt_with_a_random_learner(seed: Seed, same_seed: bool = True) -> bool:
-    """With a learner that sees samples too, the seed that is fixed in advance is all it takes."""
-    _, U, S = _three(2)
+def rebuilt_with_a_random_learner(seed: Seed, oracle: bool, same_seed: bool = True) -> bool:
+    """The same with a learner that draws and tosses coins, and through a sampling oracle."""
+    _, listed, S = _three(2)
+    U = fr.sampling_oracle(listed) if oracle else listed
 
     def learner(sample: fr.Sample, rng: fr.Chance) -> fr.Classifier:
-        guess = rng.subset(range(len(U.space) - 20, len(U.space)))
-        return fr.Classifier(U.space, lambda z: +1 if z in sample.support or z in guess else -1)
+        guess = rng.subset(range(len(S.space) - 20, len(S.space)))
+        return fr.Classifier(S.space, lambda z: +1 if z in sample.support or z in guess else -1)
 
     options: dict[str, Any] = {"m": 12, "tries": _TRIES}
     run = fr.robustify(learner, U, S, m0=_M0, seed=_SEED, rng=seed, **options)
     again = _SEED if same_seed else seed
     inner = (fr.zero_robust_loss(learner, U, L, rng=again, **options) for L in run.compression)
-    return fr.majority(each.predictor for each in inner) == run.predictor
+    rebuilt = fr.majority(each.predictor for each in inner)
+    return rebuilt == run.predictor and fr.robust_risk(rebuilt, listed, S) == 0
 
 
 @fr.claim
-def rebuilt_with_another_seed(seed: Seed) -> bool:
-    return bool(rebuilt_with_a_random_learner(seed, same_seed=False))
+def rebuilt_with_another_seed(seed: Seed, oracle: bool) -> bool:
+    return bool(rebuilt_with_a_random_learner(seed, oracle, same_seed=False))
 
 
 def _three(u: int) -> tuple[Callable[..., fr.Classifier], fr.Perturbation, fr.Sample]:
