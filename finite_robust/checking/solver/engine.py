@@ -20,7 +20,7 @@ from finite_robust.checking.solver.small_instances import Disagreement, SmallIns
 from finite_robust.checking.solver.supremum import Supremum, supremum
 from finite_robust.checking.tally import Tally
 
-_WORK_FOR_ONE = 4
+_WORK_FOR_ONE = 3
 """The budget of one obligation, in seconds of an idle machine. `seconds=` may raise it."""
 _WORK_FOR_ALL = 30
 _CROSS_CHECKED_POINTS = 2

@@ -14,11 +14,10 @@ import z3
 from finite_robust.checking.solver.back.smt import Encoding
 from finite_robust.checking.solver.logic.terms import Term
 
-STEPS_PER_SECOND = 2_000_000
+STEPS_PER_SECOND = 4_000_000
 """Roughly, on an idle machine."""
-_STEPS_PER_CALL = 4_000
+_STEPS_PER_CALL = 16_000
 """What our own work around a call costs, in the same unit."""
-_ALGEBRAIC_STEP = 1
 _POLL = 0.05
 _DIGITS = 30
 
@@ -55,16 +54,14 @@ class Session:
     def work_left(self) -> float:
         return self.steps_left / STEPS_PER_SECOND
 
-    def check(
-        self, solver: Any, seconds_of_work: float, assumptions: Sequence[Any] = (), step: int = 1
-    ) -> bool:
-        """Whether there is a model. Each step of this solver counts as `step`."""
+    def check(self, solver: Any, seconds_of_work: float, assumptions: Sequence[Any] = ()) -> bool:
+        """Whether there is a model."""
         if self.steps_left <= 0 or monotonic() >= self.deadline:
             raise Exhausted
         steps = min(seconds_of_work * STEPS_PER_SECOND, self.steps_left, 2**31)
-        solver.set("rlimit", int(steps / step) + 1)
+        solver.set("rlimit", int(steps) + 1)
         # z3 counts some of its work on products not at all. Processor time is the last resort.
-        end = process_time() + 1 + 4 * steps / STEPS_PER_SECOND
+        end = process_time() + 1 + 3 * steps / STEPS_PER_SECOND
         call = self._thread.submit(solver.check, *assumptions)
         try:
             while (
@@ -78,7 +75,7 @@ class Session:
                 self.context.interrupt()
                 wait([call], _POLL)
         counted = self._steps_so_far(solver)
-        self.steps_left -= (counted - self._counted) % 2**32 * step + _STEPS_PER_CALL
+        self.steps_left -= (counted - self._counted) % 2**32 + _STEPS_PER_CALL
         self._counted = counted
         if call.result() == z3.unknown:
             raise Exhausted if self.steps_left <= 0 or monotonic() >= self.deadline else Undecided
@@ -133,7 +130,7 @@ class Solver:
                     self._solver.set("ematching", way)
                     return self.session.check(self._solver, work * patience, [*switches.values()])
                 complete = self._complete(way, switches.values())
-                return self.session.check(complete, work * patience, step=_ALGEBRAIC_STEP)
+                return self.session.check(complete, work * patience)
             except Exhausted:
                 raise
             except Undecided:
@@ -142,9 +139,9 @@ class Solver:
 
     def _ways(self) -> list[tuple[bool | int, float]]:
         if self.encoding.has_quantifiers:
-            return [(True, 0.03), (False, 0.1), (True, 0.4), (False, 1)]
+            return [(True, 0.015), (False, 0.05), (True, 0.2), (False, 1.5)]
         if self.encoding.is_nonlinear:
-            return [(True, 0.02), (0, 0.2), (1, 0.2), (True, 0.3), (2, 0.3), (0, 1.5)]
+            return [(True, 0.01), (0, 0.1), (1, 0.1), (2, 0.2), (True, 0.1), (3, 0.3), (0, 1)]
         return [(True, 10)]
 
     def _complete(self, order: int, switches: Iterable[Any]) -> Any:

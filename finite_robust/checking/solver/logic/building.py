@@ -67,6 +67,17 @@ def iff(a: Term, b: Term) -> Term:
     for one, other in (a, b), (b, a):
         if one.op == "constant":
             return other if one.tag else not_(other)
+    # The algebra writes A − B and A ⊆ B with "xor", which hides from z3 which way they go.
+    if shared := [each for each in conjuncts(a) if each in conjuncts(b)]:
+        p, q = (and_(*(each for each in conjuncts(side) if each not in shared)) for side in (a, b))
+        return implies(and_(*shared), iff(p, q))
+    if and_(a, b) is FALSE:
+        return and_(not_(a), not_(b))
+    if and_(not_(a), not_(b)) is FALSE:
+        return and_(a, b)
+    if and_(a, not_(b)) is FALSE or and_(b, not_(a)) is FALSE:
+        return and_(implies(a, b), implies(b, a))
+    for one, other in (a, b), (b, a):
         if one.op == "not":
             return not_(iff(one.args[0], other))
     return make("iff", Sort.BOOL, None, _in_order(a, b))
