@@ -32,6 +32,11 @@ barely_robust_learner(learner, U)(P); sparsify(hs, S, U=U, rng=0)
 alpha_boost(perfect, S, U=U, m=8, until="margin", multiplier="5/8", tries=20, rng=0)
 two_layer_boost(perfect, U, S, beta="1/2", rng=0)
 zero_robust_loss(perfect, U, S, m=8, rng=0); robustify(perfect, U, S, m=8, seed=0, rng=0)
+selective_boost(perfect, U, P, beta="1/2", error="1/10", epsilon="1/4", m=8, rng=0)
+W.with_edge(0, 5); W.without_edge(0, first); W.with_targets(0, few); W.boxes([R]); W - U; W | U
+h.flip(1); h.with_label(1, 1); R.with_point(1); R.without_point(1); R.union(few); X.with_point("a")
+D.move(0, 1); D.with_mass(0, "1/2"); P.flip(0); P.with_label(0, 1); P.with_mass(example, "1/2")
+S.with_example(0, 1); S.without_example(0, -1); explore(U=W, h=h, P=P).risks
 sklearn_learner(tree)(S); mistake_oracle(U, "first")
 table(U=W, h=h, points=few); draw(h, U, P, title="t"); save(path, U=W, h=h, P=P); load(saved)
 """
@@ -45,6 +50,7 @@ deepest_mistake_tree(H); robust_shattering_dimension(H, U); largest_robustly_sha
 Halving(H).update(0, -1).predictor; SOA(H).update(0, -1).predictor
 learn_with_mistake_oracle(online, mistakes, P, mistake_bound=12, epsilon="1/4", delta="1/4", rng=0)
 robustify(perfect, sampling_oracle(U), S, m=8, m0=4, rng=0)
+agnostic_robustify(wise, U, flawed, among=H, m=8, rng=0); H.with_member(h); H.without_member(c)
 bayes_robust_risk(U, family, 1, among=H); bayes_learner(U, family)(S)
 """
 SMALL = """
@@ -55,12 +61,19 @@ flips.map(bool); flips.mean(); worst_case_failure(perfect, far, concepts, m=2, e
 sample_complexity(perfect, far, concepts, epsilon="1/4", delta="1/4", up_to=2)
 claim(guess, labels=2, length=3); assume(True, "name"); at_most(0, 1); check_premises(guess)
 check(guess, points=1, seconds=0.2, engine="exhaustive", rng=0)
+minimax_robust_risk(two, far, 1, among=concepts, tolerance="1/10", seconds=5); all_regions(X)
+invariant(True, "name"); explore(guess, R=R).why; explore(R=R).drop_point(0); flips.quantile("1/2")
+chance_from(0).coin("1/3"); chance_from(0).multiset(few, 2)
+chance_from(0).trials(1, "1/2", budget=2)
+chance_from(0).iterate(stay, 0, 2); chance_from(0).collapse(coin); chance_from(0).reusable(coin)()
 find(guess); maximize(size, points=1)
 to_tikz(h, U, P, names=latex); demos(); demo("robust-risk", U=U); limits(points=99).__enter__
 constructions.barely_is_not_enough(2); constructions.guessing_confidence(k=2, m=2, beta="1/4")
 constructions.proper_learning_fails(1); constructions.robust_loss_shatters(2)
 constructions.many_learner_calls(epsilon="1/2", T=1, pairs=1, rng=0).play(chase, m=1, rng=0)
 constructions.many_oracle_calls(2, 0).play(ask); constructions.oracle_game_value(2)
+constructions.second_gadget(1); constructions.constant_guesser("1/2")
+constructions.constant_guesser_failure(k=2, m=2, guess="1/2", beta="1/4", epsilon="1/4")
 constructions.nested_mistakes(epsilon="1/2", T=1, rng=0)
 constructions.tabulate_calls(players, epsilon="1/2", T=depths, pairs=1, m=1, rng=0)
 """
@@ -99,6 +112,8 @@ def inputs(n: int, folder: Path) -> dict[str, Callable[[], Any]]:
         "weights": lambda: weights,
         "coordinates": lambda: coordinates,
         "examples": lambda: examples,
+        "example": lambda: examples[0],
+        "first": lambda: ends[0][0],
         "masses": lambda: [f"1/{n}"] * n,
         "joint": lambda: dict.fromkeys(examples, f"1/{len(examples)}"),
         "targets": lambda: dict(enumerate(ends)),
@@ -118,20 +133,24 @@ def inputs(n: int, folder: Path) -> dict[str, Callable[[], Any]]:
         "hs": lambda: [new("h"), new("c"), new("c")],
         "concepts": lambda: [new("c")],
         "H": lambda: fr.thresholds(X),
+        "two": lambda: fr.HypothesisClass(X, [new("c"), new("h")]),
         "D": lambda: fr.Distribution.from_weights(X, weights).given(new("R")),
         "P": lambda: new("D").labeled(new("c")),
         "noisy": lambda: new("D").labeled(new("h")),
         "family": lambda: [new("P"), new("noisy")],
         "dots": lambda: fr.Sample(new("cloud"), enumerate(labels)),
         "S": lambda: fr.Sample(X, examples),
+        "flawed": lambda: new("S").flip(0),
         "inflated": lambda: fr.inflate(new("U"), new("S")),
         "learner": lambda: fr.scripted(new("hs")),
         "perfect": lambda: fr.scripted([new("c")]),
+        "wise": lambda: fr.erm(new("H")),
         "online": lambda: fr.Halving(new("H")),
         "mistakes": lambda: fr.mistake_oracle(new("U")),
         "tree": lambda: DecisionTreeClassifier(max_depth=2),
         "identical": lambda: lambda h: h,
         "coin": lambda: lambda rng: rng.choice([0, 1]),
+        "stay": lambda: lambda rng, state, t: (state, None),
         "flips": lambda: fr.law(new("coin")),
         "guess": lambda: guess,
         "size": lambda: size,

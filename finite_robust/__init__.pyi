@@ -61,6 +61,7 @@ from .checking.exploring import (
     maximize as maximize,
 )
 from .checking.kinds import PartialClassifier as PartialClassifier, Point as Point
+from .checking.proofs.proof import Proof as Proof
 from .checking.verdict import Verdict as Verdict
 from .core.all_regions import all_regions as all_regions
 from .core.balls import ball as ball, identity as identity
@@ -157,3 +158,4 @@ from .size_limits import limits as limits
 from .storage import load as load, save as save
 from .workbench.bench import Workbench as Workbench
 from .workbench.explorer import explore as explore
+from .workbench.player import Player as Player

@@ -29,6 +29,8 @@ PLAIN = {
     "nullary": lambda: 0,
 }
 OURS = ["X", "U", "h", "R", "D", "S", "H", "hs"]
+PLAYERS = {"ask_for_each_point", "chase_mistakes", "read_the_thresholds"}
+"""Strategies that a game calls, with arguments of its own making."""
 BOUNDS = [name for name in fr.bounds.__all__ if inspect.isfunction(getattr(fr.bounds, name))]
 CALLS = [call for group in SIZES for call in calls(group)]
 
@@ -86,8 +88,13 @@ def test_a_wrong_argument_of_a_bound(name, make):
 
 def test_every_public_function_is_called():
     used = {name for call in CALLS for name in compile(call, "", "eval").co_names}
-    public = {name for name in fr.__all__ if inspect.isfunction(getattr(fr, name))}
-    assert public - used == set()
+    public = {
+        name
+        for module in (fr, fr.constructions)
+        for name in module.__all__
+        if inspect.isfunction(getattr(module, name))
+    }
+    assert public - used == PLAYERS
 
 
 def test_a_foreign_error_is_noticed(make):
