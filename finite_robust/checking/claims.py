@@ -199,6 +199,9 @@ class Claim:
 
 
 def _scored(value: Any) -> AtMost:
+    """What a search maximizes is lhs − rhs."""
+    if isinstance(value, AtMost):
+        return value
     return AtMost(value if type(value) is int else exact(value, "the value to maximize"), 0)
 
 

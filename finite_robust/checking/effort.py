@@ -45,7 +45,7 @@ class Options:
     @property
     def is_short(self) -> bool:
         """Whether the work is fixed by counts, and not by the clock."""
-        implied = "short" if self.examples is not None else os.environ.get(_VARIABLE, "short")
+        implied = "short" if self.examples is not None else os.environ.get(_VARIABLE)
         return not self.is_timed and (self.effort or implied) == "short"
 
     @property

@@ -27,6 +27,7 @@ from finite_robust.size_limits import ceiling
 
 if TYPE_CHECKING:
     from finite_robust.checking.solver.engine import Solving
+    from finite_robust.checking.solver.supremum import Supremum
 
 _COUNTED_SIZES = 10**4
 
@@ -57,6 +58,8 @@ class Engines:
         applies = self.listed is None and all_classes.applies(tally.domains)
         self.classes = all_classes.AllClasses(tally) if applies else None
         self.solving: Solving | None = None
+        self.supremum: Supremum | None = None
+        self._heard: object = None
         self.finder = ""
         """The engine that found the counterexample."""
         self.cut_short = ""
@@ -114,6 +117,7 @@ class Engines:
     def list(self, deadline: float, budget: float = inf, most_points: float = inf) -> None:
         if not self.drawn:
             found = self.tally.counterexample
+            budget = budget if budget == inf else min(budget, ceiling("instances"))
             self.listing.run(min(deadline, self.deadline), budget, most_points)
             self._credit("exhaustive", found)
 
@@ -145,23 +149,43 @@ class Engines:
         on_any_space = self.listed is None or (bool(self.free) and self.listed[0].space is None)
         return on_any_space and not self.drawn
 
-    def prove(self) -> None:
-        if self.can_solve and not self.tally.claim.is_objective:
-            self.solver().prove(self.deadline)
-            self._hear_the_solver()
+    def prove(self, deadline: float) -> None:
+        """For an objective, what is proved is its supremum."""
+        if self.can_solve and self.tally.claim.is_objective:
+            found = self.solver().maximize(deadline)
+            if found and self.options.points is not None:
+                small = self.tally.points_of(found.instance) <= self.options.points
+                found = found if small and found.attained else None
+            self.supremum = found
+            self._hear(self.solver().tally)
+        elif self.can_solve:
+            self.solver().prove(deadline)
+            self._hear(self.solver().tally)
 
-    def solve(self, deadline: float, points: int) -> None:
-        points = min(points, self.most_points if self.listed is None else 1)
+    def tighten(self, deadline: float) -> None:
+        """Have the solver look for the instance where the claim's inequality is tightest."""
+        from finite_robust.checking.solver.engine import Solving
+
+        tally = Tally(self.tally.claim.having(is_objective=True), self.tally.domains)
+        Solving(tally).maximize(deadline)
+        self._hear(tally)
+
+    def solve(self, deadline: float, work: float) -> None:
+        points = self.most_points if self.listed is None else 1
         if self.can_solve and not self.tally.claim.is_objective and self.ruled_out < points:
-            if self.solving is None:
-                self.prove()
-            self.solver().search(points, min(deadline, self.deadline))
-            self._hear_the_solver()
+            self.solver().search(points, min(deadline, self.deadline), work)
+            self._hear(self.solver().tally)
 
-    def _hear_the_solver(self) -> None:
-        ours, theirs, found = self.tally, self.solver().tally, self.tally.counterexample
+    def _hear(self, theirs: Tally) -> None:
+        """Run here those of the solver's instances that matter."""
+        ours, found = self.tally, self.tally.counterexample
         if theirs.witness is not None and theirs.witness_points < ours.witness_points:
             ours.refutes(theirs.witness)
+        best = theirs.records.tightest
+        is_news = best and best is not self._heard and (best.inequality or ours.claim.is_objective)
+        if best and is_news and ours.points_of(best.values) <= self.options.most_points:
+            ours.refutes(best.values)
+        self._heard = best
         values, below = theirs.counterexample, inf if found is None else ours.points_of(found)
         if values is not None and ours.points_of(values) < below:
             ours.refutes(values)

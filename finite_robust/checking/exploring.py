@@ -12,6 +12,7 @@ from finite_robust.checking.claims import Claim, as_claim, callers_locals
 from finite_robust.checking.verdict import Verdict
 from finite_robust.core.arguments import expect
 from finite_robust.errors import InvalidInputError, OutOfTimeError, UndecidedError
+from finite_robust.exact import Mass
 from finite_robust.formatting.tables import Block, Table, instance_blocks
 from finite_robust.formatting.views import Viewable
 
@@ -58,25 +59,31 @@ def _stopped(verdict: Verdict, known: str) -> BaseException:
 
 @dataclass(frozen=True, repr=False)
 class Maximum(Viewable):
-    """The largest value that a search met."""
+    """The largest value of an objective, or the largest that a search met."""
 
     value: Exact | int
     instance: dict[str, Any] = field(hash=False)
-    """The first arguments that give it."""
+    """Arguments that give it or, if it is not attained, come close."""
     exhaustive: bool
-    """Whether every instance that was asked for was tried, so that this is their true maximum."""
+    """Whether no instance that was asked for does better."""
     scope: str
+    proved: bool = False
+    """Whether the solver has shown that `value` is the supremum over every finite space."""
+    attained: bool = True
+    """Whether `instance` has the value. If not, no instance has."""
 
     def _view(self) -> list[Block]:
         words = "the maximum is" if self.exhaustive else "the largest value found is"
+        words = words if self.attained else "no instance attains the supremum, which is"
         return [f"{words} {self.value}", self.scope, *instance_blocks(self.instance)]
 
 
 def maximize(objective: Callable[..., Any], **options: Any) -> Maximum:
     """The largest number that a function returns, with annotations and premises as in a claim.
 
-    The options are `check`'s. With neither `points` nor `over` there is no end to the instances, so
-    the result is not `exhaustive`. After Ctrl-C or `seconds`, it is the best so far.
+    The options are `check`'s. Where the solver can read the function, the result is the exact
+    supremum over every space and every distribution, and is `proved`. Otherwise it is the best that
+    the search met, which is `exhaustive` only if `points` or `over` leave finitely many instances.
 
     >>> def growth(U: fr.Perturbation):
     ...     return max(len(U.overlap()(x)) - len(U(x)) for x in U.space)
@@ -85,15 +92,18 @@ def maximize(objective: Callable[..., Any], **options: Any) -> Maximum:
     (2, True)
     """
     claim = as_claim(objective, callers_locals()).having(is_objective=True)
-    if str(options.get("engine")) == "solver":
-        raise InvalidInputError('the solver does not maximize: use engine="exhaustive" or "random"')
     verdict = check(claim, **options)
+    if verdict._supremum is not None and verdict.outcome == "proved":
+        value, arguments, attained = verdict._supremum
+        value = int(value) if value.denominator == 1 else Mass(value)
+        return Maximum(value, Instance(arguments), True, verdict.scope, True, attained)
     if verdict.tightest is None or verdict.tightest_instance is None:
         if verdict.outcome == "vacuous":
             raise UndecidedError(f"{verdict.claim} has no value to maximize: {verdict.scope}")
         raise _stopped(verdict, "no value so far")
     instance = Instance(verdict.tightest_instance)
-    return Maximum(verdict.tightest.lhs, instance, verdict.is_complete, verdict.scope)
+    lhs, rhs = verdict.tightest.lhs, verdict.tightest.rhs
+    return Maximum(lhs - rhs if rhs else lhs, instance, verdict.is_complete, verdict.scope)
 
 
 @dataclass(frozen=True, repr=False)

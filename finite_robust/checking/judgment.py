@@ -16,12 +16,12 @@ INTERRUPTED = "interrupted"
 def judge(search: Engines, seen: Iterable[str]) -> Verdict:
     """`seen` names the premises that came up on concrete instances."""
     tally, solving, records = search.tally, search.solving, search.tally.records
-    outcome = _outcome(search)
+    outcome, supremum = _outcome(search), search.supremum
     points, engine = _extent(search, outcome)
     # A longer list may fail on fewer points.
     below_is_clear = points == search.ruled_out + 1 and not search.any_length
     smallest = outcome == "refuted" and (points == 1 or below_is_clear)
-    names = dict.fromkeys([*getattr(solving, "premises", ()), *seen, *tally.unmet])
+    names = dict.fromkeys([*(solving.premises if solving else ()), *seen, *tally.unmet])
     premises = tuple(name for name in names if name != tally.claim.dropped)
     shown = tally.counterexample or (records.tightest.values if records.tightest else ())
     named = tally.named(shown) if shown else {}
@@ -51,16 +51,16 @@ def judge(search: Engines, seen: Iterable[str]) -> Verdict:
         proof=search.proof if outcome == "proved" else None,
         is_complete=outcome in ("proved", "unrefuted", "vacuous") and _is_complete(search),
         _claim=tally.claim,
+        _supremum=supremum and (supremum.value, tally.named(supremum.instance), supremum.attained),
     )
 
 
 def _has_proof(search: Engines) -> bool:
-    old = isinstance(search.proof, list) and search.any_length
-    return search.proof is not None and not old and search.options.most_points > 3
+    return search.proof is not None or search.supremum is not None
 
 
 def _is_complete(search: Engines) -> bool:
-    impossible = search.solving is not None and search.solving.impossible and not search.any_length
+    impossible = search.solving is not None and search.solving.impossible
     return _has_proof(search) or impossible or (search.is_covered and not search.any_length)
 
 
@@ -72,10 +72,13 @@ def _outcome(search: Engines) -> Outcome:
         raise tally.too_large[1]  # there are no sizes below to speak of
     if search.cut_short:
         return "inconclusive"
-    if not (search.listing.finished or search.sampling.tried or search.solved or search.proof):
+    if not (
+        search.listing.finished or search.sampling.tried or search.solved or _has_proof(search)
+    ):
         return "inconclusive"
     if not tally.met:
-        return "vacuous"
+        impossible = search.solving is not None and search.solving.impossible
+        return "vacuous" if tally.tried or impossible else "inconclusive"
     if _has_proof(search):
         return "proved"
     return "unrefuted" if _rules_out_enough(search) else "sampled"

@@ -5,49 +5,52 @@ from __future__ import annotations
 from math import inf
 from time import monotonic
 
+from finite_robust.checking.domains import any_set
 from finite_robust.checking.effort import FULL_SECONDS, SHORT_EXAMPLES, SHORT_INSTANCES
 from finite_robust.checking.engines import Engines
+from finite_robust.checking.exhaustive.listing import Stage
 from finite_robust.errors import InvalidInputError
 from finite_robust.size_limits import ceiling, within
 
-_OPENING_INSTANCES = 600
-_OPENING_EXAMPLES = 100
+_OPENING_INSTANCES, _OPENING_EXAMPLES = 600, 100
 _UNPROVED_POINTS = 3
 """To ask for this few points is to ask for no proof."""
-_FIRST_TURN = 0.2
+_FIRST_TURN = 0.25
 """Seconds for each engine. Each later turn is twice as long."""
-_LISTED_PER_SECOND = 10**5
-_SHORT_CLASSES, _SHORT_STEPS = 5, 1000
-_SMALLER_EXAMPLES = 1500
+_LISTED_PER_SECOND = 25_000
+_SHORT_WORK = 2
+"""What the solver may spend in a short effort, in seconds of an idle machine."""
+_SHORT_CLASSES, _SHORT_STEPS = 5, 2000
+_SMALLER_EXAMPLES = 1000
+_SIMPLEST = 5000
+"""Where a size has no more instances, its counterexample is the listing's first."""
 
 
 class Search(Engines):
     def automatically(self) -> None:
         """A quick look, a proof if there is one, and then all the engines by turns."""
         few = self.total <= min(SHORT_INSTANCES, ceiling("instances")) and not self.restrictions
-        self.list(self._in(1 / 10), min(_OPENING_INSTANCES, ceiling("instances")), self.most_points)
+        self.list(self._in(1 / 10), _OPENING_INSTANCES, self.most_points)
         if not self._is_over and not few and not self.options.examples:
             self.draw(self._in(1 / 10), _OPENING_EXAMPLES)
-        if self._wants_a_proof and self.tally.counterexample is None:
-            self.prove()
-        if self.proof is not None:
-            self._second_witness()
-        elif few and not self._is_over:
+        if self.tally.counterexample is None:
+            self._try_to_prove()
+        if few and not self._is_over:
             self.list(inf)
-        if not self._is_over:
-            self._briefly() if self.options.is_short else self._by_turns()
+        if self.options.is_short:
+            self._briefly()
+        else:
+            self._by_turns()
         if not self._is_over:
             self._to_the_end()
         self._on_fewer_points()
 
     def symbolically(self) -> None:
-        if self._wants_a_proof:
-            self.prove()
-        if self.proof is not None:
-            self._second_witness()
-        for engine in self.cover_classes, self.solve:
-            if not self._is_over:
-                engine(self._in(1 if self.options.is_timed else 2), self.most_points)
+        self._try_to_prove()
+        if not self._is_over:
+            self.cover_classes(self._in(1 / 2), self.options.points or _SHORT_CLASSES)
+        if not self._is_over:
+            self.solve(inf, inf if self.options.is_timed else FULL_SECONDS)
         if not self._is_over and (self.bounded or not self.ruled_out):
             self.cut_short = "the solver did not finish"
 
@@ -64,10 +67,8 @@ class Search(Engines):
         elif self.options.is_timed or self.total <= ceiling("instances"):
             self._to_the_end()
         else:  # a refusal must be quick, but a small counterexample is a better answer
-            budget = min(SHORT_INSTANCES, ceiling("instances"))
-            self.list(
-                monotonic() + (0.5 if self.bounded else FULL_SECONDS), budget, self.most_points
-            )
+            deadline = monotonic() + (0.5 if self.bounded else FULL_SECONDS)
+            self.list(deadline, SHORT_INSTANCES, self.most_points)
             if self.bounded and self.tally.counterexample is None and not self.tally.too_large:
                 advice = 'Ask for fewer points, or give seconds= or engine="random".'
                 within("instances", int(self.total), "this check has at least", advice)
@@ -79,87 +80,93 @@ class Search(Engines):
             pass
 
     @property
-    def _wants_a_proof(self) -> bool:
-        return self.options.most_points > _UNPROVED_POINTS
-
-    @property
     def _examples(self) -> float:
         """How many instances are still to be drawn."""
         asked = self.options.examples or (SHORT_EXAMPLES if self.options.is_short else inf)
         return asked - self.sampling.tried
 
     @property
-    def _is_proved(self) -> bool:
-        old = isinstance(self.proof, list) and self.any_length
-        decided = self.tally.met > 0 or (self.solving is not None and self.solving.impossible)
-        return self.proof is not None and decided and not old
-
-    @property
     def _is_over(self) -> bool:
-        if self.tally.counterexample is not None or self._is_proved:
+        if self.tally.counterexample is not None or self.supremum is not None:
             return True
-        if self.tally.too_large is not None and self.listing.is_stuck:
+        if self.solving is not None and self.solving.proof is not None:
+            return self.tally.met > 0 or self.solving.impossible
+        if self.listing.is_stuck:
             return self.listed is not None or self.ruled_out >= self.most_points
         return self.is_covered and not self.any_length
 
     def _in(self, share: float) -> float:
-        """The moment when this share of the time will have passed."""
-        seconds = inf if self.options.is_short else self.options.budget
-        return monotonic() + share * seconds
+        """The moment when this share of the time will have passed. A short effort has no clock."""
+        return monotonic() + share * self.options.budget
 
-    def _second_witness(self) -> None:
-        """Random instances bear out the proof, and show how tight the claim is."""
+    def _try_to_prove(self) -> None:
+        """Random instances are a second witness to a proof, and show how tight the claim is."""
+        is_objective, is_timed = self.tally.claim.is_objective, self.options.is_timed
+        if self.options.most_points <= _UNPROVED_POINTS and not is_objective:
+            return
+        if not (is_objective and self.total <= ceiling("instances") and not self.restrictions):
+            self.prove(self._in(3 / 4) if is_timed else inf)
+        if self.proof is None and self.supremum is None:
+            return
         self.draw(self._in(1 / 20), min(_OPENING_EXAMPLES, self._examples))
+        record = self.tally.records.tightest
+        if record is None or self.tally.counterexample is not None:
+            return
+        if self.supremum is not None:
+            if record.inequality.lhs - record.inequality.rhs > self.supremum.value:
+                self.supremum = None
+        elif record.inequality.lhs < record.inequality.rhs and not self.options.is_short:
+            self.tighten(min(self.deadline, monotonic() + 1))
 
     def _briefly(self) -> None:
-        steps = (
-            lambda: self.solve(monotonic() + FULL_SECONDS, self.most_points),
+        for step in (
+            lambda: self.solve(inf, _SHORT_WORK),
             lambda: self.cover_classes(inf, self.options.points or _SHORT_CLASSES, _SHORT_STEPS),
             lambda: self._list_unsolved(inf, SHORT_INSTANCES),
             lambda: self.draw(inf, self._examples),
-        )
-        for step in steps:
+        ):
             if not self._is_over:
-                step()
-
-    def _list_unsolved(self, deadline: float, budget: float) -> None:
-        """The listing adds nothing on the sizes that a solver has covered, but for `maximize`."""
-        if self.solved <= self.listing.points or self.tally.claim.is_objective:
-            most = inf if self.bounded or self.options.is_timed else self.most_points
-            self.list(
-                deadline,
-                budget if self.options.is_timed else min(budget, ceiling("instances")),
-                most,
-            )
+                step()  # type: ignore[no-untyped-call]
 
     def _by_turns(self) -> None:
-        end, turn = self.start + self.options.budget, _FIRST_TURN
-        self.listing.most_reordered = SHORT_INSTANCES * 2
+        """However long the attempt at a proof took, the default search gets half of its time."""
+        end = min(self.deadline, max(self.start + self.options.budget, self._in(1 / 2)))
+        self.listing.most_reordered, turn = 2 * SHORT_INSTANCES, _FIRST_TURN
         while (left := end - monotonic()) > 0 and not self._is_over:
-            turn, began = min(turn, max(left / 3, 0.05)), monotonic()
-            steps = (
-                lambda until: self.draw(until, self._examples),
-                lambda until: self.cover_classes(until, self.most_points),
-                lambda until: self.solve(until, self.most_points),
-                lambda until: self._list_unsolved(until, inf),
-            )
-            for step, share in zip(steps, (1, 1, 0.75, self._listing_share(left)), strict=True):
-                if not self._is_over:
-                    step(min(end, monotonic() + share * turn))
+            turn, began = min(turn, max(left / 2, _FIRST_TURN)), monotonic()
+            self._take_turns(turn, end)
             if monotonic() - began < turn / 20:  # no engine has anything left to do
                 break
             turn *= 2
         self._note_missing_draws()
 
-    def _listing_share(self, seconds: float) -> float:
+    def _take_turns(self, turn: float, end: float) -> None:
+        def after(turns: float) -> float:
+            return min(end, monotonic() + turns * turn)
+
+        is_small = self.solved < _SHORT_CLASSES
+        self.draw(after(1), self._examples)
+        if not self._is_over:
+            self.cover_classes(after(2 if is_small else 1 / 4), self.most_points)
+        if not self._is_over:
+            self.solve(after(1), turn)
+        if not self._is_over:
+            self._list_unsolved(after(self._listing_turns(end - monotonic())), inf)
+
+    def _listing_turns(self, seconds: float) -> float:
         """A listing that cannot reach the end of its size is worth little."""
         stage = self.listing.stage
         if self.options.executor is not None or self.total <= ceiling("instances"):
             return 3
-        in_reach = (
-            stage is not None and not self.drawn and stage.count < seconds * _LISTED_PER_SECOND / 4
-        )
-        return 0.5 if in_reach else 0.05
+        if stage is None or self.drawn or stage.count > seconds * _LISTED_PER_SECOND:
+            return 1 / 20
+        return 1 / 8 if self.restrictions else 1 / 2
+
+    def _list_unsolved(self, deadline: float, budget: float) -> None:
+        """The listing adds nothing while a solver is ahead of it."""
+        if self.solved <= self.listing.points:
+            is_open = self.bounded or self.options.is_timed
+            self.list(deadline, budget, inf if is_open else self.most_points)
 
     def _note_missing_draws(self) -> None:
         asked = self.options.examples and not self.sampling.finished and not self._is_over
@@ -180,22 +187,26 @@ class Search(Engines):
         tally, end = self.tally, min(self._in(3 / 4), monotonic() + FULL_SECONDS)
         if tally.counterexample is None or self.listed is not None:
             return
-        if self.finder == "random":  # the listing's own is the simplest, and needs no seed
-            self.list(self._in(1 / 10), 5000, self.most_points + 1)
-        while self.ruled_out < self.most_points:
-            found = tally.counterexample
-            self.cover_classes(end, self.most_points, _SHORT_STEPS)
-            if tally.counterexample is found and not self._draw_smaller():
-                self.solve(end, self.most_points)
-            if tally.counterexample is found and not self.restrictions:
-                self._list_below(end)
-            if tally.points_of(tally.counterexample) == tally.points_of(found):
-                return
+        if self.finder != "exhaustive":
+            self.list(self._in(1 / 10), _SIMPLEST, self.most_points + 1)
+        most = inf
+        while self.ruled_out < self.most_points < most:
+            most = self.most_points
+            for step in (
+                lambda: self.cover_classes(end, _SHORT_CLASSES, _SHORT_STEPS),
+                lambda: self.solve(end, _FIRST_TURN),
+                self._draw_smaller,
+                lambda: self.solve(end, _SHORT_WORK),
+                lambda: self._list_smaller(end),
+            ):
+                if self.ruled_out < self.most_points == most:
+                    step()  # type: ignore[no-untyped-call]
 
-    def _list_below(self, deadline: float) -> None:
-        if self.ruled_out < self.most_points:
-            budget = SHORT_INSTANCES if self.options.is_short else SHORT_INSTANCES / 2
-            self.list(deadline, min(budget, ceiling("instances")), self.most_points)
+    def _list_smaller(self, deadline: float) -> None:
+        """Only where that can show that the counterexample is a smallest one."""
+        last = Stage(any_set(self.most_points), tuple(self.tally.domains.values()))
+        if not self.drawn and not self.restrictions and last.count <= SHORT_INSTANCES:
+            self.list(deadline, 2 * SHORT_INSTANCES, self.most_points)
 
     def _draw_smaller(self) -> bool:
         if self.listed is not None or self.drawn or self.ruled_out >= self.most_points:

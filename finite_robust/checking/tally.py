@@ -37,7 +37,7 @@ class Tally:
         self.met = 0
         self.unmet: Counter[str] = Counter()
         self.ending: bool | AtMost | str | None = None
-        """On the last instance: the conclusion, the premise that failed, or None if it was not run."""
+        """On the last instance: the conclusion, the premise that failed, or None for an error."""
         self.counterexample: Values | None = None
         self.violated: AtMost | None = None
         self.records = Records()
@@ -103,7 +103,7 @@ class Tally:
         A `stand_in` for the function runs in its place, but never has the last word on a failure.
         """
         try:
-            self.ending = result = self._run(stand_in or self.function, values)
+            self.ending = result = self.ending_of(stand_in or self.function, values)
         except Exception as error:
             self.ending = None
             if stand_in is not None:
@@ -125,7 +125,8 @@ class Tally:
         self._keep(values, result)
         return True
 
-    def _run(self, function: Callable[..., Any], values: Values) -> bool | AtMost | str:
+    def ending_of(self, function: Callable[..., Any], values: Values) -> bool | AtMost | str:
+        """The conclusion, or the name of the premise that failed. Nothing is counted."""
         token = CLAIM_LABELS.set(self._labels)
         try:
             result = function(*values)
@@ -151,7 +152,7 @@ class Tally:
             self.too_large = self.points_of(values), error
 
     def _keep(self, values: Values, result: bool | AtMost) -> None:
-        if self._run(self.function, values):
+        if self.ending_of(self.function, values):
             raise BrokenPromiseError(
                 f"{self.claim.name} gave two answers on one instance. A claim must depend on its "
                 f"arguments alone, so seed any randomness. The instance:\n"

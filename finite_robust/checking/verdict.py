@@ -81,6 +81,8 @@ class Verdict(Viewable):
     is_complete: bool = False
     """Whether every instance that was asked for is ruled out, by a proof or one by one."""
     _claim: Claim | None = field(default=None, compare=False)
+    _supremum: tuple[Fraction, dict[str, Any], bool] | None = field(default=None, compare=False)
+    """Of an objective: the proved value, an instance, and whether that has the value."""
 
     @cached_property
     def reason(self) -> Reason | None:
@@ -128,10 +130,7 @@ class Verdict(Viewable):
         """The proof as SMT-LIB problems, each of which any solver should find unsatisfiable."""
         if self.outcome != "proved":
             raise InvalidInputError(f"{self.claim} is {self.outcome}, and has no proof")
-        if not isinstance(self.proof, list):
-            return str(self.proof.to_smtlib())
-        steps = self.proof or ("; Boolean algebra alone shows it.\n(assert false)\n(check-sat)",)
-        return "\n(reset)\n".join(f"(set-logic ALL)\n{step}" for step in steps) + "\n"
+        return str(self.proof.to_smtlib())
 
     def __bool__(self) -> bool:
         if self.outcome in ("vacuous", "inconclusive"):

@@ -4,9 +4,9 @@ On truth values these are the literal definitions, which the tests hold the sear
 variables of a SAT solver they speak of all classes on a space at once.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 from typing import Generic, Protocol, TypeVar
 
 from finite_robust.core.labels import ABSTAIN
@@ -81,10 +81,10 @@ class Formulas(Generic[T]):
         )
 
     def robust_shattering_dimension(self, U: Callable[[int, int], T], d: int) -> T:
-        """Some d pairs (z⁻, z⁺) each share a perturbation, and for any choice of one point from each
-        pair, some member has that point's label on all of its perturbations.
+        """Some d pairs (z⁻, z⁺) each share a perturbation, and for any choice of one point from
+        each pair, some member has that point's label on all of its perturbations.
 
-        `U(x, z)` says that z is in U(x). No point can be in two pairs, or twice in one.
+        `U(x, z)` says that z is in U(x). No point can be in two of the pairs.
         """
         logic, points = self._logic, self._points
 
@@ -105,8 +105,16 @@ class Formulas(Generic[T]):
             choices = product(*(zip(pair, self._labels, strict=True) for pair in pairs))
             yield from (fits(frozenset(choice)) for choice in choices)
 
-        return logic.some(
-            logic.every(shattered(pairs))
-            for pairs in (combinations(permutations(points, 2), d) if 2 * d <= len(points) else ())
-            if len({z for pair in pairs for z in pair}) == 2 * d
-        )
+        return logic.some(logic.every(shattered(pairs)) for pairs in _disjoint_pairs([*points], d))
+
+
+def _disjoint_pairs(points: list[int], count: int) -> Iterator[tuple[tuple[int, int], ...]]:
+    """Each way to choose so many ordered pairs that share no point. A pair may be (z, z)."""
+    if count == 0:
+        yield ()
+    for place, first in enumerate(points if count else ()):
+        for second in points[place:]:
+            for rest in _disjoint_pairs([z for z in points[place + 1 :] if z != second], count - 1):
+                yield from (
+                    (pair, *rest) for pair in dict.fromkeys([(first, second), (second, first)])
+                )

@@ -16,8 +16,13 @@ from finite_robust.checking.exhaustive import enumeration, listing as exhaustive
 from finite_robust.checking.random import random_search as sampling
 
 
+@pytest.fixture(autouse=True)
+def _no_solver(monkeypatch):
+    monkeypatch.setattr(engines.Engines, "can_solve", False)
+
+
 def true(U: fr.Perturbation, h: fr.Classifier):
-    return len(U.space) > 0  # counting keeps the solver out
+    return len(U.space) > 0
 
 
 def at_most_points(n):

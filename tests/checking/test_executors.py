@@ -2,16 +2,24 @@ import json
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
 from distributed import Client, LocalCluster
 
 import finite_robust as fr
+from finite_robust.checking.exhaustive import executors
 from proofs_check import cli
 
 # Dask leaves sockets to the garbage collector.
 pytestmark = pytest.mark.filterwarnings("ignore")
+
+
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    """On a busy machine the workers start late, and this process would do their work."""
+    monkeypatch.setattr(executors, "_PATIENCE", 600)
 
 
 def processes():
@@ -77,11 +85,56 @@ def dying(marker=None):
     return f
 
 
-def test_a_part_that_was_lost_is_not_counted():
-    with processes() as pool:
-        verdict = fr.check(dying(), points=5, executor=pool)
-    assert (verdict.outcome, verdict.points, verdict.tried) == ("inconclusive", 3, 14)
-    assert "a worker failed" in verdict.scope
+def test_a_part_that_was_lost_is_an_error():
+    with processes() as pool, pytest.raises(fr.UndecidedError, match="not checked"):
+        fr.check(dying(), points=5, executor=pool)
+
+
+def test_a_worker_gets_the_state_of_this_process_or_the_check_stops(executor, tmp_path, monkeypatch):
+    (tmp_path / "my_bounds.py").write_text("EDGES = [100]")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("MY_EDGES", "8")
+    import my_bounds
+
+    my_bounds.EDGES[0] = 8
+
+    def by_a_module(U: fr.Perturbation):
+        return U.to_matrix().nnz <= my_bounds.EDGES[0]
+
+    def by_the_environment(U: fr.Perturbation):
+        return sum(len(U(x)) for x in U.space) <= int(os.environ.get("MY_EDGES", "100"))
+
+    assert fr.check(by_a_module, points=3, executor=executor).outcome == "refuted"
+    with suppress(fr.BrokenPromiseError):
+        assert fr.check(by_the_environment, points=3, executor=executor).outcome == "refuted"
+
+
+def test_a_worker_that_disagrees_is_an_error(cluster):
+    home = os.getpid()
+
+    def f(R: fr.Region):
+        return os.getpid() != home
+
+    with pytest.raises(fr.BrokenPromiseError, match="a worker and this process differ"):
+        fr.check(f, points=2, executor=cluster)
+
+
+def test_a_worker_measures_no_distances_either(cluster):
+    def f(R: fr.Region):
+        return len(R) != 2 or fr.ball(R.space, 1).is_symmetric()
+
+    with pytest.raises(fr.InvalidInputError, match="over="):
+        fr.check(f, points=3, executor=cluster)
+
+
+def test_a_scheduler_with_no_workers_and_a_closed_client(monkeypatch):
+    monkeypatch.setattr(executors, "_PATIENCE", 0.2)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with LocalCluster(n_workers=0, **options) as empty, Client(empty, set_as_default=False) as client:
+        verdict = fr.check(robust_share("1"), points=2, executor=client)
+    assert (verdict.outcome, "no worker answered" in verdict.scope) == ("unrefuted", True)
+    with pytest.raises(fr.UndecidedError, match="closed"):
+        fr.check(robust_share("1"), points=2, executor=client)
 
 
 def test_dask_searches_again_what_a_dead_worker_held(cluster, tmp_path):

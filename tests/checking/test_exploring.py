@@ -28,7 +28,42 @@ def test_maximize_says_whether_it_saw_everything():
     assert (best.value, cut(**best.instance), best.exhaustive) == (2, 2, True)
     assert not fr.maximize(cut, examples=5).exhaustive
     best = fr.maximize(spread, points=2)
-    assert (best.value, best.exhaustive) == (Fraction(1, 4), False)
+    assert (best.value, best.exhaustive, best.proved) == (Fraction(1, 4), True, True)
+    best = fr.maximize(spread, engine="random")
+    assert (best.value, best.exhaustive, best.proved) == (Fraction(1, 4), False, False)
+
+
+def test_a_supremum_that_is_not_attained_says_so():
+    def below_half(D: fr.Distribution, R: fr.Region):
+        fr.assume(2 * D.mass(R) < 1)
+        return D.mass(R)
+
+    best = fr.maximize(below_half)
+    assert (best.value, best.proved, best.attained) == (Fraction(1, 2), True, False)
+    assert Fraction(1, 3) < below_half(**best.instance) < best.value
+    assert "no instance attains" in str(best)
+
+
+def test_the_tightest_instance_comes_from_the_solver():
+    def slack(D: fr.Distribution, R: fr.Region):
+        fr.assume(D.mass(R) <= Fraction(40, 97))
+        return fr.at_most(D.mass(R), "1/2")
+
+    assert fr.check(slack, effort="full").tightest.lhs == Fraction(40, 97)
+
+
+def test_find_gives_none_only_where_there_is_none():
+    def never(U: fr.Perturbation):
+        return str(len(U.space)) == "13"
+
+    def long(Rs: list[fr.Region]):
+        return len(Rs) > 20
+
+    assert fr.find(never, points=2) is None
+    assert fr.find(fr.claim(long, length=2), points=2) is None
+    for condition, options in (never, {"engine": "random"}), (long, {"points": 2}):
+        with pytest.raises(fr.UndecidedError, match="one may exist.*random instances"):
+            fr.find(condition, **options)
 
 
 def test_maximize_needs_a_number():
@@ -79,7 +114,13 @@ def test_a_proof_that_is_handed_over_is_not_repeated(monkeypatch):
         return True
 
     verdict = fr.check(f)
-    monkeypatch.setattr(Solving, "_prove", None)
+    prove = Solving.prove
+
+    def without_a_premise_only(self, deadline):
+        assert self.tally.claim.dropped
+        prove(self, deadline)
+
+    monkeypatch.setattr(Solving, "prove", without_a_premise_only)
     assert statuses(f, verdict=verdict) == {"on three points": "needed"}
     for wrong, message in (True, "must be a Verdict"), (verdict, "is about f"):
         with pytest.raises(fr.InvalidInputError, match=message):

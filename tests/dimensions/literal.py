@@ -1,9 +1,11 @@
-"""The dimensions by brute force, and checks of witnesses. A member is a dict, as in `model`."""
+"""The dimensions by their formulas, and checks of witnesses. A member is a dict, as in `model`."""
 
-from functools import cache
-from itertools import combinations, product
+from functools import partial
+from itertools import count, product
+from operator import not_
 
 import finite_robust as fr
+from finite_robust.dimensions.formulas import Formulas
 from tests import instances, model
 
 LABELS = [(-1, 1), (0, 1), ("cat", "dog"), (2, 7)]
@@ -33,16 +35,32 @@ def is_shattered(members, points):
     return len(patterns(members, points)) == 2 ** len(points)
 
 
-def largest(candidates, works):
-    """The size of the largest subset that works, where subsets of such a set work too."""
-    size = 0
-    while any(map(works, combinations(candidates, size))):
-        size += 1
-    return size - 1
+class Truth:
+    """The logic of truth values, on which the library's formulas are the literal definitions."""
+
+    every, some, no = all, any, not_
+
+    @staticmethod
+    def at_least(count, conditions):
+        return sum(conditions) >= count
+
+
+def formulas(members, points, labels=None):
+    rows = {tuple(fr.ABSTAIN if h[x] == model.ABSTAIN else h[x] for x in points): True for h in members}
+    labels = labels or [*dict.fromkeys(y for row in rows for y in row if y is not fr.ABSTAIN)]
+    return Formulas(Truth, rows, len(points), [*labels, "unused", "also unused"][: max(2, len(labels))])
+
+
+def largest(is_reached):
+    return next(d for d in count() if not is_reached(d)) - 1
 
 
 def vc(members, points):
-    return largest(points, lambda chosen: is_shattered(members, chosen))
+    return largest(formulas(members, points).vc_dimension)
+
+
+def dual_vc(members, points):
+    return largest(formulas(members, points).dual_vc_dimension)
 
 
 def dual(members, points):
@@ -50,17 +68,11 @@ def dual(members, points):
 
 
 def growth(members, points, m):
-    sets = (chosen for size in range(m + 1) for chosen in combinations(points, size))
-    return max(len(patterns(members, chosen)) for chosen in sets)
+    return largest(partial(formulas(members, points).growth_function, m))
 
 
 def littlestone(members, points, labels):
-    @cache
-    def depth(left):
-        splits = [[tuple(i for i in left if members[i][x] == y) for y in labels] for x in points]
-        return max((1 + min(map(depth, sides)) for sides in splits if all(sides)), default=0)
-
-    return depth(tuple(range(len(members)))) if members else -1
+    return largest(formulas(members, points, labels).littlestone_dimension)
 
 
 def is_mistake_tree(members, tree):
@@ -85,8 +97,6 @@ def is_robustly_shattered(members, U, triples, labels):
 
 
 def robust_shattering(members, U, labels):
-    def works(points):
-        options = ([(x, p, m) for p in U for m in U if x in U[p] & U[m]] for x in points)
-        return any(is_robustly_shattered(members, U, each, labels) for each in product(*options))
-
-    return largest(U, works)
+    points = list(U)
+    formula = formulas(members, points, labels).robust_shattering_dimension
+    return largest(partial(formula, lambda x, z: points[z] in U[points[x]]))

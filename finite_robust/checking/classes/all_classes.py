@@ -2,16 +2,18 @@
 
 A SAT solver proposes classes, and the claim runs on them. If it holds, then it holds on all classes
 that give the same answers to its questions, so these are ruled out together. A size is covered when
-the solver has nothing left to propose.
+the solver has nothing left to propose. The claim is also run on answers that are only supposed, so
+that the solver need not decide whether answers can occur on which the claim would hold anyway.
 """
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from itertools import islice
 from time import monotonic
 from typing import Any
 
-from finite_robust.checking.classes.circuit import Circuit, Unencodable
+from finite_robust.checking.classes.circuit import Circuit, Unencodable, ignores
 from finite_robust.checking.classes.watched import Fact, Notes, watching
 from finite_robust.checking.domains import Domain, Drawn, Free, any_set, every_combination
 from finite_robust.checking.tally import Tally, Values
@@ -20,6 +22,7 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
 
 MOST_POINTS = 8
+_MOST_SUPPOSED = 3000
 _SLICE = 2 * 10**6
 """z3's resource count for one call, after which the deadline and Ctrl-C get their turn."""
 
@@ -61,7 +64,7 @@ class AllClasses:
         others = [d for place, d in enumerate(self._domains) if place not in self._unknown]
         for size in range(1, MOST_POINTS + 1):
             space = any_set(size)
-            classes = _Proposer(space, self._tally.claim.labels)
+            classes = _Proposer(space, self._tally.claim.labels, self._tally.classes[0])
             for known in every_combination(others, space):
                 try:
                     if not (yield from self._cover(classes, known)):
@@ -75,6 +78,7 @@ class AllClasses:
         """Whether the claim holds on all classes, with these values of its other arguments."""
         tally, seen = self._tally, set()
         classes.start_case()
+        has_supposed = False
         while (found := classes.solve()) is not False:
             yield 1 if found else 200
             if found is None:
@@ -90,13 +94,46 @@ class AllClasses:
                 return False
             seen.add(facts)
             classes.rule_out(notes.facts)
+            # Until the premises have been met, an instance within them is wanted.
+            if tally.met and not has_supposed:
+                has_supposed = True
+                for runs, harmless in enumerate(
+                    islice(self._suppose(tuple(values)), _MOST_SUPPOSED)
+                ):
+                    if harmless is not None:
+                        classes.rule_out(harmless)
+                    yield runs % 10 == 0
         return True
+
+    def _suppose(self, values: Values) -> Iterator[list[Fact] | None]:
+        """For each series of answers that the claim might get: the facts, if it then holds."""
+        size, waiting = self._tally.points_of(values), [{}]
+        while waiting:
+            notes = Notes(supposed=waiting.pop())
+            try:
+                holds = self._tally.ending_of(
+                    watching(self._tally.function, self._unknown, notes), values
+                )
+            except Exception:
+                holds = False
+            yield [*notes.facts] if holds and not notes.opened else None
+            known = dict(notes.supposed)
+            for question, about, answer in [] if notes.opened else [*notes.facts][len(known) :]:
+                others = (other for other in _answers(question, size) if other != answer)
+                waiting += [known | {(question, about): other} for other in others]
+                known[question, about] = answer
+
+
+def _answers(question: str, size: int) -> range:
+    if question.endswith("dimension"):
+        return range(-1, size + 1)
+    return range(2**size + 1 if question in ("len", "growth_function") else 2)
 
 
 class _Proposer:
     """The SAT solver for one space. What it rules out holds for the present case alone."""
 
-    def __init__(self, space: Space, labels: Sequence[int]) -> None:
+    def __init__(self, space: Space, labels: Sequence[int], place: int) -> None:
         import z3
 
         self._z3, self._space, self._circuit = z3, space, Circuit(space, labels)
@@ -104,13 +141,19 @@ class _Proposer:
         self._solver = z3.SolverFor("QF_FD", ctx=self._context)
         self._solver.set(ctrl_c=False, rlimit=_SLICE)
         self._cases = 0
+        forms = (
+            self._circuit.is_first(("argument", place), flipping) for flipping in (False, True)
+        )
+        self._forms = [self._circuit.switch(form) for form in forms]
 
     def start_case(self) -> None:
         self._cases += 1
         self._case = self._circuit.variable(f"case{self._cases}")
+        self._symmetries = {False, True}
 
-    def rule_out(self, facts: Iterable[Fact]) -> None:
+    def rule_out(self, facts: Collection[Fact]) -> None:
         circuit = self._circuit
+        self._symmetries = self._symmetries.intersection(*map(ignores, facts))
         same = circuit.every([self._case, *map(circuit.says, facts)])
         circuit.lines.append(f"(assert (not {same}))")
 
@@ -118,7 +161,8 @@ class _Proposer:
         """Whether something is left to propose. None if this slice of work did not tell."""
         self._solver.from_string("\n".join(self._circuit.lines))
         self._circuit.lines.clear()
-        answer = self._solver.check(self._z3.Bool(self._case, self._context))
+        switches = [self._case, *(self._forms[flipping] for flipping in sorted(self._symmetries))]
+        answer = self._solver.check(*(self._z3.Bool(name, self._context) for name in switches))
         if answer == self._z3.sat:
             self._model = self._solver.model()
         return None if answer == self._z3.unknown else bool(answer == self._z3.sat)

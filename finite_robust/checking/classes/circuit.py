@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache, partial
-from itertools import combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, product
 from math import comb
 from typing import Any
 
@@ -23,12 +23,27 @@ class Unencodable(Exception):  # noqa: N818
     """The formula would be too large, or a class has other labels."""
 
 
+def ignores(fact: Fact) -> set[bool]:
+    """Which symmetries keep the fact, by their value of `flipping`."""
+
+    def is_general(origin: Origin) -> bool:
+        method, *operands = origin
+        if method in ("union", "intersection", "difference", "majorities"):
+            return all(map(is_general, operands))
+        return method == "argument" or (method == "known" and isinstance(operands[0], int))
+
+    if not all(map(is_general, fact.about)):  # type: ignore[arg-type]
+        return set()
+    return {False} if fact.question.startswith(("dual", "robust")) else {False, True}
+
+
 class Gates:
     """The `Logic` of SMT-LIB. Each gate gets a name, and `lines` holds the definitions."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
         self._names: dict[str, str] = {}
+        self._counts = cache(self._count)
 
     def _gate(self, operator: str, inputs: Sequence[str]) -> str:
         formula = f"({operator} {' '.join(inputs)})"
@@ -39,6 +54,12 @@ class Gates:
 
     def variable(self, name: str) -> str:
         self.lines.append(f"(declare-const {name} Bool)")
+        return name
+
+    def switch(self, condition: str) -> str:
+        """A variable to assume, where the condition is wanted."""
+        name = self.variable(f"switch{len(self.lines)}")
+        self.lines.append(f"(assert (=> {name} {condition}))")
         return name
 
     def _joined(self, operator: str, conditions: Iterable[str], idle: str, final: str) -> str:
@@ -57,22 +78,19 @@ class Gates:
         return {"true": "false", "false": "true"}.get(condition, f"(not {condition})")
 
     def at_least(self, count: int, conditions: Iterable[str]) -> str:
-        return "true" if count <= 0 else [*self._counts([*conditions]), *["false"] * count][count]
+        counts = self._counts(tuple(conditions))
+        return counts[max(0, count)] if count < len(counts) else "false"
 
-    def _counts(self, conditions: list[str]) -> list[str]:
-        """For each k, whether k of them hold. Halves of a class are subcubes, which aids proofs."""
+    def _count(self, conditions: tuple[str, ...]) -> list[str]:
+        """For each k, whether k or more of them hold."""
         if len(conditions) < 2:
             return ["true", *conditions]
         middle = len(conditions) // 2
-        left, right = self._counts(conditions[:middle]), self._counts(conditions[middle:])
-        return [
-            self.some(
-                self.every([one, right[k - i]])
-                for i, one in enumerate(left)
-                if 0 <= k - i < len(right)
-            )
-            for k in range(len(conditions) + 1)
-        ]
+        halves = self._counts(conditions[:middle]), self._counts(conditions[middle:])
+        ways: list[list[str]] = [[] for _ in range(len(conditions) + 1)]
+        for (i, one), (j, other) in product(*map(enumerate, halves)):
+            ways[i + j].append(self.every([one, other]))
+        return [*map(self.some, ways)]
 
 
 class Circuit(Gates):
@@ -85,6 +103,34 @@ class Circuit(Gates):
         self.edges = cache(self._edges)
         self._formulas = cache(self._formulas_of)
         self._reaches = cache(self._at_least)
+
+    def is_first(self, origin: Origin, flipping: bool) -> str:
+        """That no swap of two points, or else no flip of some points' labels, gives a later class.
+
+        Each class has such a form, so the solver need not try the others.
+        """
+        members, size, (minus, plus) = self.members(origin), self._space.size, self._labels
+        images: list[list[Row]] = []
+        for some in (c for k in range(1, size + 1) for c in combinations(range(size), k)):
+            if flipping and (len(some) < 3 or size < 6):
+                other = {minus: plus, plus: minus}
+                images.append(
+                    [tuple(other[y] if x in some else y for x, y in enumerate(h)) for h in members]
+                )
+            elif not flipping and len(some) == 2:
+                swap = dict([some, some[::-1]])
+                images.append([tuple(h[swap.get(x, x)] for x in range(size)) for h in members])
+        return self.every(self._not_before(members, rows) for rows in images)
+
+    def _not_before(self, members: dict[Row, str], images: list[Row]) -> str:
+        rest = "true"
+        for row, image in reversed([*zip(members, images, strict=True)]):
+            if row < image:  # type: ignore[operator]
+                ours, lacks = members[row], self.no(members[image])
+                rest = self.every(
+                    [self.some([ours, lacks]), self.some([self.every([ours, lacks]), rest])]
+                )
+        return rest
 
     def says(self, fact: Fact) -> str:
         question, (origin, *others), answer = fact
@@ -108,9 +154,12 @@ class Circuit(Gates):
         formula: Callable[..., str] = getattr(self._formulas(origin), question)
         if d < 0:
             return "true"
+        # Each of these two implies its second condition, which the solver would take long to see.
         if question == "robust_shattering_dimension":
-            edges = self.edges(others[0])
-            return formula(lambda x, z: edges[x, z], d)
+            edges, shatters = self.edges(others[0]), self._reaches("vc_dimension", origin, (), d)
+            return self.every([formula(lambda x, z: edges[x, z], d), shatters])
+        if question == "littlestone_dimension":
+            return self.every([formula(d), self._reaches("len", origin, (), 2**d)])
         return formula(*(value for _, value in others), d)
 
     def _formulas_of(self, origin: Origin) -> Formulas[str]:

@@ -32,9 +32,12 @@ class Fact(NamedTuple):
 class Notes:
     facts: dict[Fact, None] = field(default_factory=dict)
     opened: bool = False
-    """Whether the claim looked inside one of the objects, so that the facts are not all it knows."""
+    """Whether the claim looked inside an object, so that it knows more than the facts."""
+    supposed: dict[tuple[str, tuple[Hashable, ...]], int] = field(default_factory=dict)
+    """Answers to give in place of the true ones."""
 
     def note(self, question: str, about: tuple[Hashable, ...], answer: Any) -> Any:
+        answer = self.supposed.get((question, about), answer)
         self.facts[Fact(question, about, answer)] = None
         return answer
 

@@ -22,7 +22,7 @@ class Draft:
     space: Space
     parts: tuple[Part, ...]
     points: Literal["fixed", "numbered", "named"]
-    """Whether points may go, and if so, whether the others are numbered anew or keep their names."""
+    """Whether points may go; and if so, whether the rest are numbered anew or keep their names."""
 
     @property
     def size(self) -> int:

@@ -1,4 +1,4 @@
-"""A counterexample made smaller: fewer points first, then fewer members, items, edges and masses."""
+"""A counterexample made smaller: fewer points, then fewer members, items, edges and masses."""
 
 from __future__ import annotations
 

@@ -39,9 +39,8 @@ def is_continuous(part: Part) -> bool:
 
 def varying(log: Sequence[Comparison]) -> list[Comparison]:
     """The last comparisons of numbers that need not be whole."""
-    return [c for c in log if {int} != (kinds := {type(c[2]), type(c[3])}) <= NUMBERS][
-        -_MOST_COMPARISONS:
-    ]
+    numeric = [c for c in log if type(c[2]) in NUMBERS and type(c[3]) in NUMBERS]
+    return [c for c in numeric if (type(c[2]), type(c[3])) != (int, int)][-_MOST_COMPARISONS:]
 
 
 def _difference(comparison: Comparison) -> float:

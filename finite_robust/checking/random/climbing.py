@@ -78,7 +78,7 @@ class Climber:
                 yield from self._tried(draft.beside(other, self._rng))
 
     def _climb(self) -> Trials:
-        """Edits that are kept unless they widen the gap. Some climbs keep to symmetric instances."""
+        """Edits that are kept unless they widen the gap. Some keep to symmetric instances."""
         relative = self._rng.random() < 0.5
         goal, gap, draft = self._picked(relative)
         if draft.size == 1 or self._rng.random() < 0.75:

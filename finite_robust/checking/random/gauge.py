@@ -1,4 +1,4 @@
-"""A copy of a claim that notes both sides of each comparison, to show how near it came to failing."""
+"""A copy of a claim that notes both sides of each comparison, to see how near it is to failing."""
 
 from __future__ import annotations
 

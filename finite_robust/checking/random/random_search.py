@@ -68,7 +68,7 @@ class Sampling:
         yield from Climber(self._drawer, self._logs).trials(starts)
 
     def _logs(self, draft: Draft, nearby: Iterable[Draft]) -> Iterator[list[Comparison]]:
-        """These runs are steered, so they say nothing of the claim, and the tally never sees them."""
+        """These runs are steered and say nothing of the claim, so the tally never sees them."""
         gauge, function = self._gauge, self._function
         assert gauge is not None
         assert function is not None

@@ -21,7 +21,7 @@ _LOOKED_AT = 100
 _RETURNED = -1
 
 Goal = tuple[str | None, int | None]
-"""The premise that failed, or None if all were met; and the comparison that is to go the other way."""
+"""The premise that failed, or None if all were met; and the comparison that is to turn."""
 
 
 class Gap(NamedTuple):
