@@ -24,34 +24,47 @@ def independence_number(U):
 
 
 @false
-def two_small_risks_disagree_little(h: fr.Classifier, g: fr.Classifier, P: fr.LabeledDistribution, eps: Fraction):
-    fr.assume(Fraction(331,1000) < eps < Fraction(334,1000))
-    fr.assume(fr.risk(h,P) <= eps and fr.risk(g,P) <= eps)
-    return P.mass(fr.disagreement(h,g)) < Fraction(2,3)
+def two_small_risks_disagree_little(
+    h: fr.Classifier, g: fr.Classifier, P: fr.LabeledDistribution, eps: Fraction
+):
+    fr.assume(Fraction(331, 1000) < eps < Fraction(334, 1000))
+    fr.assume(fr.risk(h, P) <= eps and fr.risk(g, P) <= eps)
+    return P.mass(fr.disagreement(h, g)) < Fraction(2, 3)
+
 
 @false
-def three_voters_stay_below_3_halves(f: fr.Classifier, g: fr.Classifier, h: fr.Classifier, P: fr.LabeledDistribution, a: Fraction):
-    fr.assume(0 <= a <= Fraction(1,2))
-    fr.assume(all(fr.risk(k,P) <= a for k in (f,g,h)))
-    return fr.at_most(fr.risk(fr.majority([f,g,h]),P), Fraction(149,100)*a)
+def three_voters_stay_below_3_halves(
+    f: fr.Classifier, g: fr.Classifier, h: fr.Classifier, P: fr.LabeledDistribution, a: Fraction
+):
+    fr.assume(0 <= a <= Fraction(1, 2))
+    fr.assume(all(fr.risk(k, P) <= a for k in (f, g, h)))
+    return fr.at_most(fr.risk(fr.majority([f, g, h]), P), Fraction(149, 100) * a)
+
 
 @false
 def exact_masses_force_an_overlap(D: fr.Distribution, A: fr.Region, B: fr.Region, C: fr.Region):
-    fr.assume(D.mass(A) == Fraction(3,7) and D.mass(B) == Fraction(5,11) and D.mass(C) == Fraction(4,13))
+    fr.assume(
+        D.mass(A) == Fraction(3, 7)
+        and D.mass(B) == Fraction(5, 11)
+        and D.mass(C) == Fraction(4, 13)
+    )
     return bool(A & B & D.support) or bool(A & C & D.support) or not B & C & D.support
+
 
 @false
 def pairwise_independence_is_enough(D: fr.Distribution, A: fr.Region, B: fr.Region, C: fr.Region):
-    fr.assume(all(0 < D.mass(S) < 1 for S in (A,B,C)))
-    fr.assume(all(D.mass(S & T) == D.mass(S)*D.mass(T) for S,T in combinations((A,B,C),2)))
-    return D.mass(A&B&C) == D.mass(A)*D.mass(B)*D.mass(C)
+    fr.assume(all(0 < D.mass(S) < 1 for S in (A, B, C)))
+    fr.assume(all(D.mass(S & T) == D.mass(S) * D.mass(T) for S, T in combinations((A, B, C), 2)))
+    return D.mass(A & B & C) == D.mass(A) * D.mass(B) * D.mass(C)
+
 
 @false
 def three_overlaps_connect_an_order(U: fr.Perturbation):
     fr.assume(U.is_reflexive() and U @ U <= U, "preorder")
     fr.assume(U & U.inverse() == fr.identity(U.space), "antisymmetric")
-    O = U.overlap()
-    return O @ O @ O == O @ O @ O @ O
+    V = U.overlap()
+    return V @ V @ V == V @ V @ V @ V
+
 
 @false
 def equivalences_commute_at_last(U: fr.Perturbation, V: fr.Perturbation):
@@ -60,67 +73,84 @@ def equivalences_commute_at_last(U: fr.Perturbation, V: fr.Perturbation):
         fr.assume(W @ W == W)
     return U @ V @ U @ V @ U == V @ U @ V @ U @ V
 
+
 @false
 def no_triangle_leaves_two_fifths_independent(U: fr.Perturbation):
     assume_a_graph(U)
     fr.assume(len(U.space) <= 9)
-    fr.assume(all(not (y in U(x) and z in U(x) and z in U(y)) for x,y,z in combinations(U.space,3)), "triangle-free")
-    return 5*independence_number(U) >= 2*len(U.space)
+    fr.assume(
+        all(not (y in U(x) and z in U(x) and z in U(y)) for x, y, z in combinations(U.space, 3)),
+        "triangle-free",
+    )
+    return 5 * independence_number(U) >= 2 * len(U.space)
+
 
 @false
 def cubic_graphs_have_diameter_2(U: fr.Perturbation):
     assume_a_graph(U)
     fr.assume(all(len(U(x)) == 4 for x in U.space), "cubic")
-    return all(len((U@U)(x)) == len(U.space) or len((U@U)(x)) == 4 for x in U.space)
+    return all(len((U @ U)(x)) == len(U.space) or len((U @ U)(x)) == 4 for x in U.space)
+
 
 @false
 def a_maximum_class_has_a_constant(H: fr.HypothesisClass):
     n, d = len(H.space), fr.vc_dimension(H)
-    fr.assume(d >= 2 and len(H) == sum(comb(n,i) for i in range(d+1)), "maximum")
+    fr.assume(d >= 2 and len(H) == sum(comb(n, i) for i in range(d + 1)), "maximum")
     fr.assume(n >= 5)
-    return any(h.region(1) == set() or h.region(-1) == set() for h in H) 
+    return any(h.region(1) == set() or h.region(-1) == set() for h in H)
+
 
 @false
 def closed_classes_are_easy_online(H: fr.HypothesisClass):
     sets = {frozenset(h.region(1)) for h in H}
     fr.assume(len(H) > 0 and all(a & b in sets for a in sets for b in sets))
-    return fr.at_most(fr.littlestone_dimension(H), 2*fr.vc_dimension(H))
+    return fr.at_most(fr.littlestone_dimension(H), 2 * fr.vc_dimension(H))
+
 
 @false
 def four_by_four_is_enough(Rs: list[fr.Region]):
     fr.assume(len(Rs) >= 4)
-    fr.assume(all(a&b&c&d for a,b,c,d in combinations(Rs,4)))
+    fr.assume(all(a & b & c & d for a, b, c, d in combinations(Rs, 4)))
     return any(all(x in A for A in Rs) for x in Rs[0].space)
 
+
 @false
-def a_product_of_two_masses(D: fr.Distribution, A: fr.Region, B: fr.Region, a: Fraction, b: Fraction):
+def a_product_of_two_masses(
+    D: fr.Distribution, A: fr.Region, B: fr.Region, a: Fraction, b: Fraction
+):
     fr.assume(0 < a < b < 1)
     fr.assume(D.mass(A) >= a and D.mass(B) >= b and not A & B)
-    return a*b*b <= Fraction(147,1000)
+    return a * b * b <= Fraction(147, 1000)
+
 
 @false
 def the_overlap_costs_three_points(U: fr.Perturbation, h: fr.Classifier):
     assume_a_graph(U)
     fr.assume(all(len(U(x)) <= 3 for x in U.space))
-    return len(fr.robust_region(h,U)) - len(fr.robust_region(h,U.overlap())) <= 3
+    return len(fr.robust_region(h, U)) - len(fr.robust_region(h, U.overlap())) <= 3
+
 
 @false
 def a_margin_needs_a_good_voter(hs: list[fr.Classifier], c: fr.Classifier, gamma: Fraction):
-    fr.assume(len(hs) == 5 and Fraction(1,10) <= gamma)
+    fr.assume(len(hs) == 5 and Fraction(1, 10) <= gamma)
     X = c.space
-    fr.assume(all(sum(h(x)*c(x) for h in hs) >= gamma*len(hs) for x in X))
-    return any(5*len(fr.disagreement(h,c)) < 2*len(X) for h in hs)
+    fr.assume(all(sum(h(x) * c(x) for h in hs) >= gamma * len(hs) for x in X))
+    return any(5 * len(fr.disagreement(h, c)) < 2 * len(X) for h in hs)
+
 
 @false
 def there_is_no_simpson_paradox(D: fr.Distribution, A: fr.Region, B: fr.Region, C: fr.Region):
-    cells = [B&C, ~B&C, B&~C, ~B&~C]
-    fr.assume(all(D.mass(S) >= Fraction(1,10) for S in cells))
+    cells = [B & C, ~B & C, B & ~C, ~B & ~C]
+    fr.assume(all(D.mass(S) >= Fraction(1, 10) for S in cells))
 
     def p(S):
         return D.given(S).mass(A)
 
-    fr.assume(p(cells[0]) > p(cells[1]) + Fraction(1,5) and p(cells[2]) > p(cells[3]) + Fraction(1,5))
-    return p(B) >= p(~B) - Fraction(1,5)
+    fr.assume(
+        p(cells[0]) > p(cells[1]) + Fraction(1, 5) and p(cells[2]) > p(cells[3]) + Fraction(1, 5)
+    )
+    return p(B) >= p(~B) - Fraction(1, 5)
+
 
 @false
 def closure_and_complement_give_12_sets(U: fr.Perturbation, A: fr.Region):

@@ -30,7 +30,7 @@ def union(H: fr.HypothesisClass, G: fr.HypothesisClass):
 
 
 def robust(U: fr.Perturbation, H: fr.HypothesisClass):
-    return fr.robust_shattering_dimension(H, U) <= fr.littlestone_dimension(H)
+    return fr.robust_shattering_dimension(H, U) <= vc(H)
 
 
 @pytest.mark.parametrize("true", [sauer, union, robust])
@@ -65,7 +65,10 @@ def test_the_solver_finds_exactly_the_answers_that_occur(name):
     ask, X = QUESTIONS[name], fr.line(3)
     every = list(fr.all_classifiers(X))
     masks = product([False, True], repeat=8)
-    occur = {ask(fr.HypothesisClass(X, [h for h, is_in in zip(every, m, strict=True) if is_in])) for m in masks}
+    occur = {
+        ask(fr.HypothesisClass(X, [h for h, is_in in zip(every, m, strict=True) if is_in]))
+        for m in masks
+    }
 
     def among(allowed):
         def f(H: fr.HypothesisClass):
@@ -89,7 +92,8 @@ def test_the_perturbation_is_an_unknown_too():
 
 
 @pytest.mark.parametrize(
-    "look", [list, str, hash, lambda H: H and H[0], lambda H: H.labels, lambda H: H.map(lambda h: h)]
+    "look",
+    [list, str, hash, lambda H: H and H[0], lambda H: H.labels, lambda H: H.map(lambda h: h)],
 )
 def test_a_look_inside_a_class_ends_the_search(look):
     def f(H: fr.HypothesisClass):

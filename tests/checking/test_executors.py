@@ -90,7 +90,9 @@ def test_a_part_that_was_lost_is_an_error():
         fr.check(dying(), points=5, executor=pool)
 
 
-def test_a_worker_gets_the_state_of_this_process_or_the_check_stops(executor, tmp_path, monkeypatch):
+def test_a_worker_gets_the_state_of_this_process_or_the_check_stops(
+    executor, tmp_path, monkeypatch
+):
     (tmp_path / "my_bounds.py").write_text("EDGES = [100]")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("MY_EDGES", "8")
@@ -130,7 +132,10 @@ def test_a_worker_measures_no_distances_either(cluster):
 def test_a_scheduler_with_no_workers_and_a_closed_client(monkeypatch):
     monkeypatch.setattr(executors, "_PATIENCE", 0.2)
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
-    with LocalCluster(n_workers=0, **options) as empty, Client(empty, set_as_default=False) as client:
+    with (
+        LocalCluster(n_workers=0, **options) as empty,
+        Client(empty, set_as_default=False) as client,
+    ):
         verdict = fr.check(robust_share("1"), points=2, executor=client)
     assert (verdict.outcome, "no worker answered" in verdict.scope) == ("unrefuted", True)
     with pytest.raises(fr.UndecidedError, match="closed"):

@@ -194,7 +194,10 @@ def test_a_size_that_is_too_large_for_the_claim_ends_the_search(engine):
         return bool(fr.cube(64).everything())
 
     verdict = fr.check(f, engine=engine, points=8)
-    assert (verdict.outcome, verdict.points) == ("sampled" if engine == "random" else "unrefuted", 4)
+    assert (verdict.outcome, verdict.points) == (
+        "sampled" if engine == "random" else "unrefuted",
+        4,
+    )
     assert "on 5 points the claim passes a limit" in verdict.scope
     assert not verdict.is_complete
     with pytest.raises(fr.TooLargeError):
@@ -214,6 +217,8 @@ def test_the_effort_is_short_or_takes_its_time(monkeypatch):
 
 
 def test_nearest_is_by_ratio():
-    verdict = fr.check(lambda pair: fr.at_most(*pair), over={"pair": [(0, "1/100"), (1, 2), (-1, 0)]})
+    verdict = fr.check(
+        lambda pair: fr.at_most(*pair), over={"pair": [(0, "1/100"), (1, 2), (-1, 0)]}
+    )
     assert (verdict.tightest.lhs, verdict.nearest.lhs) == (0, 1)
     assert verdict.nearest_instance == {"pair": (1, 2)}

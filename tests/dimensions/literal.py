@@ -46,9 +46,13 @@ class Truth:
 
 
 def formulas(members, points, labels=None):
-    rows = {tuple(fr.ABSTAIN if h[x] == model.ABSTAIN else h[x] for x in points): True for h in members}
+    rows = {
+        tuple(fr.ABSTAIN if h[x] == model.ABSTAIN else h[x] for x in points): True for h in members
+    }
     labels = labels or [*dict.fromkeys(y for row in rows for y in row if y is not fr.ABSTAIN)]
-    return Formulas(Truth, rows, len(points), [*labels, "unused", "also unused"][: max(2, len(labels))])
+    return Formulas(
+        Truth, rows, len(points), [*labels, "unused", "also unused"][: max(2, len(labels))]
+    )
 
 
 def largest(is_reached):
