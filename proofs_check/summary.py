@@ -18,7 +18,7 @@ MEANINGS = {
 }
 LEGEND = (
     "† is our own reading of a statement whose details are in appendices that we do not have.",
-    "Tightest is the greatest value ÷ bound that each part reached: 1 is tight.",
+    "Tightest: how near each inequality came to failing, as a share of its bound.",
 )
 _LONGEST_NUMBER = 11
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

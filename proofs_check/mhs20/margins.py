@@ -15,7 +15,7 @@ _CONSTANTS = {"paper": 112, "5/8": 38}
 _THIRD = Fraction(1, 3)
 _OFFERS = (Fraction(1, 2), Fraction(3, 8), _THIRD)
 Multiplier = Annotated[str, list(_CONSTANTS)]
-Size = Annotated[int, [2, 3, 4, 8]]
+Size = Annotated[int, [2, 3, 4, 12]]
 AnySize = Annotated[int, [*range(2, 12), 100, 7500, 10**6, 10**30]]
 
 
