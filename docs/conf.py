@@ -13,6 +13,7 @@ from docutils import nodes
 from latex2mathml.converter import convert
 
 import finite_robust as fr
+from finite_robust.core.immutable import INNER
 
 SECTIONS = {
     "Start": "tutorial gallery teaching",
@@ -38,6 +39,12 @@ TOPICS = {
     "Limits and errors": "size_limits errors",
 }
 """The sections of the reference, by the packages whose public names they hold."""
+FOR_THE_ENGINES = {
+    "Chance": "place tally",
+    "Claim": "conclusion domains dropped having is_objective negated over positional through",
+    "Workbench": "exhibit refresh",
+}
+"""Members that only the library calls. Like the objects' inner names, they are left out."""
 
 project = "finite_robust"
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx_copybutton"]
@@ -87,7 +94,10 @@ def entry(module, name):
         for base in value.__mro__[1:]
         if base.__name__ in fr.__all__ or not base.__module__.startswith("finite_robust")
     ]
-    return f".. autoclass:: {name}\n   :members:\n   :inherited-members: {', '.join(elsewhere)}\n"
+    inner = [*INNER.difference(dir(value)), *FOR_THE_ENGINES.get(name, "").split()]
+    options = {"members": [], "inherited-members": elsewhere, "exclude-members": inner}
+    lines = (f"   :{option}: {', '.join(names)}\n" for option, names in options.items())
+    return f".. autoclass:: {name}\n{''.join(lines)}"
 
 
 def with_pictures(page, folder):

@@ -33,6 +33,12 @@ def limits(**values: float) -> Iterator[None]:
     no `seconds`), `rounds` (of a boosting run), `hypotheses` (of a class that is built),
     `branches` (of an exact law) and `rows` (of a table that is written out in full).
 
+    Other work counts against the nearest of these. `points` takes a list of draws, 8 times over
+    with a sampling oracle. `edges` takes the pairs put to a metric function, the optimum's network,
+    and 16 for each node or edge of a networkx export. `entries` takes a class 4 times over in a
+    dimension search, masses × the bits of their denominator, the shifts of a ball, the draws of a
+    seeded run, and 64 for each feature of a scikit-learn learner.
+
     >>> with fr.limits(points=2**26):
     ...     len(fr.cube(26).everything())
     67108864
