@@ -1,4 +1,4 @@
-"""The solver's search on small spaces. What it finds is run on concrete objects before it counts."""
+"""The solver's search on small spaces. What it finds counts once it has been run."""
 
 from __future__ import annotations
 

@@ -114,7 +114,7 @@ class Finite:
             cases = (
                 (b.eq(args[1], number(n)), b.mul(*args[:1] * n)) for n in range(_LARGEST_POWER + 1)
             )
-            return reduce(lambda rest, case: b.ite(*case, rest), cases, ZERO)
+            return reduce(lambda rest, case: b.ite(case[0], case[1], rest), cases, ZERO)
         return (
             compared({"le": b.le, "eq": b.eq}[term.op], *args)
             if term.op in ("le", "eq")

@@ -29,7 +29,7 @@ Found = Iterator[tuple[Fact, Term, frozenset[Term]]]
 
 
 def polarities(formula: Term, skipped: frozenset[Term]) -> Wanted:
-    """Each closed part, with True where the formula wants it true or large, and False where small."""
+    """Each closed part, with True where the formula wants it true or large, else False."""
     found: Wanted = {}
 
     def visit(term: Term, up: bool) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
-from finite_robust.checking.solver.back.smt import divides
+from finite_robust.checking.solver.back.smt import divides, has_a_quotient
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.arguments import Fact
-from finite_robust.checking.solver.logic.terms import ONE, ZERO, Sort, Term, is_leaf, subterms
+from finite_robust.checking.solver.logic.terms import ONE, ZERO, Sort, Term, subterms
 
 Polynomial: TypeAlias = dict[tuple[Term, ...], Fraction]
 """The nonzero coefficient of each product of leaves."""
@@ -52,7 +52,7 @@ def _cleared(comparison: Term) -> tuple[Term, Term]:
 def _dividing_choice(terms: Iterable[Term]) -> Term | None:
     """An `ite` with a division in a branch."""
     for term in terms:
-        if term.op == "ite" and any(t.op == "inverse" for t in _numbers(term.args[1:])):
+        if term.op == "ite" and has_a_quotient(term.args[1:]):
             return term
         if (
             term.op in ("add", "mul", "inverse")
@@ -60,13 +60,6 @@ def _dividing_choice(terms: Iterable[Term]) -> Term | None:
         ):
             return found
     return None
-
-
-def _numbers(terms: Iterable[Term]) -> Iterable[Term]:
-    for term in terms:
-        yield term
-        if not is_leaf(term):
-            yield from _numbers(term.args[term.op == "ite" :])
 
 
 def _replaced(term: Term, old: Term, new: Term) -> Term:

@@ -109,7 +109,7 @@ class _Search:
             yield
 
     def _prepare(self, *, lifted: bool) -> None:
-        """Make the cones. If `lifted`, a lemma may multiply a sum by a number that occurs inside."""
+        """Make the cones. If `lifted`, a lemma may multiply a sum by a number inside it."""
         self._learn(
             lemma([(1, ONE, s)])
             for s in laws.leaves(self._facts, "integral")

@@ -35,7 +35,13 @@ def _numeral(value: Fraction) -> str:
 
 
 def divides(comparison: Term) -> bool:
-    return any(term.op == "inverse" for term in subterms(comparison.args, inside=False))
+    return has_a_quotient(comparison.args)
+
+
+def has_a_quotient(numbers: Iterable[Term]) -> bool:
+    """In a value, and not only in a condition."""
+    parts = subterms(numbers, inside=False, stop=lambda term: term.sort is Sort.BOOL)
+    return any(term.op == "inverse" for term in parts)
 
 
 class Encoding:
@@ -71,9 +77,8 @@ class Encoding:
     def _declare(self, key: object, stem: str, sort: Sort, *inputs: Sort) -> str:
         """The stem may come from a user, and only its letters are kept."""
         if key not in self._names:
-            self._names[key] = (
-                f"{re.sub('[^A-Za-z0-9]+', '_', stem).strip('_0123456789') or 'x'}.{len(self._names)}"
-            )
+            letters = re.sub("[^A-Za-z]+", "_", stem).strip("_") or "x"
+            self._names[key] = f"{letters}.{len(self._names)}"
             self._lines.append(f"(declare-fun {self._names[key]} ({' '.join(inputs)}) {sort})")
         return self._names[key]
 
@@ -167,7 +172,8 @@ class Logic(Encoding):
             case "mul" if under := [arg.args[0] for arg in term.args if arg.op == "inverse"]:
                 over = b.mul(*(arg for arg in term.args if arg.op != "inverse"))
                 top, bottom = self.text(over, names), self.text(b.mul(*under), names)
-                return f"(ite (= {bottom} 0.0) (ite (= {top} 0.0) 0.0 {self._undefined(term, names)}) (/ {top} {bottom}))"
+                undefined = f"(ite (= {top} 0.0) 0.0 {self._undefined(term, names)})"
+                return f"(ite (= {bottom} 0.0) {undefined} (/ {top} {bottom}))"
             case "integral":
                 return self._sum(term, names)
             case "maximum" | "choice":

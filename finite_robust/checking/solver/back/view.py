@@ -63,8 +63,8 @@ class View:
         for alone in self.integrals:
             body = alone.args[1]
             point = named_point(body.args[:1]) if body.op == "ite" else None
-            for integral in self.integrals if point is not None else ():
-                if integral.args[0] is alone.args[0]:
+            for integral in self.integrals:
+                if point is not None and integral.args[0] is alone.args[0]:
                     yield normal(b.instantiate(integral.args[1], point))
 
     def _is_inner(self, number: Term) -> bool:

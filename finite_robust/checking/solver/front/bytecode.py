@@ -6,6 +6,7 @@ splits the run, and a collection must have a fixed number of elements.
 
 from __future__ import annotations
 
+import builtins
 import dis
 import inspect
 import sys
@@ -15,19 +16,11 @@ from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from finite_robust.checking.solver.front import operators
-from finite_robust.checking.solver.front.calls import Function, attribute, call
+from finite_robust.checking.solver.front.attributes import attribute
+from finite_robust.checking.solver.front.calls import Function, call
+from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set, unpacked
 from finite_robust.checking.solver.front.expressions import formatted, starred
-from finite_robust.checking.solver.front.families import (
-    Once,
-    as_dict,
-    as_sequence,
-    as_set,
-    elements,
-    listed,
-    segments,
-    truth_of,
-    unpacked,
-)
+from finite_robust.checking.solver.front.families import Once, elements, listed, segments, truth_of
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import decided
 
@@ -44,7 +37,7 @@ _SAME = {
 
 
 def global_value(function: FunctionType, name: str) -> Any:
-    for names in function.__globals__, function.__builtins__:
+    for names in function.__globals__, vars(builtins):
         if name in names:
             return names[name]
     raise NameError(f"name {name!r} is not defined")

@@ -10,25 +10,26 @@ import functools
 import inspect
 import itertools
 import math
+import os
 from collections.abc import Callable, Iterator
-from enum import Enum
 from fractions import Fraction
-from types import FunctionType, MappingProxyType, MethodType, ModuleType
+from types import FunctionType, MethodType
 from typing import Any
 
 import finite_robust as fr
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.front import library, translations
-from finite_robust.checking.solver.front.families import Once, elements, is_row, listed
+from finite_robust.checking.solver.front.families import Once, elements, listed
+from finite_robust.checking.solver.front.iteration import to_list
 from finite_robust.checking.solver.front.notation import called
 from finite_robust.checking.solver.front.numbers import Point, Symbolic, described
-from finite_robust.checking.solver.front.objects import FIXED_SPACE, SPACE
+from finite_robust.checking.solver.front.objects import FIXED_SPACE
+from finite_robust.checking.solver.front.records import is_record, is_record_class
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
     VIEWS,
     Cases,
     Family,
-    Inequality,
     by_cases,
     decided,
     explored,
@@ -36,8 +37,6 @@ from finite_robust.checking.solver.front.values import (
     is_ours,
     is_symbolic_object,
 )
-from finite_robust.core.immutable import INNER
-from finite_robust.core.measure import Measure
 
 DEFINITIONS: tuple[Any, ...] = (
     *(fr.robust_region, fr.risk, fr.robust_risk, fr.exact_in_ball_risk, fr.identity, fr.Region),
@@ -47,14 +46,6 @@ DEFINITIONS: tuple[Any, ...] = (
 """They run as they are on unknown objects, and have no effects."""
 ALGORITHMS: tuple[Any, ...] = (fr.roboost, fr.granular_roboost, fr.uroboost)
 """So do these on exact distributions. They call the user's learner."""
-METHODS: dict[type, str] = {
-    fr.Space: "everything nothing",
-    fr.Region: "space union intersection difference symmetric_difference issubset issuperset "
-    "isdisjoint copy with_point without_point",
-    fr.Perturbation: "space box boxes diamond image inverse overlap is_reflexive is_symmetric",
-    fr.Classifier: "space labels region regions parts with_label",
-    Measure: "space support mass given labeled marginal probability labels regions",
-}
 _CARRIERS: tuple[Any, ...] = (
     *(zip, enumerate, reversed, dict.fromkeys, fr.scripted),
     *(
@@ -69,7 +60,7 @@ _CARRIERS: tuple[Any, ...] = (
 """They only pass values on, so these may be unknown as long as their number is not."""
 _FROM_WEIGHTS = fr.Distribution.from_weights, fr.LabeledDistribution.from_weights
 _ON_CONCRETE_VALUES: tuple[Any, ...] = (range, str, repr, float, int, round, divmod, slice, format)
-_WITH_CLASS_METHODS = fr.Classifier, fr.Distribution, fr.LabeledDistribution, itertools.chain, dict
+_HOME = os.path.join(os.path.dirname(fr.__file__), "")
 _PURE_PACKAGES = (
     "bounds",
     "core",
@@ -77,26 +68,6 @@ _PURE_PACKAGES = (
     "learning.class_learners",
     "optimum",
     "robustness",
-)
-_CHANGING = frozenset(
-    [
-        "add",
-        "append",
-        "clear",
-        "difference_update",
-        "discard",
-        "extend",
-        "insert",
-        "intersection_update",
-        "pop",
-        "popitem",
-        "remove",
-        "reverse",
-        "setdefault",
-        "sort",
-        "symmetric_difference_update",
-        "update",
-    ]
 )
 
 
@@ -123,7 +94,7 @@ class Followed(Function):
         return call(self.function, *arguments, **named)
 
 
-def _among(value: object, functions: Any) -> bool:
+def among(value: object, functions: Any) -> bool:
     is_method = type(value) in (MethodType, type(dict.fromkeys))  # made anew at each reading
     return any(value == each if is_method else value is each for each in functions)
 
@@ -140,7 +111,7 @@ def call(function: Any, /, *arguments: Any, **named: Any) -> Any:
         return call(function.func, *function.args, *arguments, **function.keywords | named)
     if type(function) is Claim:
         return translations.conclusion(call(function.function, *arguments, **named))
-    if type(function) is FunctionType and not str(function.__module__).startswith("finite_robust."):
+    if type(function) is FunctionType and not function.__code__.co_filename.startswith(_HOME):
         return read_function(function)(*arguments, **named)
     if function is functools.partial:
         return functools.partial(*arguments, **named)
@@ -153,28 +124,28 @@ def call(function: Any, /, *arguments: Any, **named: Any) -> Any:
 
 
 def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
-    if type(function) in (_Method, library.Minimizer):
+    if type(function) in (Method, library.Minimizer):
         return function(*arguments, **named)
     if is_symbolic_object(function):
         return library.at_a_point(function, *arguments, **named)
     known = is_concrete((arguments, named))
     if known and _is_pure(function):
-        return _received(function(*arguments, **named))
+        return received(function(*arguments, **named))
     translation = translations.find(function)
     if translation is not None:
         named = {k: Followed(v) if k == "key" and v is not None else v for k, v in named.items()}
-        if (value := translation(*map(_followed, arguments), **named)) is not NotImplemented:
+        if (value := translation(*map(followed, arguments), **named)) is not NotImplemented:
             return value
-    if _among(function, _FROM_WEIGHTS):
-        return library.new_measure(function.__self__, *map(_followed, arguments), is_scaled=True)
-    if _among(function, DEFINITIONS):
+    if among(function, _FROM_WEIGHTS):
+        return library.new_measure(function.__self__, *map(followed, arguments), is_scaled=True)
+    if among(function, DEFINITIONS):
         return run_definition(function, function.__name__, arguments, named)
-    if _among(function, _CARRIERS) or _is_script(function) or _is_record_class(function):
-        return _received(function(*map(_handed, arguments), **_all_handed(named)))
-    if _among(function, ALGORITHMS) and any(map(is_symbolic_object, arguments)):
+    if among(function, _CARRIERS) or _is_script(function) or is_record_class(function):
+        return received(function(*map(handed, arguments), **all_handed(named)))
+    if among(function, ALGORITHMS) and any(map(is_symbolic_object, arguments)):
         if any(type(each) is fr.Sample for each in (*arguments, *named.values())):
             raise Unsupported(f"it runs {function.__name__} on a sample")
-        return function(*map(_handed, arguments), **_all_handed(named))
+        return function(*map(handed, arguments), **all_handed(named))
     name = getattr(function, "__name__", None) or described(function)
     if not known and _is_pure(function):
         return explored(lambda: _with_few_values(function, name, arguments, named))
@@ -206,7 +177,7 @@ def run_definition(function: Any, name: str, arguments: Any, named: Any, *owner:
 
 def _kept(value: Any) -> Any:
     """A definition may be run again for each of its cases, and an iterator would be empty."""
-    return translations.to_list(value) if type(value) is Once else value
+    return to_list(value) if type(value) is Once else value
 
 
 def _plain(value: Any) -> Any:
@@ -223,46 +194,46 @@ def _plain(value: Any) -> Any:
     return value
 
 
-def _followed(value: Any) -> Any:
+def followed(value: Any) -> Any:
     is_object = is_symbolic_object(value) or is_concrete(value) or isinstance(value, type)
     return Followed(value) if callable(value) and not is_object else value
 
 
-def _handed(value: Any) -> Any:
+def handed(value: Any) -> Any:
     """A value on its way into Python's own code, which must not run any of the user's."""
     if type(value) is Cases:
-        return _handed(decided(value))
+        return handed(decided(value))
     if type(value) in (Once, Family):
         return elements(value)
     if type(value) in (list, tuple, dict, *VIEWS):
-        if not all(map(_is_inert, value.values() if type(value) is dict else value)):
+        if not all(map(is_inert, value.values() if type(value) is dict else value)):
             raise Unsupported("it hands on a collection of objects that the solver does not know")
         return value
     if callable(value) and not (is_symbolic_object(value) or is_concrete(value)):
         return Followed(value)
-    if not _is_inert(value):
+    if not is_inert(value):
         raise Unsupported(f"it hands on {described(value)}")
     return value
 
 
-def _is_inert(value: Any) -> bool:
+def is_inert(value: Any) -> bool:
     """Whether Python's own code can look into it without meeting code of the user's."""
     if type(value) in (list, tuple, dict, *VIEWS):
-        return all(map(_is_inert, value.values() if type(value) is dict else value))
-    return isinstance(value, Symbolic) or is_ours(value) or is_concrete(value) or _is_record(value)
+        return all(map(is_inert, value.values() if type(value) is dict else value))
+    return isinstance(value, Symbolic) or is_ours(value) or is_concrete(value) or is_record(value)
 
 
-def _all_handed(named: dict[str, Any]) -> dict[str, Any]:
-    return {key: _handed(value) for key, value in named.items()}
+def all_handed(named: dict[str, Any]) -> dict[str, Any]:
+    return {key: handed(value) for key, value in named.items()}
 
 
-def _received(value: Any) -> Any:
+def received(value: Any) -> Any:
     return Once(listed(value)) if isinstance(value, Iterator) else value
 
 
 def _is_pure(function: Any) -> bool:
     """Whether its answer depends on its arguments alone, if those are plain data."""
-    if _among(function, (*_ON_CONCRETE_VALUES, Fraction, abs, pow, fr.at_most)):
+    if among(function, (*_ON_CONCRETE_VALUES, Fraction, abs, pow, fr.at_most)):
         return True
     if is_concrete(function):  # such as h(x), on a fixed space
         return callable(function)
@@ -280,130 +251,11 @@ def _is_script(function: Any) -> bool:
 _SCRIPT = fr.scripted([fr.Classifier(fr.line(1), "+")])
 
 
-def _is_record_class(kind: Any) -> bool:
-    """A frozen dataclass or a named tuple that runs no code of its own when it is made."""
-    if not isinstance(kind, type) or type(kind) is not type:
-        return False
-    if issubclass(kind, tuple):
-        return (
-            kind.__bases__ == (tuple,) and hasattr(kind, "_fields") and _is_generated(kind.__new__)
-        )
-    if not dataclasses.is_dataclass(kind) or not vars(kind).get("__dataclass_params__"):
-        return False
-    hooks = ("__post_init__", "__getattr__", "__getattribute__", "__new__")
-    is_plain = kind.__bases__ == (object,) and not any(hook in vars(kind) for hook in hooks)
-    made = any(f.default_factory is not dataclasses.MISSING for f in dataclasses.fields(kind))
-    return (
-        is_plain
-        and not made
-        and vars(kind)["__dataclass_params__"].frozen
-        and _is_generated(kind.__init__)
-    )
-
-
-def _is_generated(function: Any) -> bool:
-    return function.__code__.co_qualname.startswith(("__create_fn__.", "<lambda>"))  # type: ignore[no-any-return]
-
-
-def _is_record(value: Any) -> bool:
-    return _is_record_class(type(value))
-
-
 @dataclasses.dataclass(eq=False, repr=False)
-class _Method(Symbolic):
+class Method(Symbolic):
     what = "a method"
     work: Callable[..., Any]
     of: tuple[Any, str] = (None, "")
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.work(*arguments, **named)
-
-
-def attribute(owner: Any, name: str) -> Any:
-    if name.startswith("_") or (is_ours(owner) and name in INNER):
-        raise Unsupported(f"it reads .{name}")
-
-    def read(case: Any) -> Any:
-        value = _attribute(case, name)
-        return _Method(value.work, (case, name)) if type(value) is _Method else value
-
-    return by_cases(read, owner)
-
-
-def _attribute(owner: Any, name: str) -> Any:
-    if (method := translations.method(owner, name)) is not None:
-        return _Method(lambda *arguments: method(*map(_followed, arguments)))
-    if type(owner) is Family and name == "space" and owner.kind in ("class", "regions"):
-        return SPACE
-    if type(owner) is Inequality and name in ("lhs", "rhs"):
-        return getattr(owner, name)
-    if is_symbolic_object(owner):
-        return _of_an_unknown(owner, name)
-    if type(owner) in (list, tuple, dict, set, frozenset, str):
-        return _Method(functools.partial(_call_method, owner, name))
-    if type(owner) is ModuleType or _among(owner, _WITH_CLASS_METHODS):
-        return getattr(owner, name)
-    if type(owner) is Claim and name in ("function", "labels"):
-        return getattr(owner, name)
-    if isinstance(owner, type) and issubclass(owner, Enum):
-        return owner[name]
-    if _is_record(owner):
-        return _of_a_record(owner, name)
-    is_run = type(owner).__module__.startswith("finite_robust.algorithms.")
-    if is_run or (
-        is_concrete(owner) and (not isinstance(owner, Enum) or name in ("name", "value"))
-    ):
-        value = getattr(owner, name)
-        if type(value) is MappingProxyType or (
-            is_run and callable(value) and not is_symbolic_object(value)
-        ):
-            raise Unsupported(f"it reads .{name}")
-        return (
-            _Method(functools.partial(_call_method, owner, name))
-            if inspect.isroutine(value) and not is_ours(owner)
-            else value
-        )
-    raise Unsupported(f"it reads .{name} of {described(owner)}")
-
-
-def _of_an_unknown(owner: Any, name: str) -> Any:
-    if not any(
-        isinstance(owner, kind) and name in names.split() for kind, names in METHODS.items()
-    ):
-        raise Unsupported(f"it reads .{name} of {described(owner)}")
-    if isinstance(getattr(type(owner), name), property):
-        return run_definition(lambda: getattr(owner, name), name, (), {}, owner)
-    method = getattr(owner, name)
-    return _Method(
-        lambda *arguments, **named: run_definition(method, name, arguments, named, owner)
-    )
-
-
-def _of_a_record(owner: Any, name: str) -> Any:
-    found = inspect.getattr_static(type(owner), name, None)
-    if type(found) is FunctionType:
-        return functools.partial(found, owner)
-    if type(found) is property:
-        return call(found.fget, owner)
-    if name not in (
-        type(owner).__match_args__ if is_row(owner) else [f.name for f in dataclasses.fields(owner)]
-    ):
-        raise Unsupported(f"it reads .{name} of {described(owner)}")
-    return getattr(owner, name)
-
-
-def _call_method(owner: Any, name: str, *arguments: Any, **named: Any) -> Any:
-    """A method of one of Python's own types."""
-    method = getattr(owner, name)
-    if name in _CHANGING:
-        current().change(owner)
-    if name in ("append", "insert"):
-        return method(*arguments)
-    if type(owner) is dict and name == "get" and arguments:
-        return explored(lambda: owner.get(decided(arguments[0]), *arguments[1:]))
-    if type(owner) not in (list, tuple, dict) and not is_concrete((arguments, named)):
-        raise Unsupported(f"it calls .{name} of {described(owner)} on an unknown")
-    if not _is_inert(owner):
-        raise Unsupported(f"it calls .{name} on objects that the solver does not know")
-    value = _received(method(*map(_handed, arguments), **_all_handed(named)))
-    return current().own(value) if name == "copy" else value

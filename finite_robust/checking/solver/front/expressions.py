@@ -7,17 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from finite_robust.checking.solver.front import operators
-from finite_robust.checking.solver.front.calls import attribute, call
-from finite_robust.checking.solver.front.families import (
-    Once,
-    as_dict,
-    as_sequence,
-    as_set,
-    elements,
-    segments,
-    truth_of,
-    unpacked,
-)
+from finite_robust.checking.solver.front.attributes import attribute
+from finite_robust.checking.solver.front.calls import call
+from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set, unpacked
+from finite_robust.checking.solver.front.families import Once, elements, segments, truth_of
 from finite_robust.checking.solver.front.notation import called
 from finite_robust.checking.solver.front.numbers import Truth
 from finite_robust.checking.solver.front.scopes import Scope, Unreadable, nested

@@ -16,6 +16,7 @@ import finite_robust as fr
 from finite_robust.checking.solver.front.calls import call
 from finite_robust.checking.solver.front.expressions import assigned_names
 from finite_robust.checking.solver.front.families import Once, length, truth_of
+from finite_robust.checking.solver.front.iteration import to_list
 from finite_robust.checking.solver.front.notation import term_of
 from finite_robust.checking.solver.front.numbers import (
     Form,
@@ -30,7 +31,6 @@ from finite_robust.checking.solver.front.numbers import (
 from finite_robust.checking.solver.front.scopes import Unreadable
 from finite_robust.checking.solver.front.statements import Flow, Statements
 from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
-from finite_robust.checking.solver.front.translations import to_list
 from finite_robust.checking.solver.front.unknowns import symbolic
 from finite_robust.checking.solver.front.values import Family, Segment, is_symbolic_object
 from finite_robust.checking.solver.logic import building as b
@@ -85,7 +85,7 @@ class _Kind:
         if type(value) is fr.Classifier and is_symbolic_object(value):
             return _Kind(fr.PartialClassifier, tuple(value.by_label))
         if type(value) is Point:
-            return _Kind(fr.Point)  # type: ignore[arg-type]
+            return _Kind(fr.Point)
         if type(value) in (fr.Region, fr.Perturbation) and is_symbolic_object(value):
             return _Kind(type(value))
         raise Unsupported(
@@ -144,7 +144,7 @@ class _Induction:
         trace.oblige(self._invariant(0), "entry", trace.place)
         for _ in range(_MOST_WIDENINGS):
             obligations, inductions = len(trace.obligations), len(trace.inductions)
-            record, after = self._step(kinds)
+            record, befores, after = self._step(kinds)
             wider = {
                 name: kind.joined(name, _Kind.of_value(name, after[name]))
                 for name, kind in kinds.items()
@@ -160,9 +160,9 @@ class _Induction:
         self._hide_temporaries()
         variables = (
             Variable(name, _term(initial[name]), before, _term(after[name]), finals[name])
-            for name, before in record.variables  # type: ignore[misc]
+            for name, before in befores.items()
         )
-        trace.inductions.append(record._replace(variables=tuple(variables)))
+        trace.inductions.append(replace(record, variables=tuple(variables)))
 
     def _hide_temporaries(self) -> None:
         for name in self._temporary:
@@ -199,7 +199,9 @@ class _Induction:
             unknowns[name] = unknown
         return unknowns
 
-    def _step(self, kinds: dict[str, _Kind]) -> tuple[Induction, dict[str, Any]]:
+    def _step(
+        self, kinds: dict[str, _Kind]
+    ) -> tuple[Induction, dict[str, Unknown], dict[str, Any]]:
         """One round, in a frame whose assignments and premises are then thrown away."""
         trace, code, scope = self._trace, self._code, self._code.scope
         [part] = self._over.parts
@@ -215,7 +217,7 @@ class _Induction:
             rounds = (
                 Unknown(f"{self._counter}{self._mark} before", int, ()) if self._counter else None
             )
-            count = symbolic(rounds) if rounds else 0
+            count: Any = symbolic(rounds) if rounds else 0
             if rounds:
                 trace.frame.assumed.append(Premise(b.le(ZERO, count.term), "type", rounds.name))
             invariant = self._suppose(count)
@@ -230,10 +232,8 @@ class _Induction:
         finally:
             trace.frame, scope.assignments = outer, kept
         index: Any = next(iter(places.values()))
-        record = Induction(
-            index, segment.guard, tuple(befores.items()), invariant, premises, rounds
-        )  # type: ignore[arg-type]
-        return record, after
+        record = Induction(index, segment.guard, (), invariant, premises, rounds)
+        return record, befores, after
 
 
 def _term(value: Any) -> Term:

@@ -9,16 +9,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
+from finite_robust.checking.solver.front.containers import as_region, equal
 from finite_robust.checking.solver.front.extremes import extreme
-from finite_robust.checking.solver.front.families import (
-    as_region,
-    equal,
-    mapped,
-    segments,
-    share,
-    total,
-    truth_of,
-)
+from finite_robust.checking.solver.front.families import mapped, segments, share, total, truth_of
 from finite_robust.checking.solver.front.notation import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
@@ -190,7 +183,7 @@ def new_measure(kind: Any, space: Any, masses: Any, *, is_scaled: bool = False) 
     return kind.from_parts(SPACE, parts, Number(whole if is_scaled else ONE))
 
 
-def new_uniform(space: Any, points: Any = None) -> Distribution:
+def new_uniform(space: Any, points: Any = None) -> Any:
     if space is not SPACE:
         raise Unsupported(FIXED_SPACE)
     inside = members(as_region(SPACE if points is None else points))
@@ -198,7 +191,7 @@ def new_uniform(space: Any, points: Any = None) -> Distribution:
     weights: Any = SymbolicWeights(b.function(lambda x: b.indicator(inside(x))), inside)
     return called(
         Distribution.from_parts(SPACE, {None: weights}), "library", "uniform", [region(inside.term)]
-    )  # type: ignore[no-any-return]
+    )
 
 
 def every_region(space: Any) -> Family:
@@ -227,7 +220,7 @@ def risks_of(H: Any, U: Any, data: Any) -> Any:
 
 def _loss(h: Any, U: Any, data: Any) -> Any:
     loss, given = (risk, [h, data]) if U is None else (robust_risk, [h, U, data])
-    return called(explored(lambda: loss(*given)), "library", loss.__name__, given)  # type: ignore[operator]
+    return called(explored(lambda: loss(*given)), "library", loss.__name__, given)
 
 
 @dataclass(eq=False, repr=False)

@@ -6,17 +6,10 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
+from finite_robust.checking.solver.front.containers import flattened, joined
 from finite_robust.checking.solver.front.expressions import assigned_names
 from finite_robust.checking.solver.front.extremes import extreme
-from finite_robust.checking.solver.front.families import (
-    chosen,
-    flattened,
-    joined,
-    segments,
-    some,
-    total,
-    truth_of,
-)
+from finite_robust.checking.solver.front.families import chosen, segments, some, total, truth_of
 from finite_robust.checking.solver.front.induction import by_induction, invariants_of
 from finite_robust.checking.solver.front.notation import term_of
 from finite_robust.checking.solver.front.numbers import Point, Truth, is_number, truth_value
@@ -143,7 +136,8 @@ class _Loop:
     def _only_grows(self, name: str) -> bool:
         """Whether it is an empty list or set, to which the loop only adds with `+=` or `|=`."""
         held = self._code.scope.latest(name)
-        sign = {list: ast.Add, set: ast.BitOr}.get(held.kind) if type(held) is Builder else None
+        signs: dict[type, type] = {list: ast.Add, set: ast.BitOr}
+        sign = signs.get(held.kind) if type(held) is Builder else None
         nodes = list(ast.walk(self._node))
         adding = [n.target for n in nodes if isinstance(n, ast.AugAssign) and type(n.op) is sign]
         uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]

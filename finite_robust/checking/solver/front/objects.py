@@ -69,7 +69,7 @@ class SymbolicBits(Wrapped):
     def __bool__(self) -> bool:  # type: ignore[override]
         return current().decide(self.inhabited())
 
-    def __eq__(self, other: object) -> Any:
+    def __eq__(self, other: object) -> Any:  # type: ignore[override]
         return truth_value(b.not_((self ^ other).inhabited()))
 
     __hash__ = bit_count = Symbolic.refuse
@@ -169,7 +169,7 @@ class SymbolicWeights(Wrapped):
 
 
 class _Share(Number):
-    """The weight of a set. The labels of D_c split one distribution, and their shares join again."""
+    """The weight of a set. The labels of D_c split one distribution, and their shares rejoin."""
 
     def __init__(self, weights: SymbolicWeights, inside: SymbolicBits) -> None:
         x = variable(Sort.POINT)
@@ -200,7 +200,7 @@ class SymbolicSpace(Symbolic, Space):
     relations = SymbolicRelation
     full_bits: Any = _FULL
     empty_bits: Any = SymbolicBits(function(lambda x: FALSE))
-    _size = _points = property(Symbolic.refuse)  # type: ignore[assignment]
+    _size = _points = property(Symbolic.refuse)
 
     def __init__(self) -> None:
         self.region_of = partial(new_region, self)
@@ -209,7 +209,7 @@ class SymbolicSpace(Symbolic, Space):
         return SymbolicRelation.of(b.eq)
 
     def bits_of(self, points: Any) -> Any:
-        from finite_robust.checking.solver.front.families import as_region
+        from finite_robust.checking.solver.front.containers import as_region
 
         return as_region(points).bits
 

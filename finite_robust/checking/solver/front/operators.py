@@ -7,19 +7,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from finite_robust.checking.solver.front.families import (
+from finite_robust.checking.solver.front.containers import (
     as_region,
     as_sequence,
     as_set,
-    chosen,
     contains,
-    elements,
     equal,
     flattened,
-    is_row,
     is_set,
-    segments,
     subset,
+)
+from finite_robust.checking.solver.front.families import (
+    chosen,
+    elements,
+    is_row,
+    segments,
     truth_of,
 )
 from finite_robust.checking.solver.front.notation import called

@@ -50,7 +50,7 @@ class Reading:
 
 
 def cases(domains: Mapping[str, Domain], *, any_length: bool) -> list[Case]:
-    """With `any_length`, a list that has every length is one unknown. Otherwise it is spelled out."""
+    """With `any_length`, a list of every length is one unknown, and else it is spelled out."""
 
     def contents(name: str, domain: Domain) -> Sequence[Any]:
         if isinstance(domain, Drawn):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from finite_robust.checking.solver.front.families import as_dict, as_sequence, as_set
+from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set
 from finite_robust.checking.solver.front.numbers import Symbolic
 from finite_robust.checking.solver.front.trace import Frame, Unsupported, current
 from finite_robust.checking.solver.front.values import Segment, branch
@@ -63,7 +63,7 @@ class Builder(Symbolic):
                 self.parts = [part._replace(order="") for part in self.parts]
             here, trace.frame = trace.frame, self.frame  # it belongs to where it was made
             try:
-                make = {set: as_set, dict: as_dict}.get(self.kind)
+                make = as_set if self.kind is set else as_dict if self.kind is dict else None
                 self.made = [make(self.parts) if make else as_sequence(list, self.parts)]
             finally:
                 trace.frame = here
@@ -127,7 +127,7 @@ class Scope:
                     lambda value=assignment.value: _readable(value),  # type: ignore[misc]
                     lambda place=place: self._read(name, place),  # type: ignore[misc]
                 )
-        trace.fail(f"{name} may have no value")
+        return trace.fail(f"{name} may have no value")
 
 
 def _readable(value: Any) -> Any:

@@ -8,33 +8,39 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
 import finite_robust as fr
 from finite_robust.checking.assertions import AtMost
-from finite_robust.checking.solver.front import families, library, operators
+from finite_robust.checking.solver.front import containers, families, library, operators
+from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set
 from finite_robust.checking.solver.front.extremes import extreme, first
 from finite_robust.checking.solver.front.families import (
     Once,
-    as_dict,
-    as_sequence,
-    as_set,
     elements,
-    inside,
-    mapped,
     segments,
     some,
     truth_of,
+)
+from finite_robust.checking.solver.front.iteration import (
+    as_function,
+    filter_,
+    map_,
+    product,
+    reduce_,
+    sorted_,
+    to_list,
+    two_of,
+    zip_,
 )
 from finite_robust.checking.solver.front.notation import called
 from finite_robust.checking.solver.front.numbers import (
     FRACTION,
     Form,
     Number,
-    Point,
     Symbolic,
     Truth,
     as_number,
@@ -46,16 +52,12 @@ from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
     Family,
     Inequality,
-    Segment,
     by_cases,
-    explored,
-    is_concrete,
     is_symbolic_object,
     merged,
 )
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import ONE, TRUE, ZERO, variable
+from finite_robust.checking.solver.logic.terms import ZERO
 from finite_robust.core.measure import Measure
 from finite_robust.exact import Mass, fraction
 
@@ -116,10 +118,6 @@ def _whole(value: Any) -> Any:
     return as_number(value) * 1 if is_whole else NotImplemented
 
 
-def to_list(value: Any = ()) -> Any:
-    return as_sequence(list, segments(value))
-
-
 def _to_set(value: Any = ()) -> Any:
     return as_set(segments(value))
 
@@ -136,19 +134,6 @@ def _to_dict(value: Any = (), **named: Any) -> Any:
     return current().own(result | named) if type(result) is dict or named else result
 
 
-def _sorted(value: Any, *, key: Any = None, reverse: Any = False) -> Any:
-    items = list(elements(value))
-    keys = [by_cases(_sortable, item if key is None else key(item)) for item in items]
-    places = explored(
-        lambda: tuple(sorted(range(len(items)), key=keys.__getitem__, reverse=reverse))
-    )
-    return current().own([operators.subscript(items, place) for place in places])
-
-
-def _sortable(key: Any) -> Any:
-    return key if is_concrete(key) else as_number(key)
-
-
 def _sum(value: Any, start: Any = 0) -> Any:
     if is_number(start):
         return families.total(segments(value), start)
@@ -159,124 +144,12 @@ def _product(value: Any, *, start: Any = 1) -> Any:
     return reduce(partial(operators.binary, "*"), elements(value), start)
 
 
-def _map(function: Any, *values: Any) -> Once:
-    if len(values) == 1:
-        return Once(mapped(segments(values[0]), _as_function(function)))
-    rows = families.listed(zip(*map(elements, values), strict=False))
-    return Once(mapped(rows, lambda row: _as_function(function)(*row)))
-
-
-def _filter(test: Any, value: Any) -> Once:
-    def kept(source: Iterator[Segment]) -> Iterator[Segment]:
-        for segment in source:
-            passes = inside(
-                segment, lambda e: truth_of(e if test is None else _as_function(test)(e))
-            )
-            if passes is not None:
-                yield segment._replace(guard=b.and_(segment.guard, passes[0]))
-
-    return Once(kept(segments(value)))
-
-
-def _as_function(function: Any) -> Callable[..., Any]:
-    from finite_robust.checking.solver.front.calls import call
-
-    return partial(call, function)
-
-
-def _pairs(*values: Any, repeat: Any = 1) -> Any:
-    """`itertools.product`, where some collection is unknown."""
-    lists = [to_list(value) for value in values] * repeat
-    if Family not in map(type, lists):
-        return Once(families.listed(itertools.product(*lists)))
-
-    def joined(parts: Sequence[Segment]) -> Segment:
-        variables = tuple(v for part in parts for v in part.variables)
-        guard, element = b.and_(*(part.guard for part in parts)), tuple(p.element for p in parts)
-        counts = [part.times for part in parts if part.times is not None]
-        return Segment(
-            variables, guard, element, "", b.mul(*counts) if len(counts) == len(parts) else None
-        )
-
-    return Once(map(joined, itertools.product(*(list(segments(each)) for each in lists))))
-
-
-def _two_of(value: Any, count: Any, *, in_order: bool) -> Any:
-    """`combinations` or `permutations` of two of some points."""
-    items = to_list(value)
-    if type(items) is not Family or not any(part.is_generic for part in items.parts):
-        pick = itertools.combinations if in_order else itertools.permutations
-        return Once(families.listed(pick(elements(items), count)))
-    [part, *others] = items.parts
-    if (
-        count != 2
-        or others
-        or len(part.variables) != 1
-        or part.times is not ONE
-        or (in_order and not part.order)
-    ):
-        raise Unsupported("it takes combinations of an unknown collection", "use two loops")
-    [pair] = segments(_pairs(items, items))
-    (u, v), w = pair.variables, variable(part.variables[0].sort)
-    earlier = families.chosen(
-        Segment((w,), b.or_(b.eq(w, u), b.eq(w, v)), Point(w), part.order or "any")
-    )
-    guard = b.and_(pair.guard, b.not_(b.eq(u, v)), b.eq(earlier.term, u) if in_order else TRUE)
-    return Once(iter([pair._replace(guard=guard)]))
-
-
-def _zip(*values: Any, strict: Any = False) -> Any:
-    """Unknown collections line up if they come from one, or are lists that the claim was given."""
-    if not any(type(value) is Family or is_symbolic_object(value) for value in values):
-        return NotImplemented
-    lists = [to_list(value) for value in values]
-    if not all(
-        type(each) is Family and len(each.parts) == 1 and len(each.parts[0].variables) == 1
-        for each in lists
-    ):
-        return Once(families.listed(zip(*map(elements, lists), strict=strict)))
-    v = variable(lists[0].parts[0].variables[0].sort)
-    parts = [each.parts[0].at({each.parts[0].variables[0]: v}) for each in lists]
-    guards = list(dict.fromkeys(normal(part.guard) for part in parts))
-    are_given = all(guard.op == "atom" and guard.tag.part == "place" for guard in guards)
-    alike = {
-        (part.order, part.times, each.parts[0].variables[0].sort)
-        for part, each in zip(parts, lists, strict=True)
-    }
-    if (
-        len(alike) > 1
-        or not parts[0].order
-        or parts[0].times is not ONE
-        or not (len(guards) == 1 or are_given)
-    ):
-        raise Unsupported("it zips collections that may not line up", "use one comprehension")
-    if strict:
-        same = b.and_(*(b.iff(guards[0], guard) for guard in guards))
-        current().require(b.forall([v], same), "zip may get lists of different lengths")
-    row = parts[0]._replace(guard=b.and_(*guards), element=tuple(part.element for part in parts))
-    return Once(iter([row]), is_made=True)
-
-
-def _reduce(function: Any, values: Any, *start: Any) -> Any:
-    """Of unknown length, it can only join regions."""
-    items = to_list(values)
-    if type(items) is not Family or not any(part.is_generic for part in items.parts):
-        return reduce(_as_function(function), elements(items), *start)
-    joins = getattr(function, "function", None)
-    regions = [*start, *(part.element for part in items.parts)]
-    if joins not in (operator.or_, operator.and_) or any(type(R) is not fr.Region for R in regions):
-        raise Unsupported("it reduces an unknown collection", "use sum, min, max, or a loop")
-    if not start:
-        current().require(truth_of(items), "reduce may get no elements")
-    return reduce(joins, start, families.joined(items, joins is operator.or_))
-
-
 def spread(function: Any, arguments: Family) -> Any:
     """`A.union(*sets)` or `A.intersection(*sets)`, with an unknown number of sets."""
     owner, name = getattr(function, "of", (None, ""))
-    if name not in ("union", "intersection") or not families.is_set(owner):
+    if name not in ("union", "intersection") or not containers.is_set(owner):
         raise Unsupported("it passes an unknown number of arguments", "pass them as one list")
-    others = families.joined(arguments, name == "union")
+    others = containers.joined(arguments, name == "union")
     if type(owner) is fr.Region:
         return operators.binary(_SET_OPERATORS[name], owner, others)
     return operators.on_sets(_SET_OPERATORS[name], owner, others)
@@ -311,7 +184,7 @@ def _is_instance(value: Any, kinds: Any) -> Any:
 
 def _new_classifier(space: Any, labels: Any) -> Any:
     is_object = is_symbolic_object(labels)
-    return library.new_classifier(space, _as_function(labels) if is_object else labels)
+    return library.new_classifier(space, as_function(labels) if is_object else labels)
 
 
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
@@ -323,14 +196,14 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     print: lambda *values, **options: None,
     pow: partial(operators.binary, "**"),
     **{max: partial(extreme, "max"), min: partial(extreme, "min"), next: first},
-    **{sum: _sum, math.prod: _product, len: families.length, sorted: _sorted},
+    **{sum: _sum, math.prod: _product, len: families.length, sorted: sorted_},
     **{list: to_list, set: _to_set, frozenset: _to_frozenset, dict: _to_dict},
     **{abs: _absolute, int: _whole, Fraction: _fraction, isinstance: _is_instance},
-    **{map: _map, filter: _filter, itertools.product: _pairs},
-    itertools.combinations: partial(_two_of, in_order=True),
-    itertools.permutations: lambda value, r=None: _two_of(value, r, in_order=False),
-    reduce: _reduce,
-    zip: _zip,
+    **{map: map_, filter: filter_, itertools.product: product},
+    itertools.combinations: partial(two_of, in_order=True),
+    itertools.permutations: lambda value, r=None: two_of(value, r, in_order=False),
+    reduce: reduce_,
+    zip: zip_,
     **{
         kind: partial(library.new_measure, kind)
         for kind in (fr.Distribution, fr.LabeledDistribution)
@@ -390,8 +263,8 @@ def _set_method(owner: Any, name: str) -> Callable[..., Any] | None:
         same_type = _to_frozenset if type(owner) is frozenset else _to_set
         return lambda *others: same_type(reduce(combine, map(_to_set, others), owner))
     tests = {
-        "issubset": lambda other: families.subset(owner, _to_set(other)),
-        "issuperset": lambda other: families.subset(other, owner),
-        "isdisjoint": lambda other: b.not_(some(other, partial(families.contains, owner))),
+        "issubset": lambda other: containers.subset(owner, _to_set(other)),
+        "issuperset": lambda other: containers.subset(other, owner),
+        "isdisjoint": lambda other: b.not_(some(other, partial(containers.contains, owner))),
     }
     return (lambda other: truth_value(tests[name](other))) if name in tests else None

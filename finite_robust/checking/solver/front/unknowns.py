@@ -9,7 +9,7 @@ from typing import Any
 
 from finite_robust.checking.kinds import PartialClassifier, Point as PointKind
 from finite_robust.checking.solver.front.notation import called
-from finite_robust.checking.solver.front.numbers import WHOLE, Number, Point, Truth
+from finite_robust.checking.solver.front.numbers import MASS, WHOLE, Number, Point, Truth
 from finite_robust.checking.solver.front.objects import (
     SPACE,
     SymbolicBits,
@@ -87,7 +87,7 @@ def _one(unknown: Unknown, *index: Term) -> Any:
     if of is PointKind:
         return Point(part("value", Sort.POINT))
     if of in (Fraction, int):
-        return Number(part("value", Sort.REAL), *[WHOLE] * (of is int))
+        return Number(part("value", Sort.REAL), WHOLE if of is int else MASS)
     if of is Region:
         return region(function(lambda x: part("member", Sort.BOOL, x)))
     if of is Perturbation:

@@ -116,12 +116,12 @@ def is_symbolic_object(value: object) -> bool:
     return isinstance(value, Immutable) and getattr(value, "space", value) is SPACE
 
 
-def is_concrete(value: object) -> bool:
-    """Whether it is plain data all through, so that Python's own operations can be trusted on it."""
+def is_concrete(value: Any) -> bool:
+    """Whether it is plain data all through, on which Python's own operations can be trusted."""
     if type(value) in _ATOMS or isinstance(value, Enum) or is_label(value):
         return True
     if type(value) in (list, tuple, set, frozenset, dict, *VIEWS):
-        return all(map(is_concrete, value.items() if type(value) is dict else value))  # type: ignore[arg-type]
+        return all(map(is_concrete, value.items() if type(value) is dict else value))
     return is_ours(value) and isinstance(value, Immutable) and not is_symbolic_object(value)
 
 
@@ -240,7 +240,9 @@ _MOST_WAYS = 512
 
 def explored(work: Callable[[], Any]) -> Any:
     """Work that has no effects and asks for plain answers: each way through it, merged."""
-    trace, ways, failures = current(), [], []
+    trace = current()
+    ways: list[tuple[Term, Any]] = []
+    failures: list[BaseException] = []
     outer, start = trace.local, trace.frame
     script: Script | None = Script()
     while script is not None:

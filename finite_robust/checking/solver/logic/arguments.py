@@ -52,7 +52,8 @@ class Variable(NamedTuple):
     final: Unknown
 
 
-class Induction(NamedTuple):
+@dataclass(frozen=True)
+class Induction:
     """A loop with an invariant, over the list whose places meet `guard`, at the place `index`."""
 
     index: Term

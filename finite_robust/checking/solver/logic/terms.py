@@ -117,7 +117,7 @@ def make(op: str, sort: Sort, tag: Hashable = None, args: Sequence[Term] = ()) -
     term = Term()
     term.op, term.sort, term.tag, term.args, term.normal = op, sort, tag, tuple(args), None
     free = frozenset([term]) if op == "variable" else _NOTHING
-    loose = frozenset([(tag, sort)]) if op == "bound" else _NOTHING
+    loose: frozenset[Any] = frozenset([(tag, sort)]) if op == "bound" else _NOTHING
     depth, digest = 0, crc32(f"{op}{'' if type(tag) is Fraction else tag}".encode())
     for arg in args:
         free = free | arg.free if arg.free else free

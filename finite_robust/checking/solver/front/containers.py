@@ -1,0 +1,260 @@
+"""Membership and equality, and the sets, lists and dicts that are made of unknown collections."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
+
+from finite_robust.checking.solver.front.families import (
+    Once,
+    elements,
+    length,
+    mapped,
+    segments,
+    some,
+    truth_of,
+    until,
+)
+from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.numbers import (
+    Number,
+    Point,
+    Truth,
+    compare_numbers,
+    described,
+    is_number,
+)
+from finite_robust.checking.solver.front.objects import FIXED_SPACE, SPACE, members, region
+from finite_robust.checking.solver.front.trace import Unsupported, current
+from finite_robust.checking.solver.front.values import (
+    Cases,
+    Family,
+    Segment,
+    by_cases,
+    decided,
+    is_concrete,
+    is_symbolic_object,
+)
+from finite_robust.checking.solver.logic import building as b
+from finite_robust.checking.solver.logic.terms import FALSE, ONE, TRUE, ZERO, Sort, Term, variable
+from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Sample
+from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.measure import Measure
+from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.region import Region
+
+
+def contains(container: Any, item: Any) -> Term:
+    if type(item) is Point and (container is SPACE or type(container) is Region):
+        return members(container)(item.term) if type(container) is Region else TRUE
+    if type(container) is Family and container.kind == "class" and type(item) is not Classifier:
+        raise Unsupported(f"it asks whether {described(item)} is in a class")
+    if is_symbolic_object(container) and not (
+        type(item) is Point or isinstance(container, Measure)
+    ):
+        raise Unsupported(f"it asks whether {described(item)} is a point")
+    if type(container) is str:
+        raise Unsupported("it looks for an unknown in a string")
+    hashes = type(container) in (set, frozenset, dict) or is_set(container)
+    if hashes and not _is_hashable(item):
+        raise Unsupported(f"it looks for {described(item)} in a set")
+    found = until(container, lambda element: Truth(equal(element, item)))
+    return b.or_(*(_at_the_point(part, item) for part in found))
+
+
+def _is_hashable(value: Any) -> bool:
+    if type(value) is tuple:
+        return all(map(_is_hashable, value))
+    if type(value) is Cases:
+        return _is_hashable(value.yes) and _is_hashable(value.no)
+    return type(value) not in (list, set, dict, Family)
+
+
+def _at_the_point(found: Segment, item: Any) -> Term:
+    """∃x (x = t ∧ φ(x)) reads better as φ(t)."""
+    if type(item) is type(found.element) is Point and found.variables == (found.element.term,):
+        return b.substitute(found.guard, {found.element.term: item.term})
+    return found.inhabited
+
+
+def is_set(value: object) -> bool:
+    kind = value.kind if type(value) is Family else None
+    return kind == "set" or type(value) in (set, frozenset, Region)
+
+
+def subset(part: Any, whole: Any) -> Term:
+    return b.not_(some(part, lambda element: b.not_(contains(whole, element))))
+
+
+def equal(x: Any, y: Any) -> Term:
+    """`x == y`."""
+    if Cases in (type(x), type(y)):
+        return truth_of(by_cases(lambda x, y: Truth(equal(x, y)), x, y))
+    if is_concrete((x, y)):
+        return b.truth(bool(x == y))
+    if any(each is None or each is ABSTAIN for each in (x, y)):
+        other = y if x is None or x is ABSTAIN else x
+        if type(other) in (Number, Truth, Point, Family, tuple, list) or is_symbolic_object(other):
+            return FALSE
+    if {type(x), type(y)} <= {bool, Truth}:
+        return b.iff(truth_of(x), truth_of(y))
+    if all(is_number(each) or type(each) in (float, str) for each in (x, y)):
+        return compare_numbers(operator.eq, x, y)
+    if type(x) is type(y) is Point:
+        return b.eq(x.term, y.term)
+    if type(x) is type(y) and type(x) in (tuple, list):
+        return b.and_(*map(equal, x, y)) if len(x) == len(y) else FALSE
+    is_a_set = (
+        is_set(each) or each is SPACE or (is_concrete(each) and each in ([], ())) for each in (x, y)
+    )
+    if Region in (type(x), type(y)) and all(is_a_set):
+        return truth_of(called(as_region(x) == as_region(y), "library", "==", [x, y]))
+    if is_set(x) and is_set(y):
+        return b.and_(subset(x, y), subset(y, x))
+    if type(x) is type(y) and is_symbolic_object(x) and is_symbolic_object(y):
+        return truth_of(called(Truth(_equal_objects(x, y)), "library", "==", [x, y]))
+    raise Unsupported(f"it compares {described(x)} with {described(y)}")
+
+
+def _spells_a_region(value: Any) -> bool:
+    listing = type(value) is Family and value.kind in ("list", "tuple")
+    return is_set(value) or value is SPACE or listing or type(value) in (list, tuple)
+
+
+def _equal_objects(x: Any, y: Any) -> Term:
+    if type(x) is Perturbation:
+        return truth_of(x == y)
+    if type(x) is Classifier:
+        parts = (
+            [h.by_label.get(label, SPACE.nothing()) for h in (x, y)]
+            for label in {**x.by_label, **y.by_label}
+        )
+        return b.and_(*(truth_of(R == S) for R, S in parts))
+    if x is SPACE:
+        return TRUE
+
+    def agree(label: Any, z: Term) -> Term:
+        p, q = (m.weights[label](z) if label in m.weights else ZERO for m in (x, y))
+        return b.eq(b.mul(p, y.total.term), b.mul(q, x.total.term))
+
+    z = variable(Sort.POINT)
+    same = b.forall([z], b.and_(*(agree(label, z) for label in {**x.weights, **y.weights})))
+    return b.and_(same, equal(length(x), length(y))) if type(x) is Sample else same
+
+
+def as_region(points: object) -> Region:
+    """The region that the library reads a collection of points as."""
+    if type(points) is Region:
+        members(points)
+        return points
+    if points is SPACE:
+        return SPACE.everything()
+    if type(points) is Cases:
+        merged: Region = by_cases(as_region, points)
+        return merged
+    if not (_spells_a_region(points) or type(points) is Once):
+        raise Unsupported(f"it takes {described(points)} for a set of points")
+    parts = list(segments(points))
+    if any(type(part.element) is not Point for part in parts):
+        raise Unsupported(
+            FIXED_SPACE if is_concrete(points) else "it takes other things for points"
+        )
+    return region(b.function(lambda x: contains(Family("list", parts), Point(x))))
+
+
+def joined(sets: Any, is_union: bool) -> Region:
+    """The union, or the intersection, of a collection of sets of points."""
+    parts = Family("list", list(mapped(segments(sets), as_region)))
+
+    def holds(x: Term) -> Term:
+        decisive = some(parts, lambda R: b.iff(members(R)(x), b.truth(is_union)))
+        return b.iff(decisive, b.truth(is_union))
+
+    return region(b.function(holds))
+
+
+def as_set(source: Iterable[Segment]) -> Any:
+    """`set(...)`. Points, labels and tuples of those come once each, and so can be counted."""
+    family = Family("list", parts := list(source))
+    if all(
+        not part.is_generic and part.guard is TRUE and is_concrete(part.element) for part in parts
+    ):
+        return current().own({part.element for part in parts})
+    if not all(_is_hashable(part.element) for part in parts):
+        raise Unsupported("it puts a list or a set into a set")
+    try:
+        patterns = dict.fromkeys(each for part in parts for each in _patterns(part.element))
+    except Unsupported:
+        return Family("set", [part._replace(order="", times=None) for part in parts])
+    distinct = []
+    for pattern in patterns:
+        variables: list[Term] = []
+        element = _filled(pattern, variables)
+        alike = Family("list", [s for s in family.segments() if pattern in _patterns(s.element)])
+        distinct.append(Segment(tuple(variables), contains(alike, element), element, ""))
+    return Family("set", distinct)
+
+
+def _patterns(value: Any) -> Sequence[Any]:
+    """The values that it can have, with the class `Point` in place of each point."""
+    if type(value) is tuple:
+        return list(product(*map(_patterns, value)))
+    if type(value) is Cases:
+        return [*_patterns(value.yes), *_patterns(value.no)]
+    if type(value) is Number and value.values:
+        return value.values
+    if type(value) in (Point, Truth):
+        return [Point] if type(value) is Point else [False, True]
+    if isinstance(value, int) or value is ABSTAIN or value is None:
+        return [value]
+    raise Unsupported("it has too many values")
+
+
+def _filled(pattern: Any, variables: list[Term]) -> Any:
+    if pattern is Point:
+        variables.append(variable(Sort.POINT))
+        return Point(variables[-1])
+    return (
+        tuple(_filled(part, variables) for part in pattern) if type(pattern) is tuple else pattern
+    )
+
+
+def as_sequence(kind: type, source: Iterable[Segment]) -> Any:
+    """`list(...)` or `tuple(...)`."""
+    parts = list(source)
+    if all(not part.is_generic and part.guard is TRUE for part in parts):
+        return current().own(kind(part.element for part in parts))
+    family = Family(kind.__name__, parts)
+    return Family(family.kind, list(family.segments()))  # now, to refuse what cannot be kept
+
+
+def as_dict(source: Iterable[Segment]) -> Any:
+    """`dict(...)`. Where there is a key for each point, no key may come twice."""
+    parts = list(mapped(source, lambda pair: tuple(unpacked(pair, 2))))
+    if not any(part.is_generic for part in parts):
+        return current().own(
+            {decided(key): value for key, value in elements(Family("list", parts))}
+        )
+    shapes = [_patterns(part.element[0]) for part in parts]
+    for part, shape in zip(parts, shapes, strict=True):
+        points = [each.term for each in flattened(part.element[0]) if type(each) is Point]
+        if len(shape) > 1 or shapes.count(shape) > 1 or set(points) != set(part.variables):
+            raise Unsupported("a key of its dict may come twice", "use the points as the keys")
+    return Family("dict", list(Family("dict", [p._replace(times=ONE) for p in parts]).segments()))
+
+
+def flattened(value: Any) -> list[Any]:
+    return [each for part in value for each in flattened(part)] if type(value) is tuple else [value]
+
+
+def unpacked(value: Any, count: int) -> Sequence[Any]:
+    def parts(case: Any) -> tuple[Any, ...]:
+        if len(items := tuple(elements(case))) != count:
+            raise ValueError(f"{len(items)} values cannot be unpacked into {count}")
+        return items
+
+    result: tuple[Any, ...] = by_cases(parts, value)
+    return result
