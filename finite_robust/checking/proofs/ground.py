@@ -1,0 +1,169 @@
+"""Queries without quantifiers, in which each `forall`, sum and maximum is an unknown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import reduce
+from operator import add, mul
+from typing import Any, Literal
+
+import z3
+
+from finite_robust.checking.proofs.exact_check import is_comparison, parts
+from finite_robust.checking.solver.logic.terms import Sort, Term
+
+_EFFORT = 3_000_000
+"""In z3's own count of steps, which does not depend on the load of the machine."""
+
+
+class Ground:
+    """A growing set of formulas, each under a switch.
+
+    Read as "logic", each comparison is an unknown too. Read as "linear", each product of unknowns
+    is one, and atoms with equal arguments are equal.
+    """
+
+    def __init__(self, reading: Literal["logic", "linear", "nonlinear"]) -> None:
+        self._reading = reading
+        self._context = z3.Context()
+        self._solver = z3.SimpleSolver(ctx=self._context)
+        self._solver.set(rlimit=_EFFORT)
+        self._translated: dict[Term, Any] = {}
+        self._names: dict[Hashable, str] = {}
+        self._switches: dict[Term, Any] = {}
+
+    def add(self, formula: Term) -> None:
+        if formula not in self._switches:
+            self._switches[formula] = switch = z3.FreshBool(ctx=self._context)
+            self._solver.add(z3.Implies(switch, self._z3(formula)))
+
+    def contradictory(self, formulas: Iterable[Term] | None = None) -> bool | None:
+        """Whether these formulas, or else all, contradict each other. None if z3 cannot tell."""
+        chosen = self._switches if formulas is None else formulas
+        answer = self._solver.check(*(self._switches[formula] for formula in chosen))
+        return None if answer == z3.unknown else bool(answer == z3.unsat)
+
+    def model(self) -> Callable[[Term], Any]:
+        """After `contradictory` said False: the truth of each formula, and a key for each value."""
+        model, known = self._solver.model(), {}
+
+        def meaning(term: Term) -> Any:
+            if term.op == "not":
+                return not meaning(term.args[0])
+            if term not in known and term.op == "and":
+                known[term] = all(map(meaning, term.args))
+            elif term not in known:
+                found = model.eval(self._z3(term), model_completion=True)
+                known[term] = z3.is_true(found) if term.sort is Sort.BOOL else found.sexpr()
+            return known[term]
+
+        return meaning
+
+    def minimal_core(self) -> list[Term]:
+        """After `contradictory` said True: formulas that suffice. Later ones are dropped first."""
+        core = self._core()
+        for formula in core[::-1]:
+            if formula in core and self.contradictory(f for f in core if f is not formula):
+                core = self._core()
+        return core
+
+    def earliest_core(self, formulas: Sequence[Term]) -> list[Term] | None:
+        """A minimal contradictory part, which uses a formula only if the earlier ones need it."""
+        if not self.contradictory(formulas):
+            return None
+        core, kept = self._core(), [*formulas]
+        for formula in formulas[::-1]:
+            kept.remove(formula)
+            if formula in core and self.contradictory(kept):
+                core = self._core()
+            elif formula in core:
+                kept.append(formula)
+        return kept[::-1]
+
+    def _core(self) -> list[Term]:
+        used = {switch.get_id() for switch in self._solver.unsat_core()}
+        return [formula for formula, switch in self._switches.items() if switch.get_id() in used]
+
+    def _z3(self, term: Term) -> Any:
+        if term not in self._translated:
+            self._translated[term] = self._translate(term)
+        return self._translated[term]
+
+    def _translate(self, term: Term) -> Any:
+        if term.op == "constant":
+            return (z3.BoolVal if term.sort is Sort.BOOL else z3.RealVal)(term.tag, self._context)
+        if is_comparison(term) and self._reading == "logic":
+            halves = [*map(self._z3, parts(term))]
+            return z3.And(halves) if halves else self._unknown(term, term.sort)
+        if term.op == "mul" and self._reading == "linear":
+            return self._expanded(term.args)
+        is_linear = self._reading == "linear"
+        if term.op in _OPERATIONS and (is_linear or term.op != "eq" or is_comparison(term)):
+            return _OPERATIONS[term.op](*map(self._z3, term.args))
+        if is_linear and term.op in ("atom", "apply"):
+            return self._unknown((term.op, term.tag), term.sort, [*map(self._z3, term.args)])
+        return self._unknown(term, term.sort)
+
+    def _expanded(self, factors: Sequence[Term]) -> Any:
+        for i, factor in enumerate(factors):
+            rest = [*factors[:i], *factors[i + 1 :]]
+            match factor.op:
+                case _ if not rest:
+                    return self._z3(factor)
+                case "constant":
+                    return self._z3(factor) * self._expanded(rest)
+                case "mul":
+                    return self._expanded([*rest, *factor.args])
+                case "add":
+                    return z3.Sum([self._expanded([*rest, each]) for each in factor.args])
+                case "ite":
+                    condition, *branches = factor.args
+                    return z3.If(
+                        self._z3(condition), *(self._expanded([*rest, b]) for b in branches)
+                    )
+        return self._unknown(tuple(sorted(factors, key=lambda term: term.digest)), Sort.REAL)
+
+    def _unknown(self, key: Hashable, sort: Sort, args: Sequence[Any] = ()) -> Any:
+        built_in = {Sort.BOOL: z3.BoolSort, Sort.REAL: z3.RealSort}.get(sort)
+        result = built_in(self._context) if built_in else z3.DeclareSort(sort, self._context)
+        name = self._names.setdefault(key, f"u{len(self._names)}")
+        return z3.Function(name, *(arg.sort() for arg in args), result)(*args)
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "not": z3.Not,
+    "and": z3.And,
+    "ite": z3.If,
+    "iff": lambda a, b: a == b,
+    "eq": lambda a, b: a == b,
+    "le": lambda a, b: a <= b,
+    "add": lambda *args: reduce(add, args),
+    "mul": lambda *args: reduce(mul, args),
+}
+
+
+def relevant(formulas: Iterable[Term], holds: Callable[[Term], bool]) -> dict[Term, bool]:
+    """Comparisons and unknowns whose truth in a model is enough to make the formulas true."""
+    case: dict[Term, bool] = {}
+    seen: set[Term] = set()
+
+    def visit(term: Term) -> None:
+        if term in seen or term.op == "constant":
+            return
+        seen.add(term)
+        inner = parts(term)
+        if term.op == "ite":
+            inner = term.args[0], term.args[1 if holds(term.args[0]) else 2]
+        elif inner and term.op in ("and", "eq") and not holds(term):
+            false = [part for part in inner if not holds(part)]
+            inner = (min(false, key=lambda part: (part not in seen, part.depth)),)
+        elif not inner or term.op == "eq":
+            if term.sort is Sort.BOOL:
+                case[term] = holds(term)
+            inner = () if term.binds else term.args
+        for each in inner:
+            visit(each)
+
+    for formula in formulas:
+        visit(formula)
+    return case

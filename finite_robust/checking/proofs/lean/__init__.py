@@ -1,0 +1,1 @@
+"""A proof as one file of core Lean 4."""

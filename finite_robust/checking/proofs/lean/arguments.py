@@ -1,0 +1,72 @@
+"""The prover's facts and arguments as lemmas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from finite_robust.checking.proofs.lean import laws
+from finite_robust.checking.proofs.lean.derivation import Derivation, NoDerivation
+from finite_robust.checking.proofs.lean.laws import Law
+from finite_robust.checking.proofs.reasoning import Reasoning
+from finite_robust.checking.proofs.verbatim import conjunction, formula, unfolded
+from finite_robust.checking.solver.logic.arguments import Fact, Obligation, Premise
+from finite_robust.checking.solver.logic.building import mul
+from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.terms import Term, number
+
+_PARTS = {
+    "conclusion": "the conclusion",
+    "entry": "the invariant on entry",
+    "step": "the step of the induction",
+    "defined": "the part that shows the claim to be defined",
+}
+
+
+class NoExport(Exception):  # noqa: N818
+    """Its argument is the step that cannot be written, in words or as a fact."""
+
+
+@contextmanager
+def _doing(step: str | Fact, obligation: Obligation) -> Iterator[None]:
+    try:
+        yield
+    except NoDerivation:
+        raise NoExport(step, _PARTS[obligation.kind]) from None
+
+
+def hints(fact: Fact) -> list[Law]:
+    """The laws that the prover used for it."""
+    if fact.reason == "pointwise":
+        terms = [(mul(number(c), factor), integral) for c, factor, integral in fact.inequality]
+        return [laws.summed(terms, conjunction(fact.about))]
+    return [laws.instance(*fact.about)] if fact.reason == "instance" else []
+
+
+class Arguments(Derivation):
+    def _theorem(self, reasoning: Reasoning) -> Law:
+        known, obligation = [], reasoning.obligation
+        for fact in reasoning.facts:
+            if fact.reason not in ("premise", "denial"):
+                with _doing(fact, obligation):
+                    known.append(Law(fact.formula, self.lemma(fact.formula, hints(fact))))
+        if reasoning.sums is None:
+            raise NoExport("the last step, in nonlinear arithmetic", _PARTS[obligation.kind])
+        with _doing("the last step, in arithmetic", obligation):
+            for case, products in reasoning.sums:
+                known += laws.products(products, case)
+            return Law(reasoning.theorem, self.by_resolution(reasoning.theorem, known))
+
+    def as_stated(
+        self, reasoning: Reasoning, premises: Sequence[tuple[Premise, Term]], goal: Term
+    ) -> Law:
+        """That the premises, each as the statement has it, imply the goal."""
+        known = [*map(self._theorem, reasoning.basis[1])]
+        given = [unfolded(stated) for _, stated in premises]
+        links = [(each, normal(p.formula)) for each, (p, _) in zip(given, premises, strict=True)]
+        links.append((normal(reasoning.obligation.goal), unfolded(goal)))
+        whole = formula("implies", conjunction(given), links[-1][1])
+        with _doing("the unfolding of the definitions", reasoning.obligation):
+            for link in links:
+                known.append(Law(formula("implies", *link), self.lemma(formula("implies", *link))))
+            return Law(whole, self.by_resolution(whole, known))

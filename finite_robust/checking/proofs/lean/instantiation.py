@@ -1,0 +1,190 @@
+"""Search for the instances and witnesses from which a formula follows without quantifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
+from typing import Any
+
+from finite_robust.checking.proofs.exact_check import is_comparison, slack, truth
+from finite_robust.checking.proofs.ground import Ground, relevant
+from finite_robust.checking.proofs.lean import laws
+from finite_robust.checking.proofs.lean.laws import Law
+from finite_robust.checking.proofs.multipliers import sum_for
+from finite_robust.checking.proofs.verbatim import meaning, negation, outside_binders, skeleton
+from finite_robust.checking.solver.logic.normal_form import is_indicator
+from finite_robust.checking.solver.logic.terms import Sort, Term, is_weight, subterms, variable
+
+_MOST_LAWS = 2500
+_ELEMENTS = (Sort.POINT, Sort.INDEX, Sort.SET)
+
+
+def needed_laws(goal: Term, hints: Iterable[Law]) -> list[Law] | None:
+    """Laws that imply the goal by arithmetic and equality. None if the search finds none."""
+    return _Search(goal, hints).run()
+
+
+class _Search:
+    """Each round adds the laws that the last model breaks, those about older elements first."""
+
+    def __init__(self, goal: Term, hints: Iterable[Law]) -> None:
+        self._ground = Ground("linear")
+        self._laws: dict[Term, Law] = {}
+        self._seen: set[Term] = set()
+        self._linked: set[Term] = set()
+        self._expanded: set[Term] = set()
+        self._instances: dict[tuple[Term, Term], tuple[Law, Term]] = {}
+        self._generation: dict[Term, int] = {}
+        self._elements: dict[Term, list[Term]] = {}
+        self._formulas: list[Term] = []
+        self._powers: list[Term] = []
+        self._stated: set[Term] = set()
+        """The terms that were there before any difference of two counts."""
+        self._assert(skeleton(negation(goal)))
+        for law in hints:
+            self._add(law)
+
+    def run(self) -> list[Law] | None:
+        sources = self._broken_instances, _products, self._expansions, self._congruences
+        while (answer := self._ground.contradictory()) is False and len(self._laws) < _MOST_LAWS:
+            model, before = self._ground.model(), len(self._laws)
+            case = relevant(self._formulas, model)
+            for source in sources:
+                for law in [*source(case, model)]:
+                    self._add(law)
+                if len(self._laws) > before:
+                    break
+            else:
+                return None
+        if not answer:
+            return None
+        core = [self._laws[f] for f in self._ground.minimal_core() if f in self._laws]
+        # A witness must be introduced even where nothing is needed of it.
+        for law in reversed(self._laws.values()):
+            if law not in core and any(law.introduces in each.formula.free for each in core):
+                core.append(law)
+        return [law for law in self._laws.values() if law in core]
+
+    def _add(self, law: Law) -> None:
+        if (formula := skeleton(law.formula)) not in self._laws:
+            self._laws[formula] = law
+            self._assert(formula)
+
+    def _assert(self, formula: Term) -> None:
+        self._formulas.append(formula)
+        self._ground.add(formula)
+        for term in outside_binders([formula]):
+            if term not in self._seen:
+                self._seen.add(term)
+                if is_weight(term):
+                    self._add(laws.nonnegative(term))
+                elif _is_opaque(term) and (law := laws.toward_normal_form(term)) is not None:
+                    self._linked.add(term)
+                    self._add(law)
+                elif term.op in ("inverse", "power"):
+                    self._expanded.add(term)
+                    for law in [*laws.properties(term), *self._steps_between_powers(term)]:
+                        self._add(law)
+                elif _multiplies_raw_numbers(term):
+                    self._add(laws.normal_factors(term))
+
+    def _steps_between_powers(self, power: Term) -> Iterator[Law]:
+        for other in self._powers if power.op == "power" else ():
+            if other.args[0] is power.args[0]:
+                yield from (laws.next_power(power, other), laws.next_power(other, power))
+        self._powers += [power] * (power.op == "power")
+
+    def _elements_of(self, term: Term) -> list[Term]:
+        if term not in self._elements:
+            found = (t for t in subterms([term]) if t.sort in _ELEMENTS and not t.loose)
+            self._elements[term] = [*dict.fromkeys(meaning(t) for t in found if t.op != "lambda")]
+        return self._elements[term]
+
+    def _age(self, term: Term) -> int:
+        own = (t for t in self._elements_of(term) if t is not term)
+        return max((self._generation.get(t, t.binds + self._age(t)) for t in own), default=0)
+
+    def _binders(self, case: dict[Term, bool]) -> list[Term]:
+        return [t for t in outside_binders(case) if _is_opaque(t) and t not in self._linked]
+
+    def _broken_instances(
+        self, case: dict[Term, bool], model: Callable[[Term], Any]
+    ) -> Iterator[Law]:
+        elements = {each: None for term in case for each in self._elements_of(term)}
+        completed = _Completed(case, model)
+        for forall in self._binders(case):
+            if case.get(forall):
+                known = [each for each in elements if each.sort is forall.tag.sort]
+                for element in known:
+                    if (forall, element) not in self._instances:
+                        law = laws.instance(forall, element)
+                        self._instances[forall, element] = law, skeleton(law.formula.args[1])
+                    law, body = self._instances[forall, element]
+                    if not truth(body, completed):
+                        yield law
+                if not known and forall not in self._expanded:
+                    self._expanded.add(forall)
+                    yield from self._witnessed(forall)
+                    yield laws.instance(forall, next(reversed(self._generation)))
+
+    def _witnessed(self, forall: Term) -> Iterator[Law]:
+        element = variable(forall.tag.sort)
+        self._generation[element] = self._age(forall) + 1
+        yield laws.witness(forall, element)
+
+    def _expansions(self, case: dict[Term, bool], _: object) -> Iterator[Law]:
+        def rank(term: Term) -> int:
+            return self._age(term) + (term.op == "integral")
+
+        waiting = [t for t in self._binders(case) if not case.get(t) and t not in self._expanded]
+        first = min(map(rank, waiting), default=0)
+        for term in waiting:
+            if rank(term) == first:
+                self._expanded.add(term)
+                yield from self._witnessed(term) if term.op == "forall" else laws.properties(term)
+
+    def _congruences(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> Iterator[Law]:
+        self._stated = self._stated or {*self._seen}
+        for a, b in combinations(
+            (t for t in self._binders(case) if t.binds and t.op != "forall"), 2
+        ):
+            if (a.op, a.tag) == (b.op, b.tag) and model(a) != model(b):
+                yield laws.congruence(a, b, assumed=False)
+            are_counts = all(t.op == "integral" and is_indicator(t.args[1]) for t in (a, b))
+            if are_counts and (a.tag, a.args[0]) == (b.tag, b.args[0]) and {a, b} <= self._stated:
+                yield laws.difference(a, b)
+
+
+def _is_opaque(term: Term) -> bool:
+    return term.binds or term.op in ("inverse", "power")
+
+
+def _multiplies_raw_numbers(term: Term) -> bool:
+    if term.op != "mul" or sum(arg.op != "constant" for arg in term.args) < 2:
+        return False
+    numbers = (t for t in outside_binders([term]) if t.sort is Sort.REAL and _is_opaque(t))
+    return any(meaning(t) is not t for t in numbers)
+
+
+def _products(case: dict[Term, bool], _: object) -> Iterator[Law]:
+    if any(len(monomial) > 1 for t in case if is_comparison(t) for monomial in slack(t, case)):
+        yield from laws.products(sum_for(case) or (), case)
+
+
+class _Completed(dict[Term, bool]):
+    """A case, in which an atom is false unless an equal one is true."""
+
+    def __init__(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> None:
+        super().__init__(case)
+        self._model = model
+        self._true = {self._key(t) for t in case if case[t] and t.op in ("atom", "apply")}
+
+    def _key(self, atom: Term) -> tuple[Any, ...]:
+        return atom.tag, *map(self._model, atom.args)
+
+    def get(self, term: Term, default: Any = None) -> Any:  # type: ignore[override]
+        if term.op in ("atom", "apply"):
+            return self._key(term) in self._true
+        if term.op == "eq" and term.args[0].sort is not Sort.REAL:
+            return self._model(term.args[0]) == self._model(term.args[1])
+        return super().get(term)

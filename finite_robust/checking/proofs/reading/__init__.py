@@ -1,0 +1,1 @@
+"""A proof in words and mathematics."""

@@ -1,0 +1,272 @@
+"""From the prover's normal forms back to the terms that the claim has names for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from finite_robust.checking.proofs.stated import bare
+from finite_robust.checking.proofs.verbatim import closed, conjunction, unused
+from finite_robust.checking.solver.logic import building as b
+from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.terms import (
+    FALSE,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Notation,
+    Sort,
+    Term,
+    is_weight,
+    make,
+    named,
+    number,
+    subterms,
+    variable,
+)
+
+_MOST_TERMS = 6000
+_ELEMENTS = Sort.POINT, Sort.INDEX, Sort.SET
+
+
+class Folding:
+    """It puts a stated term only where that term has the very same normal form."""
+
+    def __init__(self, stated: Iterable[Term], facts: Iterable[Term]) -> None:
+        self._known: dict[Term, Term] = {}
+        self._numerators: dict[Term, tuple[Term, Term]] = {}
+        self._seen: set[Term] = set()
+        self._functions: list[Term] = []
+        """Binders, sets and relations: all that can be taken at an element."""
+        self._elements: list[Term] = []
+        self._done: dict[Term, Term] = {}
+        for term in stated:
+            self._learn(term)
+        for term in subterms(facts):
+            if term.sort in _ELEMENTS and term.op in ("atom", "choice") and not term.loose:
+                self.consider(term)
+
+    def consider(self, element: Term) -> None:
+        if element not in self._elements:
+            self._elements.append(element)
+            self._seen.add(element)
+            for function in [*self._functions]:
+                self._take(function, element)
+
+    def _take(self, function: Term, element: Term) -> None:
+        if function.binds and function.tag.sort is element.sort:
+            for body in function.args:
+                self._learn(b.instantiate(body, element))
+        elif not function.binds and element.sort is Sort.POINT:
+            self._learn(b.apply(function, element))
+
+    def _learn(self, term: Term) -> None:
+        if term in self._seen or len(self._seen) > _MOST_TERMS:
+            return
+        self._seen.add(term)
+        for event in self._errors(term):
+            self._learn(event)
+        meaning = normal(term)
+        is_named = term.op == "named" or (
+            term.op == "apply" and term.args[0].op in ("named", "apply")
+        )
+        if meaning.args and (is_named or term.binds or term.op in ("le", "eq", "not")):
+            self._known.setdefault(meaning, term)
+        if (
+            term.op == "named"
+            and meaning.op == "mul"
+            and meaning.args[-1].op == "inverse"
+            and meaning.args[0].op == "add"
+            and len(meaning.args) == 2
+        ):
+            self._numerators.setdefault(meaning.args[0], (meaning.args[1].args[0], term))
+        if term.binds or (
+            is_named
+            and term.sort in (Sort.SET, Sort.RELATION)
+            and (meaning.op != "lambda" or meaning.tag.sort is Sort.POINT)
+        ):
+            self._functions.append(term)
+            for element in [*self._elements]:
+                self._take(term, element)
+        for part in _parts(term):
+            self._learn(part)
+
+    def _errors(self, risk: Term) -> Iterator[Term]:
+        """Where a risk counts a point, if a classifier gives the true labels."""
+        if risk.tag not in (("library", "risk"), ("library", "robust_risk")):
+            return
+        _, h, *U, data = risk.args
+        for c in (t.args[2] for t in subterms([data]) if t.tag == ("library", "labeled")):
+            own, x, z = (
+                dict(zip(bare(h).tag, bare(h).args, strict=True)),
+                variable(Sort.POINT),
+                variable(Sort.POINT),
+            )
+            errors = []
+            for y, part in zip(bare(c).tag, bare(c).args, strict=True):
+                right = b.apply(own[y], z if U else x) if y in own else FALSE
+                right = b.forall([z], b.implies(b.apply(b.apply(*U, x), z), right)) if U else right
+                errors.append(b.and_(b.apply(part, x), b.not_(right)))
+            event = named(
+                Notation("library", "attacked" if U else "differs"), b.or_(*errors), h, c, x, *U
+            )
+            yield b.bind("lambda", Sort.SET, x, event)
+
+    def __call__(self, term: Term) -> Term:
+        if term not in self._done:
+            self._done[term] = self._folded(term)
+        return self._done[term]
+
+    def _folded(self, term: Term) -> Term:
+        inner = term.args[0] if term.op == "not" else term
+        if inner.op == "atom" or (term.op == "choice" and not term.free) or not term.args:
+            return term
+        if term.op == "maximum" and (least := self._known.get(b.mul(MINUS_ONE, term))) is not None:
+            return b.mul(MINUS_ONE, least)
+        if term in self._known:
+            return self._known[term]
+        if term.sort is Sort.BOOL and b.not_(term) in self._known:
+            return b.not_(self._known[b.not_(term)])
+        if term.op == "and":
+            return conjunction(self._covered(term.args))
+        if term.op in ("le", "eq") and term.args[0].sort is Sort.REAL:
+            return self._balanced(term)
+        if term.sort is Sort.REAL and term.op in ("add", "mul", "integral", "maximum"):
+            if (total := self._gathered(term.args if term.op == "add" else [term])) is not None:
+                return total
+        return self.inside(term)
+
+    def inside(self, term: Term) -> Term:
+        if not term.binds:
+            return b.rebuild(term, [*map(self, term.args)])
+        v = unused(term)
+        self.consider(v)
+        bodies = [self(normal(b.instantiate(body, v))) for body in term.args]
+        if term.op == "integral":
+            return self._integral(term, v, *bodies)
+        return make(term.op, term.sort, term.tag, [closed(body, v) for body in bodies])
+
+    def _integral(self, term: Term, x: Term, weight: Term, body: Term) -> Term:
+        condition, value = (
+            body.args[:2] if body.op == "ite" and body.args[2] is ZERO else (None, body)
+        )
+        if (
+            is_weight(weight)
+            and weight.tag.label is None
+            and value is ONE
+            and len(weight.args) == 1
+        ):
+            regions = (
+                [_region_of(each, x) for each in b.conjuncts(condition)]
+                if condition is not None
+                else [b.function(lambda _: b.truth(True))]
+            )
+            if None not in regions:
+                whole, *rest = regions
+                for each in rest:
+                    whole = named(Notation("library", "&"), whole, whole, each)  # type: ignore[arg-type]
+                return named(
+                    Notation("library", "mass"),
+                    term,
+                    named(Notation("argument", weight.tag.name), ONE),
+                    whole,
+                )  # type: ignore[arg-type]
+        summand = (
+            b.mul(value, weight)
+            if condition is None
+            else b.ite(condition, b.mul(value, weight), ZERO)
+        )
+        return make("sum", Sort.REAL, term.tag, [closed(summand, x)])
+
+    def _covered(self, conjuncts: Sequence[Term]) -> list[Term]:
+        """The conjuncts, with those that make up a known condition taken together."""
+        left, found = [*conjuncts], []
+        wholes = (
+            each
+            for meaning in self._known
+            if meaning.sort is Sort.BOOL
+            for each in (meaning, b.not_(meaning))
+        )
+        for whole in sorted((w for w in wholes if w.op == "and"), key=lambda w: -len(w.args)):
+            if {*whole.args} <= {*left}:
+                found.append((conjuncts.index(whole.args[0]), self(whole)))
+                left = [each for each in left if each not in whole.args]
+        found += [(conjuncts.index(each), self(each)) for each in left]
+        return [each for _, each in sorted(found, key=lambda pair: pair[0])]
+
+    def _balanced(self, comparison: Term) -> Term:
+        """With each summand on the side where it is positive."""
+        left, right = (
+            side.args if side.op == "add" else [side] for side in map(self, comparison.args)
+        )
+
+        def side(own: Sequence[Term], other: Sequence[Term]) -> Term:
+            moved = (b.mul(MINUS_ONE, t) for t in other if _coefficient(t) < 0)
+            return b.add(*(t for t in own if _coefficient(t) >= 0), *moved)
+
+        return make(comparison.op, Sort.BOOL, None, [side(left, right), side(right, left)])
+
+    def _gathered(self, summands: Sequence[Term]) -> Term | None:
+        """The sum, with summands that make up a multiple of a known number taken together."""
+        numbers = [m for m in (*self._known, *self._numerators) if m.op in ("add", "mul")]
+        for whole in sorted(numbers, key=lambda m: len(m.args) if m.op == "add" else 0):
+            pieces = whole.args if whole.op == "add" else [whole]
+            if not all(any(f.binds for f in _factors(piece)) for piece in pieces):
+                continue
+            for first in summands:
+                if (scale := _quotient(first, pieces[0])) is None:
+                    continue
+                found = [
+                    next((s for s in summands if _quotient(s, p) is scale), None) for p in pieces
+                ]
+                if None not in found:
+                    rest = b.add(*(s for s in summands if s not in found))
+                    return b.add(b.mul(self(scale), self._number(whole)), self(rest))
+        return None
+
+    def _number(self, whole: Term) -> Term:
+        if whole in self._known:
+            return self._known[whole]
+        denominator, ratio = self._numerators[whole]
+        return b.mul(self(denominator), ratio)
+
+
+def _parts(term: Term) -> Iterator[Term]:
+    """What a reader sees of it, and the regions of a classifier."""
+    if term.op == "named":
+        yield from term.args[term.tag.kind in ("library", "argument") :]
+        if term.sort is Sort.CLASSIFIER:
+            for y, part in zip(bare(term).tag, bare(term).args, strict=True):
+                if isinstance(y, int):
+                    yield named(Notation("library", "region"), part, term, number(y))
+    elif not term.binds:
+        yield from term.args
+
+
+def _region_of(condition: Term, x: Term) -> Term | None:
+    if condition.op == "not" and (inner := _region_of(condition.args[0], x)) is not None:
+        return named(Notation("library", "~"), inner, inner)
+    if condition.op == "atom" and condition.tag.part == "member" and condition.args == (x,):
+        return named(Notation("argument", condition.tag.name), b.function(lambda _: b.truth(True)))
+    is_member = (
+        condition.op == "apply" and condition.args[1] is x and x not in condition.args[0].free
+    )
+    return condition.args[0] if is_member else None
+
+
+def _factors(term: Term) -> list[Term]:
+    return [each for each in (term.args if term.op == "mul" else [term]) if each.op != "constant"]
+
+
+def _coefficient(term: Term) -> Fraction:
+    first = term.args[0] if term.op == "mul" else term
+    return first.tag if first.op == "constant" else Fraction(1)  # type: ignore[no-any-return]
+
+
+def _quotient(a: Term, divisor: Term) -> Term | None:
+    rest = _factors(a)
+    for factor in _factors(divisor):
+        if factor not in rest:
+            return None
+        rest.remove(factor)
+    return b.mul(number(_coefficient(a) / _coefficient(divisor)), *rest)

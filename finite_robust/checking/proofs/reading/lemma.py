@@ -1,0 +1,228 @@
+"""A whole proof in words: the statement, and an argument for each of its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, groupby
+
+from finite_robust.checking.proofs.reading.notation import Notation
+from finite_robust.checking.proofs.reading.steps import Writer
+from finite_robust.checking.proofs.reading.typesetting import (
+    Block,
+    Break,
+    Display,
+    Page,
+    listed,
+    math,
+    plain,
+)
+from finite_robust.checking.proofs.reasoning import Reasoning
+from finite_robust.checking.proofs.stated import Loop, loops
+from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
+from finite_robust.checking.solver.logic.building import conjuncts
+from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.terms import Term, subterms
+
+_KINDS = {
+    "HypothesisClass": ("a class", "classes"),
+    "LabeledDistribution": ("a labeled distribution", "labeled distributions"),
+    "PartialClassifier": ("a classifier that may abstain", "classifiers that may abstain"),
+    "Fraction": ("a real number", "real numbers"),
+    "int": ("a whole number", "whole numbers"),
+    "bool": ("a truth value", "truth values"),
+}
+
+
+def page(
+    claim: str,
+    unknowns: Sequence[Unknown],
+    reasonings: Sequence[Reasoning],
+    inductions: Sequence[Induction],
+) -> Page:
+    by_obligation = {each.obligation: each for each in reasonings}
+    conclusions = [each for each in by_obligation if each.kind == "conclusion"]
+    cases = [
+        _Case(unknowns, by_obligation, each, loops(each, [*by_obligation], inductions))
+        for each in conclusions
+    ]
+    written = [*dict.fromkeys((tuple(case.statement()), tuple(case.proof())) for case in cases)]
+    if len(written) == 1:
+        return Page(claim, *written[0])
+    statement: list[Block] = [
+        f"It has {len(written)} cases, for its listed values and its branches."
+    ]
+    proof: list[Block] = ["Each case has an argument of its own."]
+    for i, (said, shown) in enumerate(written, 1):
+        statement += [Break(f"Case {i}."), *said]
+        proof += [Break(f"Case {i}."), *shown]
+    return Page(claim, statement, proof)
+
+
+class _Case:
+    def __init__(
+        self,
+        unknowns: Sequence[Unknown],
+        reasonings: dict[Obligation, Reasoning],
+        conclusion: Obligation,
+        own_loops: Sequence[Loop],
+    ) -> None:
+        self._reasonings, self._conclusion, self._loops = reasonings, conclusion, own_loops
+        parts = [conclusion, *(each for loop in own_loops for each in (loop.entry, loop.step))]
+        terms = [t for each in parts for t in (each.goal, *(p.formula for p in each.premises))]
+        names = {t.tag.name for t in subterms(terms) if t.op == "atom"}
+        self._show = Notation(
+            unknown for unknown in unknowns if unknown.name in names or " " in unknown.name
+        )
+        self._writer, self._labels = Writer(self._show), map("A{}".format, count(1))
+        defined = [each for each in reasonings if each.kind == "defined"]
+        self._needed = {p for each in (*parts, *defined) for p in reasonings[each].basis[0]}
+        for loop in own_loops:
+            self._name_the_variables(loop.induction)
+
+    def _name_the_variables(self, induction: Induction) -> None:
+        show = self._show
+        show.new_name(induction.index, show.letters(induction.index.sort, induction.guard))
+        for each in induction.variables:
+            if each.next.op == "named" and each.next.tag == ("variable", each.name):
+                show.names[each.next] = show.argument(each.before.name) + "′"
+
+    # The statement
+
+    def statement(self) -> Iterator[Block]:
+        yield self._objects()
+        for is_loop, some in groupby(
+            self._conclusion.premises, key=lambda p: p.kind == "invariant"
+        ):
+            premises = [*some]
+            if not is_loop:
+                yield from self._explained(self._assumed("Assume that", premises))
+            for loop in self._loops:
+                yield from self._loop(loop) if loop.result in premises else ()
+        goal = self._conclusion.goal
+        displays = [Display(self._show(part)) for part in conjuncts(goal) or [goal]]
+        yield from self._explained(
+            ["Then, after the last round," if self._loops else "Then", *displays]
+        )
+
+    def _explained(self, blocks: Sequence[Block]) -> list[Block]:
+        return [*self._writer.definitions(), *blocks]
+
+    def _objects(self) -> str:
+        unknowns = [
+            u
+            for u in self._show.unknowns.values()
+            if " " not in u.name and u.of.__name__ != "Space"
+        ]
+        phrases = []
+        for (kind, many), some in groupby(unknowns, key=lambda u: (u.of.__name__, u.many)):
+            names = [math(self._show.argument(unknown.name)) for unknown in some]
+            one, several = _KINDS.get(kind, (f"a {kind.lower()}", f"{kind.lower()}s"))
+            what = (
+                f"{'lists' if names[1:] else 'a list'} of {several}"
+                if many
+                else several
+                if names[1:]
+                else one
+            )
+            phrases.append(f"{', '.join(names)} {'be ' * (not phrases)}{what}")
+        labeled = (
+            "Classifier",
+            "PartialClassifier",
+            "HypothesisClass",
+            "LabeledDistribution",
+            "Sample",
+        )
+        labels = next((u.labels for u in unknowns if u.of.__name__ in labeled), ())
+        space = (
+            f"a finite space {math('X')}"
+            + f" with labels {math(', '.join(map(self._show.label, labels)))}" * bool(labels)
+        )
+        return f"On {space}, let {listed(phrases)}." if phrases else f"Take {space}."
+
+    def _assumed(self, opening: str, premises: Iterable[Premise]) -> list[Block]:
+        shown = [
+            p for p in premises if p.kind == "case" or (p.kind == "assumed" and p in self._needed)
+        ]
+        displays = [
+            each for p in shown for each in self._labeled(p.formula, self._labels, _note(p))
+        ]
+        return [opening, *displays] if displays else []
+
+    def _labeled(self, formula: Term, labels: Iterator[str], note: str = "") -> Iterator[Display]:
+        for part in conjuncts(formula):
+            label = next(labels)
+            self._writer.labels |= dict.fromkeys([normal(part), *conjuncts(normal(part))], label)
+            yield Display(self._show(part), label, note)
+            note = ""
+
+    def _loop(self, loop: Loop) -> Iterator[Block]:
+        show, induction = self._show, loop.induction
+        starts = (
+            f"{show.argument(v.before.name)} = {show(_unnamed(v.initial))}"
+            for v in induction.variables
+        )
+        yield from self._explained(["Start from", *map(Display, starts)])
+        counting = (
+            induction.rounds
+            and f", with {math(show.argument(induction.rounds.name))} rounds before it"
+        )
+        yield f"For each {math(show.among(induction.index, induction.guard))} in turn{counting or ''}, compute"
+        values = (_unnamed(v.next) if v.next in show.names else v.next for v in induction.variables)
+        pairs = zip(induction.variables, values, strict=True)
+        displays = [
+            Display(f"{show.argument(v.before.name)}′ = {show(value)}") for v, value in pairs
+        ]
+        assumed = self._assumed("Assume that in each round", induction.premises)
+        yield from self._writer.definitions(Display(""))
+        yield from [*displays, "and go on with the primed values.", *assumed]
+
+    # The proof
+
+    def proof(self) -> Iterator[Block]:
+        for number, loop in enumerate(self._loops):
+            yield from self._induction(loop, "IJKLMN"[number % 6])
+        yield from self._writer.argument(self._reasonings[self._conclusion], "the claim")
+        premises = [
+            *self._conclusion.premises,
+            *(p for each in self._loops for p in each.induction.premises),
+        ]
+        unused = [
+            _note(p) or math(self._show(p.formula))
+            for p in premises
+            if p.kind == "assumed" and p not in self._needed
+        ]
+        if unused:
+            yield f"The claim also assumes {listed(dict.fromkeys(unused))}, which this proof does not need."
+            yield from self._writer.definitions()
+
+    def _induction(self, loop: Loop, letter: str) -> Iterator[Block]:
+        displays = [*self._labeled(loop.induction.invariant, (f"{letter}{i}" for i in count(1)))]
+        yield from self._writer.definitions()
+        yield from [
+            "We show by induction that this invariant holds before and after each round:",
+            *displays,
+        ]
+        yield Break("At the start.")
+        yield from self._writer.argument(self._reasonings[loop.entry], "the invariant")
+        yield Break("In a round.")
+        yield from self._writer.argument(
+            self._reasonings[loop.step], "the invariant for the primed values"
+        )
+        yield Break("At the end.")
+        ends = conjuncts(loop.result.formula)
+        for part, display in zip(
+            ends, displays if len(ends) == len(displays) else [], strict=False
+        ):
+            self._writer.labels |= dict.fromkeys(
+                [normal(part), *conjuncts(normal(part))], display.label
+            )
+
+
+def _unnamed(term: Term) -> Term:
+    return term.args[0] if term.op == "named" and term.tag.kind == "variable" else term
+
+
+def _note(premise: Premise) -> str:
+    """The name that the user gave it."""
+    is_named = premise.kind == "assumed" and premise.name and not premise.name.startswith("line ")
+    return f"“{plain(premise.name)}”" if is_named else ""

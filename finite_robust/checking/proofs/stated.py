@@ -1,0 +1,174 @@
+"""The claim as it was stated: its unknowns, its conclusions and its loops."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from finite_robust.checking.proofs.verbatim import (
+    conjunction,
+    formula,
+    mapped,
+    negation,
+    real,
+    replaced,
+)
+from finite_robust.checking.solver.front.notation import term_of
+from finite_robust.checking.solver.front.trace import TRACE, Script, Trace
+from finite_robust.checking.solver.front.unknowns import symbolic
+from finite_robust.checking.solver.front.values import Family
+from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
+from finite_robust.checking.solver.logic.building import (
+    apply,
+    eq,
+    instantiate,
+    ite,
+    le,
+    mul,
+    rebuild,
+    shift,
+)
+from finite_robust.checking.solver.logic.normal_form import compared
+from finite_robust.checking.solver.logic.terms import (
+    MINUS_ONE,
+    Binder,
+    Notation,
+    Sort,
+    Term,
+    bound,
+    make,
+    named,
+)
+
+
+def stated(unknown: Unknown) -> Term:
+    """The term for an unknown. For a class or a list, that of a member at some index."""
+    token = TRACE.set(Trace(Script(), (), None))
+    try:
+        value = symbolic(unknown)
+    finally:
+        TRACE.reset(token)
+    term = term_of(value.parts[0].element if type(value) is Family else value)
+    assert term is not None
+    return term
+
+
+def bare(term: Term) -> Term:
+    """Without the names around it."""
+    while term.op == "named":
+        term = term.args[0]
+    return term
+
+
+def reduced(term: Term) -> Term:
+    """With each unnamed function that is applied written out. What has a name stays as it is."""
+
+    def change(t: Term, _: int) -> Term | None:
+        if t.op == "named" or not t.args:
+            return t
+        args = [mapped(arg, change) for arg in t.args]
+        if t.op == "apply" and args[0].op == "lambda":
+            return reduced(instantiate(args[0].args[0], args[1]))
+        if t.op == "lambda" and args[0].op == "apply" and args[0].args[1] is bound(0, t.tag.sort):
+            if not args[0].args[0].uses(0):
+                return shift(args[0].args[0], -1)
+        if t.op == "ite" and t.sort in (Sort.SET, Sort.RELATION):
+            condition, a, b = (shift(arg, 1) for arg in args)
+            body = ite(condition, apply(a, bound(0)), apply(b, bound(0)))
+            return reduced(make("lambda", t.sort, Binder(Sort.POINT), [body]))
+        if (
+            t.op in ("eq", "le")
+            and args[0].sort is Sort.REAL
+            and "constant" in (args[0].op, args[1].op)
+        ):
+            return compared(eq if t.op == "eq" else le, *args)
+        return rebuild(t, args)
+
+    return mapped(term, change)
+
+
+def kept_whole(meaning: Term, arguments: Sequence[Term]) -> Term:
+    """The meaning of a call, in which `reduced` will leave the arguments as they are."""
+    parts = (part for each in arguments for part in (each.args if each.op == "bundle" else [each]))
+    functions = (
+        part
+        for part in parts
+        if part.op in ("lambda", "ite")
+        and part.args[0].op != "constant"
+        and reduced(part).op == part.op
+    )
+    return replaced(meaning, {part: named(Notation("variable", ""), part) for part in functions})
+
+
+def readable(term: Term) -> Term:
+    """With ∨, →, ∃, <, − and / where the solver spells them out."""
+    if term.op == "not":
+        return _denied(term.args[0])
+    if term.op == "add":
+        total, *rest = term.args
+        for each in rest:
+            is_negative = (
+                each.op == "mul" and each.args[0].op == "constant" and each.args[0].tag < 0
+            )
+            total = (
+                real("sub", total, mul(MINUS_ONE, each))
+                if is_negative
+                else real("add", total, each)
+            )
+        return total
+    if term.op == "mul" and term.args[-1].op == "inverse":
+        return real("div", mul(*term.args[:-1]), term.args[-1].args[0])
+    return term
+
+
+def _denied(term: Term) -> Term:
+    match term.op:
+        case "not":
+            return term.args[0]
+        case "le" | "lt":
+            return formula("lt" if term.op == "le" else "le", *term.args[::-1])
+        case "forall" | "exists":
+            op = "exists" if term.op == "forall" else "forall"
+            return make(op, Sort.BOOL, term.tag, [_denied(term.args[0])])
+        case "or":
+            return conjunction(map(_denied, term.args))
+        case "implies":
+            given = term.args[0].args if term.args[0].op == "and" else term.args[:1]
+            return conjunction([*given, _denied(term.args[1])])
+        case "and" if all(each.op in ("not", "exists", "or", "implies") for each in term.args):
+            return formula("or", *map(_denied, term.args))
+        case "and":
+            return formula("implies", conjunction(term.args[:-1]), _denied(term.args[-1]))
+    return negation(term)
+
+
+class Loop(NamedTuple):
+    induction: Induction
+    entry: Obligation
+    step: Obligation
+    result: Premise
+    """The invariant at the end, as what follows the loop knows it."""
+
+
+def _invariants(obligation: Obligation) -> list[Premise]:
+    return [premise for premise in obligation.premises if premise.kind == "invariant"]
+
+
+def loops(
+    conclusion: Obligation, obligations: Sequence[Obligation], inductions: Sequence[Induction]
+) -> list[Loop]:
+    """Those that lead up to a conclusion. The obligations come in the order of the code."""
+    earlier = obligations[: obligations.index(conclusion)][::-1]
+    steps = [each for each in obligations if each.kind == "step"]
+    found = []
+    for count, result in enumerate(_invariants(conclusion)):
+        entry = next(o for o in earlier if o.kind == "entry" and len(_invariants(o)) == count)
+        step = next(o for o in earlier if o.kind == "step" and len(_invariants(o)) == count + 1)
+        fitting = [
+            induction
+            for induction in [*inductions[steps.index(step) :], *inductions]
+            if induction.invariant is _invariants(step)[-1].formula
+            and {*induction.premises} <= {*step.premises}
+        ]
+        found.append(Loop(fitting[0], entry, step, result))
+    return found
