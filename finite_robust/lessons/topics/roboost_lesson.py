@@ -148,7 +148,7 @@ SCRIPT = Script(
     ),
     exercises=(
         Exercise(
-            "What does a round cover?",
+            "Find what a round covers",
             """Give the points x from which the selective classifier says h(x), whatever the
             adversary does. Robustness to U is not enough.""",
             """
