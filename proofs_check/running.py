@@ -15,13 +15,14 @@ _DEEP_SECONDS = 30
 
 def run(statement: Statement, *, deep: bool = False, lean: bool = False) -> Result:
     """Check every part and twin. A claim that raises makes its statement inconclusive."""
-    start = monotonic()
-    try:
-        findings = tuple(examine(part, deep=deep, lean=lean) for part in statement.parts)
-    except Exception as error:
-        failure = f"a claim raised {type(error).__name__}: {error}"
-        return Result(statement, (), monotonic() - start, failure)
-    return Result(statement, findings, monotonic() - start)
+    start, findings = monotonic(), []
+    for part in statement.parts:
+        try:
+            findings.append(examine(part, deep=deep, lean=lean))
+        except Exception as error:
+            failure = f"{part.claim.name} or its twin raised {type(error).__name__}: {error}"
+            return Result(statement, (), monotonic() - start, failure)
+    return Result(statement, tuple(findings), monotonic() - start)
 
 
 def examine(part: Part, *, deep: bool = False, lean: bool = False) -> Finding:

@@ -75,8 +75,9 @@ def holds(
     reconstructed: bool = False,
 ) -> Statement:
     """A statement whose every part must survive, while its broken twins do not."""
-    if not parts or any(part.broken is None and not part.fails_with for part in parts):
-        raise ValueError(f"{id} needs at least one part, and a broken twin for each")
+    twinned = {part.claim for part in parts if part.broken is not None or part.fails_with}
+    if not parts or any(part.claim not in twinned for part in parts):
+        raise ValueError(f"{id} needs at least one part, and a broken twin for each claim")
     return Statement(id, "holds", says, parts, formally, only, reconstructed)
 
 

@@ -96,6 +96,7 @@ STATEMENTS = (
         "Expanding the best label of a robust h gives a barely robust one.",
         Part(one_of_two_labels, broken=either_label),
         Part(one_of_three_labels, broken=one_of_the_first_two),
+        Part(one_of_three_labels, over=_three_labels, illustrates=True),
         Part(lemma_5_robustness, broken=robust_with_no_expansion),
         Part(
             the_library_finds_it,

@@ -196,6 +196,15 @@ def its_rounds_are_enough(beta: Beta, epsilon: Epsilon, fewer_rounds: int = 1) -
     return fr.at_most((1 - beta) ** (len(run.rounds) // fewer_rounds), epsilon / 2)
 
 
+def _tight_case(*names: str) -> dict[str, Any]:
+    """The worst learner's answers at β = 1/2 and ε = 1/32, where T = 6 leaves exactly ε/2."""
+    beta, epsilon = Fraction(1, 2), Fraction(1, 32)
+    run, U, P = _worst_run(beta, beta * epsilon / 2, 6, rounds=6)
+    hs, c = [r.hypothesis for r in run.rounds], fr.Classifier(U.space, label)
+    values = {"U": U, "hs": hs, "D": P.marginal(), "beta": beta, "c": c, "epsilon": epsilon}
+    return {name: [values[name]] for name in ("U", "hs", "D", "beta", *names)}
+
+
 # The twins need a counterexample and no proof, so they fix the numbers.
 
 
@@ -226,6 +235,7 @@ STATEMENTS = (
         "bmsz22/eq-10",
         "The uncovered mass shrinks by a factor of 1 − β in every round.",
         Part(eq_10, broken=eq_10_a_round_ahead),
+        Part(eq_10, over=_tight_case, illustrates=True),
         Part(eq_10_is_attained, fails_with={"more_rounds": 2}, illustrates=True),
         formally="For every $β$ and $T$: if each $h_t$ is robust to $V$ on a share $β$ of what is "
         "still uncovered, then $T$ rounds leave at most $(1−β)^T$ uncovered.",
@@ -253,6 +263,7 @@ STATEMENTS = (
         "bmsz22/theorem-1/exact",
         "RoBoost reaches robust risk ε, for every β, ε and distribution.",
         Part(theorem_1, broken=theorem_1_with_half_the_risk),
+        Part(theorem_1, over=lambda: _tight_case("c", "epsilon"), illustrates=True),
         Part(
             with_the_librarys_constants,
             fails_with={"fewer_rounds": 2, "more_error": 2},

@@ -108,7 +108,7 @@ STATEMENTS = (
         "With two labels and $U(x)$ not empty on the support, Theorem 4 makes that "
         "$((1−ε)/2 − τ, ε, 2δ)$-barely robust. The corollary prints $δ > δ_0$, which we read as "
         "$δ < δ_0$, and a confidence of $δ_0/T$ where Theorem 1 needs $δ_0/2T$.",
-        only="with $δ < δ_0$ and $δ_0/2T$, where it prints $δ > δ_0$ and $δ_0/T$",
+        only="with δ < δ₀ and δ₀/2T, where it prints δ > δ₀ and δ₀/T",
         reconstructed=True,
     ),
 )
