@@ -142,7 +142,8 @@ def _fit_through_parts(model: Any, rows: Array, answers: Array, weights: Array) 
             for method in ("fit", "score"):
                 if _takes_weights(part, method) and hasattr(part, f"set_{method}_request"):
                     getattr(part, f"set_{method}_request")(sample_weight=True)
-            if hasattr(scorer := getattr(part, "scoring", None), "set_score_request"):
+            scorer: Any = getattr(part, "scoring", None)
+            if hasattr(scorer, "set_score_request"):
                 scorer.set_score_request(sample_weight=True)
             elif isinstance(scorer, str) and hasattr(part, "cv"):
                 part.scoring = get_scorer(scorer).set_score_request(sample_weight=True)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Annotated
 
 import finite_robust as fr
+from proofs_check.classic.minimax import they_cost_as_with_one_more_copy, unseen_copies_cost_half
 from proofs_check.statement import Part, holds
 
 _E = Fraction(272, 100)
@@ -12,7 +13,6 @@ _E = Fraction(272, 100)
 Beta = Annotated[Fraction, [Fraction(1, 4), Fraction(1, 2), Fraction(3, 5)]]
 Slack = Annotated[Fraction, [Fraction(1, 10), Fraction(1, 20)]]
 Many = Annotated[int, [200, 600]]
-Few = Annotated[int, range(1, 4)]
 
 
 @cache
@@ -55,22 +55,6 @@ def an_error_of_half_beta_will_do(k: Many, beta: Beta, tau: Slack) -> fr.AtMost:
     return _within_chebyshev(k, beta, tau, beta / 2)
 
 
-def _least_risk(k: int, m: int) -> Fraction:
-    gadget = fr.constructions.barely_is_not_enough(k)
-    return fr.bayes_robust_risk(gadget.U, gadget.distributions, m)
-
-
-@fr.claim
-def no_learner_is_robust(k: Few, m: Few) -> fr.AtMost:
-    """Every learner has an expected robust risk of at least $½(1 − 1/k)^m$."""
-    return fr.at_most((1 - Fraction(1, k)) ** m / 2, _least_risk(k, m))
-
-
-@fr.claim
-def one_example_is_wasted(k: Few, m: Few) -> fr.AtMost:
-    return fr.at_most((1 - Fraction(1, k)) ** (m - 1) / 2, _least_risk(k, m))
-
-
 STATEMENTS = (
     holds(
         "beyond/error-scales-with-beta",
@@ -79,7 +63,7 @@ STATEMENTS = (
             barely_robust_on_every_distribution, fails_with={"less_failure": 32}, probability=True
         ),
         Part(barely_robust_on_many_copies, broken=an_error_of_half_beta_will_do, probability=True),
-        Part(no_learner_is_robust, broken=one_example_is_wasted),
+        Part(unseen_copies_cost_half, broken=they_cost_as_with_one_more_copy),
         formally="On the gadget of Theorem 6, label a seen copy constantly and rightly. On an "
         "unseen copy guess a constant with probability $β + τ$, and otherwise label $x^±$ by $±$. "
         "For every $k$ this is $(β, β/2 + τ, 5/(4·e·m·τ^2))$-barely robust for $V$, while every "

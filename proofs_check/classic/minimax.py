@@ -48,7 +48,7 @@ def _on_the_gadget(k: int, m: int) -> Fraction:
 
 @fr.claim
 def unseen_copies_cost_half(k: Points, m: Examples) -> fr.AtMost:
-    """On the gadget of Theorem 6 it is at least $½(1 − 1/k)^m$."""
+    """On the gadget of Theorem 6, every learner's worst risk is at least $½(1 − 1/k)^m$."""
     return fr.at_most((1 - Fraction(1, k)) ** m / 2, _on_the_gadget(k, m))
 
 

@@ -48,7 +48,8 @@ class Batch:
         vertex, part = divmod(corner, len(self.paths))
         simplex = self.simplex
         for step in self.paths[part].tolist():
-            simplex = simplex.split(*divmod(step, self.function.basis.size), 1, 1)[0]
+            i, j = divmod(step, self.function.basis.size)
+            simplex = simplex.split(i, j, 1, 1)[0]
         return simplex.approach(vertex)
 
     def parts(self, bar: Fraction, exact: bool) -> list[Batch]:
@@ -74,7 +75,7 @@ class Batch:
     def _halved(self, parts: Array) -> Batch:
         basis, edges = self.function.basis, self._edges(parts)
         values, unit, error = basis.prepared(self.values, self.unit, self.error, 2)
-        columns, parents, steps = [], [], []
+        columns, parents, steps = list[Array](), [], []
         for edge in np.unique(edges).tolist():
             some, (i, j) = parts[edges == edge], divmod(edge, basis.size)
             columns += basis.split(values.take(some, axis=1), i, j, 1, 1)

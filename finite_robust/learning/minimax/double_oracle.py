@@ -154,4 +154,4 @@ class DoubleOracle:
 def _rounded(probabilities: Array, unit: int) -> Array:
     """Whole numbers, none negative, that sum to `unit`, whatever has become of the floats."""
     sums = np.cumsum(np.nan_to_num(probabilities).clip(1e-300, 1))
-    return np.diff(np.rint(sums / sums[-1] * unit).astype(np.int64), prepend=0)
+    return np.asarray(np.diff(np.rint(sums / sums[-1] * unit), prepend=0), np.int64)

@@ -45,14 +45,12 @@ class Choices:
         _, orbits = connected_components(graph, directed=False)
         sample_of = np.repeat(np.arange(len(game.samples)), [*map(len, game.samples.values())])
         # Each orbit is known by its first play, which lies at the first sample of its block.
-        first, orbits = np.unique(
-            np.unique(orbits, return_index=True)[1][orbits], return_inverse=True
-        )
-        self.of_play: Array = orbits
+        firsts = np.unique(orbits, return_index=True)[1][orbits]
+        first, self.of_play = np.unique(firsts, return_inverse=True)
         self.count = len(first)
         self.starts: Array = np.unique(sample_of[first], return_index=True)[1]
         """Where each block starts."""
-        self.widths: Array = np.bincount(orbits[sample_of == sample_of[first][orbits]])
+        self.widths: Array = np.bincount(self.of_play[sample_of == sample_of[firsts]])
         """How many answers to one sample each choice stands for."""
         self.common_width = lcm(*set(self.widths.tolist()))
 
