@@ -184,3 +184,11 @@ def test_bad_arguments_are_named():
             fr.minimax_robust_risk(**{"H": H, "U": U, "m": 1} | change)
     with pytest.raises(fr.NotRealizableError, match="robust at any point"):
         fr.minimax_robust_risk([H[1]], fr.ball(H.space, 1), 1)
+
+
+def test_a_risk_that_peaks_along_a_ridge():
+    """The best learner never guesses, so only the mass p of the positive point matters."""
+    X = fr.line(8)
+    H = fr.HypothesisClass(X, [[+1 if x == one else -1 for x in X] for one in X])
+    best = fr.minimax_robust_risk(H, fr.identity(X), 2, seconds=None)
+    assert best.lower <= Fraction(4, 27) <= best.upper  # p(1 − p)² at p = 1/3

@@ -11,7 +11,7 @@ import pytest
 from finite_robust.learning.bernstein import supremum
 from finite_robust.learning.bernstein.basis import UNIT, Basis
 from finite_robust.learning.bernstein.cells import Cell
-from finite_robust.learning.bernstein.lumping import lumped
+from finite_robust.learning.bernstein.lumping import leveled, lumped
 from finite_robust.learning.bernstein.piecewise import Piecewise, heavier_than, positive
 from finite_robust.learning.bernstein.supremum import Search
 from tests.instances import seeded
@@ -185,3 +185,11 @@ def test_folding_keeps_exactly_the_descending_distributions():
     while cell.folds:
         [cell] = cell.parts(0, exact=True)
     assert [v.weights for v in cell.simplex.vertices] == np.tri(4, dtype=int).tolist()
+
+
+def test_leveling_raises_coefficients_until_two_indices_are_alike():
+    basis = Basis(3, 3)
+    even = np.array([100 * (a + c) ** 2 + 7 * b for a, b, c in basis.counts], object)
+    noisy = even - [c % 2 * min(a, 1) for a, _, c in basis.counts]
+    assert list(leveled(basis, noisy, 0)) == list(noisy) != list(even)
+    assert list(leveled(basis, noisy, 1)) == list(even)

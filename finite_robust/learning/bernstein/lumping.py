@@ -5,8 +5,11 @@ Its maximum would lie along a ridge, which takes very many cells to cover.
 
 from __future__ import annotations
 
-from itertools import chain, compress
+from itertools import chain, combinations, compress
 
+import numpy as np
+
+from finite_robust.kernels.bits import Array
 from finite_robust.learning.bernstein.basis import Basis
 from finite_robust.learning.bernstein.piecewise import Chances, Piecewise
 
@@ -38,3 +41,21 @@ def _alike(basis: Basis, chances: Chances, i: int, j: int) -> bool:
         for source, target in ((i, j), (j, i))
         if basis.counts[row][source]
     )
+
+
+def leveled(basis: Basis, coefficients: Array, slack: int) -> Array:
+    """Coefficients that are larger by at most `slack`, and tell fewer indices apart if they can.
+
+    The polynomial rises by at most as much.
+    """
+    groups, raised = np.eye(basis.size, dtype=int), coefficients
+    for i, j in combinations(range(basis.size), 2):
+        if groups[i, i] and groups[j, j]:
+            merged = groups.copy()
+            merged[j, i], merged[j, j] = 1, 0
+            classes = np.unique(basis.table @ merged, axis=0, return_inverse=True)[1].ravel()
+            highest = np.zeros_like(coefficients)
+            np.maximum.at(highest, classes, coefficients)
+            if (highest[classes] - coefficients).max() <= slack:
+                groups, raised = merged, highest[classes]
+    return raised

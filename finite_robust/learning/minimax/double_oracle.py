@@ -5,6 +5,7 @@ Floats only propose a learner and a prior. Both are then rounded, and their boun
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, log10
 from time import monotonic
@@ -22,6 +23,9 @@ _STARTS, _MANY_STARTS, _PEAKS = 8, 240, 8
 _APART, _NEAR = 0.03, 0.1
 """Distances between distributions: for two peaks to be new, and for one to stand in for another."""
 _MIX = 0.3
+_EVENED = 32
+_LEVELING = 0.7
+"""The share of the room under the aim that may be spent on merging examples."""
 _RESERVE = 0.2
 """The share of the time that is kept for bounding the best learner so far."""
 
@@ -56,7 +60,7 @@ class DoubleOracle:
                 truths, costs = list(self._pool), np.array(list(self._pool.values()))
                 learner, prior, value = equilibrium(costs, self.choices.starts, gap / 5, last_round)
                 self._forget(truths, prior)
-                likeliest = [truths[n] for n in np.argsort(-prior)]
+                likeliest = {truths[n]: prior[n] for n in np.argsort(-prior)}
                 # A learner fitted to the pool alone jumps about, so it is also tried near the best.
                 best = learner if best is None else best
                 for trial in (learner, _MIX * learner + (1 - _MIX) * best):
@@ -67,15 +71,18 @@ class DoubleOracle:
                 gap = max(min(gap, least - value), tolerance / 4)
                 is_late = monotonic() >= last_round
                 if least - value < tolerance / 2 or is_late:
-                    self._raise_lower(truths, costs, prior, value, last_round)
-                    self._lower_upper(best, least - value < tolerance, deadline)
+                    self._raise_lower(likeliest, value, last_round)
+                    self._lower_upper(best, least, deadline)
                     least, is_late = np.inf, is_late or monotonic() >= deadline
                 progress.advance()
 
-    def _add(self, risk: Risk, masses: Array) -> None:
+    def _truth(self, risk: Risk, masses: Array) -> Truth:
         # Masses are rounded one by one, so that equal ones stay equal, and orbits small.
         weights = np.rint(masses / masses.sum() * self._grain).astype(int)
-        truth = risk, tuple((weights // np.gcd.reduce(weights)).tolist())
+        return risk, tuple((weights // np.gcd.reduce(weights)).tolist())
+
+    def _add(self, risk: Risk, masses: Array) -> None:
+        truth = self._truth(risk, masses)
         self._pool[truth] = risk.costs(truth[1])
 
     def _forget(self, truths: list[Truth], prior: Array) -> None:
@@ -91,7 +98,9 @@ class DoubleOracle:
                 if not kept[place]:
                     del self._pool[truths[n]]
 
-    def _respond(self, learner: Array, value: float, likeliest: list[Truth], starts: int) -> float:
+    def _respond(
+        self, learner: Array, value: float, likeliest: Iterable[Truth], starts: int
+    ) -> float:
         """Add the peaks of the learner's risk that are above the value, and return the highest."""
         worst = 0.0
         for risk in self._risks:
@@ -99,9 +108,8 @@ class DoubleOracle:
             if coefficients.max() <= value:
                 worst = max(worst, coefficients.max())
                 continue
-            known = np.array([w for r, w in likeliest if r is risk][: 2 * _STARTS]).reshape(
-                -1, basis.size
-            )
+            own = [weights for other, weights in likeliest if other is risk]
+            known = np.reshape(own[: 2 * _STARTS], (-1, basis.size))
             highest = basis.table[np.argsort(-coefficients)[:_STARTS]]
             drawn = self._rng.dirichlet(np.full(basis.size, 0.5), starts)
             masses, heights = risk.climb(coefficients, np.vstack([known, highest, drawn]))
@@ -113,40 +121,50 @@ class DoubleOracle:
                     self._add(risk, masses[n])
         return worst
 
-    def _raise_lower(
-        self, truths: list[Truth], costs: Array, prior: Array, value: float, deadline: float
-    ) -> None:
-        """Keep only as many of the likeliest truths as the prior needs."""
-        order, count, slack = np.argsort(-prior), 1, float(self._tolerance) / 10
-        weights = prior[order]
-        while count < 2 * len(truths) and monotonic() < deadline:
-            _, few, kept = equilibrium(
-                costs[order[:count]], self.choices.starts, slack / 10, deadline
-            )
-            if kept > value - slack:
-                weights = few
+    def _raise_lower(self, prior: dict[Truth, float], value: float, deadline: float) -> None:
+        """Prefer a prior that is nearly as good, on fewer or more symmetric distributions."""
+        truths, weights = list(prior), np.array([*prior.values()])
+        slack = float(self._tolerance) / 10
+        evened = [
+            self._truth(risk, risk.alike @ masses / risk.alike.sum(axis=1))
+            for risk, masses in truths[:_EVENED]
+        ]
+        counts = [2**n for n in range(len(truths).bit_length() + 1)]
+        for some in [list(dict.fromkeys(evened)), *(truths[:count] for count in counts)]:
+            if monotonic() >= deadline:
                 break
-            count *= 2
-        shares = _rounded(weights, self.unit)
-        proposal = {truths[n]: int(share) for n, share in zip(order, shares, strict=False) if share}
+            costs = np.array([risk.costs(masses) for risk, masses in some])
+            _, few, kept = equilibrium(costs, self.choices.starts, slack / 10, deadline)
+            if kept > value - slack:
+                truths, weights = some, few
+                break
+        shares = _rounded(weights, self.unit).tolist()
+        proposal = {truth: share for truth, share in zip(truths, shares, strict=True) if share}
         if (lower := bayes_risk(self.choices, proposal)) > self.lower:
             self.lower, self.prior = lower, proposal
 
-    def _lower_upper(self, proposal: Array, is_close: bool, deadline: float) -> None:
+    def _lower_upper(self, proposal: Array, height: float, deadline: float) -> None:
         """Bound a learner's risk on all distributions, or find one that the climbs have missed.
 
-        A learner that is not close to the lower bound is bounded as tightly as time allows.
+        `height` is the highest peak found. If even that misses the aim, the bound is only as tight
+        as time allows.
         """
         blocks = np.split(proposal, self.choices.starts[1:])
         learner = np.concatenate([_rounded(block, self.unit) for block in blocks])
-        risks = {risk.polynomial(learner, self.unit): risk for risk in self._risks}
-        aim = self.lower + self._tolerance if is_close else None
-        search = Search(list(risks), self._tolerance / 10, aim)
+        aim = self.lower + self._tolerance
+        room = max(float(aim) - height, 0)
+        origins = {}
+        for risk in self._risks:
+            polynomial, kept = risk.polynomial(learner, self.unit, _LEVELING * room)
+            origins[polynomial] = risk, kept
+        search = Search(list(origins), self._tolerance / 10, aim if room else None)
         search.run(deadline)
         if search.upper <= self.upper:
             self.upper, self.learner = search.upper, learner
         _, polynomial, weights = search.witness()
-        risk, start = risks[polynomial], np.array([[weight / sum(weights) for weight in weights]])
+        risk, kept = origins[polynomial]
+        start = np.zeros((1, len(kept)))
+        start[0, kept] = [weight / sum(weights) for weight in weights]
         self._add(risk, start[0])
         self._add(risk, risk.climb(risk.matrix @ proposal, start)[0][0])
 

@@ -20,6 +20,7 @@ from scipy.special import gammaln
 from finite_robust.exact import ratio
 from finite_robust.kernels.bits import Array
 from finite_robust.learning.bernstein.basis import Basis
+from finite_robust.learning.bernstein.lumping import leveled, lumped
 from finite_robust.learning.bernstein.piecewise import Piecewise
 from finite_robust.learning.minimax.game import Game, counted
 from finite_robust.learning.minimax.symmetry import members, orbit, permuted
@@ -64,6 +65,11 @@ class Risk:
 
     def __init__(self, game: Game, choices: Choices, support: int, basis: Basis) -> None:
         self.examples, self.basis, self._choices = members(support), basis, choices
+        kinds = np.array(
+            [min(orbit(n, game.symmetries, lambda n, move: move[n])) for n in self.examples]
+        )
+        self.alike: Array = kinds[:, None] == kinds
+        """Whether some symmetry takes one example to another."""
         entries = []
         for row, counts in enumerate(basis.counts):
             for place, left_out in enumerate(self.examples):
@@ -127,15 +133,19 @@ class Risk:
     def denominator(self) -> int:
         return self.basis.degree * self._choices.common_width
 
-    def polynomial(self, learner: Array, unit: int) -> Piecewise:
-        """The exact risk of a learner whose probabilities are whole multiples of 1 / `unit`."""
+    def polynomial(self, learner: Array, unit: int, slack: float) -> tuple[Piecewise, list[bool]]:
+        """At least the risk of a learner whose probabilities are whole multiples of 1 / `unit`.
+
+        It is higher by at most `slack`, and lives on the examples that are marked.
+        """
         errors, choices = self._errors, self._choices
         each = learner.astype(object) * (choices.common_width // choices.widths.astype(object))
         tops = np.zeros(len(self.basis.counts), object)
         np.add.at(tops, errors.row, each[errors.col] * errors.data.astype(object))
+        tops = leveled(self.basis, tops, int(slack * unit * self.denominator))
         everywhere = frozenset([(1,) * self.basis.size])
         column = {row: Fraction(top, unit * self.denominator) for row, top in enumerate(tops)}
-        return Piecewise(self.basis, {everywhere: column})
+        return lumped(self.basis, {everywhere: column})
 
 
 def risks_of(game: Game, choices: Choices) -> list[Risk]:

@@ -30,6 +30,7 @@ from finite_robust.errors import (
     NotRealizableError,
     OutOfTimeError,
 )
+from finite_robust.exact import Mass
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.text import brief, plural
 from finite_robust.kernels.weights import from_pairs
@@ -119,7 +120,7 @@ def _read_concepts(concepts: Iterable[Classifier], deadline: float) -> Iterator[
 
 def _require_time(deadline: float, goal: str) -> None:
     if monotonic() >= deadline:
-        raise OutOfTimeError(f"time ran out before {goal}; raise seconds=", Fraction(0), _CERTAIN)
+        raise OutOfTimeError(f"time ran out before {goal}; raise seconds=", Mass(0), Mass(1))
 
 
 def _samples(size: int, m: int) -> int:
