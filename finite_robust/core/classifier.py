@@ -74,7 +74,7 @@ class Classifier(Immutable):
         numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
         parts = split_numbers(np.asarray(values)) if numeric else _split(values)
         parts.pop(ABSTAIN, None)
-        admit(parts)
+        admit(parts, typed=True)
         self._by_label = MappingProxyType({y: space.region_of(parts[y]) for y in in_order(parts)})
 
     @classmethod

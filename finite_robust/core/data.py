@@ -194,6 +194,7 @@ class LabeledDistribution(Data):
 
     def __init__(self, space: Space, masses: Mapping[Any, Any]) -> None:
         self._fill(space, read_labeled_weights(space, masses, normalized=True))
+        admit(self.weights, typed=True)
 
     @classmethod
     def from_weights(cls, space: Space, weights: Mapping[Any, Any]) -> LabeledDistribution:
@@ -246,6 +247,7 @@ class Sample(Data):
         self._fill(
             space, weights_by_label(space, read_collection(examples, "the examples"), repeat(1))
         )
+        admit(self.weights, typed=True)
 
     def count(self, example: tuple[Any, Any]) -> int:
         """How often the example occurs."""

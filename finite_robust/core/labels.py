@@ -76,9 +76,11 @@ def read_label(value: Any) -> Hashable:
     return label
 
 
-def require_known(label: Hashable, listed: Iterable[Hashable] = ()) -> None:
+def require_known(label: Hashable, listed: Collection[Hashable] = ()) -> None:
     """Inside a claim, refuse to look for a label that neither it nor the object at hand has."""
     known = CLAIM_LABELS.get()
+    if isinstance(known, _BesideOnes) and label == 0 and set(listed) <= {1}:
+        return
     if known and label not in known and label is not ABSTAIN and set(listed) <= set(known):
         raise InvalidInputError(
             f"{brief(label)} is not a label of this claim, whose labels are "
@@ -87,11 +89,20 @@ def require_known(label: Hashable, listed: Iterable[Hashable] = ()) -> None:
         )
 
 
-def admit(labels: Iterable[Hashable]) -> None:
-    """A claim that builds an object with labels of its own may then ask for any."""
+def admit(labels: Collection[Hashable], typed: bool = False) -> None:
+    """A claim that builds an object with labels of its own may then ask for any.
+
+    If it `typed` them point by point and all are 1, it may have meant the labels 0 and 1.
+    """
     known = CLAIM_LABELS.get()
     if known and not set(labels) <= {*known, ABSTAIN}:
         CLAIM_LABELS.set(None)
+    elif known and typed and set(labels) <= {1}:
+        CLAIM_LABELS.set(_BesideOnes(known))
+
+
+class _BesideOnes(tuple[Hashable, ...]):
+    """A claim's labels, once it may ask for 0 of an object that has no label but 1."""
 
 
 class _ClaimLabel(int):
