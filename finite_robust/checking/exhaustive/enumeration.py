@@ -38,7 +38,7 @@ class Kind:
     values: Callable[[Space, Labels], Iterator[Any]]
     only: str = ""
     """What the listing is restricted to, if the type has infinitely many values."""
-    whole_up_to: int = 0
+    whole_up_to: int = -1
     """The number of points up to which that restriction leaves out nothing."""
 
 
