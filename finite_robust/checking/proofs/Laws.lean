@@ -125,6 +125,10 @@ theorem sum_mul [Finite α] (c : Rat) (hf : sum f = a) : ∑ x : α, c * f x = c
 
 theorem sum_itself [Finite α] (f : α → Rat) : sum f = sum f := rfl
 
+theorem sum_where [Finite α] (w : α → Rat) (p : α → Prop) :
+    ∑ x : α, (if p x then w x else 0) = ∑ x : α, w x * (if p x then 1 else 0) :=
+  same_sum _ _ fun x => by split <;> simp
+
 theorem sum_zero [Finite α] (_ : α → Rat) : ∑ x : α, 0 = 0 := by simpa using sum_mul (f := fun _ : α => 0) 0 rfl
 
 theorem sum_point [Finite α] (t : α) (c : Rat) : ∑ x : α, (if x = t then c else 0) = c := by

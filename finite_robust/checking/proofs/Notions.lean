@@ -1,5 +1,6 @@
 set_option linter.unusedVariables false
 set_option linter.unusedSimpArgs false
+set_option linter.unusedSectionVars false
 set_option autoImplicit false
 set_option maxRecDepth 10000
 noncomputable section

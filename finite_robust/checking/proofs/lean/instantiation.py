@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 from finite_robust.checking.proofs.exact_check import is_comparison, slack, truth
@@ -15,7 +15,8 @@ from finite_robust.checking.proofs.verbatim import meaning, negation, outside_bi
 from finite_robust.checking.solver.logic.normal_form import is_indicator
 from finite_robust.checking.solver.logic.terms import Sort, Term, is_weight, subterms, variable
 
-_MOST_LAWS = 2500
+_MOST_WORK = 150_000
+"""Counts each formula in each round, and each instance that is looked at."""
 _ELEMENTS = (Sort.POINT, Sort.INDEX, Sort.SET)
 
 
@@ -37,18 +38,20 @@ class _Search:
         self._generation: dict[Term, int] = {}
         self._elements: dict[Term, list[Term]] = {}
         self._formulas: list[Term] = []
+        self._work = 0
         self._powers: list[Term] = []
         self._stated: set[Term] = set()
         """The terms that were there before any difference of two counts."""
         self._assert(skeleton(negation(goal)))
-        for law in hints:
+        for law in [*hints, *_between_sides(goal)]:
             self._add(law)
 
     def run(self) -> list[Law] | None:
         sources = self._broken_instances, _products, self._expansions, self._congruences
-        while (answer := self._ground.contradictory()) is False and len(self._laws) < _MOST_LAWS:
+        while (answer := self._ground.contradictory()) is False and self._work < _MOST_WORK:
             model, before = self._ground.model(), len(self._laws)
             case = relevant(self._formulas, model)
+            self._work += len(self._formulas)
             for source in sources:
                 for law in [*source(case, model)]:
                     self._add(law)
@@ -115,6 +118,7 @@ class _Search:
         for forall in self._binders(case):
             if case.get(forall):
                 known = [each for each in elements if each.sort is forall.tag.sort]
+                self._work += len(known)
                 for element in known:
                     if (forall, element) not in self._instances:
                         law = laws.instance(forall, element)
@@ -134,7 +138,7 @@ class _Search:
 
     def _expansions(self, case: dict[Term, bool], _: object) -> Iterator[Law]:
         def rank(term: Term) -> int:
-            return self._age(term) + (term.op == "integral")
+            return self._age(term) + 2 * (term.op == "integral")
 
         waiting = [t for t in self._binders(case) if not case.get(t) and t not in self._expanded]
         first = min(map(rank, waiting), default=0)
@@ -153,6 +157,17 @@ class _Search:
             are_counts = all(t.op == "integral" and is_indicator(t.args[1]) for t in (a, b))
             if are_counts and (a.tag, a.args[0]) == (b.tag, b.args[0]) and {a, b} <= self._stated:
                 yield laws.difference(a, b)
+
+
+def _between_sides(goal: Term) -> Iterator[Law]:
+    """Two normal forms of one term may differ inside a sum. These laws look there first."""
+    if goal.op in ("implies", "iff", "eq"):
+        sides = [[t for t in outside_binders([meaning(side)]) if t.binds] for side in goal.args]
+        left, right = ([t for t in own if t not in other] for own, other in (sides, sides[::-1]))
+        for a, b in product(left, right):
+            is_alike = (a.op, a.tag) == (b.op, b.tag) and a.op != "forall"
+            if is_alike and (a.op != "integral" or a.args[0] is b.args[0]):
+                yield laws.congruence(a, b, assumed=False)
 
 
 def _is_opaque(term: Term) -> bool:

@@ -24,7 +24,7 @@ from finite_robust.checking.proofs.verbatim import (
 )
 from finite_robust.checking.solver.back.smt import WITNESS
 from finite_robust.checking.solver.logic.building import and_, conjuncts, indicator, ite, lt, not_
-from finite_robust.checking.solver.logic.normal_form import named_point, normal, pieces
+from finite_robust.checking.solver.logic.normal_form import is_indicator, named_point, normal, pieces
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     ZERO,
@@ -237,6 +237,13 @@ def _whole(total: Term) -> _Sum:
     return _Sum(summand(total), total, Use("sum_itself", (function(total, summand(total)),)))
 
 
+def _where(mass: Term) -> _Sum:
+    """With the summand as a claim writes it."""
+    weight, condition = mass.args[0], mass.args[1].args[0]
+    proof = Use("sum_where", (function(mass, weight), function(mass, condition)))
+    return _Sum(real("ite", condition, weight, ZERO), mass, proof)
+
+
 def _zero(binder: Term) -> _Sum:
     return _Sum(ZERO, ZERO, Use("sum_zero", (function(binder, ZERO),)))
 
@@ -263,7 +270,8 @@ def _split(total: Term) -> Law:
             only_there = real("ite", formula("eq", bound(0), t), value, ZERO)
             parts.append(_scaled(outer, _Sum(only_there, value, Use("sum_point", (t, value)))))
         elif value is not ZERO:
-            parts.append(_scaled(outer, _whole(value)))
+            whole = _where(value) if value.op == "integral" and value.args[1].op == "ite" and is_indicator(value.args[1]) else _whole(value)
+            parts.append(whole if outer is ONE else _scaled(outer, whole))
     return _same_total(total, _whole(total), _total(total, parts))
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from finite_robust.checking.proofs.ground import Ground
-from finite_robust.checking.proofs.verbatim import formula, negation, skeleton
+from finite_robust.checking.proofs.verbatim import formula, negation, outside_binders, replaced, skeleton
 from finite_robust.checking.solver.logic.normal_form import is_indicator
 from finite_robust.checking.solver.logic.terms import FALSE, ONE, ZERO, Sort, Term, make, variable
 
@@ -200,8 +200,17 @@ class _Solver:
             return None
         literals, hypotheses = zip(*(stated[each] for each in core), strict=True)
         lemma = reduce(lambda rest, first: formula("implies", first, rest), hypotheses[::-1], FALSE)
-        meant = tuple((v, node) for node, v in self._variables.items() if v in lemma.free)
-        return Conflict(literals, lemma=lemma, values=meant)
+        general = {each: variable(each.sort) for each in _unknowns(lemma)}
+        meant = tuple((v, term) for term, v in (self._variables | general).items())
+        return Conflict(literals, lemma=replaced(lemma, general), values=meant)
+
+
+def _unknowns(lemma: Term) -> list[Term]:
+    """Those that can be any value, so that one lemma serves for many. Equal points forbid that."""
+    terms = [*outside_binders([lemma])]
+    if any(t.op in ("eq", "ite") and t.args[1].sort not in (Sort.REAL, Sort.BOOL) for t in terms):
+        return []
+    return [t for t in terms if t.sort is Sort.REAL and (t.binds or t.op == "atom")]
 
 
 def _is_weighted_indicator(term: Term) -> bool:

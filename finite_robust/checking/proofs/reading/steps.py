@@ -107,6 +107,7 @@ class Writer:
         self._instantiated = {
             fact.about[0] for fact in reasoning.facts if fact.reason == "instance"
         }
+        self._has_cleared = any(fact.reason == "cleared" for fact in reasoning.facts)
         self._extrema: set[Term] = set()
         steps, blocks = self._merged(reasoning.facts), []
         if reasoning.sums == [] and {s.fact.reason for s in steps} <= {
@@ -332,7 +333,7 @@ class Writer:
         if not sums:
             return [self._by_logic(formulas)]
         # That a denominator has the sign that the premises give it needs no line of its own.
-        sums = [each for each in sums if not self._is_of_signs(each)] or sums
+        sums = [each for each in sums if not (self._has_cleared and self._is_of_signs(each))] or sums
         lines = dict.fromkeys(self._sum(each, sums) for each in sums)
         if sum(len(f"{case}{total}") for case, total, _ in lines) > _LONGEST_ENDING:
             has_products = any(
