@@ -103,7 +103,7 @@ class Solving:
                 return
             work = max(_WORK_FOR_ONE, (deadline - monotonic()) / 4 if deadline < inf else 0)
             # The search on small spaces shares only the front end with the proof, and checks it.
-            self._session.allow(work / 8, deadline)
+            self._session.allow(_WORK_FOR_ONE / 20, deadline)
             self._small.search(_CROSS_CHECKED_POINTS)
             if self.tally.counterexample is None:
                 arguments = self._arguments(work, deadline)

@@ -64,7 +64,11 @@ def separating(point: Vector, vectors: Sequence[Vector], *, is_round: bool) -> C
         rows = LinearConstraint(np.vstack([outside / gap, 1e3 * inside]), ub=limits)
         options: Any = {"node_limit": _MOST_NODES}
         found = milp(
-            costs, integrality=costs.astype(int), bounds=Bounds(0, _SMALL), constraints=rows, options=options
+            costs,
+            integrality=costs.astype(int),
+            bounds=Bounds(0, _SMALL),
+            constraints=rows,
+            options=options,
         )
         if found.x is not None:
             rounded = np.rint(found.x).astype(int)

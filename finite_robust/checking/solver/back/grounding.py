@@ -15,6 +15,7 @@ from finite_robust.checking.solver.logic.terms import (
     Binder,
     Sort,
     Term,
+    bound,
     is_weight,
     make,
     subterms,
@@ -102,9 +103,15 @@ class Grounding:
         return found
 
     def _note(self, formula: Term, origins: frozenset[Term]) -> None:
-        """A maximum's own definition asks nothing more of it."""
+        """A maximum's own definition asks nothing more of it. A member's region is a set to try."""
         for term, up in polarities(formula, origins):
             self._wanted.setdefault((term, up), origins)
+        for term in in_view([formula]):
+            *given, last = term.args or [term]
+            is_unary = term.op == "atom" and last.op == "bound" and not any(t.loose for t in given)
+            if is_unary and given and term.sort is Sort.BOOL and last.sort is Sort.POINT:
+                member = make("atom", Sort.BOOL, term.tag, [*given, bound(0)])
+                self._sets[make("lambda", Sort.SET, Binder(Sort.POINT), [member])] = None
 
     def _is_new(self, *key: object) -> bool:
         is_new = key not in self._done

@@ -56,7 +56,8 @@ class _Search:
         self._facts: dict[Term, Fact] = {}
         self._cleared: set[Term] = set()
         self._consistent: set[frozenset[Term]] = set()
-        self._knows_signs = False
+        self._lifts: list[Term] = []
+        self._cones: list[Cone] = []
         self._stated = [fact.formula for fact in facts]
         self._learn(facts)
 
@@ -89,38 +90,32 @@ class _Search:
         """Each stage gives the search more to work with, and makes it slower."""
         self._learn(self._grounding.facts(self._stated, thorough=False))
         self._learn(laws.of_powers(self._facts))
-        self._prepare(lifted=False)
-        if not (self._view.factors and any(cone.is_round for cone in self._cones)):
-            yield
-        if self._view.factors and self._cones:
-            self._prepare(lifted=True)
-            yield
-        self._knows_signs = True
-        if (
-            self._learn([*laws.of_supports(self._facts), *laws.of_points(self._facts)])
-            or self._view.factors
-        ):
-            self._prepare(lifted=True)
-            yield
+        yield from self._cones_for(with_signs=False)
+        if self._learn([*laws.of_supports(self._facts), *laws.of_points(self._facts)]):
+            yield from self._cones_for(with_signs=True)
         is_more = self._learn(self._grounding.facts(self._stated, thorough=True))
-        if self._learn([*laws.of_points(self._facts), *laws.of_failures(self._facts)]) or is_more:
+        if self._learn(laws.of_points(self._facts)) or is_more:
             self._learn(laws.of_supports(self._facts))
-            self._prepare(lifted=True)
-            yield
+            yield from self._cones_for(with_signs=True)
+        if self._learn(laws.of_failures(self._facts)):
+            self._learn(laws.of_supports(self._facts))
+            yield from self._cones_for(with_signs=True)
 
-    def _prepare(self, *, lifted: bool) -> None:
-        """Make the cones. If `lifted`, a lemma may multiply a sum by a number inside it."""
-        self._learn(
-            lemma([(1, ONE, s)])
-            for s in laws.leaves(self._facts, "integral")
-            if is_indicator(s.args[1])
-        )
-        self._view = view = View(list(self._facts), with_signs=self._knows_signs)
-        self._lifts = view.factors[:_MOST_FACTORS] if lifted else []
-        for term in *view.fixed, *self._lifts:
+    def _cones_for(self, *, with_signs: bool) -> Iterator[None]:
+        """Small cones first. Then those in which a lemma may compare weights, and scale a sum."""
+        integrals = laws.leaves(self._facts, "integral")
+        self._learn(lemma([(1, ONE, each)]) for each in integrals if is_indicator(each.args[1]))
+        self._view = view = View(list(self._facts), with_signs=with_signs)
+        factors = view.factors[:_MOST_FACTORS] if integrals else []
+        for term in *view.fixed, *factors:
             self._arithmetic.encoding.watched(term)
-        together = groups(view.integrals, list(view.sentences))
-        self._cones = [Cone(self._session, some, self._lifts) for some in together]
+        small, large = groups(integrals, []), groups(integrals, list(view.sentences))
+        self._lifts, self._cones = [], [Cone(self._session, some, []) for some in small]
+        if not (factors and any(cone.is_round for cone in self._cones)):
+            yield
+        if factors or large != small:
+            self._lifts, self._cones = factors, [Cone(self._session, s, factors) for s in large]
+            yield
 
     def _refute(self, model: Model) -> bool:
         """Learn something that the model breaks, if there is anything."""

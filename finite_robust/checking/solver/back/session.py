@@ -18,6 +18,7 @@ STEPS_PER_SECOND = 4_000_000
 """Roughly, on an idle machine."""
 _STEPS_PER_CALL = 16_000
 """What our own work around a call costs, in the same unit."""
+_SLACK = 2.5
 _POLL = 0.05
 _DIGITS = 30
 
@@ -38,7 +39,7 @@ class Session:
         # The garbage collector frees z3's objects on any thread, even while it is solving.
         z3.Z3_enable_concurrent_dec_ref(self.context.ref())
         self._on_wait, self._counted = on_wait, 0
-        self.steps_left, self.deadline = inf, inf
+        self.steps_left = self.deadline = self._last_resort = inf
 
     def __enter__(self) -> Self:
         self._thread = ThreadPoolExecutor(max_workers=1)
@@ -49,6 +50,13 @@ class Session:
 
     def allow(self, seconds_of_work: float, deadline: float = inf) -> None:
         self.steps_left, self.deadline = seconds_of_work * STEPS_PER_SECOND, deadline
+        # z3 counts some of its work on products not at all, and processor time must bound that.
+        self._last_resort = process_time() + _SLACK * seconds_of_work
+
+    @property
+    def _is_over(self) -> bool:
+        late = monotonic() >= self.deadline or process_time() >= self._last_resort
+        return late or self.steps_left <= 0
 
     @property
     def work_left(self) -> float:
@@ -56,12 +64,11 @@ class Session:
 
     def check(self, solver: Any, seconds_of_work: float, assumptions: Sequence[Any] = ()) -> bool:
         """Whether there is a model."""
-        if self.steps_left <= 0 or monotonic() >= self.deadline:
+        if self._is_over:
             raise Exhausted
         steps = min(seconds_of_work * STEPS_PER_SECOND, self.steps_left, 2**31)
         solver.set("rlimit", int(steps) + 1)
-        # z3 counts some of its work on products not at all. Processor time is the last resort.
-        end = process_time() + 1 + 3 * steps / STEPS_PER_SECOND
+        end = process_time() + 0.5 + _SLACK * steps / STEPS_PER_SECOND
         call = self._thread.submit(solver.check, *assumptions)
         try:
             while (
@@ -78,7 +85,7 @@ class Session:
         self.steps_left -= (counted - self._counted) % 2**32 + _STEPS_PER_CALL
         self._counted = counted
         if call.result() == z3.unknown:
-            raise Exhausted if self.steps_left <= 0 or monotonic() >= self.deadline else Undecided
+            raise Exhausted if self._is_over else Undecided
         return bool(call.result() == z3.sat)
 
     def _steps_so_far(self, solver: Any) -> int:

@@ -114,7 +114,7 @@ def call(function: Any, /, *arguments: Any, **named: Any) -> Any:
     if type(function) is FunctionType and not function.__code__.co_filename.startswith(_HOME):
         return read_function(function)(*arguments, **named)
     if function is functools.partial:
-        return functools.partial(*arguments, **named)
+        return functools.partial(arguments[0], *arguments[1:], **named)
 
     def plainly(*values: Any) -> Any:
         by_name = dict(zip(named, values[len(arguments) :], strict=True))
