@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, islice
 from math import inf
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from finite_robust.checking.solver.engine import Solving
     from finite_robust.checking.solver.supremum import Supremum
 
+_LONGER_LISTS = (4, 5, 6, 7, 9)
 _COUNTED_SIZES = 10**4
 
 
@@ -114,7 +116,7 @@ class Engines:
             most = min(most, tally.points_of(tally.counterexample) - 1)
         return most if tally.too_large is None else min(most, tally.too_large[0] - 1)
 
-    def list(self, deadline: float, budget: float = inf, most_points: float = inf) -> None:
+    def enumerate(self, deadline: float, budget: float = inf, most_points: float = inf) -> None:
         if not self.drawn:
             found = self.tally.counterexample
             budget = budget if budget == inf else min(budget, ceiling("instances"))
@@ -175,6 +177,30 @@ class Engines:
         if self.can_solve and not self.tally.claim.is_objective and self.ruled_out < points:
             self.solver().search(points, min(deadline, self.deadline), work)
             self._hear(self.solver().tally)
+
+    def solve_longer_lists(self, deadline: float, work: float) -> None:
+        """The solver's search again, for each of some lengths. It only looks for a counterexample."""
+        for solving in self._for_longer_lists:
+            share = (deadline - monotonic()) / 2
+            if self.tally.counterexample is None and share > 0:
+                solving.search(self.most_points, monotonic() + share, work / 2)
+                self._hear(solving.tally)
+        self._for_longer_lists.sort(key=lambda s: s.finished or s.covered >= self.most_points)
+
+    @cached_property
+    def _for_longer_lists(self) -> list[Solving]:
+        from finite_robust.checking.solver.engine import Solving
+
+        def of_length(length: int) -> Solving:
+            fixed: dict[str, Any] = {"lengths": range(length, length + 1), "any_length": False}
+            domains = {
+                name: replace(d, **fixed) if isinstance(d, Free) and d.any_length else d
+                for name, d in self.tally.domains.items()
+            }
+            return Solving(Tally(self.tally.claim, domains))
+
+        applies = self.any_length and self.can_solve and not self.tally.claim.is_objective
+        return [*map(of_length, _LONGER_LISTS)] if applies else []
 
     def _hear(self, theirs: Tally) -> None:
         """Run here those of the solver's instances that matter."""

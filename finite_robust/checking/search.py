@@ -30,13 +30,13 @@ class Search(Engines):
     def automatically(self) -> None:
         """A quick look, a proof if there is one, and then all the engines by turns."""
         few = self.total <= min(SHORT_INSTANCES, ceiling("instances")) and not self.restrictions
-        self.list(self._in(1 / 10), _OPENING_INSTANCES, self.most_points)
+        self.enumerate(self._in(1 / 10), _OPENING_INSTANCES, self.most_points)
         if not self._is_over and not few and not self.options.examples:
             self.draw(self._in(1 / 10), _OPENING_EXAMPLES)
         if self.tally.counterexample is None:
             self._try_to_prove()
         if few and not self._is_over:
-            self.list(inf)
+            self.enumerate(inf)
         if self.options.is_short:
             self._briefly()
         else:
@@ -63,12 +63,12 @@ class Search(Engines):
         if self.bounded and not self.options.is_short:
             self.listing.most_reordered = ceiling("instances")
         if self.options.is_timed and not self.bounded:
-            self.list(inf)
+            self.enumerate(inf)
         elif self.options.is_timed or self.total <= ceiling("instances"):
             self._to_the_end()
         else:  # a refusal must be quick, but a small counterexample is a better answer
             deadline = monotonic() + (0.5 if self.bounded else FULL_SECONDS)
-            self.list(deadline, SHORT_INSTANCES, self.most_points)
+            self.enumerate(deadline, SHORT_INSTANCES, self.most_points)
             if self.bounded and self.tally.counterexample is None and not self.tally.too_large:
                 advice = 'Ask for fewer points, or give seconds= or engine="random".'
                 within("instances", int(self.total), "this check has at least", advice)
@@ -101,11 +101,11 @@ class Search(Engines):
 
     def _try_to_prove(self) -> None:
         """Random instances are a second witness to a proof, and show how tight the claim is."""
-        is_objective, is_timed = self.tally.claim.is_objective, self.options.is_timed
+        is_objective = self.tally.claim.is_objective
         if self.options.most_points <= _UNPROVED_POINTS and not is_objective:
             return
         if not (is_objective and self.total <= ceiling("instances") and not self.restrictions):
-            self.prove(self._in(3 / 4) if is_timed else inf)
+            self._prove_patiently()
         if self.proof is None and self.supremum is None:
             return
         self.draw(self._in(1 / 20), min(_OPENING_EXAMPLES, self._examples))
@@ -117,6 +117,22 @@ class Search(Engines):
                 self.supremum = None
         elif record.inequality.lhs < record.inequality.rhs and not self.options.is_short:
             self.tighten(min(self.deadline, monotonic() + 1))
+
+    def _prove_patiently(self) -> None:
+        """Most proofs are quick, and failure is slow. So a long attempt waits for some draws."""
+        last = self._in(3 / 4) if self.options.is_timed else inf
+        pause = self._in(1 / 12)
+        if self.options.budget >= FULL_SECONDS and pause < inf:
+            self.prove(pause)
+            if monotonic() < pause or self._is_over:
+                return
+            self.solve(self._in(1 / 30), _FIRST_TURN)
+            if not self._is_over:
+                self.draw(self._in(1 / 10), self._examples)
+            if self.tally.counterexample is not None:
+                return
+            self.solving = None  # a fresh start, so that the outcome does not depend on the pause
+        self.prove(last)
 
     def _briefly(self) -> None:
         for step in (
@@ -151,6 +167,8 @@ class Search(Engines):
         if not self._is_over:
             self.solve(after(1), turn)
         if not self._is_over:
+            self.solve_longer_lists(after(1), turn)
+        if not self._is_over:
             self._list_unsolved(after(self._listing_turns(end - monotonic())), inf)
 
     def _listing_turns(self, seconds: float) -> float:
@@ -166,7 +184,7 @@ class Search(Engines):
         """The listing adds nothing while a solver is ahead of it."""
         if self.solved <= self.listing.points:
             is_open = self.bounded or self.options.is_timed
-            self.list(deadline, budget, inf if is_open else self.most_points)
+            self.enumerate(deadline, budget, inf if is_open else self.most_points)
 
     def _note_missing_draws(self) -> None:
         asked = self.options.examples and not self.sampling.finished and not self._is_over
@@ -178,7 +196,7 @@ class Search(Engines):
         if self.is_covered or self.drawn or not self.bounded:
             return
         if self.options.is_timed or self.total <= ceiling("instances"):
-            self.list(inf)
+            self.enumerate(inf)
             if self.listing.stage is not None and not self.listing.is_stuck:
                 self.cut_short = "time ran out"
 
@@ -188,7 +206,7 @@ class Search(Engines):
         if tally.counterexample is None or self.listed is not None:
             return
         if self.finder != "exhaustive":
-            self.list(self._in(1 / 10), _SIMPLEST, self.most_points + 1)
+            self.enumerate(self._in(1 / 10), _SIMPLEST, self.most_points + 1)
         most = inf
         while self.ruled_out < self.most_points < most:
             most = self.most_points
@@ -205,8 +223,9 @@ class Search(Engines):
     def _list_smaller(self, deadline: float) -> None:
         """Only where that can show that the counterexample is a smallest one."""
         last = Stage(any_set(self.most_points), tuple(self.tally.domains.values()))
-        if not self.drawn and not self.restrictions and last.count <= SHORT_INSTANCES:
-            self.list(deadline, 2 * SHORT_INSTANCES, self.most_points)
+        leaves_out = self.drawn or self.restrictions or self.any_length or self.tally.notes.opened
+        if not leaves_out and last.count <= SHORT_INSTANCES:
+            self.enumerate(deadline, 2 * SHORT_INSTANCES, self.most_points)
 
     def _draw_smaller(self) -> bool:
         if self.listed is not None or self.drawn or self.ruled_out >= self.most_points:
