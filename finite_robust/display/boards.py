@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
 from finite_robust.core.arguments import named_items
@@ -13,9 +14,9 @@ from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
-from finite_robust.display.captions import number
+from finite_robust.display.captions import Key, number
 from finite_robust.display.layers import Layer
-from finite_robust.display.palette import Palette
+from finite_robust.display.palette import MISTAKE, RETURN, WITNESS, Palette
 from finite_robust.display.scene import LONGEST, Formula, Latex, clipped
 from finite_robust.errors import InvalidInputError, TooLargeError
 from finite_robust.formatting.text import brief, magnitude, name_of, show
@@ -84,6 +85,11 @@ class Board:
         for _, h in self.all(Classifier):
             answers.update(h.labels, [ABSTAIN] if h.region(ABSTAIN) else [])
         return Palette(answers)
+
+    def keys(self) -> list[Key]:
+        """The legend of its marks, besides the labels and the attacks."""
+        used = any(move.back for move in self.arrows), self.highlighted, any(self.mistakes.values())
+        return [*compress((RETURN, WITNESS, MISTAKE), used)]
 
     def attacked(self, h: Classifier, U: Perturbation, data: Data) -> Board:
         """With an arrow for each attack, or a row of the attacked points if they are many."""

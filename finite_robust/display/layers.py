@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -33,6 +35,12 @@ class Spots(NamedTuple):
     def each(self) -> Iterator[tuple[int, Style, float]]:
         styles = map(self.styles.__getitem__, self.codes.tolist())
         return zip(self.indices.tolist(), styles, self.amounts.tolist(), strict=True)
+
+    def places(self) -> list[tuple[int, int]]:
+        """Each spot is the k-th of so many at its point."""
+        indices, turns = self.indices.tolist(), defaultdict[int, Iterator[int]](itertools.count)
+        crowds = Counter(indices)
+        return [(next(turns[i]), crowds[i]) for i in indices]
 
     def blended(self, pixel: Array, count: int, ground: Color = WHITE) -> Array:
         """The color of each of `count` pixels, when point i of the space falls on `pixel[i]`.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -18,16 +17,7 @@ from finite_robust.core.space import Space
 from finite_robust.display.boards import Arrow, Board, row_name
 from finite_robust.display.captions import Key, captioned, round_step
 from finite_robust.display.layers import Layer, Spots, amount_text, spots_of
-from finite_robust.display.palette import (
-    ATTACK,
-    MISTAKE,
-    PLAIN,
-    RETURN,
-    WITNESS,
-    Palette,
-    cross,
-    ring,
-)
+from finite_robust.display.palette import ATTACK, PLAIN, Palette, cross, ring
 from finite_robust.display.scene import (
     FAINT,
     GRAY,
@@ -62,7 +52,7 @@ def is_plane(space: Space) -> bool:
 def plane(board: Board) -> Scene:
     """The panels go in reading order. Attacks are marked on the first classifier's."""
     space, palette, notes = board.space, board.palette(), list(board.notes)
-    frame = _Frame(board, palette)
+    frame = _Panel(board, palette)
     rows = board.all(Classifier, Region, Measure, Perturbation) or [("", space.nothing())]
     target = next(iter(board.all(Classifier)), rows[0])
     most = 1 if frame.height < frame.width / 4 else 2 if len(rows) == 4 else 3
@@ -82,12 +72,10 @@ def plane(board: Board) -> Scene:
         keys.append(ATTACK)
     if any(move.x == move.z for move in board.arrows):
         keys.append(Key(lambda at: ring(at, 0.22), "attack with z = x"))
-    keys += [RETURN] * any(move.back for move in board.arrows)
-    keys += [WITNESS] * bool(board.highlighted) + [MISTAKE] * any(board.mistakes.values())
-    return captioned(scene, board.title, notes, keys)
+    return captioned(scene, board.title, notes, keys + board.keys())
 
 
-class _Frame:
+class _Panel:
     """Where the points lie in a panel. A grid reads as its array does: (i, j) is in row i."""
 
     def __init__(self, board: Board, palette: Palette) -> None:
@@ -185,14 +173,13 @@ class _Frame:
 
     def _masses(self, spots: Spots) -> Scene:
         """Areas are in proportion to mass, down to a dot. The labels of a point share its room."""
-        crowds, placed = Counter(spots.indices.tolist()), Counter[int]()
-        room = max(0.9 * self.radius, min(0.16, 1.2 / math.sqrt(1 + len(crowds))))
-        radius = room / max(crowds.values(), default=1)
+        places, points = spots.places(), len(np.unique(spots.indices))
+        room = max(0.9 * self.radius, min(0.16, 1.2 / math.sqrt(1 + points)))
+        radius = room / max((crowd for _, crowd in places), default=1)
         scene: Scene = []
-        for i, style, amount in spots.each():
+        for (i, style, amount), (k, crowd) in zip(spots.each(), places, strict=True):
             x, y = self.at(i)
-            x += radius * (2 * placed[i] + 1 - crowds[i])
-            placed[i] += 1
+            x += radius * (2 * k + 1 - crowd)
             scene += style.mark((x, y), max(radius * math.sqrt(amount), 0.04))
         return scene
 

@@ -36,18 +36,39 @@ def run_chart(run: Run, extra: Sequence[Row]) -> Chart:
             f"a run of {run.name} has its own data: draw it alone, or say which round= to draw "
             "beside the other objects"
         )
+    if isinstance(run, AgnosticRun):
+        return _agnostic_chart(run)
     if isinstance(run, SelectiveBoostRun):
-        curves: dict[str, Sequence[float]] = {
-            "robust risk of the vote": [float(run.rounds[t].robust_risk) for t in shown],
-            "robust mass": [float(run.rounds[t].robust_mass) for t in shown],
-        }
-        chart = Chart(f"{run.name}: the vote after each round", [], shown, curves)
+        chart = _selective_chart(run, shown)
     elif isinstance(run, RoBoostRun):
         chart = _cascade_chart(run, shown)
     else:
-        run = run.robustified if isinstance(run, AgnosticRun) else run
         chart = _vote_chart(run, shown)
     return chart._replace(notes=[*filter(None, [run.broken_promise]), *chart.notes])
+
+
+def _agnostic_chart(run: AgnosticRun) -> Chart:
+    """The curves speak only of the examples that were kept, so the notes speak of all."""
+    chart = run_chart(run.robustified, ())
+    whole = (
+        f"robust risk {number(run.robust_risk)} on all the data; the curves leave out "
+        f"{plural(len(run.dropped), 'dropped example')}"
+    )
+    return chart._replace(
+        title=f"{run.name}: the vote after each round", notes=[whole, *chart.notes]
+    )
+
+
+def _selective_chart(run: SelectiveBoostRun, shown: list[int]) -> Chart:
+    """The bound rests on the learner's promise, so a run that broke it has none."""
+    curves: dict[str, Sequence[float]] = {
+        "robust risk of the vote": [float(run.rounds[t].robust_risk) for t in shown],
+        "robust mass": [float(run.rounds[t].robust_mass) for t in shown],
+    }
+    limits = [float(1 - run.gamma**2) ** ((t + 1) / 2) for t in shown]
+    bound = None if run.broken_promise else ("bound: √(1 − γ²) per round", limits)
+    notes = [f"γ = {number(run.gamma)}"]
+    return Chart(f"{run.name}: the vote after each round", notes, shown, curves, bound)
 
 
 def _cascade_chart(run: RoBoostRun, shown: list[int]) -> Chart:

@@ -15,7 +15,7 @@ from finite_robust.algorithms.online_runs import OnlineRound, OnlineRun
 from finite_robust.algorithms.roboost_runs import RoBoostRound, RoBoostRun
 from finite_robust.algorithms.selective_boost_runs import SelectiveBoostRound, SelectiveBoostRun
 from finite_robust.core.data import Sample
-from finite_robust.core.region import union
+from finite_robust.core.region import Region, union
 from finite_robust.core.vote import first_answer, majority
 from finite_robust.display.boards import Arrow, Board, Links, Row
 from finite_robust.display.captions import number, subscript
@@ -128,15 +128,25 @@ def _weights(run: Run, shown: list[int]) -> Board:
         r, name = rounds_of(run)[t], f"D{subscript(t)}"
         weights = r.data if isinstance(r, RoBoostRound) else r.weights
         rows += [(name, weights), (f"h{subscript(t)}", r.hypothesis)]
-        missed = r.mistakes if isinstance(r, AlphaBoostRound) else ~r.robust_region
-        mistakes[name] = missed & weights.support
+        mistakes[name] = _missed(r) & weights.support
     note = "the examples that a round gets wrong weigh more in the next"
     if not isinstance(run, AlphaBoostRun):
-        note = "a cross marks an example at which the round's hypothesis is not robust"
+        fault = "wrong or " * isinstance(run, SelectiveBoostRun) + "not robust"
+        note = f"a cross marks an example at which the round's hypothesis is {fault}"
     if len(shown) < len(run.rounds):
         note += f"; {len(shown)} of {plural(len(run.rounds), 'round')} are drawn"
     rows.append(("predictor", run.predictor))
     return Board(run.predictor.space, rows, f"{run.name}: the weights", [note], mistakes=mistakes)
+
+
+def _missed(r: AlphaBoostRound | RoBoostRound | SelectiveBoostRound) -> Region:
+    """The points with an example that gains weight against the others."""
+    if isinstance(r, AlphaBoostRound):
+        return r.mistakes
+    if isinstance(r, RoBoostRound):
+        return ~r.robust_region
+    wrong = (R - r.hypothesis.region(y) for y, R in r.weights.regions().items())
+    return union([~r.robust_region, *wrong], r.hypothesis.space)
 
 
 def _inflation(run: RobustifyRun, t: int) -> Board:

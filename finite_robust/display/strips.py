@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -17,16 +16,7 @@ from finite_robust.core.region import Region
 from finite_robust.display.boards import Arrow, Board, Links, row_name, value_names
 from finite_robust.display.captions import captioned, round_step
 from finite_robust.display.layers import Layer, Spots, amount_text, spots_of
-from finite_robust.display.palette import (
-    ATTACK,
-    MISTAKE,
-    PLAIN,
-    RETURN,
-    WITNESS,
-    Style,
-    cross,
-    highlight,
-)
+from finite_robust.display.palette import ATTACK, PLAIN, Style, cross, highlight
 from finite_robust.display.scene import (
     FAINT,
     GRAY,
@@ -90,8 +80,7 @@ def strip(board: Board) -> Scene:
     if board.space.size > _PIXELS:
         notes.append("neighboring points are blended")
     keys = sheet.palette.keys(marks=False, lettered=sheet.pitch > 0.4)
-    keys += [ATTACK] * bool(board.arrows) + [RETURN] * any(move.back for move in board.arrows)
-    keys += [WITNESS] * bool(board.highlighted) + [MISTAKE] * any(board.mistakes.values())
+    keys += [ATTACK] * bool(board.arrows) + board.keys()
     return captioned(sheet.scene, board.title, notes, keys)
 
 
@@ -195,14 +184,9 @@ class _Sheet:
         return len(self.board.slots) if isinstance(measure, Data) else 0
 
     def _places(self, measure: Measure, spots: Spots) -> list[tuple[int, int]]:
-        """Each bar is the k-th of so many at its point."""
         if isinstance(measure, Data) and (crowd := self._slots(measure)):
             return [(self.board.slots.index(measure.labels[k]), crowd) for k in spots.codes]
-        crowds, placed, places = Counter(spots.indices.tolist()), Counter[int](), []
-        for i in spots.indices.tolist():
-            places.append((placed[i], crowds[i]))
-            placed[i] += 1
-        return places
+        return spots.places()
 
     def _nodes(
         self, row: str, role: Any, y: float, size: Place, shift: float = 0, detail: int = 0

@@ -13,6 +13,7 @@ from finite_robust.checking.claims import Claim
 from finite_robust.checking.why.reasons import Reason, Status, reason_for
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
+from finite_robust.core.labels import CLAIM_LABELS
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
 from finite_robust.display.exhibits import Exhibit
@@ -35,7 +36,7 @@ _SPACE = "the space"
 
 
 @dataclass(frozen=True)
-class _State:
+class _Snapshot:
     instance: dict[str, Any]
     space: Space | None
     reason: Reason | None
@@ -54,15 +55,15 @@ class Workbench(Live, Viewable):
             raise InvalidInputError("there is nothing to explore: try fr.explore(U=U, h=h, P=P)")
         self.claim = claim
         self.point_arguments = claim.point_arguments if claim else ()
-        self._states: list[_State] = []
+        self._states: list[_Snapshot] = []
         self._enter(dict(instance), space)
 
     def _enter(self, instance: dict[str, Any], space: Space | None) -> None:
         space = space_under(instance) or space
         if space is not None:
             space.indices_of([*self._marked(instance).values()])  # refuses a stray point
-        reason = reason_for(self.claim, instance) if self.claim else None
-        self._states.append(_State(instance, space, reason))
+        reason = _checked(self.claim, instance) if self.claim else None
+        self._states.append(_Snapshot(instance, space, reason))
         self.refresh()
 
     def _marked(self, instance: Mapping[str, Any]) -> dict[str, Hashable]:
@@ -172,6 +173,17 @@ class Workbench(Live, Viewable):
         from finite_robust.workbench.bench_page import BenchPage
 
         return BenchPage(self)
+
+
+def _checked(claim: Claim, instance: Mapping[str, Any]) -> Reason:
+    """As in `check`, a label that the claim lacks is an error, if the instance has the claim's."""
+    labeled = (value for _, value in flattened(instance) if isinstance(value, Classifier | Data))
+    standard = {y for value in labeled for y in value.labels} == set(claim.labels)
+    token = CLAIM_LABELS.set(claim.labels if standard else None)
+    try:
+        return reason_for(claim, instance)
+    finally:
+        CLAIM_LABELS.reset(token)
 
 
 def _risks(values: Mapping[str, Any]) -> Iterator[tuple[str, Fraction]]:

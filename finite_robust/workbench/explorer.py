@@ -21,7 +21,7 @@ def explore(subject: Run, /, **objects: Any) -> Player: ...
 def explore(
     subject: Callable[..., Any] | Verdict | Mapping[str, Any] | None = None, /, **objects: Any
 ) -> Workbench: ...
-def explore(subject: Any = None, /, **objects: Any) -> Workbench | Player:
+def explore(subject: Any = None, /, *unnamed: Any, **objects: Any) -> Workbench | Player:
     """A workbench, which keeps a claim beside an instance and rechecks it after each edit.
 
     The keywords are the claim's arguments. One that is left out starts as a plain object of its
@@ -37,6 +37,8 @@ def explore(subject: Any = None, /, **objects: Any) -> Workbench | Player:
     U.is_symmetric() is false
       0 → 2 is an edge, and 2 → 0 is not
     """
+    if unnamed:
+        raise InvalidInputError(f"give {brief(unnamed[0])} a name, as in fr.explore(U=U, h=h)")
     if isinstance(subject, Run):
         return Player(subject, objects)
     if isinstance(subject, Verdict):

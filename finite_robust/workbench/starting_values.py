@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -87,7 +88,7 @@ def _plain(domain: Any, space: Space, claim: Claim) -> Any:
 
 def read_like(old: Any, new: Any, name: str) -> Any:
     """A value to take the place of another: "--+" for a classifier, or 0.1 for a fraction."""
-    if isinstance(old, Fraction) or (isinstance(new, float) and not isinstance(old, float)):
+    if isinstance(old, Fraction) or (isinstance(new, float) and math.isfinite(new)):
         return fraction(new, name)
     if isinstance(old, Data):
         return expect(new, Data, name)

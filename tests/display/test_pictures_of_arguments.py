@@ -8,6 +8,7 @@ import pytest
 import finite_robust as fr
 from finite_robust.display.construction_pictures import construction_board
 from finite_robust.display.exhibits import exhibit_of
+from finite_robust.display.run_charts import run_chart
 from finite_robust.display.run_pictures import run_view
 from finite_robust.display.scene import ALARM, HIGHLIGHT, Node, Path
 from finite_robust.display.subjects import scene_of
@@ -128,3 +129,23 @@ def test_the_arguments_compile_and_are_drawn_inside_their_figures(pdflatex):
 def test_a_wrong_view_is_named(options, message):
     with pytest.raises(fr.InvalidInputError, match=message):
         fr.draw(fr.alpha_boost(WEAK, fr.inflate(V, S)), **options)
+
+
+def test_a_selective_vote_is_drawn_with_its_bound_only_if_the_promise_held():
+    X = fr.line(8)
+    U, P = fr.ball(X, 1), fr.uniform(X, [0, 1, 6, 7]).labeled(fr.Classifier(X, "----++++"))
+    rates = {"beta": "3/4", "error": "1/4", "rounds": 2}
+    kept = fr.scripted([fr.Classifier(X, h) for h in ("-----+++", "---+++++")])
+    chart = run_chart(fr.selective_boost(kept, U, P, **rates), ())
+    assert chart.bound[1] == pytest.approx([(15 / 16) ** 0.5, 15 / 16])
+    broken = fr.selective_boost(lambda _: fr.Classifier(X, "+" * 8), U, P, **rates)
+    assert run_chart(broken, ()).bound is None
+    # A constant is robust everywhere, and wrong at 0 and 1.
+    assert run_view(broken, "weights", 0, ()).mistakes == {"D₀": {0, 1}}
+
+
+def test_an_agnostic_chart_gives_the_risk_on_all_the_data():
+    run = fr.agnostic_robustify(WEAK, V, S.with_example(1, "+"), among=fr.intervals(L), rng=0)
+    chart = run_chart(run, ())
+    assert chart.title.startswith("Agnostic")
+    assert chart.notes[0].startswith("robust risk 1/6 on all the data")

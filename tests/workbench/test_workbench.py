@@ -181,3 +181,25 @@ def test_a_player_steps_through_a_run():
     assert {f"α-Boost, round {t}" for t in range(3)} <= said
     with pytest.raises(fr.InvalidInputError, match="no round 3"):
         player.round = 3
+
+
+def test_a_label_that_the_claim_lacks_is_an_error_as_in_check():
+    def nothing_negative(h):
+        return not h.region(0)
+
+    bench = fr.explore(nothing_negative, h=h)
+    assert (bench.status, "0 is not a label" in bench.why) == ("raises", True)
+    assert fr.explore(nothing_negative, h=fr.Classifier(X, [0, 1, 1])).status == "fails"
+
+
+def test_floats_are_read_as_in_check():
+    wrong_once = {"h": h.flip(0), "P": P}
+    assert fr.explore(lambda h, P: fr.risk(h, P) in {0, 1 / 3}, **wrong_once).status == "holds"
+    bench = fr.explore(lambda h, e=0.5: 1 - e == Fraction(3, 10), h=h)
+    bench["e"] = 0.7
+    assert bench.status == "holds"
+
+
+def test_objects_without_names_are_refused():
+    with pytest.raises(fr.InvalidInputError, match="a name"):
+        fr.explore(no_harm, U, h, P)

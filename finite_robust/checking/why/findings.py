@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from itertools import islice
 from typing import Any, NamedTuple
 
-from finite_robust.checking.why.traced_parts import Part, Turn
+from finite_robust.checking.why.traced_parts import LoopTurn, TracedPart
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.core.labels import ABSTAIN
@@ -42,7 +42,7 @@ class Witnesses:
         self.points[x] = None
         return brief(x)
 
-    def _move(self, relation: Part, x: Hashable, w: Hashable) -> str:
+    def _move(self, relation: TracedPart, x: Hashable, w: Hashable) -> str:
         V, source = relation.value, relation.source
         bases = [] if any(V is U for U in self._given) else self._given
         if source.function == "Perturbation.overlap":
@@ -55,7 +55,7 @@ class Witnesses:
         self.moves[Move(V, (x, w))] = None
         return f"{brief(x)} → {brief(w)}"
 
-    def of_turn(self, turn: Turn) -> str:
+    def of_turn(self, turn: LoopTurn) -> str:
         """The edge that a loop over U(x) has taken, if it is such a loop."""
         source = turn.source.source
         if isinstance(source.value, Data):
@@ -66,7 +66,7 @@ class Witnesses:
             return ""
         return self._move(source.arguments[0], source.arguments[1].value, turn.item)
 
-    def of_call(self, call: Part) -> Iterator[str]:
+    def of_call(self, call: TracedPart) -> Iterator[str]:
         parts = call.arguments
         match _spelled(call):
             case "robust_risk", h, U, data:
@@ -96,7 +96,7 @@ class Witnesses:
             case "Region.isdisjoint", A, Set() as B if not call.value:
                 yield f"{self._point(next(x for x in A if x in B))} is in both"
 
-    def of_inclusion(self, small: Part, large: Part) -> Iterator[str | Part]:
+    def of_inclusion(self, small: TracedPart, large: TracedPart) -> Iterator[str | TracedPart]:
         """What the one has and the other lacks, if anything."""
         said = f"{small.text} and not in {large.text}"
         match small.value, large.value:
@@ -113,7 +113,7 @@ class Witnesses:
             case Perturbation() as U, Perturbation() as V if U.space == V.space and not U <= V:
                 yield f"{self._move(small, *_extra_edge(U, V))} is in {said}"
 
-    def of_difference(self, left: Part, right: Part) -> Iterator[str | Part]:
+    def of_difference(self, left: TracedPart, right: TracedPart) -> Iterator[str | TracedPart]:
         match left.value, right.value:
             case Classifier() as g, Classifier() as h if g.space == h.space:
                 for x in islice((x for x in g.space if g(x) != h(x)), 1):
@@ -121,7 +121,7 @@ class Witnesses:
         yield from self.of_inclusion(left, right)
         yield from self.of_inclusion(right, left)
 
-    def of_member(self, region: Part, x: Hashable) -> Iterator[str | Part]:
+    def of_member(self, region: TracedPart, x: Hashable) -> Iterator[str | TracedPart]:
         """Why x is in a set, or is not. A part among the sentences is a condition to explain."""
         part = region.source
         if isinstance(part.node, ast.BinOp | ast.UnaryOp):
@@ -136,7 +136,7 @@ class Witnesses:
         elif isinstance(part.value, Region) and x in part.value.space:
             yield from self._of_operator(part, x)
 
-    def _of_operator(self, call: Part, x: Hashable) -> Iterator[str]:
+    def _of_operator(self, call: TracedPart, x: Hashable) -> Iterator[str]:
         parts, inside = call.arguments, x in call.value
         match _spelled(call):
             case "robust_region", h, _ if h(x) is ABSTAIN:
@@ -160,7 +160,7 @@ class Witnesses:
                 yield f"by {self._move(parts[0], w, x)}"
 
 
-def _spelled(call: Part) -> list[Any]:
+def _spelled(call: TracedPart) -> list[Any]:
     return [call.function, *(argument.value for argument in call.arguments)]
 
 
@@ -168,11 +168,11 @@ def _extra_edge(U: Perturbation, V: Perturbation) -> tuple[Hashable, Hashable]:
     return next((x, z) for x in U.space for z in U(x) - V(x))
 
 
-def _operand(part: Part) -> str:
+def _operand(part: TracedPart) -> str:
     return f"({part.text})" if isinstance(part.node, ast.BinOp | ast.IfExp) else part.text
 
 
-def _answer(h: Part, x: Hashable) -> str:
+def _answer(h: TracedPart, x: Hashable) -> str:
     answer = h.value(x)
     return f"{_operand(h)}({brief(x)}) = {answer if answer is ABSTAIN else brief(answer)}"
 

@@ -13,10 +13,11 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from finite_robust.chance.float_sets import with_float_sets
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.why.findings import Move, Witnesses
-from finite_robust.checking.why.traced_parts import Part, Turn, same, value_text
+from finite_robust.checking.why.traced_parts import LoopTurn, TracedPart, same, value_text
 from finite_robust.checking.why.tracing import Tracer, truth
 from finite_robust.checking.why.watching import last_steps
 from finite_robust.core.classifier import Classifier
@@ -53,10 +54,10 @@ class Reason:
 
 def reason_for(claim: Claim, instance: Mapping[str, Any]) -> Reason:
     """The status comes from the claim itself. A second run, which is traced, explains it."""
-    status, outcome = _outcome(claim, instance)
+    status, outcome = _outcome(claim.having(function=with_float_sets(claim.function)), instance)
     if status == "raises":
         return Reason(status, (f"{claim.name} raises {type(outcome).__name__}: {outcome}",))
-    tracer, writer = Tracer(), _Writer(instance)
+    tracer, writer = Tracer(), _ReasonWriter(instance)
     again, _ = _outcome(tracer.callee(claim), instance)
     line = tracer.stack[0].origin
     if status == "unmet":
@@ -89,14 +90,14 @@ def _outcome(claim: Claim, instance: Mapping[str, Any]) -> tuple[Status, Any]:
     return "holds" if result else "fails", result
 
 
-def _premise(call: Part) -> Part | None:
+def _premise(call: TracedPart) -> TracedPart | None:
     """The condition of the `assume` that has raised."""
     if call.function != "assume":
         return None
     return next((part for part in call.operands[1:] if not truth(part.value)), None)
 
 
-class _Writer:
+class _ReasonWriter:
     """Writes `expression = value`, and indented below it what that value came from."""
 
     def __init__(self, instance: Mapping[str, Any]) -> None:
@@ -112,15 +113,15 @@ class _Writer:
         if len(self.lines) <= _LINES:
             self.lines.append("  " * depth + (text if len(self.lines) < _LINES else "..."))
 
-    def _tell(self, depth: int, findings: Iterable[str | Part]) -> None:
+    def _tell(self, depth: int, findings: Iterable[str | TracedPart]) -> None:
         for finding in dict.fromkeys(findings):
-            if isinstance(finding, Part):
+            if isinstance(finding, TracedPart):
                 self.explain_case(finding, depth)
             else:
                 self.say(depth, finding)
                 self.findings.append(finding)
 
-    def explain_case(self, part: Part, depth: int, witness: bool = True) -> None:
+    def explain_case(self, part: TracedPart, depth: int, witness: bool = True) -> None:
         """A part inside loops, with the values of their variables. A witness is highlighted."""
         outer = self._said, self._looping
         if part.turns:
@@ -131,7 +132,7 @@ class _Writer:
         self.explain(part, depth)
         self._said, self._looping = outer
 
-    def explain(self, part: Part, depth: int) -> None:
+    def explain(self, part: TracedPart, depth: int) -> None:
         if depth > _DEEPEST or len(self.lines) > _LINES:
             return
         statement = self._statement(part)
@@ -142,7 +143,7 @@ class _Writer:
             self.say(depth, statement)
         self._explain_inside(part, depth + bool(statement))
 
-    def _statement(self, part: Part) -> str:
+    def _statement(self, part: TracedPart) -> str:
         """Nothing for a constant, an object of the instance, or what has no short form."""
         value, text = part.value, part.text
         if isinstance(part.node, ast.Constant):
@@ -159,7 +160,7 @@ class _Writer:
             return ""
         return f"{text} = {value_text(value)}"
 
-    def _explain_inside(self, part: Part, depth: int) -> None:
+    def _explain_inside(self, part: TracedPart, depth: int) -> None:
         node, operands = part.node, part.operands
         if isinstance(part.source.node, _COMPREHENSION) or isinstance(part.value, Iterator):
             return
@@ -185,8 +186,8 @@ class _Writer:
             self._tell(depth, self._compared(sign, operands[0], operands[1], truth(part.value)))
 
     def _compared(
-        self, sign: ast.cmpop, left: Part, right: Part, true: bool | None
-    ) -> Iterator[str | Part]:
+        self, sign: ast.cmpop, left: TracedPart, right: TracedPart, true: bool | None
+    ) -> Iterator[str | TracedPart]:
         if isinstance(sign, ast.In | ast.NotIn):
             if isinstance(left.value, Hashable):
                 yield from self.witnesses.of_member(right, left.value)
@@ -197,7 +198,7 @@ class _Writer:
         elif not true and isinstance(sign, ast.Gt | ast.GtE):
             yield from self.witnesses.of_inclusion(right, left)
 
-    def _explain_cases(self, call: Part, depth: int) -> None:
+    def _explain_cases(self, call: TracedPart, depth: int) -> None:
         """The case that decides the call, or else the first cases or terms."""
         items = call.operands[0].source if call.operands else call
         if not isinstance(items.node, ast.GeneratorExp | ast.ListComp | ast.SetComp):
@@ -225,7 +226,7 @@ class _Writer:
             self.say(depth, "and more")
 
 
-def _is_worth_saying(part: Part) -> bool:
+def _is_worth_saying(part: TracedPart) -> bool:
     """Not for a module, or for a number or a set that is written out."""
     if isinstance(part.value, ModuleType) or part.text == value_text(part.value):
         return False
@@ -234,10 +235,10 @@ def _is_worth_saying(part: Part) -> bool:
     return any(isinstance(node, ast.Name) for node in ast.walk(part.node))
 
 
-def _variables(turn: Turn) -> Iterator[str]:
+def _variables(turn: LoopTurn) -> Iterator[str]:
     target, item, source = turn
     if isinstance(target, ast.Tuple) and isinstance(item, tuple) and len(item) == len(target.elts):
         for name, value in zip(target.elts, item, strict=True):
-            yield from _variables(Turn(name, value, source))
+            yield from _variables(LoopTurn(name, value, source))
     else:
         yield f"{ast.unparse(target)} = {value_text(item)}"

@@ -23,29 +23,29 @@ _LONGEST, _COPIED = 110, 1000
 _MUTABLE = set, list
 
 
-class Turn(NamedTuple):
+class LoopTurn(NamedTuple):
     """The state of a loop, `for target in source`."""
 
     target: ast.expr
     item: Any
-    source: Part
+    source: TracedPart
 
 
 @dataclass(eq=False, repr=False)
-class Part:
+class TracedPart:
     node: ast.expr
     value: Any = None
-    inner: dict[ast.AST, Part] = field(default_factory=dict)
+    inner: dict[ast.AST, TracedPart] = field(default_factory=dict)
     """The last value of each expression that was evaluated for this one."""
-    origin: Part | None = None
+    origin: TracedPart | None = None
     """What a helper returned, what a variable was set to, or the `if` around a `return False`."""
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[LoopTurn, ...] = ()
     """The loops around a `return`, an `assume`, or an element or condition of a comprehension."""
-    cases: list[Part] = field(default_factory=list)
+    cases: list[TracedPart] = field(default_factory=list)
     """The first few true and false elements and conditions of the comprehensions that it read."""
     function: str = ""
     """Of a call of the library or a builtin: its qualified name, such as `Perturbation.box`."""
-    arguments: list[Part] = field(default_factory=list)
+    arguments: list[TracedPart] = field(default_factory=list)
     """Of such a call: in the order of the signature, with the object of a method first."""
 
     @cached_property
@@ -53,7 +53,7 @@ class Part:
         return clipped(ast.unparse(_AsTyped().visit(deepcopy(self.node))), _LONGEST)
 
     @property
-    def operands(self) -> list[Part]:
+    def operands(self) -> list[TracedPart]:
         """Those of its own subexpressions that were evaluated, from left to right."""
         nodes = (
             n.value if isinstance(n, ast.keyword) else n for n in ast.iter_child_nodes(self.node)
@@ -61,7 +61,7 @@ class Part:
         return self.arguments or [self.inner[node] for node in nodes if node in self.inner]
 
     @property
-    def source(self) -> Part:
+    def source(self) -> TracedPart:
         """The expression that computed the value, behind variables and helpers."""
         part = self
         while part.origin is not None and same(part.origin.value, part.value):

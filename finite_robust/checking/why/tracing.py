@@ -13,7 +13,7 @@ from typing import Any
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.source import syntax_of
 from finite_robust.checking.why.rewriting import TRACER, Site, rewritten
-from finite_robust.checking.why.traced_parts import Part, Turn, same, snapshot
+from finite_robust.checking.why.traced_parts import LoopTurn, TracedPart, same, snapshot
 
 _CASES = 12
 """Of each element or condition of a comprehension, so many true and so many false are kept."""
@@ -38,16 +38,16 @@ class Tracer:
     """What the rewritten code reports to. `stack` holds the parts that are being evaluated."""
 
     def __init__(self) -> None:
-        self.stack = [Part(ast.Constant(None))]
+        self.stack = [TracedPart(ast.Constant(None))]
         self._sites: list[Site] = []
         self._copies: dict[FunctionType, FunctionType] = {}
-        self._turns: dict[ast.expr, Turn] = {}
-        self._variables: dict[str, Part] = {}
+        self._turns: dict[ast.expr, LoopTurn] = {}
+        self._variables: dict[str, TracedPart] = {}
 
     def begin(self, number: int) -> tuple[Site, int]:
         site = self._sites[number]
         turns = tuple(self._turns[loop.node] for loop in site.loops)
-        self.stack.append(Part(site.node, turns=turns))
+        self.stack.append(TracedPart(site.node, turns=turns))
         return site, len(self.stack) - 1
 
     def end(self, begun: tuple[Site, int], value: Any) -> Any:
@@ -70,7 +70,7 @@ class Tracer:
             outer.cases.append(part)
         return value
 
-    def _has_room(self, outer: Part, case: Part) -> bool:
+    def _has_room(self, outer: TracedPart, case: TracedPart) -> bool:
         alike = (c for c in outer.cases if c.node is case.node)
         return sum(truth(c.value) == truth(case.value) for c in alike) < _CASES
 
@@ -80,7 +80,7 @@ class Tracer:
         target, source = site.target, self.stack[-1].inner[site.node]
 
         def turn(item: Any) -> Any:
-            self._turns[site.node] = Turn(target, item, source)
+            self._turns[site.node] = LoopTurn(target, item, source)
             return item
 
         return map(turn, items)
@@ -112,7 +112,7 @@ class Tracer:
         return self._copies[function]
 
 
-def _bind(call: Part) -> None:
+def _bind(call: TracedPart) -> None:
     """List the arguments of a call in order, whether they were given by name or by place."""
     node, inner = call.node, call.inner
     assert isinstance(node, ast.Call)
@@ -126,6 +126,6 @@ def _bind(call: Part) -> None:
     if call.function.endswith(".__call__"):
         arguments.insert(0, called)
     elif isinstance(called.value, MethodType):
-        owner = called.source.operands[:1] or [Part(called.node, called.value.__self__)]
+        owner = called.source.operands[:1] or [TracedPart(called.node, called.value.__self__)]
         arguments.insert(0, owner[0])
     call.arguments = arguments

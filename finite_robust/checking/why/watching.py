@@ -13,7 +13,8 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from finite_robust.checking.why.traced_parts import Part, value_text
+from finite_robust.chance.details import once_per_branch
+from finite_robust.checking.why.traced_parts import TracedPart, value_text
 from finite_robust.checking.why.tracing import is_users
 
 _SIGNS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "==", "ne": "!="}
@@ -22,9 +23,10 @@ _FORMS = {f"__{name}__": f"a {sign} b" for name, sign in _SIGNS.items()}
 _FORMS |= {"__invert__": "~a", "__contains__": "b in a", "__call__": "a(b)", "__len__": "len(a)"}
 _PLUMBING = "space", "point_at", "items", "counts"
 _REMEMBERED, _SHOWN = 200, 3
+_WRAPPER = once_per_branch(id).__code__
 
 
-def last_steps(run: Callable[[], object], instance: Mapping[str, Any]) -> list[Part]:
+def last_steps(run: Callable[[], object], instance: Mapping[str, Any]) -> list[TracedPart]:
     """The last few calls whose results no later call took."""
     watcher, before = _Watcher(instance), sys.getprofile()
     sys.setprofile(watcher.notice)
@@ -39,9 +41,9 @@ def last_steps(run: Callable[[], object], instance: Mapping[str, Any]) -> list[P
 
 class _Watcher:
     def __init__(self, instance: Mapping[str, Any]) -> None:
-        self.steps = deque[Part](maxlen=_REMEMBERED)
-        self._given = [Part(ast.Name(name), value) for name, value in instance.items()]
-        self._open: dict[FrameType, list[Part]] = {}
+        self.steps = deque[TracedPart](maxlen=_REMEMBERED)
+        self._given = [TracedPart(ast.Name(name), value) for name, value in instance.items()]
+        self._open: dict[FrameType, list[TracedPart]] = {}
 
     def notice(self, frame: FrameType, event: str, result: Any) -> None:
         code = frame.f_code
@@ -53,19 +55,21 @@ class _Watcher:
             if arguments and result is not None and result is not NotImplemented:
                 node = _written(code.co_qualname, [part.node for part in arguments])
                 arguments = arguments[::-1] if code.co_name == "__contains__" else arguments
-                step = Part(node, result, function=code.co_qualname, arguments=arguments)
+                step = TracedPart(node, result, function=code.co_qualname, arguments=arguments)
                 self.steps.append(step)
 
-    def _part(self, value: object) -> Part:
+    def _part(self, value: object) -> TracedPart:
         """Small whole numbers are shared, so that which call made one cannot be told."""
         known = (p for p in (*self._given, *reversed(self.steps)) if p.value is value)
         found = None if isinstance(value, int | str) else next(known, None)
-        return found or Part(ast.Name(value_text(value)), value)
+        return found or TracedPart(ast.Name(value_text(value)), value)
 
 
 def _is_step(frame: FrameType) -> bool:
     """Whether the user's own code has called something of ours."""
     caller, name, module = frame.f_back, frame.f_code.co_name, frame.f_globals.get("__name__", "")
+    if caller is not None and caller.f_code is _WRAPPER:
+        caller = caller.f_back
     silent = name.startswith(("_", "<")) or "<" in frame.f_code.co_qualname or name in _PLUMBING
     if caller is None or (silent and name not in _FORMS) or not module.startswith("finite_robust."):
         return False
