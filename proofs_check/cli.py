@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -35,6 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write them as a web page")
     parser.add_argument("--deep", action="store_true", help="search longer, on larger instances")
+    parser.add_argument("--lean", action="store_true", help="have Lean 4 check each proof")
     cores = os.cpu_count() or 1
     parser.add_argument("--jobs", type=int, default=cores, metavar="N", help="processes to use")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
@@ -59,9 +61,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"--jobs must be at least 1, not {options.jobs}")
     if options.html and not _is_writable(options.html):
         parser.error(f"--html cannot write the file {options.html}")
+    if options.lean and not options.scheduler and not shutil.which("lean"):
+        parser.error("--lean needs `lean` on the PATH: install Lean 4 with elan, see lean-lang.org")
     results: list[Result] = []
     try:
-        finished = run_all(statements, options.jobs, options.scheduler, deep=options.deep)
+        finished = run_all(
+            statements, options.jobs, options.scheduler, deep=options.deep, lean=options.lean
+        )
         with closing(finished):
             for result in tqdm(finished, total=len(statements), leave=False, disable=None):
                 results.append(result)

@@ -156,6 +156,8 @@ def _part(part: Part, finding: Finding) -> str:
             _instance(verdict.counterexample),
             _paragraphs([summary.inequality(verdict.violated)]),
         ]
+    if verdict.proof is not None:
+        pieces.append(_folded("Proof", f'<div class="proof">{verdict.proof._repr_html_()}</div>'))
     if finding.nearest is not None:
         pieces.append(_folded("Tightest instance", _instance(verdict.nearest_instance or {})))
     pieces.append(_source("Claim", part.claim))

@@ -32,7 +32,17 @@ def examine(part: Part, *, deep: bool = False, lean: bool = False) -> Finding:
     if deep and verdict.outcome == "proved" and verdict.met < verdict.tried:
         found = fr.check_premises(part.claim, verdict=verdict, over=_listed(part), effort="short")
         premises = {name: premise.status for name, premise in found.items()}
+    if lean and verdict.outcome == "proved" and not part.illustrates:
+        failure = _lean_failure(verdict)
+        return Finding(verdict, variants, premises, not failure, failure)
     return Finding(verdict, variants, premises)
+
+
+def _lean_failure(verdict: fr.Verdict) -> str:
+    try:
+        return "" if verdict.proof.verify(lean=True) else "it rejects the file of proof.to_lean()"
+    except fr.FiniteRobustError as error:  # a step that cannot be exported
+        return str(error)
 
 
 def _variants(part: Part, deep: bool) -> Iterator[Variant]:

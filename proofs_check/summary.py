@@ -103,7 +103,7 @@ def tally(results: Sequence[Result]) -> list[tuple[int, str, str]]:
     counts = Counter(result.outcome for result in results)
     meanings = dict(MEANINGS)
     if checked := sum(result.lean for result in results):
-        meanings["proved"] = f"true on every finite space; Lean accepts {checked}"
+        meanings["proved"] = f"true on every finite space; Lean checked {checked} of them"
     weights = Counter(r.statement.weight for r in errata(results) if r.outcome == "refuted")
     if weights and weights.total() == counts["refuted"]:
         meanings["refuted"] = "false as printed: " + ", ".join(

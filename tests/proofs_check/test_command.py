@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 from dataclasses import replace
 
@@ -154,3 +155,25 @@ def test_a_terminal_gets_color():
 def test_at_least_twenty_statements_must_be_proved():
     demanding = [s for s in catalog.STATEMENTS if all(p.proved or p.illustrates for p in s.parts)]
     assert len(demanding) >= 20
+
+
+@pytest.mark.skipif(not shutil.which("lean"), reason="Lean is not installed")
+def test_lean_marks_the_rows_that_it_checks(capsys):
+    assert cli.main(["--lean", "bmsz22/eq-9"]) == 0
+    assert "3 labels, Lean ✓" in capsys.readouterr().out
+
+
+def test_a_proof_that_lean_rejects_fails_the_report(monkeypatch):
+    [statement] = catalog.select(["bmsz22/eq-9"])
+    unasked = run(statement)
+    monkeypatch.setattr(type(unasked.verdicts[0].proof), "verify", lambda *_, **__: False)
+    rejected = run(statement, lean=True)
+    assert (unasked.as_expected, rejected.as_expected) == (True, False)
+    assert "Lean ✓" not in as_text([unasked, rejected])
+
+
+def test_lean_must_be_on_the_path(monkeypatch, capsys):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["--lean"])
+    assert "install Lean 4" in capsys.readouterr().err

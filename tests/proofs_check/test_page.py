@@ -72,7 +72,14 @@ def test_the_page_in_a_browser(chromium, tmp_path, monkeypatch):
     tops = seen["tops"]
     assert tops["bmsz22/eq-9"] < tops["bmsz22/lemma-5"] == tops["bmsz22/lemma-5/printed"]
     assert seen["texts"]["mine/names"].count(MARKUP) == 2
-    for text in ("proved", "every finite space", "Tightest instance", "def eq_9(", "def misled("):
+    for text in (
+        "proved",
+        "every finite space",
+        "Tightest instance",
+        "Proof",
+        "def eq_9(",
+        "def misled(",
+    ):
         assert text in seen["texts"]["bmsz22/eq-9"]
 
 
