@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import finite_robust as fr
-from finite_robust.learning.bernstein.supremum import Search
+from finite_robust.learning.bernstein.supremum import SupremumSearch
 from tests import instances, model
 from tests.instances import refused, seeded
 
@@ -232,7 +232,9 @@ def test_time_runs_out_with_what_is_known(monkeypatch):
     with pytest.raises(fr.OutOfTimeError, match="every sample") as error:
         fr.worst_case_failure(memorize, *all_positive(3), m=2, epsilon=0.3, seconds=0)
     assert (error.value.lower, error.value.upper) == (0, 1)
-    monkeypatch.setattr(Search, "run", lambda self, deadline, run=Search.run: run(self, 0))
+    monkeypatch.setattr(
+        SupremumSearch, "run", lambda self, deadline, run=SupremumSearch.run: run(self, 0)
+    )
     with pytest.raises(fr.OutOfTimeError, match="between 0 and 1: time ran out") as error:
         fr.worst_case_failure(memorize, *all_positive(3), m=2, epsilon=0.3)
     assert isinstance(error.value.witness, fr.LabeledDistribution)
@@ -242,7 +244,7 @@ def test_an_interrupt_says_what_is_known(monkeypatch):
     def interrupt(self, deadline):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Search, "run", interrupt)
+    monkeypatch.setattr(SupremumSearch, "run", interrupt)
     with pytest.raises(KeyboardInterrupt, match="At m=2.*between 0 and 1"):
         fr.worst_case_failure(memorize, *all_positive(3), m=2, epsilon=0.3)
 

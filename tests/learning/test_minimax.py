@@ -145,6 +145,16 @@ def test_what_is_out_of_reach_is_refused(make, size, m):
         fr.minimax_robust_risk(*on_a_line(make, size), m)
 
 
+def test_a_sample_size_too_long_to_print_is_refused():
+    H, U = on_a_line(fr.thresholds, 1)
+    with pytest.raises(fr.TooLargeError):
+        fr.minimax_robust_risk(H, U, 10**5000)
+    with pytest.raises(fr.TooLargeError):
+        fr.worst_case_failure(fr.erm(H), U, H, m=10**5000, epsilon=0)
+    with pytest.raises(fr.TooLargeError):
+        fr.bayes_robust_risk(U, [fr.uniform(H.space).labeled(H[0])], 10**5000)
+
+
 def test_the_result_is_a_value_and_its_learner_goes_anywhere():
     H, U = on_a_line(fr.thresholds, 3)
     best = fr.minimax_robust_risk(H, U, 2)

@@ -13,7 +13,7 @@ from finite_robust.learning.bernstein.basis import UNIT, Basis
 from finite_robust.learning.bernstein.cells import Cell
 from finite_robust.learning.bernstein.lumping import leveled, lumped
 from finite_robust.learning.bernstein.piecewise import Piecewise, heavier_than, positive
-from finite_robust.learning.bernstein.supremum import Search
+from finite_robust.learning.bernstein.supremum import SupremumSearch
 from tests.instances import seeded
 
 BOUNDS = [Fraction(n, 12) for n in (0, 2, 3, 4, 6, 8)]
@@ -115,7 +115,7 @@ def test_every_way_to_search_brackets_the_same_supremum(seed, monkeypatch):
     for few_steps, memory in [(inf, inf), (0, inf), (0, 5000)]:
         monkeypatch.setattr(supremum, "_FEW_STEPS", few_steps)
         monkeypatch.setattr(supremum, "_MEMORY", memory)
-        search = Search([Piecewise(basis, chances)], tolerance)
+        search = SupremumSearch([Piecewise(basis, chances)], tolerance)
         search.run(inf)
         lower, _, weights = search.witness()
         assert lower == literal(basis, chances, weights)
@@ -129,12 +129,12 @@ def test_every_way_to_search_brackets_the_same_supremum(seed, monkeypatch):
 def test_the_bounds_hold_wherever_the_search_is_stopped(seed, monkeypatch):
     rng, basis = seeded("stopped", seed), Basis(3, 4)
     function = Piecewise(basis, random_chances(rng, basis))
-    finished = Search([function], Fraction(1, 10**6))
+    finished = SupremumSearch([function], Fraction(1, 10**6))
     finished.run(inf)
     monkeypatch.setattr(supremum, "_MEMORY", rng.choice([inf, 5000]))
     for deadline in (0, 1, 2, 5, 20):
         monkeypatch.setattr(supremum, "monotonic", iter(range(10**6)).__next__)
-        search = Search([function], Fraction(1, 10**6))
+        search = SupremumSearch([function], Fraction(1, 10**6))
         search.run(deadline)
         assert search.witness()[0] <= finished.upper
         assert finished.witness()[0] <= search.upper

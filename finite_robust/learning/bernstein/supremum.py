@@ -24,7 +24,7 @@ _STACK_PER_BRANCH = 600
 """The bytes that going depth first may take, for each branch of the limit."""
 
 
-class Search:
+class SupremumSearch:
     """At all times, `floor` ≤ the supremum over all the functions ≤ `upper`.
 
     The aim is to bring the two within `tolerance`, or both to one side of `threshold`. A supremum

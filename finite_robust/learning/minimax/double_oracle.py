@@ -14,10 +14,10 @@ import numpy as np
 
 from finite_robust.formatting.progress import Progress
 from finite_robust.kernels.bits import Array
-from finite_robust.learning.bernstein.supremum import Search
+from finite_robust.learning.bernstein.supremum import SupremumSearch
 from finite_robust.learning.minimax.game import Game
 from finite_robust.learning.minimax.interior_point import equilibrium
-from finite_robust.learning.minimax.payoffs import Choices, Risk, Truth, bayes_risk, risks_of
+from finite_robust.learning.minimax.payoffs import PlayOrbits, Risk, Truth, bayes_risk, risks_of
 
 _STARTS, _MANY_STARTS, _PEAKS = 8, 240, 8
 _APART, _NEAR = 0.03, 0.1
@@ -35,7 +35,7 @@ class DoubleOracle:
 
     def __init__(self, game: Game, tolerance: Fraction) -> None:
         self._tolerance = tolerance
-        self.choices = Choices(game)
+        self.choices = PlayOrbits(game)
         game.charge(self.choices.count * 200)
         self._risks = risks_of(game, self.choices)
         self._rng = np.random.default_rng(0)
@@ -157,7 +157,7 @@ class DoubleOracle:
         for risk in self._risks:
             polynomial, kept = risk.polynomial(learner, self.unit, _LEVELING * room)
             origins[polynomial] = risk, kept
-        search = Search(list(origins), self._tolerance / 10, aim if room else None)
+        search = SupremumSearch(list(origins), self._tolerance / 10, aim if room else None)
         search.run(deadline)
         if search.upper <= self.upper:
             self.upper, self.learner = search.upper, learner

@@ -21,6 +21,7 @@ from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import require_one_convention
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.errors import NotRealizableError
+from finite_robust.formatting.text import brief
 from finite_robust.learning.bernstein.basis import Basis, split_steps
 from finite_robust.learning.minimax.symmetry import Permutation, members, permuted, symmetries
 from finite_robust.optimum.robust_bayes import robust_bayes_classifier
@@ -87,7 +88,7 @@ class Game:
 
     def charge(self, steps: int) -> None:
         self._steps += steps
-        what = f"at m={self.m}, the learner's choices cost at least as much as"
+        what = f"at m={brief(self.m)}, the learner's choices cost at least as much as"
         within("branches", self._steps // _STEPS_PER_BRANCH, what, _ADVICE)
 
     def _robust_examples(self, H: HypothesisClass) -> Iterator[list[Example]]:

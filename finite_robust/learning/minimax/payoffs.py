@@ -32,8 +32,8 @@ Truth: TypeAlias = tuple["Risk", tuple[int, ...]]
 _CLIMBS = 14
 
 
-class Choices:
-    """The orbits of plays. Those of one orbit of samples are adjacent, and form a block.
+class PlayOrbits:
+    """The orbits of plays: the learner's choices. Those of one orbit of samples form a block.
 
     A learner is a vector that sums to 1 on each block. It spreads the probability of a choice
     evenly over the answers that belong to it.
@@ -63,7 +63,7 @@ class Risk:
     chance that the learner, shown all but a random one of them, is wrong on that one.
     """
 
-    def __init__(self, game: Game, choices: Choices, support: int, basis: Basis) -> None:
+    def __init__(self, game: Game, choices: PlayOrbits, support: int, basis: Basis) -> None:
         self.examples, self.basis, self._choices = members(support), basis, choices
         kinds = np.array(
             [min(orbit(n, game.symmetries, lambda n, move: move[n])) for n in self.examples]
@@ -148,7 +148,7 @@ class Risk:
         return lumped(self.basis, {everywhere: column})
 
 
-def risks_of(game: Game, choices: Choices) -> list[Risk]:
+def risks_of(game: Game, choices: PlayOrbits) -> list[Risk]:
     """One for each orbit of supports."""
     risks, seen, basis = [], set[int](), cache(Basis)
     for support in game.supports:
@@ -158,7 +158,7 @@ def risks_of(game: Game, choices: Choices) -> list[Risk]:
     return risks
 
 
-def bayes_risk(choices: Choices, prior: Mapping[Truth, int]) -> Fraction:
+def bayes_risk(choices: PlayOrbits, prior: Mapping[Truth, int]) -> Fraction:
     """The exact least risk against a prior, with each weight spread over its truth's orbit."""
     degree = next(iter(prior))[0].basis.degree
     total = lcm(*(sum(weights) for _, weights in prior))

@@ -15,7 +15,7 @@ from finite_robust.errors import OutOfTimeError
 from finite_robust.exact import Number, duration, printable, rate, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.views import Record
-from finite_robust.learning.bernstein.supremum import Search, between
+from finite_robust.learning.bernstein.supremum import SupremumSearch, between
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.learning.worst_case.failure_polynomial import Goal, Target, Trials, read_targets
 
@@ -147,7 +147,7 @@ def _bound(
 ) -> tuple[WorstCase, str]:
     """The bounds, and what stopped the search in case they fall short of its aim."""
     failures = trials.failures(targets)
-    search = Search(list(failures), tolerance, delta)
+    search = SupremumSearch(list(failures), tolerance, delta)
     try:
         search.run(trials.deadline)
         lower, function, weights = search.witness()

@@ -155,7 +155,7 @@ class Trials:
 
     def _charge(self, steps: int) -> None:
         self._steps += steps
-        what = f"at m={self.m}, the polynomials of failure cost at least as much as"
+        what = f"at m={brief(self.m)}, the polynomials of failure cost at least as much as"
         within("branches", self._steps // _STEPS_PER_BRANCH, what, _ADVICE)
 
     def _charge_column(self, size: int) -> None:
