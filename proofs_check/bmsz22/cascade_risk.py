@@ -18,7 +18,7 @@ Hypotheses = list[fr.Classifier]
 @fr.claim
 def eq_10(U: fr.Perturbation, hs: Hypotheses, D: fr.Distribution, beta: Fraction) -> fr.AtMost:
     """The uncovered mass, against $q = (1−β)^T$."""
-    fr.assume(0 < beta <= 1, "0 < β ≤ 1")
+    fr.assume(0 < beta <= 1, "the range")
     uncovered, q = U.space.everything(), Fraction(1)
     for h in hs:
         fr.invariant(D.mass(uncovered) <= q)
@@ -58,7 +58,7 @@ def boost(
     error: Fraction,
 ) -> tuple[fr.Classifier, Fraction]:
     """RoBoost's cascade and q = (1−β)^T, if the learner's answers keep its promise (Eq. 5)."""
-    fr.assume(0 < beta <= 1 and error >= 0, "0 < β ≤ 1 and ε′ ≥ 0")
+    fr.assume(0 < beta <= 1 and error >= 0, "the ranges")
     cascade, uncovered, q = no_stage(U.space), U.space.everything(), Fraction(1)
     for h in hs:
         fr.invariant(

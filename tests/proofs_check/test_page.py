@@ -121,7 +121,7 @@ def test_mathematics_is_typeset_and_the_text_around_it_stays_text():
     text = "<b> if $x^{−2} < ln(y_t)$"
     assert as_plain(text) == "<b> if x^{−2} < ln(y_t)"
     markup = as_markup(text)
-    assert markup.startswith("&lt;b&gt; if <math")
+    assert markup.startswith("&lt;b&gt; if <span")
     assert all(piece in markup for piece in ("<msup><mi>x</mi>", "&lt;</mo>", ">ln<", "<msub>"))
 
 
