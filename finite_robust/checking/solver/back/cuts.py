@@ -63,13 +63,8 @@ def separating(point: Vector, vectors: Sequence[Vector], *, is_round: bool) -> C
     for gap in 1e-2, 1e-5:
         rows = LinearConstraint(np.vstack([outside / gap, 1e3 * inside]), ub=limits)
         options: Any = {"node_limit": _MOST_NODES}
-        found = milp(
-            costs,
-            integrality=costs.astype(int),
-            bounds=Bounds(0, _SMALL),
-            constraints=rows,
-            options=options,
-        )
+        whole, small_ones = costs.astype(int), Bounds(0, _SMALL)
+        found = milp(costs, integrality=whole, bounds=small_ones, constraints=rows, options=options)
         if found.x is not None:
             rounded = np.rint(found.x).astype(int)
             small: Cut = (rounded[:size] - rounded[size:]).tolist()

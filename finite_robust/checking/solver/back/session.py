@@ -71,11 +71,7 @@ class Session:
         end = process_time() + 0.5 + _SLACK * steps / STEPS_PER_SECOND
         call = self._thread.submit(solver.check, *assumptions)
         try:
-            while (
-                not wait([call], _POLL).done
-                and monotonic() < self.deadline
-                and process_time() < end
-            ):
+            while not (wait([call], _POLL).done or self._is_over or process_time() > end):
                 self._on_wait()
         finally:
             while not call.done():

@@ -153,6 +153,9 @@ def _call_method(owner: Any, name: str, *arguments: Any, **named: Any) -> Any:
         return method(*arguments)
     if type(owner) is dict and name == "get" and arguments:
         return explored(lambda: owner.get(decided(arguments[0]), *arguments[1:]))
+    compares = name in ("index", "remove", "sort")
+    if compares and not is_concrete((owner, arguments)):
+        raise Unsupported(f"it calls .{name} on unknowns")
     if type(owner) not in (list, tuple, dict) and not is_concrete((arguments, named)):
         raise Unsupported(f"it calls .{name} of {described(owner)} on an unknown")
     if not is_inert(owner):

@@ -67,6 +67,8 @@ class Disassembled(Function):
 @lru_cache(maxsize=256)
 def _instructions(code: CodeType) -> tuple[list[dis.Instruction], dict[int, int]]:
     listing = list(dis.get_instructions(code))
+    if any(step.opname == "PUSH_EXC_INFO" for step in listing):
+        raise Unsupported(f"{code.co_name} uses `try` or `with`")
     return listing, {step.offset: place for place, step in enumerate(listing)}
 
 

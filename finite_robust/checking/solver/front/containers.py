@@ -61,8 +61,26 @@ def contains(container: Any, item: Any) -> Term:
     hashes = type(container) in (set, frozenset, dict) or is_set(container)
     if hashes and not _is_hashable(item):
         raise Unsupported(f"it looks for {described(item)} in a set")
-    found = until(container, lambda element: Truth(equal(element, item)))
+    found = until(container, lambda element: Truth((same_key if hashes else equal)(element, item)))
     return b.or_(*(_at_the_point(part, item) for part in found))
+
+
+def same_key(x: Any, y: Any) -> Term:
+    """A set goes by hashes, and so does not find 1/10 by 0.1, or a label by "+"."""
+
+    def is_spelled(value: Any) -> bool:
+        if type(value) in (tuple, Cases):
+            return any(map(is_spelled, value if type(value) is tuple else (value.yes, value.no)))
+        is_number = type(value) is Number
+        return (
+            any(f.type is float for f in value.forms) if is_number else type(value) in (str, float)
+        )
+
+    if is_concrete((x, y)):
+        return b.truth(x in {y})
+    if is_spelled(x) or is_spelled(y):
+        raise Unsupported("it looks in a set or a dict by a float or by text", "use a list")
+    return equal(x, y)
 
 
 def _is_hashable(value: Any) -> bool:
@@ -89,11 +107,23 @@ def subset(part: Any, whole: Any) -> Term:
     return b.not_(some(part, lambda element: b.not_(contains(whole, element))))
 
 
+def note_text(*values: Any) -> None:
+    def atoms(value: Any) -> list[Any]:
+        return (
+            [a for part in value for a in atoms(part)] if type(value) in (list, tuple) else [value]
+        )
+
+    found = atoms(values)
+    if any(type(each) is str for each in found) and any(isinstance(each, int) for each in found):
+        current().note("text")
+
+
 def equal(x: Any, y: Any) -> Term:
     """`x == y`."""
     if Cases in (type(x), type(y)):
         return truth_of(by_cases(lambda x, y: Truth(equal(x, y)), x, y))
     if is_concrete((x, y)):
+        note_text(x, y)
         return b.truth(bool(x == y))
     if any(each is None or each is ABSTAIN for each in (x, y)):
         other = y if x is None or x is ABSTAIN else x
@@ -227,6 +257,7 @@ def as_sequence(kind: type, source: Iterable[Segment]) -> Any:
     parts = list(source)
     if all(not part.is_generic and part.guard is TRUE for part in parts):
         return current().own(kind(part.element for part in parts))
+    current().disown([part.element for part in parts])
     family = Family(kind.__name__, parts)
     return Family(family.kind, list(family.segments()))  # now, to refuse what cannot be kept
 
@@ -238,6 +269,7 @@ def as_dict(source: Iterable[Segment]) -> Any:
         return current().own(
             {decided(key): value for key, value in elements(Family("list", parts))}
         )
+    current().disown([part.element for part in parts])
     shapes = [_patterns(part.element[0]) for part in parts]
     for part, shape in zip(parts, shapes, strict=True):
         points = [each.term for each in flattened(part.element[0]) if type(each) is Point]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from finite_robust.checking.solver.front import operators
@@ -85,6 +85,18 @@ class Expressions:
         if method is None:
             raise Unsupported(f"it uses `{ast.unparse(node)}`")
         return method(node)
+
+    def pulled(
+        self, source: Iterator[Segment], at: Segment, changing: Collection[str]
+    ) -> Segment | None:
+        """The next stretch. A lazy source must not look at what its own elements will change."""
+        trace = current()
+        start = len(trace.read)
+        found: Segment | None = (_at(at, lambda: next(source, None)) or [None])[0]
+        seen = [name for scope, name in trace.read[start:] if scope is self.function_scope]
+        if found is not None and found.is_generic and (both := set(seen).intersection(changing)):
+            raise Unsupported(f"its loop changes {min(both)}, which decides what it goes through")
+        return found
 
     def bind(self, target: ast.expr, value: Any) -> None:
         match target:
@@ -234,8 +246,9 @@ class Expressions:
     ) -> Iterator[Segment]:
         """No frame stays open while the consumer has its turn, so each step opens its own."""
         clause = node.generators[place]
-        while (pulled := _at(outer, lambda: next(source, None))) and pulled[0] is not None:
-            here: Segment | None = nested(outer, pulled[0])
+        changing = assigned_names([node], only_walrus=True)
+        while (pulled := self.pulled(source, outer, changing)) is not None:
+            here: Segment | None = nested(outer, pulled)
             assert here is not None
             if _at(here, lambda here=here: self._enter(node, clause.target, here)) is None:
                 continue
@@ -256,6 +269,8 @@ class Expressions:
     def _enter(self, node: Any, target: ast.expr, segment: Segment) -> None:
         if segment.is_generic:
             for name in assigned_names([node], only_walrus=True):
+                if not segment.variables:
+                    raise Unsupported(f"it assigns {name} for each element of a set")
                 why = f"it carries {name} from one element to the next"
                 self.function_scope.assign(name, Unreadable(why, "use sum, min or max"))
         self.bind(target, segment.element)

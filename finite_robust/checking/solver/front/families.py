@@ -20,6 +20,7 @@ from finite_robust.checking.solver.front.numbers import (
     described,
 )
 from finite_robust.checking.solver.front.objects import SPACE, members
+from finite_robust.checking.solver.front.records import is_record
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
     VIEWS,
@@ -87,8 +88,7 @@ def segments(value: Any) -> Iterator[Segment]:
 
 
 def is_row(value: object) -> bool:
-    """Whether it is a named tuple that iterates as a tuple does."""
-    return isinstance(value, tuple) and type(value).__iter__ is tuple.__iter__
+    return isinstance(value, tuple) and is_record(value)
 
 
 def _of_cases(cases: Cases) -> Iterator[Segment]:
@@ -199,7 +199,11 @@ def total(source: Iterable[Segment], start: Any = 0) -> Any:
             and segment.guard is TRUE
             and is_concrete((start, segment.element))
         ):
-            start = start + segment.element
+            start = (
+                as_number(start) + segment.element
+                if type(start) is float
+                else start + segment.element
+            )
         elif (summand := inside(segment, lambda e: by_cases(_summand, e))) is not None:
             start = start + _sum_of(segment, as_number(summand[0]))
     return start

@@ -113,7 +113,9 @@ def by_induction(code: Statements, node: ast.For, plainly: Callable[[Any], Flow]
     family = to_list(value) if type(value) in (Once, Family) or is_symbolic_object(value) else value
     if type(family) is not Family or len(family.parts) != 1 or not family.parts[0].variables:
         return plainly(family if counter is None else call(enumerate, family))
-    if current().frame.open or any(isinstance(n, ast.Return | ast.Break) for n in ast.walk(node)):
+    if any(frame.kind != "guard" for frame in current().frame.chain) or any(
+        isinstance(n, ast.Return | ast.Break) for n in ast.walk(node)
+    ):
         raise Unsupported(
             "a loop with an invariant stops early, or lies in another", "use `continue`"
         )
@@ -206,7 +208,7 @@ class _Induction:
         trace, code, scope = self._trace, self._code, self._code.scope
         [part] = self._over.parts
         places = {
-            v: atom(Symbol(f"round{self._mark}{'.' * i}", "value"), v.sort)
+            v: atom(Symbol(f"this round{self._mark}{'.' * i}", "value"), v.sort)
             for i, v in enumerate(part.variables)
         }
         segment: Segment = part.at(places)

@@ -5,13 +5,14 @@ The definitions themselves are not here: `calls` runs them as they are.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from typing import Any
 
 from finite_robust.checking.solver.front.containers import as_region, equal
 from finite_robust.checking.solver.front.extremes import extreme
 from finite_robust.checking.solver.front.families import mapped, segments, share, total, truth_of
+from finite_robust.checking.solver.front.iteration import as_function
 from finite_robust.checking.solver.front.notation import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
@@ -97,7 +98,12 @@ def _mass_of(measure: Any, x: Term, label: Hashable) -> Number:
     return share(measure, measure.weights[label](x) if label in measure.weights else ZERO)
 
 
-def _at_each_point(space: Any, given: Any, read: Callable[[Any], Any]) -> tuple[Term, Any]:
+def _at_each_point(
+    space: Any,
+    given: Any,
+    read: Callable[[Any], Any],
+    entry: Callable[[Any, Point], Any] = subscript,
+) -> tuple[Term, Any]:
     """A constructor calls its function at once, and at every point."""
     if space is not SPACE:
         raise Unsupported(FIXED_SPACE)
@@ -105,9 +111,9 @@ def _at_each_point(space: Any, given: Any, read: Callable[[Any], Any]) -> tuple[
 
     def value() -> Any:
         if type(given) is Family and given.kind == "dict":
-            return read(subscript(given, Point(x)))
+            return read(entry(given, Point(x)))
         if callable(given):
-            return read(given(Point(x)))
+            return read(as_function(given)(Point(x)))
         in_its_order = type(given) is Family and [part.order for part in given.parts] == ["space"]
         if not in_its_order or given.parts[0].guard is not TRUE or given.kind == "set":
             raise Unsupported(f"it builds an object from {described(given)}", "give a function")
@@ -134,9 +140,18 @@ def _where(answer: Any) -> dict[Hashable, Term]:
     return {int(y): b.eq(number.term, as_number(y).term) for y in number.values}
 
 
+def _admit(labels: Collection[Hashable]) -> None:
+    """Asking for another label is an error on the instances where no point has it, but for 0."""
+    if not set(labels) <= {*current().labels, None}:
+        if not set(labels) <= {0, 1}:
+            raise Unsupported("it gives points labels that the claim does not have", "use labels=")
+        current().note("other labels")
+
+
 def new_classifier(space: Any, labels: Any) -> Classifier:
     x, parts = _at_each_point(space, labels, _where)
     parts.pop(ABSTAIN, None)
+    _admit(parts)
     return classifier({y: b.bind("lambda", Sort.SET, x, parts[y]) for y in in_order(parts)})
 
 
@@ -161,16 +176,13 @@ def new_measure(kind: Any, space: Any, masses: Any, *, is_scaled: bool = False) 
         labels = list(in_order({int(y) for _, y in keys}))
     else:
         raise Unsupported(f"it builds a {kind.__name__} from {described(masses)}", "give a dict")
-    if 0 in labels and -1 in labels:
-        raise Unsupported("its data may have both the labels 0 and -1")
+    _admit(labels)
 
     def weights_of(y: Hashable) -> Any:
-        def entry(x: Point) -> Any:
-            return looked_up(masses, x if y is None else (x, y), 0)
+        def entry(table: Family, x: Point) -> Any:
+            return looked_up(table, x if y is None else (x, y), 0)
 
-        x, mass = _at_each_point(
-            space, entry if is_table else masses, lambda m: by_cases(as_number, m).term
-        )
+        x, mass = _at_each_point(space, masses, lambda m: by_cases(as_number, m).term, entry)
         current().require(b.forall([x], b.le(ZERO, mass)), "a mass may be negative")
         support = SymbolicBits(b.bind("lambda", Sort.SET, x, b.lt(ZERO, mass)))
         return SymbolicWeights(b.bind("lambda", Sort.WEIGHTS, x, mass), support)
@@ -229,7 +241,7 @@ class Minimizer(Symbolic):
 
     what = "a learner"
     H: Family
-    U: Any = None
+    U: Any
 
     def __post_init__(self) -> None:
         if type(self.H) is not Family or self.H.kind != "class":

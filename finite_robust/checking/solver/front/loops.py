@@ -63,8 +63,11 @@ class _Loop:
         trace, source = self._trace, segments(collection)
         going = surely = TRUE
         exits: list[Exit] = []
-        while (pulled := trace.reached(surely, lambda: next(source, None))) and pulled[0]:
-            segment = pulled[0]._replace(guard=b.and_(surely, pulled[0].guard))
+        changing = assigned_names([self._node.target, *self._node.body])
+        while (
+            segment := self._code.pulled(source, Segment((), surely, None), changing)
+        ) is not None:
+            segment = segment._replace(guard=b.and_(surely, segment.guard))
             flow = self._for_all(segment) if segment.is_generic else self._round(segment)
             exits += (
                 Flow(TRUE, tuple(e for e in flow.exits if e.kind != "continue")).given(going).exits

@@ -15,7 +15,7 @@ from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import ZERO, Sort, Term, make, number
-from finite_robust.core.labels import CLAIM_LABELS, handed_out, read_answer
+from finite_robust.core.labels import handed_out, read_answer
 from finite_robust.exact import Mass, fraction
 
 _MOST_CONSTANTS = 32
@@ -52,8 +52,7 @@ class Truth(Symbolic):
 
 
 def truth_value(term: Term) -> Truth | bool:
-    meaning = normal(term)
-    return meaning.tag if meaning.op == "constant" else Truth(term)
+    return bool(term.tag) if term.op == "constant" else Truth(term)
 
 
 class Form(NamedTuple):
@@ -228,7 +227,9 @@ def raised(base: object, exponent: object) -> Number:
         raise Unsupported("it takes a power that Python rounds", "square both sides")
     if type(exponent) is int and abs(exponent) <= _MOST_POWER:
         ones = frozenset(f if f.value is None else Form(f.type, f.value**0) for f in x.forms)
-        value = reduce(operator.mul, [x] * abs(exponent)) if exponent else Number(number(1), ones)
+        value = (
+            reduce(operator.mul, [x * 1] * abs(exponent)) if exponent else Number(number(1), ones)
+        )
         return value if exponent >= 0 else calculate(operator.truediv, 1, value)
     current().require(b.le(ZERO, n.term), "an exponent may be negative")
     forms = frozenset(Form(form.type) for form in x.forms)
@@ -236,9 +237,10 @@ def raised(base: object, exponent: object) -> Number:
 
 
 def _require_a_label(label: Number, other: Number) -> None:
-    known = CLAIM_LABELS.get() or ()
+    own = [form.value for form in label.forms if form.is_label and form.value is not None]
+    known = [*current().labels, *own]
     strange = (f.type is int and not f.is_label and f.value not in known for f in other.forms)
-    if known and any(form.is_label for form in label.forms) and any(strange):
+    if any(form.is_label for form in label.forms) and any(strange):
         among = b.or_(*(b.eq(other.term, as_number(y).term) for y in known))
         current().require(among, "it may compare a label with one that the claim does not have")
 
@@ -253,6 +255,7 @@ def compare_numbers(op: Callable[[Any, Any], Any], left: object, right: object) 
         with suppress(Exception):
             right = fraction(right, "text")
     elif type(right) is str and op in _EQUALITIES and all(form.is_label for form in x.forms):
+        current().note("text")
         right = read_answer(right)
     y = as_number(right)
     if op in _EQUALITIES:

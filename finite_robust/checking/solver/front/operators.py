@@ -15,6 +15,7 @@ from finite_robust.checking.solver.front.containers import (
     equal,
     flattened,
     is_set,
+    same_key,
     subset,
 )
 from finite_robust.checking.solver.front.families import (
@@ -175,7 +176,8 @@ def _compare(sign: str, x: Any, y: Any) -> Any:
     if sign == "==":
         return truth_value(equal(x, y))
     if sign == "in":
-        return x in y if is_concrete((x, y)) else truth_value(contains(y, x))
+        is_plain = is_concrete((x, y)) and type(y) not in (list, tuple)
+        return x in y if is_plain else truth_value(contains(y, x))
     if is_concrete((x, y)):
         return ORDERS[sign](x, y)
     if any(each is None or each is ABSTAIN for each in (x, y)):
@@ -262,7 +264,7 @@ def looked_up(table: Family, key: Any, *default: Any) -> Any:
         if len(places) < len(segment.variables):
             raise Unsupported(f"it looks up {described(key)} among points")
         its_key, value = substituted(segment.element, places)
-        here = b.and_(b.substitute(segment.guard, places), equal(its_key, key))
+        here = b.and_(b.substitute(segment.guard, places), same_key(its_key, key))
         answer, found = [merged(here, value, answer[0]) if answer else value], b.or_(found, here)
     if not default:
         current().require(found, "a key may be missing")

@@ -118,10 +118,16 @@ def _traces(claim: Claim, reading: Reading) -> Iterator[Trace]:
 
 def _run(claim: Claim, case: Case, trace: Trace) -> None:
     given = {name: _argument(domain, content, trace) for name, (domain, content) in case.items()}
-    parameters = inspect.signature(claim.original).parameters.values()
-    unnamed = [given.pop(p.name, p.default) for p in parameters if p.kind is p.POSITIONAL_ONLY]
+    parameters = list(inspect.signature(claim.original).parameters.values())
+    leading = parameters[: len(given)]
+    # As the other engines call it, since a decorator can tell.
+    in_order = [p.name for p in leading if p.kind is not p.KEYWORD_ONLY] == list(given)
+    first = leading if in_order else [p for p in parameters if p.kind is p.POSITIONAL_ONLY]
+    unnamed = [given.pop(p.name, p.default) for p in first]
     value = call(claim.function, *unnamed, **given)
     trace.place = claim.name
+    if CLAIM_LABELS.get() is None:
+        trace.note("other labels")
     if claim.is_objective:
         trace.oblige(by_cases(_objective, value).term, "conclusion")
     else:

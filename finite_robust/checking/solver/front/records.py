@@ -3,32 +3,50 @@
 from __future__ import annotations
 
 import dataclasses
+import inspect
 from typing import Any
+
+_HARMLESS = ("__dict__", "__weakref__", "__annotate", "__orig_bases__")
 
 
 def is_record_class(kind: Any) -> bool:
-    """A frozen dataclass or a named tuple that runs no code of its own when it is made."""
-    if not isinstance(kind, type) or type(kind) is not type:
+    """Whether Python can make, compare and index one without running any code of the user's."""
+    if type(kind) is not type:
+        return False
+    own = vars(kind)
+    special = (v for name, v in own.items() if name[:2] == "__" and not name.startswith(_HARMLESS))
+    if not all(
+        _is_generated(each) for each in special if callable(each) or hasattr(each, "__get__")
+    ):
         return False
     if issubclass(kind, tuple):
-        return (
-            kind.__bases__ == (tuple,) and hasattr(kind, "_fields") and _is_generated(kind.__new__)
-        )
-    if not dataclasses.is_dataclass(kind) or not vars(kind).get("__dataclass_params__"):
+        return kind.__bases__ == (tuple,) and "_fields" in own
+    if "__dataclass_params__" not in own or kind.__bases__ != (object,):
         return False
-    hooks = ("__post_init__", "__getattr__", "__getattribute__", "__new__")
-    is_plain = kind.__bases__ == (object,) and not any(hook in vars(kind) for hook in hooks)
-    made = any(f.default_factory is not dataclasses.MISSING for f in dataclasses.fields(kind))
+    has_factory = any(
+        f.default_factory is not dataclasses.MISSING for f in dataclasses.fields(kind)
+    )
+    is_intercepted = any(
+        hasattr(type(own.get(f.name)), "__set__") for f in dataclasses.fields(kind)
+    )
     return (
-        is_plain
-        and not made
-        and vars(kind)["__dataclass_params__"].frozen
-        and _is_generated(kind.__init__)
+        own["__dataclass_params__"].frozen
+        and not has_factory
+        and (not is_intercepted or "__slots__" in own)
     )
 
 
-def _is_generated(function: Any) -> bool:
-    return function.__code__.co_qualname.startswith(("__create_fn__.", "<lambda>"))  # type: ignore[no-any-return]
+def _is_generated(method: Any) -> bool:
+    """`dataclass` and `namedtuple` compile their methods from text, or have them ready."""
+    code = getattr(inspect.unwrap(getattr(method, "__func__", method)), "__code__", None)
+    if code is None:
+        return False
+    is_compiled = code.co_filename == "<string>" and code.co_qualname.startswith(
+        ("__create_fn__.", "<lambda>")
+    )
+    return bool(
+        is_compiled or code.co_qualname.startswith(("namedtuple.", "_replace", "_dataclass_"))
+    )
 
 
 def is_record(value: Any) -> bool:

@@ -43,6 +43,8 @@ class Builder(Symbolic):
         self.kind, self.frame = kind, current().frame
         self.parts: list[Segment] = []
         self.made: list[Any] = []
+        self.is_region = False
+        """`|=` with a region has turned it into one, which has no `add`."""
 
     def __bool__(self) -> bool:  # type: ignore[override]
         """It never leaves its variable, so only our own code asks."""
@@ -112,6 +114,7 @@ class Scope:
     def read(self, name: str) -> Any:
         if name not in self.names:
             return self._outer(name)
+        current().read.append((self, name))
         return self._read(name, len(self.assignments.get(name, [])))
 
     def _read(self, name: str, count: int) -> Any:

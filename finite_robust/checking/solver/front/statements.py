@@ -9,14 +9,22 @@ from typing import Any, Literal, NamedTuple
 
 from finite_robust.checking.solver.front import operators
 from finite_robust.checking.solver.front.calls import call
-from finite_robust.checking.solver.front.expressions import SIGNS, Expressions, short_circuit
+from finite_robust.checking.solver.front.containers import is_set
+from finite_robust.checking.solver.front.expressions import (
+    SIGNS,
+    Expressions,
+    assigned_names,
+    short_circuit,
+)
 from finite_robust.checking.solver.front.families import segments, truth_of
 from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.numbers import described
 from finite_robust.checking.solver.front.scopes import Builder, Carried, since
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import Segment
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
+from finite_robust.core.region import Region
 
 _MODULES = ("finite_robust", "fractions", "functools", "itertools", "math", "operator")
 
@@ -125,12 +133,16 @@ class Statements(Expressions):
     def _Expr(self, node: ast.Expr) -> None:
         match node.value:
             case ast.Yield(item) if item is not None:
-                return self._grow(self.yielded, [Segment((), TRUE, self.value(item))])
+                current().disown(given := self.value(item))
+                return self._grow(self.yielded, [Segment((), TRUE, given)])
             case ast.YieldFrom(items):
-                return self._grow(self.yielded, list(segments(self.value(items))))
+                current().disown(given := self.value(items))
+                return self._grow(self.yielded, list(segments(given)))
             case ast.Call(ast.Attribute(ast.Name(name), method), [item], []) if (
                 builder := self._builder(name)
             ):
+                if builder.is_region:
+                    raise Unsupported(f"it calls .{method} on a set that has become a region")
                 if (builder.kind, method) in ((list, "append"), (set, "add")):
                     return self._grow(builder, [Segment((), TRUE, self.value(item))])
                 if (builder.kind, method) in ((list, "extend"), (set, "update")):
@@ -162,7 +174,10 @@ class Statements(Expressions):
             case [ast.Name(name)] if type(self.scope.latest(name)) is Carried and (
                 step := self._step(name, node)
             ):
-                return self.update(name, step[0], self.value(step[1]))
+                # After `and` or `or`, Python may skip it.
+                with current().under(TRUE, (), "each" if step[0] in ("and", "or") else "guard"):
+                    operand = self.value(step[1])
+                return self.update(name, step[0], operand)
             case [ast.Subscript(ast.Name(name), key)] if (
                 table := self._builder(name)
             ) and table.kind is dict:
@@ -203,6 +218,8 @@ class Statements(Expressions):
 
     def _step(self, name: str, node: ast.expr) -> tuple[str, ast.expr] | None:
         """The operation and the operand, if the expression is `name + …` or `max(name, …)`."""
+        if assigned_names([node]):
+            return None
         match node:
             case ast.BinOp(ast.Name(first), op, operand) if first == name:
                 return SIGNS[type(op)], operand
@@ -229,7 +246,11 @@ class Statements(Expressions):
             raise Unsupported(f"it assigns to {ast.unparse(node.target)}")
         name = node.target.id
         if (builder := self._builder(name)) and (builder.kind, sign) in ((list, "+"), (set, "|")):
-            return self._grow(builder, list(segments(self.value(node.value))))
+            more = self.value(node.value)
+            if sign == "|" and not is_set(more):
+                raise Unsupported(f"it joins a set with {described(more)}")
+            builder.is_region |= sign == "|" and type(more) is Region
+            return self._grow(builder, list(segments(more)))
         if type(self.scope.latest(name)) is Carried:
             return self.update(name, f"{sign}=", self.value(node.value))
         old = self.scope.read(name)

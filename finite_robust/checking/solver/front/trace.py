@@ -15,6 +15,7 @@ from finite_robust.checking.solver.logic.arguments import Induction, Obligation,
 from finite_robust.checking.solver.logic.building import and_, conjuncts, forall, implies, not_
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
+from finite_robust.core.labels import CLAIM_LABELS
 
 T = TypeVar("T")
 Kind = Literal["guard", "loop", "round", "each"]
@@ -84,6 +85,9 @@ class Trace:
         self.premise_names: dict[str, None] = {}
         self.effects: list[tuple[Any, int]] = []
         """What an early exit from a loop would cut short: a place in a total, or a premise."""
+        self.read: list[tuple[object, str]] = []
+        """Each reading of a variable, with its scope."""
+        self._habits: set[str] = set()
         self.changed: list[int] = []
         self.place = ""
         self._decided = TRUE
@@ -117,6 +121,9 @@ class Trace:
             self.enter(guard, variables, kind)
         try:
             yield
+        except Unsupported:  # Python may get to the cause before it gets to the other elements
+            self.frame = outer
+            raise
         finally:
             self.leave(outer)
 
@@ -207,6 +214,19 @@ class Trace:
         if type(container) in (list, set, dict):
             self._owned[id(container)] = container, self.frame
         return container
+
+    def disown(self, value: Any) -> None:
+        """It now stands for many, or has been copied, so a change could not be followed."""
+        if type(value) in (list, tuple, dict, set):
+            self._owned.pop(id(value), None)
+            for part in value.values() if type(value) is dict else value:
+                self.disown(part)
+
+    def note(self, habit: Literal["text", "other labels"]) -> None:
+        """A label equals "+" only until the claim builds an object with labels of its own."""
+        self._habits.add(habit)
+        if "text" in self._habits and (len(self._habits) > 1 or CLAIM_LABELS.get() is None):
+            raise Unsupported("it has labels of its own, and compares with text", "write 1 for '+'")
 
     def containers(self) -> set[int]:
         return set(self._owned)

@@ -26,7 +26,6 @@ from finite_robust.checking.solver.front.families import (
     truth_of,
 )
 from finite_robust.checking.solver.front.iteration import (
-    as_function,
     filter_,
     map_,
     product,
@@ -53,6 +52,7 @@ from finite_robust.checking.solver.front.values import (
     Family,
     Inequality,
     by_cases,
+    is_concrete,
     is_symbolic_object,
     merged,
 )
@@ -135,6 +135,8 @@ def _to_dict(value: Any = (), **named: Any) -> Any:
 
 
 def _sum(value: Any, start: Any = 0) -> Any:
+    if is_concrete((value := to_list(value), start)):
+        return sum(value, start)
     if is_number(start):
         return families.total(segments(value), start)
     return reduce(partial(operators.binary, "+"), elements(value), start)
@@ -155,6 +157,12 @@ def spread(function: Any, arguments: Family) -> Any:
     return operators.on_sets(_SET_OPERATORS[name], owner, others)
 
 
+def _robust_erm(H: Any, U: Any) -> Any:
+    if type(U) is not fr.Perturbation:
+        raise Unsupported(f"it takes {described(U)} for a perturbation")
+    return library.Minimizer(H, U)
+
+
 def _is_instance(value: Any, kinds: Any) -> Any:
     known = (
         fr.Region,
@@ -172,19 +180,16 @@ def _is_instance(value: Any, kinds: Any) -> Any:
         any(kind is each for each in known) for kind in (kinds if type(kinds) is tuple else [kinds])
     ):
         raise Unsupported("it asks for a type that the solver does not know")
+    is_bool_asked = bool in (kinds if type(kinds) is tuple else [kinds])
     if (
-        type(value) is Number
+        not is_bool_asked
+        and type(value) is Number
         and len(answers := {issubclass(f.type, kinds) for f in value.forms}) == 1
     ):
         return answers.pop()
     if isinstance(value, Symbolic):
         raise Unsupported(f"it asks for the type of {described(value)}")
     return isinstance(value, kinds)
-
-
-def _new_classifier(space: Any, labels: Any) -> Any:
-    is_object = is_symbolic_object(labels)
-    return library.new_classifier(space, as_function(labels) if is_object else labels)
 
 
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
@@ -221,9 +226,9 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     },
     **{fr.assume: _assume, fr.at_most: _at_most},
     fr.invariant: lambda condition, name=None: None,
-    **{fr.Classifier: _new_classifier, fr.Perturbation: library.new_perturbation},
+    **{fr.Classifier: library.new_classifier, fr.Perturbation: library.new_perturbation},
     **{fr.all_regions: library.every_region, fr.all_classifiers: library.every_classifier},
-    **{fr.erm: library.Minimizer, fr.robust_erm: library.Minimizer},
+    **{fr.erm: lambda H: library.Minimizer(H, None), fr.robust_erm: _robust_erm},
     **{fr.uniform: library.new_uniform, fr.robust_risks: library.risks_of},
 }
 _BY_IDENTITY = {id(function): translation for function, translation in _FUNCTIONS.items()}
@@ -245,6 +250,8 @@ def method(owner: Any, name: str) -> Callable[..., Any] | None:
         return (lambda: Once(families.examples(owner))) if name == "items" else None
     if kind in ("set", "frozenset") and type(owner) in (Family, set, frozenset):
         return _set_method(owner, name)
+    if type(owner) in (list, tuple) and name == "count":
+        return partial(library.count_in, owner)
     if type(owner) is not Family:
         return None
     if kind == "dict" and name in ("keys", "values", "items"):
