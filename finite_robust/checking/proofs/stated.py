@@ -60,6 +60,10 @@ def bare(term: Term) -> Term:
     return term
 
 
+def unnamed(term: Term) -> Term:
+    return term.args[0] if term.op == "named" and term.tag.kind == "variable" else term
+
+
 def reduced(term: Term) -> Term:
     """With each unnamed function that is applied written out. What has a name stays as it is."""
 

@@ -68,5 +68,6 @@ class Arguments(Derivation):
         whole = formula("implies", conjunction(given), links[-1][1])
         with _doing("the unfolding of the definitions", reasoning.obligation):
             for link in links:
-                known.append(Law(formula("implies", *link), self.lemma(formula("implies", *link))))
+                if link[0] is not link[1]:
+                    known.append(Law(formula("implies", *link), self.lemma(formula("implies", *link))))
             return Law(whole, self.by_resolution(whole, known))

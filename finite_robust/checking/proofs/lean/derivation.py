@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
-from finite_robust.checking.proofs.lean.laws import Everywhere, Extremum, Law, Use
+from finite_robust.checking.proofs.lean.laws import Everywhere, Extremum, Law, Use, by_parts
 from finite_robust.checking.proofs.lean.resolution import Conflict, Literal, connected, refutation
 from finite_robust.checking.proofs.lean.syntax import (
     TYPES,
     Names,
     Source,
     Syntax,
-    declared,
     identifier,
+    only_used,
     prelude,
 )
 from finite_robust.checking.proofs.verbatim import opened, outside_binders, replaced, unused
@@ -67,8 +67,11 @@ class Derivation(Syntax):
                 fields.append(f"{_nonnegative(name)} : ∀ {at}, 0 ≤ {name} {at}")
         instances = " ".join(f"Unknowns.{sort}'finite" for sort in sorts)
         body = "\n\n".join(self.declarations)
+        variables, *laws = prelude("Laws.lean").strip().split("\n\n")
         return "\n\n".join([
-            f"section\n{laws_for(body)}\nend",
+            f"section\n{variables}",
+            *only_used(laws, body),
+            "end",
             "\n  ".join(["class Unknowns where", *fields]),
             f"section\nopen Unknowns\nattribute [local instance_reducible, local instance] {instances}\nvariable [Unknowns]",
             f"{body}\nend",
@@ -118,6 +121,8 @@ class Derivation(Syntax):
         """A proof of the goal, by a lemma that is declared here."""
         if goal.op in ("eq", "iff") and goal.args[0] is goal.args[1]:
             return Use("Eq.refl" if goal.op == "eq" else "Iff.refl", goal.args[:1])
+        if goal.op == "iff" and (parts := by_parts(*goal.args)) is not None:
+            return parts
         standard, own = _standard(goal)
         if standard not in self._lemmas:
             if (laws := needed_laws(goal, hints)) is None:
@@ -213,19 +218,27 @@ class _Replay:
                 body = self._derivation.written(Use(theorem, tuple(given)))
             else:
                 head = "".join(f"fun {self._proof(each)} => " for each in conflict.literals)
-                body = head + ";\n    ".join(self._step(*step) for step in conflict.steps)
+                body = head + ";\n    ".join(self._steps(conflict))
             statement = " → ".join([*map(self._type, conflict.literals), "False"])
             self._conflicts[conflict] = f"c'{len(self._conflicts)}"
             self._lines.append(f"have {self._conflicts[conflict]} : {statement} := ({body})")
         return " ".join([self._conflicts[conflict], *proofs])
 
-    def _step(self, literal: Literal | None, reason: Conflict) -> str:
-        absurd = self._used(reason, [*map(self._proof, reason.literals)])
-        if literal is None:
-            return absurd
-        opposite = f"fun {self._proof((literal[0], not literal[1]))} => {absurd}"
-        proof = f"Classical.byContradiction {opposite}" if literal[1] else opposite
-        return f"have {self._proof(literal)} : {self._type(literal)} := ({proof})"
+    def _steps(self, conflict: Conflict) -> Iterator[str]:
+        proofs = {each: self._proof(each) for each in conflict.literals}
+        for literal, reason in conflict.steps:
+            absurd = self._used(reason, [proofs.get(each, "h'") for each in reason.literals])
+            if literal is None:
+                yield absurd
+                return
+            if literal[1]:
+                is_direct = absurd.startswith("h' ") and "h'" not in absurd[3:].split()
+                proof = absurd[3:] if is_direct else f"(Classical.byContradiction fun h' => {absurd})"
+            else:
+                proof = absurd[:-3] if re.fullmatch(r"\S+ h'", absurd) else f"(fun h' => {absurd})"
+            if " " in proof:
+                yield f"have {self._proof(literal)} : {self._type(literal)} := {proof}"
+            proofs[literal] = self._proof(literal) if " " in proof else proof
 
 
 def _nonnegative(weight: str) -> str:
@@ -236,13 +249,3 @@ def _multiplies_branches(term: Term) -> bool:
     if term.op not in ("mul", "div") or sum(arg.op != "constant" for arg in term.args) < 2:
         return False
     return any(each.op == "ite" for each in outside_binders([term]))
-
-
-def laws_for(source: str) -> str:
-    """The part of Laws.lean that the source needs."""
-    opening, *paragraphs = prelude("Laws.lean").strip().split("\n\n")
-    kept: list[str] = []
-    for paragraph in reversed(paragraphs):
-        if re.search(rf"\b{declared(paragraph)[0]}\b", "\n".join([source, *kept])):
-            kept.insert(0, paragraph)
-    return "\n\n".join([opening, *kept])

@@ -24,7 +24,12 @@ from finite_robust.checking.proofs.verbatim import (
 )
 from finite_robust.checking.solver.back.smt import WITNESS
 from finite_robust.checking.solver.logic.building import and_, conjuncts, indicator, ite, lt, not_
-from finite_robust.checking.solver.logic.normal_form import is_indicator, named_point, normal, pieces
+from finite_robust.checking.solver.logic.normal_form import (
+    is_indicator,
+    named_point,
+    normal,
+    pieces,
+)
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     ZERO,
@@ -35,6 +40,8 @@ from finite_robust.checking.solver.logic.terms import (
     bound,
     make,
 )
+
+_CONGRUENCES = {"not": "not_congr", "and": "and_congr", "iff": "iff_congr", "forall": "same_forall"}
 
 
 class Use(NamedTuple):
@@ -137,6 +144,23 @@ def congruence(a: Term, b: Term, *, assumed: bool = True) -> Law:
     if assumed:
         return Law(_equal(a, b), Use(theorem, (*arguments, _everywhere(a, same))))
     return Law(formula("implies", every(a, same), _equal(a, b)), Use(theorem, arguments))
+
+
+def by_parts(a: Term, b: Term) -> Use | None:
+    """That two formulas of one shape are equivalent, because their parts are."""
+    if a.op != b.op or len(a.args) != len(b.args):
+        return None
+    if a.op in ("iff", "eq") and a.args == b.args[::-1]:
+        return Use("Iff.comm" if a.op == "iff" else "eq_comm")
+    pairs = [*zip(a.args, b.args, strict=True)]
+    if a.op not in _CONGRUENCES or any(meaning(x) is not meaning(y) for x, y in pairs):
+        return None
+    if a.binds:
+        return congruence(a, b).proof if a.tag == b.tag else None
+    *proofs, proof = (Everywhere(None, _equal(*pair)) for pair in pairs)
+    if not proofs:
+        return Use(_CONGRUENCES[a.op], (proof,))
+    return reduce(lambda rest, first: Use(_CONGRUENCES[a.op], (first, rest)), proofs[::-1], proof)  # type: ignore[arg-type, return-value]
 
 
 def _equal(a: Term, b: Term) -> Term:

@@ -12,7 +12,13 @@ from dataclasses import dataclass
 from functools import reduce
 
 from finite_robust.checking.proofs.ground import Ground
-from finite_robust.checking.proofs.verbatim import formula, negation, outside_binders, replaced, skeleton
+from finite_robust.checking.proofs.verbatim import (
+    formula,
+    negation,
+    outside_binders,
+    replaced,
+    skeleton,
+)
 from finite_robust.checking.solver.logic.normal_form import is_indicator
 from finite_robust.checking.solver.logic.terms import FALSE, ONE, ZERO, Sort, Term, make, variable
 

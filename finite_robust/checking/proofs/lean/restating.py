@@ -7,7 +7,7 @@ nothing is defined a second time, and the statement unfolds to just what the sol
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from finite_robust.checking.proofs.lean.syntax import TYPES, Names
@@ -192,19 +192,28 @@ class Restating:
             for label, part in parts:
                 if part is meaning and (not shown[1:] or shown[1].tag == label):
                     return self._part(self(shown[0]), label)
-        if not text:
-            return self(meaning)
-        body, args = (
-            self(kept_whole(meaning, shown)),
-            [self(each) for each in shown if not _is_the_space(each)],
-        )
+        if not text or notation == ("library", "either"):
+            return self(shown[0] if shown else meaning)
+        body = self(kept_whole(meaning, shown))
+        name = text if kind != "library" else _OPERATORS.get(text) or _camel(text)
+        stated = [part for each in shown for part in self._used(each, body)]
+        args = [*map(self, stated)]
         is_ambiguous = len({*args}) < len(args) or any(arg.op == "constant" for arg in args)
         if is_ambiguous or body.op in ("given", "field", "variable") or body in args:
             return body
-        name = text if kind != "library" else _OPERATORS.get(text) or _camel(text)
-        return self.defined(
-            name, body, args, [*map(self._total, (s for s in shown if not _is_the_space(s)))]
-        )
+        name += "Labeled" * any(each.sort is Sort.MEASURE and each not in stated for each in shown)
+        return self.defined(name, body, args, [*map(self._total, stated)])
+
+    def _used(self, argument: Term, body: Term) -> Iterator[Term]:
+        """The argument. For D.labeled(c), a risk looks past it, and uses D and c."""
+        inner = argument
+        while inner.op == "named" and inner.tag.kind in ("variable", "function"):
+            inner = inner.args[0]
+        is_made = inner.tag in (("library", "labeled"), ("library", "given"))
+        if is_made and self(argument) not in subterms([body]):
+            yield from (part for each in inner.args[1:] for part in self._used(each, body))
+        elif not _is_the_space(argument):
+            yield argument
 
     def _total(self, stated: Term) -> Term | None:
         return self(bare(stated).args[0]) if stated.sort is Sort.MEASURE else None

@@ -54,7 +54,17 @@ def prelude(name: str) -> str:
 
 
 def declared(source: str) -> list[str]:
-    return re.findall(r"^(?:theorem|def|abbrev|class|structure) (\w+)", source, re.MULTILINE)
+    return re.findall(r"\b(?:theorem|def|abbrev|class|structure) (?:\S+\.)?«?([\w']+)", source)
+
+
+def only_used(declarations: Sequence[str], source: str) -> list[str]:
+    """Those that the source needs. Each may use the ones before it."""
+    kept: list[str] = []
+    for declaration in reversed(declarations):
+        if re.search(rf"(?<!\w){declared(declaration)[0]}(?!\w)", source):
+            kept.insert(0, declaration)
+            source += declaration
+    return kept
 
 
 def _cleaned(text: str) -> str:
@@ -70,7 +80,7 @@ class Names:
     """A Lean name for each thing, as near to the wanted one as the others allow."""
 
     def __init__(self, arguments: Iterable[str] = ()) -> None:
-        self._arguments = {*arguments}
+        self._arguments = {each.split()[0] for each in arguments}
         self._given: dict[Hashable, str] = {}
         self.taken = {"X", "Index", "Rat", "Nat", "True", "False", "Classical", "Unknowns"}
         self.taken |= {*declared(prelude("Notions.lean") + prelude("Laws.lean"))}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from finite_robust.checking.proofs.lean.arguments import Arguments, NoExport
 from finite_robust.checking.proofs.lean.restating import Restating, argument_name, leaves, tie_break
 from finite_robust.checking.proofs.lean.statement import Statement, validity, wrapped
-from finite_robust.checking.proofs.lean.syntax import Names, identifier, prelude
+from finite_robust.checking.proofs.lean.syntax import Names, identifier, only_used, prelude
 from finite_robust.checking.proofs.reasoning import Reasoning
-from finite_robust.checking.proofs.stated import Loop, loops, stated
+from finite_robust.checking.proofs.stated import Loop, loops, stated, unnamed
 from finite_robust.checking.proofs.verbatim import replaced
 from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
 from finite_robust.checking.solver.logic.building import add, indicator, sum_over
@@ -64,13 +64,13 @@ class LeanFile:
 
     def source(self) -> str:
         conclusions = [each for each in self._reasonings if each.kind == "conclusion"]
-        theorems = self._theorems([_Theorem(self, each).written() for each in conclusions])
+        theorems = [*self._theorems([_Theorem(self, each).written() for each in conclusions])]
         parts = [part() for part in self._parts]
         return "\n\n".join([
             "/- The claim is the last theorem. The first two sections define its words. -/",
             prelude("Notions.lean").strip(),
             f"/-! ## Definitions, generated from the claim and the library -/\n\nsection\nvariable {self._show.types()}",
-            *self._show.declarations(),
+            *only_used([*self._show.declarations()], "\n".join([*parts, *theorems])),
             "end\n\n/-! ## The proof, which Lean checks and nobody need read -/",
             self._lemmas.section(self._sorts),
             *parts,
@@ -212,7 +212,7 @@ class _Theorem:
         restate, found = self._restate, []
         for name, initial, before, after, final in induction.variables:
             leaf = restate.unknowns[before.name]
-            values = (restate.widened(restate(each), leaf) for each in (initial, after))
+            values = (restate.widened(restate(unnamed(each)), leaf) for each in (initial, after))
             found.append(_Sequence(name, leaf, *values, restate.unknowns[final.name]))
         if induction.rounds is not None:
             count, i = stated(induction.rounds), variable(induction.index.sort)
@@ -341,9 +341,6 @@ class _Theorem:
 def _name_of(premise: Premise) -> str:
     if premise.kind == "type":
         return f"{premise.name.split()[0]}_type"
-    is_short = (
-        premise.kind == "assumed"
-        and len(premise.name) <= 30
-        and premise.name.replace(" ", "_").isidentifier()
-    )
-    return premise.name if is_short else "case_holds" if premise.kind == "case" else "premise"
+    is_short = premise.name[:1].isalpha() and len(premise.name) <= 40
+    is_named = premise.kind == "assumed" and is_short and not premise.name.startswith("line ")
+    return premise.name if is_named else "case_holds" if premise.kind == "case" else "premise"

@@ -17,7 +17,7 @@ from finite_robust.checking.proofs.reading.typesetting import (
     plain,
 )
 from finite_robust.checking.proofs.reasoning import Reasoning
-from finite_robust.checking.proofs.stated import Loop, loops
+from finite_robust.checking.proofs.stated import Loop, loops, unnamed
 from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
 from finite_robust.checking.solver.logic.building import conjuncts
 from finite_robust.checking.solver.logic.normal_form import normal
@@ -158,7 +158,7 @@ class _Case:
     def _loop(self, loop: Loop) -> Iterator[Block]:
         show, induction = self._show, loop.induction
         starts = (
-            f"{show.argument(v.before.name)} = {show(_unnamed(v.initial))}"
+            f"{show.argument(v.before.name)} = {show(unnamed(v.initial))}"
             for v in induction.variables
         )
         yield from self._explained(["Start from", *map(Display, starts)])
@@ -167,7 +167,7 @@ class _Case:
             and f", with {math(show.argument(induction.rounds.name))} rounds before it"
         )
         yield f"For each {math(show.among(induction.index, induction.guard))} in turn{counting or ''}, compute"
-        values = (_unnamed(v.next) if v.next in show.names else v.next for v in induction.variables)
+        values = (unnamed(v.next) if v.next in show.names else v.next for v in induction.variables)
         pairs = zip(induction.variables, values, strict=True)
         displays = [
             Display(f"{show.argument(v.before.name)}′ = {show(value)}") for v, value in pairs
@@ -216,10 +216,6 @@ class _Case:
             self._writer.labels |= dict.fromkeys(
                 [normal(part), *conjuncts(normal(part))], display.label
             )
-
-
-def _unnamed(term: Term) -> Term:
-    return term.args[0] if term.op == "named" and term.tag.kind == "variable" else term
 
 
 def _note(premise: Premise) -> str:

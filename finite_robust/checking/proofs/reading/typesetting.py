@@ -18,7 +18,7 @@ from finite_robust.formatting.latex import latex_text
 _MATH, _NAME, _WORDS, _LOW, _HIGH, _END, _CLOSE = map(chr, range(0xE000, 0xE007))
 _MARKS = re.compile(f"[{_MATH}-{_CLOSE}]")
 _INNERMOST = re.compile(f"([{_NAME}-{_HIGH}])([^{_NAME}-{_END}]*){_END}")
-_WIDTH = 96
+_WIDTH = 80
 _SIGNS = {
     "𝟙": r"\mathbf{1}",
     "Σ": r"\sum",
