@@ -100,7 +100,9 @@ def _by_hypothesis(conjecture: Callable[..., Any]) -> tuple[Any, ...] | None:
                 return True
         return False
 
-    instances = fr.strategies.spaces().flatmap(lambda X: st.tuples(*(_STRATEGIES[k](X) for k in kinds)))
+    instances = fr.strategies.spaces().flatmap(
+        lambda X: st.tuples(*(_STRATEGIES[k](X) for k in kinds))
+    )
     options = settings(
         max_examples=10**6, database=None, derandomize=True, suppress_health_check=list(HealthCheck)
     )

@@ -6,17 +6,20 @@ import inspect
 import sys
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial, update_wrapper
+from types import FunctionType
 from typing import Any, overload
 
 import numpy as np
 
 from finite_robust.bounds.reals import exact
+from finite_robust.chance.float_sets import with_float_sets
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.domains import (
     LISTED_LENGTH,
     Domain,
     Free,
     annotated_domain,
+    as_typed,
     copier,
     in_place_of,
     is_annotation,
@@ -47,7 +50,6 @@ class Claim:
             raise InvalidInputError("a claim returns its answer: it cannot be async, or yield")
         function = function.original if isinstance(function, Claim) else function
         update_wrapper(self, function)
-        self.function: Callable[..., Any] = function
         self.original: Callable[..., Any] = function
         self.is_objective = False
         """If so, the function returns a number, of which a search notes the largest."""
@@ -63,6 +65,17 @@ class Claim:
         if self.length > _MAX_LENGTH:
             raise InvalidInputError(f"length must be at most {_MAX_LENGTH}, not {self.length}")
         self.annotated = {name: self._annotated(name, scope) for name in self._parameters}
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        """The original, with each float among its defaults read as it was typed."""
+        old = self.original
+        if not isinstance(old, FunctionType) or float not in map(type, self.defaults.values()):
+            return old
+        defaults = tuple(map(as_typed, old.__defaults__ or ()))
+        new = FunctionType(old.__code__, old.__globals__, old.__name__, defaults, old.__closure__)
+        new.__kwdefaults__ = {name: as_typed(v) for name, v in (old.__kwdefaults__ or {}).items()}
+        return new
 
     @cached_property
     def _parameters(self) -> Mapping[str, inspect.Parameter]:
@@ -131,7 +144,7 @@ class Claim:
         self, domains: Mapping[str, Domain], stand_in: Callable[..., Any] | None = None
     ) -> Callable[..., Any]:
         """What a search runs: it takes a value for each domain, and is false where it finds one."""
-        function = self._by_position(domains, stand_in or self.function)
+        function = self._by_position(domains, with_float_sets(stand_in or self.function))
         if self.negated:
             return lambda *values: not self.conclusion(function(*values))
         if self.is_objective:
@@ -153,7 +166,7 @@ class Claim:
             if in_order:
                 return function(*own)
             arguments = dict(zip(domains, own, strict=True))
-            first = [arguments.pop(p.name, p.default) for p in unnamed]
+            first = [arguments.pop(p.name, as_typed(p.default)) for p in unnamed]
             return function(*first, **arguments)
 
         return by_name
@@ -191,7 +204,8 @@ class Claim:
             found = getattr(found, part, None)
         if isinstance(found, Claim) and found.original is function:
             function.__qualname__ = f"{name}.original"
-        left_out = ("_parameters", "__annotations__", "__annotate__")  # the function has them
+        left_out: tuple[str, ...] = ("_parameters", "__annotations__", "__annotate__")
+        left_out += () if isinstance(self.function, partial) else ("function",)
         return {key: value for key, value in vars(self).items() if key not in left_out}
 
     def __repr__(self) -> str:

@@ -29,6 +29,7 @@ from finite_robust.core.geometry import Line
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
+from finite_robust.exact import fraction
 from finite_robust.formatting.text import brief, sort_key
 
 
@@ -141,11 +142,19 @@ def _own(value: Any) -> Any:
     return copy(value) if isinstance(value, set | dict | deque | bytearray | np.ndarray) else value
 
 
+def as_typed(value: Any) -> Any:
+    """0.7 is 7/10, or else 1 − 0.7 would refute a true claim. A float such as √2 stays one."""
+    if isinstance(value, float) and abs(value) < 10**15:
+        exact = fraction(value, "a number")
+        return exact if exact.denominator <= 10**6 or len(f"{value:.15g}") < 12 else value
+    return value
+
+
 def given_domain(values: Any, name: str) -> Listed | Drawn:
     """The domain of an `over=` entry, or of the second part of an `Annotated`."""
     hypothesis = sys.modules.get("hypothesis.strategies")  # no strategy exists before its import
     if hypothesis is not None and isinstance(values, hypothesis.SearchStrategy):
-        return Drawn(values)
+        return Drawn(values.map(as_typed))
     items = (
         values if isinstance(values, range) else read_collection(values, f"the values of {name}")
     )
@@ -153,7 +162,8 @@ def given_domain(values: Any, name: str) -> Listed | Drawn:
         raise InvalidInputError(f"{brief(items)} has too many values to list for {name}")
     if not items:
         raise InvalidInputError(f"no values are listed for {name}")
-    return Listed(sorted(items, key=sort_key) if isinstance(values, set | frozenset) else items)
+    items = sorted(items, key=sort_key) if isinstance(values, set | frozenset) else items
+    return Listed(items if isinstance(items, range) else [*map(as_typed, items)])
 
 
 def in_place_of(annotated: Domain | str, values: Any, name: str) -> Listed | Drawn:

@@ -9,8 +9,8 @@ from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import Free, space_of
 from finite_robust.checking.drafts import shrinking
 from finite_robust.checking.drafts.draft import Draft
-from finite_robust.checking.drafts.part import Impossible, Items
-from finite_robust.checking.drafts.reading import part_of
+from finite_robust.checking.drafts.from_values import part_of
+from finite_robust.checking.drafts.parts import Impossible, Items
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief

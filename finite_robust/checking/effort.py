@@ -24,7 +24,7 @@ _VARIABLE = "FINITE_ROBUST_EFFORT"
 
 
 @dataclass(frozen=True)
-class Options:
+class Request:
     points: int | None
     seconds: float
     """The user's deadline, or infinity."""

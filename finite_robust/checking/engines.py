@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from finite_robust.checking.classes import all_classes
 from finite_robust.checking.domains import Drawn, Free
-from finite_robust.checking.effort import FULL_SECONDS, Options
+from finite_robust.checking.effort import FULL_SECONDS, Request
 from finite_robust.checking.exhaustive.listing import (
     Enumeration,
     Stage,
@@ -30,12 +30,13 @@ if TYPE_CHECKING:
     from finite_robust.checking.solver.engine import Solving
     from finite_robust.checking.solver.supremum import Supremum
 
-_LONGER_LISTS = (4, 5, 6, 7, 9)
+_LONGER_LISTS = (5, 4, 7, 6, 9)
+_DRAWN_POINTS = 2**12
 _COUNTED_SIZES = 10**4
 
 
 class Engines:
-    def __init__(self, tally: Tally, options: Options) -> None:
+    def __init__(self, tally: Tally, options: Request) -> None:
         self.tally, self.options = tally, options
         self.start = monotonic()
         self.deadline = self.start + options.seconds
@@ -56,7 +57,9 @@ class Engines:
         self.listing = Enumeration(self._stages(), tally, options.executor)
         stages = self.listed or [Stage(None, tuple(tally.domains.values()))]
         slow = max(options.budget, FULL_SECONDS) / 100
-        self.sampling = Sampling(tally, stages, options.most_points, options.seed, slow)
+        self.sampling = Sampling(
+            tally, stages, min(options.most_points, _DRAWN_POINTS), options.seed, slow
+        )
         applies = self.listed is None and all_classes.applies(tally.domains)
         self.classes = all_classes.AllClasses(tally) if applies else None
         self.solving: Solving | None = None
@@ -179,13 +182,12 @@ class Engines:
             self._hear(self.solver().tally)
 
     def solve_longer_lists(self, deadline: float, work: float) -> None:
-        """The solver's search again, for each of some lengths. It only looks for a counterexample."""
+        """The solver's search again for each of some lengths, for a counterexample only."""
         for solving in self._for_longer_lists:
             share = (deadline - monotonic()) / 2
             if self.tally.counterexample is None and share > 0:
                 solving.search(self.most_points, monotonic() + share, work / 2)
                 self._hear(solving.tally)
-        self._for_longer_lists.sort(key=lambda s: s.finished or s.covered >= self.most_points)
 
     @cached_property
     def _for_longer_lists(self) -> list[Solving]:

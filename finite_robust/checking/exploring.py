@@ -95,8 +95,8 @@ def maximize(objective: Callable[..., Any], **options: Any) -> Maximum:
     verdict = check(claim, **options)
     if verdict._supremum is not None and verdict.outcome == "proved":
         value, arguments, attained = verdict._supremum
-        value = int(value) if value.denominator == 1 else Mass(value)
-        return Maximum(value, Instance(arguments), True, verdict.scope, True, attained)
+        best = int(value) if value.denominator == 1 else Mass(value)
+        return Maximum(best, Instance(arguments), True, verdict.scope, True, attained)
     if verdict.tightest is None or verdict.tightest_instance is None:
         if verdict.outcome == "vacuous":
             raise UndecidedError(f"{verdict.claim} has no value to maximize: {verdict.scope}")

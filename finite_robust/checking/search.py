@@ -26,7 +26,7 @@ _SIMPLEST = 5000
 """Where a size has no more instances, its counterexample is the listing's first."""
 
 
-class Search(Engines):
+class Schedule(Engines):
     def automatically(self) -> None:
         """A quick look, a proof if there is one, and then all the engines by turns."""
         few = self.total <= min(SHORT_INSTANCES, ceiling("instances")) and not self.restrictions

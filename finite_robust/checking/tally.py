@@ -13,7 +13,7 @@ from finite_robust.checking.claims import Claim
 from finite_robust.checking.classes.watched import Notes, watching
 from finite_robust.checking.domains import Domain, Free, space_of
 from finite_robust.checking.kinds import Point
-from finite_robust.checking.records import Records
+from finite_robust.checking.tightness import Records
 from finite_robust.core.geometry import line
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import CLAIM_LABELS

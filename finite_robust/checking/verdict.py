@@ -13,7 +13,7 @@ from finite_robust.checking.claims import Claim
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, UndecidedError
 from finite_robust.formatting.tables import Block, instance_blocks
-from finite_robust.formatting.views import Viewable
+from finite_robust.formatting.views import Viewable, as_html
 
 if TYPE_CHECKING:
     from finite_robust.checking.why.reasons import Reason
@@ -136,6 +136,10 @@ class Verdict(Viewable):
         if self.outcome in ("vacuous", "inconclusive"):
             raise UndecidedError(f"{self.claim} is {self.outcome}, not true or false: {self.scope}")
         return self.outcome != "refuted"
+
+    def _repr_html_(self) -> str:
+        """A notebook has room for the reason too."""
+        return as_html([*self._view(), *([self.why] if self.counterexample else [])])
 
     def _view(self) -> list[Block]:
         lines: list[Block] = [f"{self.claim}: {self.outcome}", self.scope]

@@ -17,7 +17,7 @@ Row = tuple[Hashable, ...]
 Examples = frozenset[tuple[int, Hashable]]
 
 
-class Logic(Protocol[T]):
+class Connectives(Protocol[T]):
     def every(self, conditions: Iterable[T], /) -> T: ...
     def some(self, conditions: Iterable[T], /) -> T: ...
     def no(self, condition: T, /) -> T: ...
@@ -28,7 +28,7 @@ class Formulas(Generic[T]):
     """Each method says that its quantity is at least d. `members` says when each row is one."""
 
     def __init__(
-        self, logic: Logic[T], members: Mapping[Row, T], size: int, labels: Sequence[Hashable]
+        self, logic: Connectives[T], members: Mapping[Row, T], size: int, labels: Sequence[Hashable]
     ) -> None:
         self._logic, self._members, self._points, self._labels = logic, members, range(size), labels
         self._fits = cache(self._some_member_fits)

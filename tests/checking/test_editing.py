@@ -8,7 +8,7 @@ import finite_robust as fr
 from finite_robust.checking import editing
 from finite_robust.checking.claims import as_claim
 from finite_robust.checking.domains import Free
-from finite_robust.checking.drafts.part import Impossible, Rotation
+from finite_robust.checking.drafts.parts import Impossible, Rotation
 from finite_robust.checking.exhaustive.enumeration import KINDS
 from finite_robust.checking.exhaustive.listing import Stage
 from finite_robust.checking.random.random_instances import Drawer

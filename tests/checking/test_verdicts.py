@@ -173,7 +173,7 @@ def test_instances_are_not_counted_past_the_deadline():
         return str(len(X)) != ""
 
     start = time.process_time()
-    assert fr.check(f, points=10**9, seconds=0.05).outcome == "inconclusive"
+    assert fr.check(f, points=10**5000, seconds=0.05).outcome == "inconclusive"
     assert time.process_time() - start < 5
 
 
@@ -214,6 +214,36 @@ def test_the_effort_is_short_or_takes_its_time(monkeypatch):
     assert fr.check(f, points=2, effort="short") == fr.check(f, points=2, effort="short")
     with pytest.raises(fr.InvalidInputError, match='"full" or "short"'):
         fr.check(f, effort="quick")
+
+
+def test_floats_are_read_as_they_were_typed():
+    def f(h: fr.Classifier, P: fr.LabeledDistribution, e=0.7):
+        fr.assume(fr.risk(h, P) <= e)
+        return 1 - fr.risk(h, P) >= 1 - e
+
+    def never_a_third(D: fr.Distribution, R: fr.Region):
+        return D.mass(R) not in {1 / 3}
+
+    assert fr.check(f)
+    assert fr.check(f, over={"e": [0.1, 0.7]})
+    assert fr.check(lambda e: 1 - e == Fraction(3, 10), over={"e": st.just(0.7)})
+    assert fr.check(lambda r: type(r) is float, over={"r": [2**0.5]})
+    assert not fr.check(never_a_third)
+
+
+def test_a_grid_of_real_numbers_is_not_all_of_them():
+    assert fr.check(lambda e: e != 77, over={"e": float}, engine="exhaustive").outcome == "sampled"
+    assert fr.check(lambda e: e != 77, over={"e": float}).counterexample == {"e": 77}
+    assert fr.check(lambda e: e * e >= 0, over={"e": float}).outcome == "proved"
+
+
+def test_the_solver_goes_on_to_longer_lists():
+    def f(Rs: list[fr.Region], D: fr.Distribution):
+        fr.assume(all(D.mass(R) == Fraction(7, 36) for R in Rs))
+        return len(Rs) < 5 or D.mass(Rs[0].union(*Rs)) < Fraction(35, 36)
+
+    verdict = fr.check(f, seconds=100, examples=1)
+    assert (len(verdict.counterexample["Rs"]), verdict.engine) == (5, "solver")
 
 
 def test_nearest_is_by_ratio():

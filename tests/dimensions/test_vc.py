@@ -33,6 +33,7 @@ def test_so_are_those_of_the_dual(in_both_forms, gaps):
         functions = literal.dual(members, H.space)
         assert literal.is_shattered(functions, [H.index(h) for h in chosen])
         assert fr.dual_vc_dimension(H) == len(chosen) == literal.vc(functions, range(len(H)))
+        assert len(chosen) == literal.dual_vc(members, H.space)
 
 
 @pytest.mark.parametrize("points", [12, 31, 32, 33, 63, 64, 65, 130])

@@ -14,7 +14,7 @@ from time import monotonic
 from typing import Any
 
 from finite_robust.checking.classes.circuit import Circuit, Unencodable, ignores
-from finite_robust.checking.classes.watched import Fact, Notes, watching
+from finite_robust.checking.classes.watched import Notes, Observation, watching
 from finite_robust.checking.domains import Domain, Drawn, Free, any_set, every_combination
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.core.hypothesis_class import HypothesisClass
@@ -105,7 +105,7 @@ class AllClasses:
                     yield runs % 10 == 0
         return True
 
-    def _suppose(self, values: Values) -> Iterator[list[Fact] | None]:
+    def _suppose(self, values: Values) -> Iterator[list[Observation] | None]:
         """For each series of answers that the claim might get: the facts, if it then holds."""
         size, waiting = self._tally.points_of(values), [{}]
         while waiting:
@@ -151,7 +151,7 @@ class _Proposer:
         self._case = self._circuit.variable(f"case{self._cases}")
         self._symmetries = {False, True}
 
-    def rule_out(self, facts: Collection[Fact]) -> None:
+    def rule_out(self, facts: Collection[Observation]) -> None:
         circuit = self._circuit
         self._symmetries = self._symmetries.intersection(*map(ignores, facts))
         same = circuit.every([self._case, *map(circuit.says, facts)])

@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement, product
 from math import comb
 from typing import Any
 
-from finite_robust.checking.classes.watched import Fact, Origin
+from finite_robust.checking.classes.watched import Observation, Origin
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.geometry import line
 from finite_robust.core.labels import ABSTAIN
@@ -23,7 +23,7 @@ class Unencodable(Exception):  # noqa: N818
     """The formula would be too large, or a class has other labels."""
 
 
-def ignores(fact: Fact) -> set[bool]:
+def ignores(fact: Observation) -> set[bool]:
     """Which symmetries keep the fact, by their value of `flipping`."""
 
     def is_general(origin: Origin) -> bool:
@@ -38,7 +38,7 @@ def ignores(fact: Fact) -> set[bool]:
 
 
 class Gates:
-    """The `Logic` of SMT-LIB. Each gate gets a name, and `lines` holds the definitions."""
+    """The `Connectives` of SMT-LIB. Each gate gets a name, and `lines` holds the definitions."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -132,7 +132,7 @@ class Circuit(Gates):
                 )
         return rest
 
-    def says(self, fact: Fact) -> str:
+    def says(self, fact: Observation) -> str:
         question, (origin, *others), answer = fact
         if question in ("is_reflexive", "is_symmetric", "contains"):
             holds = self._holds(question, origin, *others)

@@ -21,7 +21,7 @@ Origin = tuple[Any, ...]
 """How an object was made: ("argument", its place), ("known", itself), or a method and operands."""
 
 
-class Fact(NamedTuple):
+class Observation(NamedTuple):
     question: str
     about: tuple[Hashable, ...]
     """The origin of the object, and the other arguments of the question."""
@@ -30,7 +30,7 @@ class Fact(NamedTuple):
 
 @dataclass
 class Notes:
-    facts: dict[Fact, None] = field(default_factory=dict)
+    facts: dict[Observation, None] = field(default_factory=dict)
     opened: bool = False
     """Whether the claim looked inside an object, so that it knows more than the facts."""
     supposed: dict[tuple[str, tuple[Hashable, ...]], int] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Notes:
 
     def note(self, question: str, about: tuple[Hashable, ...], answer: Any) -> Any:
         answer = self.supposed.get((question, about), answer)
-        self.facts[Fact(question, about, answer)] = None
+        self.facts[Observation(question, about, answer)] = None
         return answer
 
 

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, Literal
 
 from finite_robust.checking.domains import any_set
-from finite_robust.checking.drafts.part import Impossible, Items, Part, Rotation
+from finite_robust.checking.drafts.parts import DraftPart, Impossible, Items, Rotation
 from finite_robust.core.space import Space
 
 _MERGED_POINTS = 16
@@ -20,7 +20,7 @@ _MERGED_POINTS = 16
 @dataclass(frozen=True)
 class Draft:
     space: Space
-    parts: tuple[Part, ...]
+    parts: tuple[DraftPart, ...]
     points: Literal["fixed", "numbered", "named"]
     """Whether points may go; and if so, whether the rest are numbered anew or keep their names."""
 
@@ -31,13 +31,13 @@ class Draft:
     def values(self) -> tuple[Any, ...]:
         return tuple([part.on(self.space) for part in self.parts])
 
-    def each(self, edit: Callable[[Part], Part], space: Space | None = None) -> Draft:
+    def each(self, edit: Callable[[DraftPart], DraftPart], space: Space | None = None) -> Draft:
         return Draft(space or self.space, tuple(map(edit, self.parts)), self.points)
 
-    def having(self, place: int, part: Part) -> Draft:
+    def having(self, place: int, part: DraftPart) -> Draft:
         return Draft(self.space, (*self.parts[:place], part, *self.parts[place + 1 :]), self.points)
 
-    def leaves(self) -> Iterator[tuple[Part, Callable[[Part], Draft]]]:
+    def leaves(self) -> Iterator[tuple[DraftPart, Callable[[DraftPart], Draft]]]:
         """Each part that is no list, with the function that puts another in its place."""
         for place, part in enumerate(self.parts):
             if not isinstance(part, Items):
@@ -45,7 +45,9 @@ class Draft:
                 continue
             for index, item in enumerate(part.items):
 
-                def put(new: Part, place: int = place, old: Items = part, i: int = index) -> Draft:
+                def put(
+                    new: DraftPart, place: int = place, old: Items = part, i: int = index
+                ) -> Draft:
                     return self.having(
                         place, old.having([*old.items[:i], new, *old.items[i + 1 :]])
                     )

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from finite_robust.checking.drafts.draft import Draft
-from finite_robust.checking.drafts.part import Impossible
+from finite_robust.checking.drafts.parts import Impossible
 
 _MOST_TRIES = 20_000
 

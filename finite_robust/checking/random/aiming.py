@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from finite_robust.checking.drafts.draft import Draft
-from finite_robust.checking.drafts.masses import Masses
-from finite_robust.checking.drafts.part import Impossible, Part, Real
+from finite_robust.checking.drafts.mass_parts import Masses
+from finite_robust.checking.drafts.parts import DraftPart, Impossible, Real
 from finite_robust.checking.random.gauge import Comparison
-from finite_robust.checking.random.readings import NUMBERS
+from finite_robust.checking.random.nearness import NUMBERS
 from finite_robust.core.data import Sample
 from finite_robust.kernels.bits import Array
 
@@ -33,7 +33,7 @@ _SIDES = {operator.lt: -1, operator.le: -1, operator.gt: 1, operator.ge: 1}
 Logs = Callable[[Draft, Iterable[Draft]], Iterator[list[Comparison]]]
 
 
-def is_continuous(part: Part) -> bool:
+def is_continuous(part: DraftPart) -> bool:
     return isinstance(part, Real) or (isinstance(part, Masses) and part.kind is not Sample)
 
 
@@ -53,7 +53,7 @@ def _difference(comparison: Comparison) -> float:
     return difference
 
 
-class Unknown(NamedTuple):
+class Variable(NamedTuple):
     """A real number, or one mass. `leaf` is its place among the draft's leaves."""
 
     leaf: int
@@ -65,12 +65,12 @@ class Aim:
 
     def __init__(self, draft: Draft, logs: Logs, rng: Random) -> None:
         self._draft, self._rng = draft, rng
-        self._leaves: list[tuple[Any, Callable[[Part], Draft]]] = list(draft.leaves())
+        self._leaves: list[tuple[Any, Callable[[DraftPart], Draft]]] = list(draft.leaves())
         unknowns = self._unknowns()
         runs = map(varying, logs(draft, map(self._stepped, unknowns)))
         self._log = next(runs)
         self._gaps = np.array([*map(_difference, self._log)])
-        self._slopes: dict[Unknown, Array] = {}
+        self._slopes: dict[Variable, Array] = {}
         for unknown, log in zip(unknowns if self._log else (), runs, strict=False):
             # An unknown stays as it is, if its step leads the claim another way.
             if [new[0] for new in log] == [old[0] for old in self._log]:
@@ -78,7 +78,7 @@ class Aim:
         self.cost = 5 + len(unknowns) * (bool(self._log) + len(self._log) // 10)
         """About how many ordinary runs this is worth, with the linear program."""
 
-    def _stepped(self, unknown: Unknown) -> Draft:
+    def _stepped(self, unknown: Variable) -> Draft:
         part, put = self._leaves[unknown.leaf]
         if unknown.cell is None:
             return put(Real(part.value + Fraction(1, _STEP)))
@@ -86,14 +86,14 @@ class Aim:
         matrix[unknown.cell] += part.matrix.sum()
         return put(part.having(matrix))
 
-    def _unknowns(self) -> list[Unknown]:
+    def _unknowns(self) -> list[Variable]:
         used, unused = [], []
         for leaf, (part, _) in enumerate(self._leaves):
             if isinstance(part, Real):
-                used.append(Unknown(leaf, None))
+                used.append(Variable(leaf, None))
             elif is_continuous(part):
                 for cell, weight in np.ndenumerate(part.matrix):
-                    (used if weight else unused).append(Unknown(leaf, (cell[0], cell[1])))
+                    (used if weight else unused).append(Variable(leaf, (cell[0], cell[1])))
         self._rng.shuffle(used)
         self._rng.shuffle(unused)
         return (used if self._rng.random() < 0.2 else used + unused)[:_MOST_UNKNOWNS]
@@ -113,7 +113,9 @@ class Aim:
             draft = put(_moved(part, own))
         return draft
 
-    def _solve(self, unknowns: list[Unknown], slopes: Array, kept: list[int], target: int) -> Array:
+    def _solve(
+        self, unknowns: list[Variable], slopes: Array, kept: list[int], target: int
+    ) -> Array:
         """The last variable is the margin by which the target turns. It may fall short of 0."""
         from scipy.optimize import milp
 
@@ -155,16 +157,16 @@ class Aim:
             sides = [self._rng.choice([-1, 1])] if left == right else [-1, 1]
         return (([*slopes * side, -1], -side * self._gaps[j], np.inf) for side in sides)
 
-    def _mass(self, unknown: Unknown) -> float:
+    def _mass(self, unknown: Variable) -> float:
         part = self._leaves[unknown.leaf][0]
         return np.inf if unknown.cell is None else part.matrix[unknown.cell] / part.matrix.sum()
 
-    def _scale(self, unknown: Unknown) -> float:
+    def _scale(self, unknown: Variable) -> float:
         part = self._leaves[unknown.leaf][0]
         return 1 if unknown.cell is not None else min(100, 1 + abs(float(part.value)))
 
 
-def _moved(part: Any, moves: dict[Any, float]) -> Part:
+def _moved(part: Any, moves: dict[Any, float]) -> DraftPart:
     """The fractions that the floats stand for."""
     if isinstance(part, Real):
         return Real(Fraction(float(part.value) + moves[None]).limit_denominator(_FINEST))
@@ -173,5 +175,5 @@ def _moved(part: Any, moves: dict[Any, float]) -> Part:
         masses[cell] = max(0, masses[cell] + move)
     total = lcm(*(Fraction(m).limit_denominator(_FINEST).denominator for m in masses.flat if m))
     total = total if total <= _FINEST**2 else 6 * 2520
-    moved: Part = part.having(np.rint(masses * total).astype(np.int64).astype(object))
+    moved: DraftPart = part.having(np.rint(masses * total).astype(np.int64).astype(object))
     return moved

@@ -9,14 +9,14 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from finite_robust.checking.drafts.draft import Draft
-from finite_robust.checking.drafts.part import Impossible, Part, Rotation, Whole
+from finite_robust.checking.drafts.parts import DraftPart, Impossible, Rotation, Whole
 from finite_robust.checking.random import aiming
+from finite_robust.checking.random.nearness import Gap, Goal, Nearness, Pool
 from finite_robust.checking.random.random_instances import Drawer, Fresh
-from finite_robust.checking.random.readings import Gap, Goal, Pool, Reading
 
-Trials: TypeAlias = Generator[Fresh | Draft, Reading | None, None]
+Trials: TypeAlias = Generator[Fresh | Draft, Nearness | None, None]
 """It yields instances, and is sent how each did: None if the claim was not run to its end."""
-Trial: TypeAlias = Generator[Fresh | Draft, Reading | None, tuple[Draft, Reading]]
+Trial: TypeAlias = Generator[Fresh | Draft, Nearness | None, tuple[Draft, Nearness]]
 
 _EDITED_POINTS = 64
 _FRESH, _UNIONS = 20, 2
@@ -157,7 +157,7 @@ class Climber:
         return self._changed(edited) if self._rng.random() < 0.35 else edited
 
     def _place(self, draft: Draft) -> int:
-        places = [i for i, part in enumerate(draft.parts) if type(part) not in (Part, Whole)]
+        places = [i for i, part in enumerate(draft.parts) if type(part) not in (DraftPart, Whole)]
         return self._rng.choice(places or [0])
 
     def _edited(self, draft: Draft) -> Draft:
@@ -191,7 +191,7 @@ class Climber:
         return Rotation(size, order, shift)
 
 
-def _standing(reading: Reading) -> tuple[bool, int, float]:
+def _standing(reading: Nearness) -> tuple[bool, int, float]:
     """Greater for a run that got further, or as far and nearer."""
     steps = 0 if reading.unmet is None else len(aiming.varying(reading.log))
     return reading.unmet is None, steps, -float(f"{next(iter(reading.gaps.values())).size:.2g}")

@@ -45,7 +45,7 @@ _SWAPS = [
 """The shifts and masks that transpose such a matrix, block by block."""
 
 
-class Choices(Protocol):
+class Chooser(Protocol):
     def below(self, bound: int, /) -> int:
         """One of 0..bound−1."""
 
@@ -63,19 +63,19 @@ class Dice(Random):
         return self.getrandbits(count)
 
 
-def pick(choices: Choices, options: Sequence[T]) -> T:
+def pick(choices: Chooser, options: Sequence[T]) -> T:
     return options[choices.below(len(options))]
 
 
-def _bytes(choices: Choices, count: int) -> bytes:
+def _bytes(choices: Chooser, count: int) -> bytes:
     return choices.bits(8 * count).to_bytes(count, "little")
 
 
-def _array(choices: Choices, count: int) -> Array:
+def _array(choices: Chooser, count: int) -> Array:
     return np.frombuffer(_bytes(choices, count), np.uint8).astype(np.int64)
 
 
-def _mask(choices: Choices, count: int) -> int:
+def _mask(choices: Chooser, count: int) -> int:
     """Bits: about half, few or most of them set."""
     density, mask = choices.below(3), choices.bits(count)
     if not density:
@@ -98,12 +98,12 @@ def _as_int(members: Bits, size: int) -> int:
     )
 
 
-def region(choices: Choices, space: Space) -> Region:
+def region(choices: Chooser, space: Space) -> Region:
     return _region(space, _mask(choices, space.dense_size()))
 
 
 def perturbation(
-    choices: Choices, space: Space, reflexive: bool = False, symmetric: bool = False
+    choices: Chooser, space: Space, reflexive: bool = False, symmetric: bool = False
 ) -> Perturbation:
     size, closure = space.dense_size(), choices.bits(2)
     make = _small_relation if size <= _SIDE else _large_relation
@@ -112,7 +112,7 @@ def perturbation(
     )
 
 
-def _small_relation(choices: Choices, size: int, reflexive: bool, symmetric: bool) -> Relation:
+def _small_relation(choices: Chooser, size: int, reflexive: bool, symmetric: bool) -> Relation:
     matrix = _matrix(choices, size)
     if symmetric:
         transposed = matrix & _square(size)
@@ -129,7 +129,7 @@ def _square(size: int) -> int:
     return sum((1 << size) - 1 << _SIDE * x for x in range(size))
 
 
-def _matrix(choices: Choices, size: int) -> int:
+def _matrix(choices: Chooser, size: int) -> int:
     """A sparse or dense relation, one with an edge or two from each point, or a partition."""
     shape, count, matrix = choices.below(4), _SIDE * size, 0
     if shape == 0:
@@ -150,7 +150,7 @@ def _matrix(choices: Choices, size: int) -> int:
     return matrix
 
 
-def _large_relation(choices: Choices, size: int, reflexive: bool, symmetric: bool) -> Relation:
+def _large_relation(choices: Chooser, size: int, reflexive: bool, symmetric: bool) -> Relation:
     """An edge or two from each point."""
     targets = np.frombuffer(_bytes(choices, 4 * size * (1 + choices.below(2))), "<u4") % size
     rows = targets.reshape(size, -1).tolist()
@@ -158,7 +158,7 @@ def _large_relation(choices: Choices, size: int, reflexive: bool, symmetric: boo
     return combined.either(relation, relation.inverse()) if symmetric else relation
 
 
-def _parts(choices: Choices, size: int, count: int, changed: int) -> list[int]:
+def _parts(choices: Chooser, size: int, count: int, changed: int) -> list[int]:
     """The points of each label: one label outside `changed`, and the others inside."""
     parts, usual = [0] * count, choices.below(count)
     parts[usual] = (1 << size) - 1 ^ changed
@@ -181,7 +181,7 @@ def _from_parts(space: Space, labels: Labels, parts: list[int]) -> Classifier:
 
 
 def classifier(
-    choices: Choices, space: Space, labels: Labels, near: Classifier | None = None
+    choices: Chooser, space: Space, labels: Labels, near: Classifier | None = None
 ) -> Classifier:
     size = space.dense_size()
     parts = _parts(choices, size, len(labels), _mask(choices, size))
@@ -192,7 +192,7 @@ def classifier(
     return _from_parts(space, labels, parts)
 
 
-def somewhere_robust(choices: Choices, U: Perturbation, labels: Labels) -> Classifier:
+def somewhere_robust(choices: Chooser, U: Perturbation, labels: Labels) -> Classifier:
     size, count = U.space.size, len(labels)
     parts = _parts(choices, size, count, _mask(choices, size))
     for _ in range(1 + choices.below(4)):  # the last x stays robust
@@ -202,7 +202,7 @@ def somewhere_robust(choices: Choices, U: Perturbation, labels: Labels) -> Class
 
 
 def hypothesis_class(
-    choices: Choices,
+    choices: Chooser,
     space: Space,
     labels: Labels,
     holding: Classifier | None,
@@ -236,21 +236,21 @@ _WEIGHTS = [
 """From a random byte to a weight."""
 
 
-def _weights(choices: Choices, size: int, allowed: Sequence[int]) -> list[tuple[int, int]]:
+def _weights(choices: Chooser, size: int, allowed: Sequence[int]) -> list[tuple[int, int]]:
     """Even, uneven and zero weights on the allowed indices, not all of them zero."""
     table = pick(choices, _WEIGHTS)
     numbers = _bytes(choices, size).translate(table)
     return [(index, numbers[index]) for index in allowed if numbers[index]] or [(allowed[0], 1)]
 
 
-def distribution(choices: Choices, space: Space, inside: Region | None = None) -> Distribution:
+def distribution(choices: Chooser, space: Space, inside: Region | None = None) -> Distribution:
     size = space.dense_size()
     allowed = range(size) if inside is None else list(bits.indices(inside.bits, size))
     pairs = _weights(choices, size, allowed)
     return Distribution.from_parts(space, {None: weights.from_pairs(size, pairs)})
 
 
-def labeled_distribution(choices: Choices, space: Space, labels: Labels) -> LabeledDistribution:
+def labeled_distribution(choices: Chooser, space: Space, labels: Labels) -> LabeledDistribution:
     if not choices.below(2):
         return distribution(choices, space).labeled(classifier(choices, space, labels))
     size, k = space.dense_size(), len(labels)
@@ -262,13 +262,13 @@ def labeled_distribution(choices: Choices, space: Space, labels: Labels) -> Labe
     )
 
 
-def sample(choices: Choices, space: Space, of: Data, max_size: int = SAMPLE_SIZE) -> Sample:
+def sample(choices: Chooser, space: Space, of: Data, max_size: int = SAMPLE_SIZE) -> Sample:
     examples = list(of)
     return Sample(space, [pick(choices, examples) for _ in range(1 + choices.below(max_size))])
 
 
 def realizable(
-    choices: Choices, U: Perturbation, labels: Labels
+    choices: Chooser, U: Perturbation, labels: Labels
 ) -> tuple[Classifier, Distribution]:
     c = somewhere_robust(choices, U, labels)
     return c, distribution(choices, U.space, robust_region(c, U))

@@ -8,12 +8,12 @@ from typing import Any
 
 from finite_robust.checking.domains import Drawn, Free, Listed, any_set, space_of
 from finite_robust.checking.drafts.draft import Draft
-from finite_robust.checking.drafts.reading import part_in
+from finite_robust.checking.drafts.from_values import part_in
 from finite_robust.checking.effort import OPEN_POINTS
 from finite_robust.checking.exhaustive.enumeration import KINDS
 from finite_robust.checking.exhaustive.listing import Stage
+from finite_robust.checking.random.fitting import Fitting
 from finite_robust.checking.random.generators import Dice, pick
-from finite_robust.checking.random.scene import Scene
 from finite_robust.checking.tally import Values
 from finite_robust.core.space import Space
 
@@ -60,9 +60,9 @@ def fresh(choices: Any, stages: Sequence[Stage], most: int) -> Fresh:
             free.append((place, domain))
     numbered = space is None and any(domain.needs_space for _, domain in free)
     space = space or any_set(_size(choices, most) if numbered else 1)
-    scene = Scene(choices, space, values.values())
+    fitting = Fitting(choices, space, values.values())
     for place, domain in sorted(free, key=lambda entry: _PLACES[entry[1].of]):
-        values[place] = scene.draw(domain)
+        values[place] = fitting.draw(domain)
     return Fresh(stage, space, tuple([values[i] for i in range(len(values))]), numbered)
 
 
@@ -93,5 +93,5 @@ class Drawer:
         domain = self._domains[place]
         if not isinstance(domain, Free):
             return draft
-        value = Scene(self.rng, draft.space, draft.values()).draw(domain)
+        value = Fitting(self.rng, draft.space, draft.values()).draw(domain)
         return draft.having(place, part_in(domain, value, draft.space))

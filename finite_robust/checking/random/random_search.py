@@ -14,13 +14,13 @@ from typing import Any
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.domains import Drawn
 from finite_robust.checking.drafts.draft import Draft
-from finite_robust.checking.drafts.part import Impossible
+from finite_robust.checking.drafts.parts import Impossible
 from finite_robust.checking.drafts.shrinking import shrink
 from finite_robust.checking.exhaustive.listing import Stage
 from finite_robust.checking.random.climbing import Climber, Trials
 from finite_robust.checking.random.gauge import Comparison, Gauge
+from finite_robust.checking.random.nearness import Nearness, read
 from finite_robust.checking.random.random_instances import Drawer, Fresh, fresh
-from finite_robust.checking.random.readings import Reading, read
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.formatting.progress import Progress
 
@@ -48,7 +48,7 @@ class Sampling:
         self._tally, self._stages, self._seed, self._slow = tally, stages, seed, slow
         self._drawer = Drawer(stages, points, seed)
         self._trials = self._plain_then_guided(PLAIN_DRAWS)
-        self._reading: Reading | None = None
+        self._reading: Nearness | None = None
         self._gauge: Gauge | None = None
         self._function: Callable[..., Any] | None = None
         self._strikes: Counter[int] = Counter()

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from finite_robust.checking.drafts.matrices import Matrix
-from finite_robust.checking.drafts.part import Impossible, Rotation
+from finite_robust.checking.drafts.matrix_parts import Matrix
+from finite_robust.checking.drafts.parts import Impossible, Rotation
 from finite_robust.core.data import Sample
 from finite_robust.core.measure import Measure
 from finite_robust.core.space import Space

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from finite_robust.checking.drafts.matrices import (
+from finite_robust.checking.drafts.matrix_parts import (
     MOST_MEMBERS,
     distinct,
     products,

@@ -52,7 +52,7 @@ class Rotation:
         return np.arange(self.size) - self.turns
 
 
-class Part:
+class DraftPart:
     """A value that no edit touches. The subclasses say what each edit does to their kind."""
 
     def __init__(self, value: Any) -> None:
@@ -91,14 +91,14 @@ class Part:
         return self
 
 
-class Whole(Part):
+class Whole(DraftPart):
     """The space itself."""
 
     def on(self, space: Space) -> Space:
         return space
 
 
-class Option(Part):
+class Option(DraftPart):
     """One of the values that the user listed."""
 
     def __init__(self, options: Sequence[Any], place: int) -> None:
@@ -112,7 +112,7 @@ class Option(Part):
         return (type(self)(self._options, place) for place in sorted(places - {self._place}))
 
 
-class Spot(Part):
+class Spot(DraftPart):
     """A point, by its index."""
 
     def __init__(self, index: int, size: int) -> None:
@@ -140,7 +140,7 @@ class Spot(Part):
         return type(self)(index, self._size + other._size)
 
 
-class Real(Part):
+class Real(DraftPart):
     """A real number."""
 
     def __init__(self, value: Fraction) -> None:
@@ -160,13 +160,13 @@ class Real(Part):
             yield type(self)(Fraction(int(self.value / 2)))
 
 
-class Items(Part):
+class Items(DraftPart):
     """A list or tuple. `lengths` are those that it may have."""
 
-    def __init__(self, items: Sequence[Part], sequence: type, lengths: range) -> None:
+    def __init__(self, items: Sequence[DraftPart], sequence: type, lengths: range) -> None:
         self.items, self._sequence, self._lengths = items, sequence, lengths
 
-    def having(self, items: Sequence[Part]) -> Self:
+    def having(self, items: Sequence[DraftPart]) -> Self:
         if len(items) not in self._lengths:
             raise Impossible("would have another length")
         changed = copy(self)

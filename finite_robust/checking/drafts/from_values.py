@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from finite_robust.checking.domains import Domain, Free, Listed
-from finite_robust.checking.drafts.masses import Masses
-from finite_robust.checking.drafts.matrices import Answers, Edges, Matrix, Members, Subset
-from finite_robust.checking.drafts.part import (
+from finite_robust.checking.drafts.mass_parts import Masses
+from finite_robust.checking.drafts.matrix_parts import Answers, Edges, Matrix, Members, Membership
+from finite_robust.checking.drafts.parts import (
+    DraftPart,
     Items,
     Option,
-    Part,
     Real,
     Spot,
     Whole,
@@ -32,7 +32,7 @@ from finite_robust.kernels import bits
 _ON_A_SPACE = Region | Perturbation | Classifier | HypothesisClass | Measure
 
 
-def part_in(domain: Domain, value: Any, space: Space) -> Part:
+def part_in(domain: Domain, value: Any, space: Space) -> DraftPart:
     """A value that edits keep inside its domain."""
     if isinstance(domain, Listed):
         items = domain.items
@@ -40,7 +40,7 @@ def part_in(domain: Domain, value: Any, space: Space) -> Part:
             return Option(items, items.index(value))
         return Option(items, next(i for i, item in enumerate(items) if item is value))
     if not isinstance(domain, Free):
-        return Part(value)
+        return DraftPart(value)
     if domain.sequence is not None:
         single = Free(domain.of, domain.labels)
         return Items([part_in(single, item, space) for item in value], tuple, domain.drawn_lengths)
@@ -50,7 +50,7 @@ def part_in(domain: Domain, value: Any, space: Space) -> Part:
     return part_of(value, space, answers, domain.of is Point)
 
 
-def part_of(value: Any, space: Space, answers: Sequence[Hashable], is_point: bool) -> Part:
+def part_of(value: Any, space: Space, answers: Sequence[Hashable], is_point: bool) -> DraftPart:
     """Any value. What is not on the space is left alone."""
     if is_point and value in space:
         return Spot(space.index_of(value), space.size)
@@ -61,14 +61,14 @@ def part_of(value: Any, space: Space, answers: Sequence[Hashable], is_point: boo
         return Whole(value)
     if isinstance(value, _ON_A_SPACE) and value.space == space:
         return matrix_of(value, answers)
-    return Part(value)
+    return DraftPart(value)
 
 
 def matrix_of(value: Any, answers: Sequence[Hashable]) -> Matrix:
     """One of the library's objects. `answers` are those that edits may give it, beside its own."""
     size = value.space.size
     if isinstance(value, Region):
-        return Subset(value.to_array().astype(np.intp)[None], (False, True), value)
+        return Membership(value.to_array().astype(np.intp)[None], (False, True), value)
     if isinstance(value, Perturbation):
         rows = [bits.to_mask(value.relation.row(x), size) for x in range(size)]
         return Edges(np.array(rows), (), value)

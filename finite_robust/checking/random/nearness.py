@@ -37,19 +37,19 @@ class Gap(NamedTuple):
         return self.size / scale if (scale := abs(self.left) + abs(self.right)) else 1
 
 
-class Reading(NamedTuple):
+class Nearness(NamedTuple):
     unmet: str | None
     log: Sequence[Comparison]
     gaps: dict[Goal, Gap]
     """The comparison that decided comes first."""
 
 
-def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Reading:
+def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Nearness:
     """`ending` is what the claim returned, or the name of the premise that failed."""
     unmet = ending if isinstance(ending, str) else None
     gaps: dict[Goal, Gap] = {}
     if isinstance(ending, AtMost) and (gap := _gap(ending.lhs, ending.rhs)):
-        return Reading(None, log, {(None, _RETURNED): gap._replace(size=gap.right - gap.left)})
+        return Nearness(None, log, {(None, _RETURNED): gap._replace(size=gap.right - gap.left)})
     for number, _, left, right in log[: -_LOOKED_AT - 1 : -1]:
         if gap := _gap(left, right):
             known = gaps.get((unmet, number))
@@ -61,7 +61,7 @@ def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Reading:
                 turns = sum(earlier[0] == number for earlier in log[-_LOOKED_AT:])
                 gaps[unmet, number] = gap._replace(turns=min(turns, 12))
                 break
-    return Reading(unmet, log, gaps or {(unmet, None): Gap()})
+    return Nearness(unmet, log, gaps or {(unmet, None): Gap()})
 
 
 def _gap(left: Any, right: Any) -> Gap | None:
@@ -115,7 +115,7 @@ class Pool:
     def __bool__(self) -> bool:
         return bool(self._niches)
 
-    def offer(self, size: int, reading: Reading, instance: Any) -> None:
+    def offer(self, size: int, reading: Nearness, instance: Any) -> None:
         for rank, (goal, gap) in enumerate(reading.gaps.items()):
             if goal not in self._niches:
                 self._niches[goal] = Niches()

@@ -13,16 +13,16 @@ _Ratio = tuple[Any, Any]
 """A numerator and a denominator that is not negative. Integers are far faster than fractions."""
 
 
-class Record(NamedTuple):
+class Extreme(NamedTuple):
     inequality: AtMost
     values: tuple[Any, ...]
 
 
 class Records:
     def __init__(self) -> None:
-        self.tightest: Record | None = None
+        self.tightest: Extreme | None = None
         """The least rhs − lhs."""
-        self.nearest: Record | None = None
+        self.nearest: Extreme | None = None
         """The greatest lhs / rhs, where rhs is positive."""
         self.broken = 0
         """How often a record has been broken."""
@@ -49,10 +49,10 @@ class Records:
         closer = self._gap[0] * gap[1] - gap[0] * self._gap[1]
         # Among equally tight ones, 1/2 ≤ 1/2 says more than 0 ≤ 0.
         if closer > 0 or (closer == 0 and under_left > 1 and self._is_whole()):
-            self._gap, self.tightest = gap, Record(inequality, values)
+            self._gap, self.tightest = gap, Extreme(inequality, values)
             self.broken += 1
         if right > 0 and share[0] * self._share[1] > self._share[0] * share[1]:
-            self._share, self.nearest = share, Record(inequality, values)
+            self._share, self.nearest = share, Extreme(inequality, values)
             self.broken += 1
         return bool(gap[0] >= 0)
 

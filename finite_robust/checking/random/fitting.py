@@ -8,12 +8,12 @@ from random import Random
 from typing import Any, TypeAlias
 
 from finite_robust.checking.domains import Free, space_of
-from finite_robust.checking.drafts.matrices import MOST_MEMBERS, Edges, Members, distinct
-from finite_robust.checking.drafts.reading import matrix_of
+from finite_robust.checking.drafts.from_values import matrix_of
+from finite_robust.checking.drafts.matrix_parts import MOST_MEMBERS, Edges, Members, distinct
 from finite_robust.checking.exhaustive.enumeration import Labels
 from finite_robust.checking.kinds import PartialClassifier, Point
-from finite_robust.checking.random import families, generators
-from finite_robust.checking.random.generators import Choices, pick
+from finite_robust.checking.random import generators, textbook_shapes
+from finite_robust.checking.random.generators import Chooser, pick
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import LabeledDistribution, Sample
 from finite_robust.core.distribution import Distribution
@@ -26,10 +26,10 @@ from finite_robust.exact import Mass
 from finite_robust.robustness.regions import robust_region
 
 
-class Scene:
+class Fitting:
     """Draws objects on one space. Half of the time, each is made to suit the earlier ones."""
 
-    def __init__(self, choices: Choices, space: Space, given: Iterable[Any]) -> None:
+    def __init__(self, choices: Chooser, space: Space, given: Iterable[Any]) -> None:
         self.choices, self.space = choices, space
         self._earlier: dict[type, list[Any]] = {}
         for value in given:
@@ -71,10 +71,12 @@ class Scene:
 
     def perturbation(self, labels: Labels) -> Perturbation:
         if rng := self._for_a_family():
-            U: Perturbation = Edges(families.graph(rng, self.space.size)).on(self.space)
+            U: Perturbation = Edges(textbook_shapes.graph(rng, self.space.size)).on(self.space)
         else:
             U = generators.perturbation(self.choices, self.space)
-        if (V := self._perhaps(Perturbation)) is None or self.space.size > families.FAMILY_POINTS:
+        if (
+            V := self._perhaps(Perturbation)
+        ) is None or self.space.size > textbook_shapes.FAMILY_POINTS:
             return U
         return pick(self.choices, [U | V, U | V, U & V, V.inverse(), V @ V])
 
@@ -94,11 +96,11 @@ class Scene:
             return generators.hypothesis_class(self.choices, self.space, labels, holding)
         other = self._perhaps(HypothesisClass)
         if other is None:
-            rows = families.concepts(rng, self.space.size)
+            rows = textbook_shapes.concepts(rng, self.space.size)
             if len(rows) > 40:  # a large class is slow to check
-                rows = families.concepts(rng, self.space.size)
+                rows = textbook_shapes.concepts(rng, self.space.size)
         else:
-            rows = families.closure(rng, matrix_of(other, labels).matrix[:MOST_MEMBERS] % 2)
+            rows = textbook_shapes.closure(rng, matrix_of(other, labels).matrix[:MOST_MEMBERS] % 2)
         rows = distinct(rows)
         if rng.random() < 0.5:
             rows = rows[rng.sample(range(len(rows)), len(rows))]
@@ -107,7 +109,7 @@ class Scene:
 
     def _for_a_family(self) -> Random | None:
         """Half of the time, the generator for one of the textbooks' graphs or classes."""
-        if self.space.size > families.FAMILY_POINTS or not self.choices.below(2):
+        if self.space.size > textbook_shapes.FAMILY_POINTS or not self.choices.below(2):
             return None
         return self.choices if isinstance(self.choices, Random) else Random(self.choices.bits(32))
 
@@ -135,17 +137,17 @@ class Scene:
         return generators.sample(self.choices, self.space, self.labeled(labels))
 
 
-_Maker: TypeAlias = Callable[[Scene, Labels], Any]
+_Maker: TypeAlias = Callable[[Fitting, Labels], Any]
 _MAKERS: dict[type, _Maker] = {
-    Space: lambda scene, _: scene.space,
-    Perturbation: Scene.perturbation,
-    Region: Scene.region,
-    Classifier: Scene.classifier,
-    HypothesisClass: Scene.hypothesis_class,
-    Distribution: Scene.distribution,
-    LabeledDistribution: Scene.labeled,
-    Sample: Scene.sample,
-    PartialClassifier: Scene.partial_classifier,
-    Point: lambda scene, _: scene.space.point_at(scene.choices.below(scene.space.size)),
-    Fraction: Scene.real,
+    Space: lambda fitting, _: fitting.space,
+    Perturbation: Fitting.perturbation,
+    Region: Fitting.region,
+    Classifier: Fitting.classifier,
+    HypothesisClass: Fitting.hypothesis_class,
+    Distribution: Fitting.distribution,
+    LabeledDistribution: Fitting.labeled,
+    Sample: Fitting.sample,
+    PartialClassifier: Fitting.partial_classifier,
+    Point: lambda fitting, _: fitting.space.point_at(fitting.choices.below(fitting.space.size)),
+    Fraction: Fitting.real,
 }

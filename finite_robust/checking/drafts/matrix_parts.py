@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from finite_robust.checking.drafts.part import Impossible, Part, Rotation
+from finite_robust.checking.drafts.parts import DraftPart, Impossible, Rotation
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.classifier import from_disjoint
 from finite_robust.core.hypothesis_class import HypothesisClass, from_table
@@ -51,7 +51,7 @@ def distinct(rows: Array) -> Array:
     return rows if len(first) == len(rows) else rows[list(first.values())]
 
 
-class Matrix(Part):
+class Matrix(DraftPart):
     """`names` says what the numbers or the rows stand for."""
 
     def __init__(self, matrix: Array, names: Sequence[Hashable] = (), value: Any = None) -> None:
@@ -177,7 +177,7 @@ class Answers(Matrix):
         return self.having(self._shifted(first, rotation.turns * rotation.shift))
 
 
-class Subset(Answers):
+class Membership(Answers):
     """A region. Its answers are False and True."""
 
     def _build(self, space: Space) -> Region:
@@ -220,9 +220,17 @@ class Members(Answers):
             yield from super().simpler()
 
     def symmetric(self, rotation: Rotation) -> Self:
-        some, turns = self.matrix[:8], range(rotation.order)
-        orbit = [self._shifted(some[:, rotation.turned(t)], t * rotation.shift) for t in turns]
-        return self.having(np.vstack(orbit))
+        """The orbits that it holds in full, and those of a few members that have none of theirs."""
+        rows, turns = self.matrix, range(rotation.order)
+        orbits = np.stack(
+            [self._shifted(rows[:, rotation.turned(t)], t * rotation.shift) for t in turns], 1
+        )
+        members = {row.tobytes() for row in rows}
+        images = [{row.tobytes() for row in orbit} for orbit in orbits]
+        whole = [i for i, orbit in enumerate(images) if orbit <= members]
+        new = [i for i, orbit in enumerate(images) if len(orbit & members) == 1 < len(orbit)]
+        kept = whole + new[: 1 + len(rows) % 3] or [*range(min(1, len(rows)))]
+        return self.having(orbits[kept].reshape(-1, rotation.size))
 
     def beside(self, other: Self, rng: Random) -> Self:
         """The product, or each member with the first answer on the other space."""
