@@ -185,3 +185,10 @@ def test_the_marks_are_true_of_the_instance(data):
     assert found.status == ("fails" if broken else "holds")
     assert len(found.moves) == bool(broken)
     assert all(move.U == V and move.path in broken for move in found.moves)
+
+
+def test_a_set_of_floats_is_followed():
+    def never_a_third(h: fr.Classifier, S: fr.Sample):
+        return fr.risk(h, S) not in {0.1, 1 / 3}
+
+    assert "not in {0.1, 1 / 3} is false\n  fr.risk(h, S) = 1/3" in fr.check(never_a_third).why

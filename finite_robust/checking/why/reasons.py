@@ -228,7 +228,9 @@ class _ReasonWriter:
 
 def _is_worth_saying(part: TracedPart) -> bool:
     """Not for a module, or for a number or a set that is written out."""
-    if isinstance(part.value, ModuleType) or part.text == value_text(part.value):
+    if isinstance(part.value, ModuleType) or part.text.removeprefix("fr.") == value_text(
+        part.value
+    ):
         return False
     if part.function == "Fraction":
         return any(map(_is_worth_saying, part.operands))

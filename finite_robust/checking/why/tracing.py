@@ -68,7 +68,7 @@ class Tracer:
             outer.origin = part
         elif site.role == "case" and self._has_room(outer, part):
             outer.cases.append(part)
-        return value
+        return tuple(value) if _is_set_of_floats(part, outer) else value
 
     def _has_room(self, outer: TracedPart, case: TracedPart) -> bool:
         alike = (c for c in outer.cases if c.node is case.node)
@@ -110,6 +110,14 @@ class Tracer:
             copy = function if syntax is None else rewritten(function, syntax, self, self._sites)
             self._copies[function] = copy
         return self._copies[function]
+
+
+def _is_set_of_floats(part: TracedPart, outer: TracedPart) -> bool:
+    """As in `risk in {0, 1/3}`, which `check` searches as a tuple."""
+    match outer.node:
+        case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Set() as members]):
+            return members is part.node and float in map(type, part.value)
+    return False
 
 
 def _bind(call: TracedPart) -> None:
