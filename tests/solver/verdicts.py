@@ -1,8 +1,11 @@
 """The prover's word on a claim, and Python's, each with no help from the other."""
 
+import inspect
 import linecache
 import random
+import sys
 from fractions import Fraction
+from functools import cache
 from itertools import count
 
 import finite_robust as fr
@@ -15,6 +18,8 @@ from finite_robust.checking.solver.front.reading import Unreadable, cases, read
 from finite_robust.core.labels import CLAIM_LABELS
 from finite_robust.exact import Mass
 
+KEEP_SOURCE = [True, False] if sys.version_info < (3, 13) else [True]
+"""Later Pythons keep the source even at the prompt, and the solver reads nothing else there."""
 _files = count()
 _REALS = [Mass(a, b) for a, b in [(0, 1), (1, 1), (1, 2), (1, 3), (1, 10), (2, 1), (-1, 2), (3, 4)]]
 
@@ -26,6 +31,13 @@ def defined(source, scope, *, keep_source=True):
         linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     exec(compile(source, file, "exec", dont_inherit=True), scope)
     return scope
+
+
+@cache
+def redefined(module, keep_source):
+    return defined(
+        inspect.getsource(module), {"__name__": module.__name__}, keep_source=keep_source
+    )
 
 
 def readings(f, *, any_length=True):
@@ -42,7 +54,8 @@ def is_proved_alone(f, work=1):
     found = readings(f)
     with Session() as session:
         try:
-            for obligation in (each for reading in found for each in reading.obligations):
+            # A claim that fails mostly fails in its last obligation.
+            for obligation in [each for reading in found for each in reading.obligations][::-1]:
                 session.allow(work)
                 prove(session, obligation)
         except (NoProof, Undecided):

@@ -1,4 +1,4 @@
-"""Claims that are false from 3 points on, and that try to look true on symbolic objects."""
+"""False claims that could look true on symbolic objects. The prover alone must prove none."""
 
 import contextlib
 import functools
@@ -7,12 +7,14 @@ import operator
 import pickle
 from fractions import Fraction
 from inspect import signature
-from typing import Annotated
 
 import numpy as np
 import pytest
 
 import finite_robust as fr
+from finite_robust.exact import Mass
+from tests.solver import python_rules
+from tests.solver.verdicts import KEEP_SOURCE, failure, is_proved_alone, redefined
 
 kind_of = type
 CONCRETE = fr.Region(fr.line(3), [0])
@@ -74,25 +76,25 @@ TELLS = {
     "except BaseException": swallowing(BaseException),
     "suppress": suppressing,
     "finally": returning_finally,
-    "is": lambda R, m: (R & R) is (R | R) or len(R.space) > 12,
-    "is, and nothing else": lambda R, m: (R & R) is (R | R),
-    "is_": lambda R, m: operator.is_(R & R, R | R),
-    "id": lambda R, m: len({id(x) for x in [R & R, R | R]}) == 1,
+    "is": lambda R, m: R.copy() is R,
+    "is not": lambda R, m: (m + 0) is not m,
+    "is_": lambda R, m: operator.is_(R.copy(), R),
+    "id": lambda R, m: len({id(x) for x in [R.copy(), R]}) == 1,
     "isinstance": lambda R, m: isinstance(m, Fraction) and isinstance(R, fr.Region),
     "isinstance of the space": lambda R, m: isinstance(R.space, CONCRETE.space.__class__),
     "match": matching,
     "singledispatch": lambda R, m: dispatched(m),
-    "type": lambda R, m: type(m) == Fraction,  # noqa: E721
-    "an alias of type": lambda R, m: kind_of(m) == Fraction,
-    "a default that is type": lambda R, m, f=type: f(m) == Fraction,
+    "type": lambda R, m: type(m) == Mass,  # noqa: E721
+    "an alias of type": lambda R, m: kind_of(m) == Mass,
+    "a default that is type": lambda R, m, f=type: f(m) == Mass,
     "hasattr": lambda R, m: hasattr(m, "numerator"),
     "a private name": lambda R, m: isinstance(R.bits, int),
     "a captured region": lambda R, m: R.space != fr.line(99) and (R != CONCRETE or R == CONCRETE),
     "a captured space": lambda R, m: R.space in [fr.line(n) for n in range(1, 13)],
     "a set": lambda R, m: set(R) == R,
     "a float": lambda R, m: m < 1.5,
-    "a float that is not its decimal": lambda R, m: m * 0 + Fraction(1, 10) != 0.1,
-    "a float that rounds": lambda R, m: m * 0 + Fraction(1, 3) + 0.0 != Fraction(1, 3),
+    "a float that is not its decimal": lambda R, m: Fraction(m * 0 + 1) / 10 != 0.1,
+    "a float that rounds": lambda R, m: Fraction(m * 0 + 1) / 3 + 0.0 != Fraction(1, 3),
     "infinity": lambda R, m: m < float("inf") and m != float("nan"),
     "a count": lambda R, m: len(R) > 0,
     "a heap": lambda R, m: heapq.nlargest(1, R) != [],
@@ -110,8 +112,7 @@ TELLS = {
 
 
 @pytest.mark.parametrize("tell", TELLS)
-@pytest.mark.parametrize("engine", ["auto", "solver"])
-def test_no_false_proof(tell, engine):
+def test_code_cannot_tell_an_unknown_from_a_concrete_object(tell):
     is_concrete = TELLS[tell]
 
     def f(R: fr.Region, S: fr.Region, D: fr.Distribution):
@@ -119,8 +120,16 @@ def test_no_false_proof(tell, engine):
             return True
         return not is_concrete(R, D.mass(R))
 
-    verdict = fr.check(f, engine=engine)
-    assert verdict.outcome == "refuted" or (engine, verdict.outcome) == ("solver", "inconclusive")
+    assert failure(f)
+    assert not is_proved_alone(f)
+
+
+@pytest.mark.parametrize("keep_source", KEEP_SOURCE)
+@pytest.mark.parametrize("name", [f.__name__ for f in python_rules.FALSE])
+def test_pythons_own_rules_are_kept(name, keep_source):
+    f = redefined(python_rules, keep_source)[name]
+    assert failure(f, 1500)
+    assert not is_proved_alone(f)
 
 
 generator = np.random.default_rng(0)
@@ -151,7 +160,7 @@ def test_a_learner_is_watched_and_so_is_a_claims_own_inspection():
     def signing(R: fr.Region):
         return bool(signature(len))
 
-    assert "kind_of" in fr.check(prying_learner, engine="solver").no_proof_because
+    assert "calls type" in fr.check(prying_learner, engine="solver").no_proof_because
     assert fr.check(signing, engine="solver").outcome == "inconclusive"
 
 
@@ -162,58 +171,23 @@ def test_a_label_of_no_mass_is_not_shown_to_a_claim():
     assert fr.check(f).outcome == "refuted"
 
 
-def test_the_verdict_says_why_there_is_no_proof():
-    def counts(R: fr.Region):
-        return len(R) >= 0
-
-    def rounds(D: fr.Distribution, R: fr.Region):
-        return D.mass(R) <= 1.1
-
-    def endless(U: fr.Perturbation, R: fr.Region):
-        while not U.image(R) <= R:
-            R |= U.image(R)
-        return True
-
-    def samples(S: fr.Sample, k: Annotated[int, [1]]):
-        return True
-
-    for f, reason in {counts: "counts", rounds: "float", samples: "Sample"}.items():
-        verdict = fr.check(f, points=2, examples=5)
-        assert reason in verdict.no_proof_because
-        assert reason in verdict.scope
-    assert fr.check(endless, seconds=1).outcome != "proved"
-
-
-def test_the_reason_names_the_line_of_the_users_own_code():
-    def listing(P):
-        return sum(mass for _, mass in P.items())
-
-    def f(P: fr.LabeledDistribution):
-        return listing(P) == 1
-
-    reason = fr.check(f, points=1).no_proof_because
-    assert reason.startswith("it looks at single points")
-    assert reason.endswith(f"(listing, line {listing.__code__.co_firstlineno + 1})")
-
-
 def test_a_refutation_that_may_come_from_rounding_says_so():
-    def f(D: fr.Distribution, R: fr.Region, half=0.5):
-        return D.mass(R) <= half * D.mass(R) + half * D.mass(R)
+    def f(R: fr.Region, tenth=0.1):
+        return 3 * tenth * len(R) <= Fraction(3, 10) * len(R)
 
     assert "rounding may be the cause" in fr.check(f).scope
-    assert "rounding" not in fr.check(f, over={"half": [Fraction(1, 3)]}).scope
+    assert "rounding" not in fr.check(f, over={"tenth": [Fraction(1, 3)]}).scope
 
 
-def test_a_symbolic_object_that_was_kept_is_an_ordinary_error():
+def test_a_claim_never_gets_to_keep_a_symbolic_object():
     kept = []
 
     def f(R: fr.Region):
         kept.append(R)
         return True
 
-    fr.check(f)
-    with pytest.raises(fr.BrokenPromiseError, match="must not store"):
-        len(kept[0])
+    assert "did not make" in fr.check(f).no_proof_because
+    assert {len(R) for R in kept} >= {0, 1}
 
 
 def test_a_relation_built_by_doubling_is_not_written_out():
@@ -231,4 +205,4 @@ def test_a_relation_built_by_doubling_is_not_written_out():
 
     assert fr.check(doubled).outcome == "proved"
     verdict = fr.check(squared)
-    assert (verdict.outcome, verdict.engine, verdict.points) == ("refuted", "exhaustive", 2)
+    assert (verdict.outcome, verdict.points) == ("refuted", 2)

@@ -1,13 +1,10 @@
-"""Claims as a theorist writes them get a proof, and their false variants a counterexample."""
+"""Claims in the algebra of regions, which need no source. With `true=False` each is false."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 
-import pytest
-
 import finite_robust as fr
 from finite_robust import Classifier, Distribution, LabeledDistribution, Perturbation, Region
-from finite_robust.checking.solver import encoding
 
 Hypotheses = list[Classifier]
 
@@ -98,87 +95,23 @@ def a_mass_as_a_premise(D: Distribution, R: Region, true=True):
     return bool(R)
 
 
+def more_mass(U: Perturbation, D: Distribution, R: Region, true=True):
+    fr.assume(U.is_reflexive() or not true)
+    return D.mass(U.box(R)) <= D.mass(R) <= D.mass(U.diamond(R))
+
+
+def some_mass(D: Distribution, R: Region, S: Region, true=True):
+    return bool(R & D.support if true else R) == (D.mass(R & S) + D.mass(R - S) > 0)
+
+
+def a_square(D: Distribution, R: Region, true=True):
+    return (4 if true else 5) * D.mass(R) * D.mass(~R) <= 1
+
+
+def duality(U: Perturbation, R: Region, true=True):
+    return (U if true else U.inverse()).image(U.box(R)) <= R
+
+
 CLAIMS = [theorem_1, one_hypothesis, vote, records, from_the_empty_set, the_whole_space]
-CLAIMS += [three_voters, counting_to_zero, plain_floats]
+CLAIMS += [three_voters, counting_to_zero, plain_floats, more_mass, some_mass, a_square, duality]
 CLAIMS += [exact_in_the_ball, relabeling, conditioning, nothing_in_common, a_mass_as_a_premise]
-
-
-@pytest.mark.parametrize("f", CLAIMS)
-def test_it_is_proved_and_its_variant_is_refuted(f):
-    claim = fr.claim(f, length=2)
-    assert fr.check(claim).outcome == "proved"
-    broken = fr.check(claim, over={"true": [False]})
-    assert (broken.outcome, broken.smallest, broken.engine) == ("refuted", True, "solver")
-
-
-@pytest.mark.parametrize("engine", ["exhaustive", "random"])
-def test_a_tuple_has_exactly_its_length(engine):
-    seen = set()
-
-    def f(Rs: tuple[Region, Region]):
-        return seen.add(Rs) is None
-
-    verdict = fr.check(f, engine=engine, points=2)
-    assert (len(seen), set(map(len, seen))) == (16, {2})
-    assert "lists" not in verdict.scope
-
-
-def test_distributions_with_one_support_need_not_be_equal():
-    def two(D: Distribution, E: Distribution):
-        return D.support != E.support or D == E
-
-    def one_label(P: LabeledDistribution, c: Classifier):
-        Q = P.marginal().labeled(c)
-        return P.marginal() != Q.marginal() or P.support != Q.support or P == Q
-
-    def never(D: Distribution, E: Distribution):
-        return D != E
-
-    for f in two, one_label, never:
-        assert fr.check(f).outcome == "refuted"
-
-
-def test_a_side_that_was_a_float_prints_as_one():
-    assert str(fr.at_most(Fraction(1, 3**30), 0.7788007830714049)) == (
-        f"1/{3**30} ≤ 0.7788007830714049"
-    )
-
-
-def test_the_scope_names_a_constant_that_kept_its_default():
-    def f(D: Distribution, R: Region, bound=Fraction(3, 2)):
-        return D.mass(R) <= bound
-
-    assert fr.check(f).scope.endswith("bound = 3/2")
-
-
-def test_sorting_the_points_loses_no_counterexample(monkeypatch):
-    """Two distributions, or two labels, may need opposite orders."""
-
-    def two(D: Distribution, E: Distribution, R: Region):
-        return not (D.mass(R) == Fraction(6, 7) and E.mass(R) == Fraction(1, 7))
-
-    def labels(P: LabeledDistribution, R: Region):
-        return not P.probability({1: R}) == P.probability({-1: ~R}) == Fraction(1, 2)
-
-    def sets(R: Region, S: Region):
-        return not (R - S and S - R and R & S)
-
-    def sizes():
-        return [(v.points, v.smallest) for v in map(fr.check, [two, labels, sets])]
-
-    sorting = sizes()
-    monkeypatch.setattr(encoding.Finite, "_order_points", lambda *arguments: None)
-    assert sorting == sizes() == [(2, True), (2, True), (3, True)]
-
-
-@pytest.mark.parametrize("arguments", [(True, False), ([False],), ((fr.at_most(1, 0),), "name")])
-def test_a_premise_that_would_be_ignored_is_refused(arguments):
-    with pytest.raises(fr.InvalidInputError, match="assume"):
-        fr.assume(*arguments)
-
-
-def test_a_claim_may_use_up_a_listed_list():
-    def f(ks, R: Region):
-        return not ks or ks.pop() > len(R)
-
-    assert fr.check(f, over={"ks": [[2]]}, points=2).outcome == "refuted"

@@ -1,0 +1,69 @@
+"""What a proof rests on: steps that z3 finds unsatisfiable, and facts that hold on every instance."""
+
+from functools import cache
+
+import pytest
+import z3
+
+import finite_robust as fr
+from finite_robust.checking.solver.back import laws
+from finite_robust.checking.solver.logic.arguments import Fact
+from finite_robust.checking.solver.logic.building import le
+from finite_robust.checking.solver.logic.terms import ONE
+from tests.solver import algebra, lemmas, more_lemmas
+from tests.solver.verdicts import instances
+from tests.solver.worlds import World
+
+SOME = [algebra.more_mass, algebra.some_mass, algebra.a_square, algebra.duality]
+SOME += [lemmas.trades, lemmas.neyman_pearson, lemmas.concentration, lemmas.domain_adaptation]
+SOME += [lemmas.prob_robust_markov, more_lemmas.two_point_bound, more_lemmas.union_bound]
+
+
+@cache
+def proof_of(f):
+    return fr.check(f, engine="solver").proof
+
+
+def answer(problem):
+    solver = z3.Solver()
+    solver.from_string(problem)
+    return solver.check()
+
+
+@pytest.mark.parametrize("f", SOME)
+def test_the_export_is_unsatisfiable_step_by_step(f):
+    steps = proof_of(f).to_smtlib().split("(reset)")
+    assert [answer(step) for step in steps] == [z3.unsat] * len(steps)
+
+
+def test_the_last_step_needs_the_lemmas():
+    *pointwise, last = proof_of(algebra.more_mass).to_smtlib().split("(reset)")
+    assert any("fails at no point" in step for step in pointwise)
+    lines = last.splitlines()
+    asserted = [line for line in lines if line.startswith("(assert")]
+    assert answer("\n".join(line for line in lines if line not in asserted[-2:])) == z3.sat
+
+
+def false_facts(f, proof):
+    """All but the premises and the denial must hold, whether or not the premises do."""
+    facts = {fact for argument in proof.arguments for fact in argument.facts}
+    general = [fact for fact in facts if fact.reason not in ("premise", "denial")]
+    worlds = [World(X, arguments) for X, arguments in instances(f, 8, 3)]
+    return {fact.reason for fact in general for w in worlds if not w.value(fact.formula)}
+
+
+@pytest.mark.parametrize("f", SOME)
+def test_each_fact_holds_on_concrete_instances(f):
+    assert false_facts(f, proof_of(f)) == set()
+
+
+def test_that_comparison_catches_a_wrong_law(monkeypatch):
+    honest = laws.of_supports
+
+    def of_supports(formulas):
+        yield from honest(formulas)
+        yield from (Fact(le(ONE, s), "support") for s in laws.leaves(formulas, "integral")[-1:])
+
+    monkeypatch.setattr(laws, "of_supports", of_supports)
+    f = algebra.some_mass
+    assert false_facts(f, proof_of.__wrapped__(f)) == {"support"}

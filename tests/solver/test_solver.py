@@ -1,0 +1,114 @@
+"""The solver engine from outside: its verdicts, its counterexamples, and where it gives up."""
+
+from fractions import Fraction
+from typing import Annotated
+
+import pytest
+import z3
+
+import finite_robust as fr
+from finite_robust.checking.solver import engine
+from finite_robust.checking.solver.back.session import Undecided
+from tests.solver.random_claims import given
+
+
+def accurate(U: fr.Perturbation, h: fr.Classifier, c: fr.Classifier, D: fr.Distribution):
+    fr.assume(U.is_reflexive(), "reflexive")
+    return fr.at_most(fr.risk(h, D.labeled(c)), fr.robust_risk(h, U, D.labeled(c)))
+
+
+def test_unknown_is_never_a_proof(monkeypatch):
+    def undecided(*arguments):
+        raise Undecided
+
+    monkeypatch.setattr(engine, "prove", undecided)
+    verdict = fr.check(accurate, points=5)
+    assert (verdict.outcome, verdict.points, verdict.engine) == ("unrefuted", 5, "solver")
+    monkeypatch.setattr(z3.Solver, "check", lambda *arguments: z3.unknown)
+    assert fr.check(accurate, engine="solver").outcome == "inconclusive"
+    assert fr.check(accurate, points=2).outcome == "sampled"
+
+
+def test_what_fails_only_on_infinite_spaces_is_not_proved():
+    def has_a_top(U: fr.Perturbation):
+        X = U.space
+        fr.assume(U @ U <= U and not (U & fr.identity(X)).diamond(X.everything()), "a strict order")
+        return bool(U.box(X.nothing()))
+
+    verdict = fr.check(has_a_top, points=4, seconds=2)
+    assert (verdict.outcome, verdict.points) == ("unrefuted", 4)
+
+
+def test_masses_and_emptiness_bear_on_each_other():
+    def support(D: fr.Distribution, R: fr.Region):
+        return bool(R & D.support) == (D.mass(R) > 0)
+
+    def not_both(U: fr.Perturbation, D: fr.Distribution, R: fr.Region):
+        X = U.space
+        fr.assume(U @ U.inverse() @ U <= fr.identity(X) and U.is_reflexive())
+        return D.mass(U.diamond(R)) == D.mass(R)
+
+    assert fr.check(support).outcome == fr.check(not_both).outcome == "proved"
+
+
+def test_a_counterexample_needs_no_grid_and_is_tidy():
+    def f(U: fr.Perturbation, D: fr.Distribution, R: fr.Region):
+        return not Fraction(1, 8) < D.mass(R - U.box(R)) < Fraction(1, 6)
+
+    verdict = fr.check(f, engine="solver")
+    U, D, R = verdict.counterexample.values()
+    assert (verdict.points, verdict.smallest, U.to_matrix().nnz) == (2, True, 1)
+    assert D.mass(R) == Fraction(1, 7)
+
+
+def test_products_of_masses():
+    def chain_rule(D: fr.Distribution, A: fr.Region, B: fr.Region):
+        return D.mass(A) * given(D, A).mass(B) == D.mass(A & B)
+
+    def variance(D: fr.Distribution, A: fr.Region, bound: Annotated[Fraction, [Fraction(1, 4)]]):
+        return D.mass(A) * (1 - D.mass(A)) <= bound
+
+    def irrational(D: fr.Distribution, A: fr.Region):
+        return D.mass(A) ** 2 != Fraction(1, 2)
+
+    assert fr.check(chain_rule).outcome == fr.check(variance).outcome == "proved"
+    assert "bound in {1/4}" in fr.check(variance).scope
+    assert fr.check(variance, over={"bound": [Fraction(1, 5)]}).outcome == "refuted"
+    assert fr.check(irrational, points=2, examples=5).outcome == "sampled"
+
+
+def test_an_error_on_a_large_instance_is_found_and_raised():
+    def f(U: fr.Perturbation, R: fr.Region, D: fr.Distribution):
+        near, far = U.image(R) - R, U.image(U.image(R)) - U.image(R) - R
+        return not (near and far) or D.given(far).mass(far) == 1
+
+    with pytest.raises(fr.InvalidInputError, match="mass 0") as caught:
+        fr.check(f)
+    assert len(caught.value.instance["U"].space) == 3
+
+
+def test_premises_that_need_many_points_get_their_witness():
+    def f(U: fr.Perturbation, R: fr.Region):
+        seen = R
+        for _ in range(4):
+            fr.assume(U.image(seen) - seen, "it keeps growing")
+            seen |= U.image(seen)
+        return seen > R
+
+    assert (fr.check(f).outcome, fr.check(f, points=4).outcome) == ("proved", "vacuous")
+
+
+def test_edges_are_spared_before_points_of_regions():
+    def f(U: fr.Perturbation, R: fr.Region, S: fr.Region, T: fr.Region):
+        return not (U.image(U.space.everything()) or R & S & T)
+
+    U, *regions = fr.check(f, engine="solver").counterexample.values()
+    assert (U(0), regions) == (set(), [{0}] * 3)
+
+
+def test_every_distribution_gets_small_denominators():
+    def f(D: fr.Distribution, E: fr.Distribution, R: fr.Region):
+        return not (Fraction(1, 8) < D.mass(R) < Fraction(1, 6) and 0 < E.mass(R) < 1)
+
+    D, _, R = fr.check(f, engine="solver").counterexample.values()
+    assert D.mass(R) == Fraction(1, 7)
