@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from finite_robust.core.arguments import expect
-from finite_robust.core.geometry import Cloud, Grid, Line
+from finite_robust.core.geometry import Cloud, Grid, Line, require_geometry
 from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
@@ -116,11 +116,7 @@ def _metric_name(space: Space, metric: object) -> str:
             f"{brief(space)} has no coordinates: pass a function of two points as metric=, or use "
             "fr.line, fr.grid, fr.cube or fr.point_cloud"
         )
-    if isinstance(space, Line) and not space.has_distances:
-        raise InvalidInputError(
-            "a claim ranges over every finite set, which has no distances: list the spaces, as in "
-            'over={"X": [fr.line(4), fr.grid(2, 2)]}'
-        )
+    require_geometry(space)
     if metric is None:
         if type(space) is Line or (isinstance(space, Grid) and space.is_cube):
             return "l1"

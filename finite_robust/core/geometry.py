@@ -191,6 +191,15 @@ _line = lru_cache(maxsize=64)(Line)
 _grid = lru_cache(maxsize=64)(Grid)
 
 
+def require_geometry(space: Space) -> None:
+    """Refuse to use the distances or the axes of a line that stands for any finite set."""
+    if isinstance(space, Line) and not space.has_distances:
+        raise InvalidInputError(
+            "a claim ranges over every finite set, which has no distances or axes: list the "
+            'spaces, as in over={"X": [fr.line(4), fr.grid(2, 2)]}'
+        )
+
+
 def line(n: int) -> Space:
     """The points 0..n−1.
 

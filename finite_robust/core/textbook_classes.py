@@ -9,7 +9,7 @@ import numpy as np
 
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.arguments import expect
-from finite_robust.core.geometry import Cloud, Grid, Line
+from finite_robust.core.geometry import Cloud, Grid, Line, require_geometry
 from finite_robust.core.hypothesis_class import HypothesisClass, from_table
 from finite_robust.core.labels import standard_labels
 from finite_robust.core.perturbation import Perturbation
@@ -137,6 +137,7 @@ def rectangles(space: Space) -> HypothesisClass:
     >>> len(fr.rectangles(fr.grid(3, 3))), len(fr.rectangles(fr.point_cloud([[0, 0], [1, 1]])))
     (37, 4)
     """
+    require_geometry(space)
     table = _boxes(space, _ranks(space))
     return from_table(space, table if isinstance(space, Grid) else table.distinct())
 

@@ -243,3 +243,16 @@ assert not {"numba", "scipy"} & set(sys.modules)
 def test_count_says_whether_something_is_a_member():
     T = fr.thresholds(X3)
     assert [T.count(h) for h in (T[2], fr.Classifier(X3, "+-+"), np.ones(3), 7)] == [1, 0, 1, 0]
+
+
+def test_a_quantified_space_has_an_order_and_no_axes():
+    def boxes(X: fr.Space):
+        return fr.vc_dimension(fr.rectangles(X)) <= 2
+
+    def runs(X: fr.Space):
+        return fr.vc_dimension(fr.intervals(X)) <= 2
+
+    with pytest.raises(fr.InvalidInputError, match="no distances or axes: list the spaces"):
+        fr.check(boxes)
+    assert fr.check(boxes, over={"X": [fr.grid(3, 3)]}).outcome == "refuted"
+    assert fr.check(runs)
