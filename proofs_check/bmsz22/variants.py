@@ -101,7 +101,7 @@ def the_count_of_labels(
     )
 
 
-@fr.claim(length=3)
+@fr.claim
 def granular(
     U: fr.Perturbation,
     Ws: list[fr.Perturbation],

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from math import comb
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -128,6 +128,26 @@ def the_size_is_free_of_u(u: Annotated[int, (1, 8, 4096)], fewer_blocks: int = 1
     return fr.at_most(mean, Fraction(4, fewer_blocks))
 
 
+@fr.claim
+def each_loop_draws_from_its_weights(loop: Literal["inner", "outer"], more_tries: int = 1) -> bool:
+    """The chance that one try a round is enough is exactly what drawing from $D_t$ gives.
+
+    Two draws must be the two examples that it takes to leave an error of at most 1/3.
+    """
+    learner, U, S = _three(1)
+    boost = partial(fr.robustify, m0=2) if loop == "outer" else partial(fr.zero_robust_loss, m=2)
+
+    def succeeds(rng: fr.Chance) -> bool:
+        try:
+            return bool(boost(learner, U, S, tries=more_tries, rng=rng).learner_calls)
+        except fr.BrokenPromiseError:
+            return False
+
+    # The weights are in the proportions 1 : 1 : 1, then 8 : 5 : 5, then 8 : 8 : 5.
+    first, second, third = Fraction(2, 3), Fraction(2 * 8 * 10, 18**2), Fraction(2 * 8 * 8, 21**2)
+    return fr.law(succeeds)[True] == first * second * third
+
+
 Cost = Annotated[tuple[int, int], [(1, 1), (1, 2)]]
 """|U| and r."""
 
@@ -213,6 +233,7 @@ STATEMENTS = (
         "Any PAC learner gives a robust one, by boosting and compression.",
         Part(rebuilt_with_no_robust_loss, fails_with={"shorter_blocks": 2}),
         Part(rebuilt_with_a_random_learner, broken=rebuilt_with_another_seed),
+        Part(each_loop_draws_from_its_weights, fails_with={"more_tries": 2}),
         Part(the_law_of_the_size, fails_with={"fewer_tries": 2}),
         Part(the_size_is_free_of_u, fails_with={"fewer_blocks": 2}),
         Part(learner_calls, fails_with={"fewer_calls": 2}),

@@ -13,7 +13,7 @@ from math import ceil
 import pytest
 
 import finite_robust as fr
-from finite_robust.algorithms import weak_learners
+from finite_robust.algorithms import weak_learners, weightings
 from proofs_check.catalog import STATEMENTS
 from proofs_check.running import examine
 from proofs_check.sources import source_of
@@ -218,6 +218,12 @@ def test_a_fault_refutes_a_claim(name, fault, claim, plant):
 def test_accepting_a_weak_error_of_one_half_refutes_lemma_3_3(monkeypatch):
     monkeypatch.setattr(weak_learners, "_THIRD", Fraction(1, 2))
     assert outcome("five_ninths") == "refuted"
+
+
+@pytest.mark.usefixtures("plant")
+def test_drawing_from_the_first_weights_in_every_round_refutes_theorem_3_1(monkeypatch):
+    monkeypatch.setattr(weightings.Weighting, "sample", lambda D, m, rng: D.data.sample(m, rng))
+    assert outcome("each_loop_draws_from_its_weights") == "refuted"
 
 
 class Called(BaseException):
