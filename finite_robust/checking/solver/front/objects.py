@@ -22,7 +22,16 @@ from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.building import apply, everywhere, function
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import FALSE, TRUE, ZERO, Sort, Term, variable
+from finite_robust.checking.solver.logic.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Notation,
+    Sort,
+    Term,
+    named,
+    variable,
+)
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.perturbation import Perturbation, from_relation
 from finite_robust.core.region import Region, new_region
@@ -186,6 +195,8 @@ class _Share(Number):
             if b.and_(*p, *q) is FALSE:
                 rests = (b.and_(*(c for c in one if c not in two)) for one, two in ((p, q), (q, p)))
                 union = b.and_(*(c for c in p if c in q), b.or_(*rests))
+                stated = b.or_(self._inside(x), other._inside(x))
+                union = named(Notation("library", "either"), union, stated)
                 return _Share(self._weights, SymbolicBits(b.bind("lambda", Sort.SET, x, union)))
         return calculate(add, self, other)
 
