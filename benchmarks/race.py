@@ -5,7 +5,7 @@ import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import eq
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import numpy as np
@@ -79,9 +79,9 @@ def measure(row: Row, repeats: int) -> Result:
 def _seconds(job: Callable[[], Any]) -> float:
     gc.disable()  # as timeit does: a collection would walk the other rows' inputs
     try:
-        start = perf_counter()
+        start = process_time()
         _answer = job()  # freeing it is not part of the job
-        return perf_counter() - start
+        return process_time() - start
     finally:
         gc.enable()
 

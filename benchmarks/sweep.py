@@ -1,4 +1,4 @@
-"""Time and peak memory of every public function, on 8 points and on larger inputs.
+"""Processor time and peak memory of every public function, on 8 points and on larger inputs.
 
 python -m benchmarks.sweep [TEXT]    # the calls that contain TEXT
 """
@@ -8,6 +8,7 @@ import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import process_time
 from timeit import timeit
 from typing import Any
 
@@ -16,7 +17,7 @@ from benchmarks.calls import SIZES, calls, inputs, prepared
 
 def measure(call: str, make: dict[str, Callable[[], Any]]) -> tuple[float, int]:
     """The best of three times, the first of which may load or compile, and the peak in bytes."""
-    seconds = min(timeit(prepared(call, make), number=1) for _ in range(3))
+    seconds = min(timeit(prepared(call, make), timer=process_time, number=1) for _ in range(3))
     traced = prepared(call, make)
     tracemalloc.start()
     traced()

@@ -27,11 +27,12 @@ def rows(graphs: Sequence[Path]) -> Iterator[Row]:
         return
     for name, loop in _MOVES.items():
         yield Row(f"law/{name}", partial(_loop, *loop), speedup=2)
-    yield Row("law/step-reads-t", _timed_loop)
+    yield Row("law/weighted-200", partial(_loop, *_MOVES["streak-200"], weights=[1, 2]), speedup=2)
+    yield Row("law/step-reads-t", _timed_loop, speedup=2)
     for examples, m in ((6, 10), (6, 20), (4, 30), (9, 6)):
         erm = partial(_sample, lambda X: fr.erm(fr.thresholds(X)), examples, m)
         yield Row(f"law/erm-{examples}-m{m}", erm, speedup=1.5)
-    yield Row("law/own-learner", partial(_sample, lambda X: _memorize, 6, 10))
+    yield Row("law/own-learner", partial(_sample, lambda X: _memorize, 6, 10), speedup=1.5)
 
 
 def _agree(law: fr.Law[Any], die: Any) -> bool:
@@ -39,20 +40,24 @@ def _agree(law: fr.Law[Any], die: Any) -> bool:
 
 
 def _loop(
-    move: Callable[[int, Any], int], options: Sequence[int], times: int, rng: np.random.Generator
+    move: Callable[[int, Any], int],
+    options: Sequence[int],
+    times: int,
+    rng: np.random.Generator,
+    weights: list[int] | None = None,
 ) -> Race:
     from icepool import Die
 
-    def ours(rng: fr.Chance) -> int:
-        return rng.iterate(lambda rng, x, t: (move(x, rng.choice(options)), None), 0, times)[0]
+    def step(rng: fr.Chance, x: int, t: int) -> tuple[int, None]:
+        return move(x, rng.choice(options, weights)), None
 
     def rival() -> Any:
-        state, die = Die([0]), Die(options)
+        state, die = Die([0]), Die(options, times=weights or 1)
         for _ in range(times):
             state = state.map(move, die)
         return state
 
-    return Race(partial(fr.law, ours), rival, _agree)
+    return Race(partial(fr.law, lambda rng: rng.iterate(step, 0, times)[0]), rival, _agree)
 
 
 def _timed_loop(rng: np.random.Generator) -> Race:

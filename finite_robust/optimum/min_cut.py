@@ -4,6 +4,7 @@ That is a minimum cut (Picard's reduction): positive weight flows along the arcs
 scipy's maximum flow stops at 32 bits and cannot be interrupted, so the loops are our own.
 """
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -15,9 +16,13 @@ from finite_robust.kernels.bits import Array
 from finite_robust.optimum import pseudoflow
 from finite_robust.optimum.pseudoflow import NONE, SPARE, WORD_BITS, Forest
 
-_LOOPS: Any = pseudoflow.plant, pseudoflow.advance, pseudoflow.mark_strong
+_LOOPS: Any = pseudoflow.sort_arcs, pseudoflow.start, pseudoflow.advance, pseudoflow.mark_strong
 _MOST_WORDS = 2**26
 """Compiled loops give each number the length of the longest. Past this, Python's ints take over."""
+_BATCH = 2**22
+"""After this many steps Python gets to see Ctrl-C."""
+_PATIENCE = 16
+"""The steps for each node and arc before the labels are first measured anew. Few cuts take more."""
 
 
 @cache
@@ -40,7 +45,7 @@ def heaviest_closure(weights: Array, tails: Array, heads: Array, *, interpreted:
     nodes = len(weights)
     words = 1 + int(abs(weights).sum()).bit_length() // WORD_BITS
     interpreted = interpreted or nodes * words > _MOST_WORDS
-    plant, advance, mark_strong = _LOOPS if interpreted else _compiled_loops()
+    sort_arcs, start, advance, mark_strong = _LOOPS if interpreted else _compiled_loops()
 
     def held(array: Array) -> Any:
         return array.tolist() if interpreted else array
@@ -59,13 +64,38 @@ def heaviest_closure(weights: Array, tails: Array, heads: Array, *, interpreted:
         **{name: filled(NONE, nodes + 3) for name in ("first_root", "last_root")},
         population=filled(0, nodes + 3),
     )
-    plant(held(tails), held(heads), forest)
+    sort_arcs(held(tails), held(heads), forest)
+    level = start(forest, held((weights >= 0).astype(np.uint32)))
+    work, patience = 0, math.ceil(_PATIENCE * (nodes + len(heads)))
     with Progress("minimum cut", None, "batches") as progress:
-        level = 1
-        while (level := advance(forest, level)) != NONE:
+        while (level := advance(forest, level, min(_BATCH, patience - work))) != NONE:
             progress.advance()
+            if (work := work + _BATCH) >= patience:
+                level = start(forest, held(_distances(forest, tails, heads)))
+                work, patience = 0, math.ceil(1.5 * patience)  # or it may not end: labels can fall
     mark_strong(forest, inside := filled(0), filled(0))
     return np.array(inside, np.bool_)
+
+
+def _distances(forest: Forest, tails: Array, heads: Array) -> Array:
+    """For each node, the fewest trees to enter on the way to a deficit, or NONE.
+
+    With these labels the farthest excess moves first, and gathers the others on its way. With poor
+    ones, each may cross a long chain alone.
+    """
+    from scipy.sparse import csgraph, csr_array
+
+    def graph(rows: Array, columns: Array, size: int) -> Any:
+        return csr_array((np.ones(len(rows)), (rows, columns)), (size, size))
+
+    parent = np.asarray(forest.parent)
+    nodes, hung = len(parent), np.flatnonzero(parent != NONE)
+    count, tree = csgraph.connected_components(graph(hung, parent[hung], nodes), directed=False)
+    negative = np.asarray(forest.mass[forest.words - 1 :: forest.words])[:nodes] < 0
+    deficits = tree[negative & (parent == NONE)]
+    backward = graph(tree[heads], tree[tails], count)
+    distances = csgraph.dijkstra(backward, indices=deficits, unweighted=True, min_only=True)
+    return np.minimum(distances, NONE).astype(np.uint32)[tree]  # type: ignore[no-any-return]
 
 
 def _in_words(numbers: Array, words: int) -> Array:

@@ -16,8 +16,6 @@ NONE = 2**32 - 1
 WORD_BITS = 61
 SPARE = 2
 """The numbers after those of the nodes: a zero, and the amount that is being pushed."""
-_WORK = 2**22
-"""After this many steps Python gets to see Ctrl-C."""
 
 
 class Forest(NamedTuple):
@@ -42,23 +40,31 @@ class Forest(NamedTuple):
     last_root: Any
 
 
-def plant(tails: Any, heads: Any, forest: Forest) -> None:
-    """Sort the arcs by tail, and make each node a tree. The starts come in as the ends."""
+def sort_arcs(tails: Any, heads: Any, forest: Forest) -> None:
+    """Sort the arcs by tail. The starts come in as the ends."""
     for arc in range(len(tails)):
         forest.starts[tails[arc]] -= 1
         forest.heads[forest.starts[tails[arc]]] = heads[arc]
-    for v in range(len(forest.parent)):
-        forest.next_arc[v] = forest.starts[v]
-        forest.label[v] = 0 if _sign(forest, v) < 0 else 1
-        forest.population[forest.label[v]] += 1
-        if _sign(forest, v) > 0:
-            _enqueue(forest, v)
 
 
-def advance(forest: Forest, level: int) -> int:
-    """Work on the strong roots from this label down. The label to go on from, or else NONE."""
+def start(forest: Forest, labels: Any) -> int:
+    """Take these labels, and line up the strong roots. It returns the highest label of one."""
+    for level in range(len(forest.population)):
+        forest.population[level], forest.first_root[level] = 0, NONE
+    highest = 0
+    for v in range(len(labels)):
+        forest.label[v], forest.next_arc[v] = labels[v], forest.starts[v]
+        if labels[v] != NONE:
+            forest.population[labels[v]] += 1
+            if forest.parent[v] == NONE and _sign(forest, v) > 0:
+                highest = max(highest, _enqueue(forest, v))
+    return highest
+
+
+def advance(forest: Forest, level: int, most: int) -> int:
+    """Take about `most` steps, from this label down. The label to go on from, or else NONE."""
     work = 0
-    while work < _WORK:
+    while work < most:
         root = forest.first_root[level]
         if root == NONE:
             if not level:

@@ -6,10 +6,18 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from finite_robust.optimum import min_cut, pseudoflow
 from finite_robust.optimum.min_cut import heaviest_closure
 from tests.instances import seeded
 
 
+@pytest.fixture(params=[min_cut._PATIENCE, 0.05])
+def patience(request, monkeypatch):
+    """With little patience, the labels are measured anew again and again."""
+    monkeypatch.setattr(min_cut, "_PATIENCE", request.param)
+
+
+@pytest.mark.usefixtures("patience")
 @pytest.mark.parametrize("interpreted", [False, True])
 @pytest.mark.parametrize("seed", range(10))
 def test_against_every_subset(seed, interpreted):
@@ -25,6 +33,7 @@ def test_against_every_subset(seed, interpreted):
         assert found.tolist() == [bool(-best >> v & 1) for v in range(size)]
 
 
+@pytest.mark.usefixtures("patience")
 @pytest.mark.parametrize("seed", range(20))
 def test_against_networkx_on_graphs_with_cycles(seed):
     rng = seeded(seed)
@@ -40,3 +49,15 @@ def test_against_networkx_on_graphs_with_cycles(seed):
     found = heaviest_closure(np.array(weights, object), tails, heads, interpreted=False)
     assert not (found[tails] & ~found[heads]).any()
     assert sum(compress(weights, found)) == best
+
+
+@pytest.mark.parametrize("sink", [0, 500, 999])
+@pytest.mark.parametrize("way", [1, -1])
+def test_many_small_surpluses_cross_a_chain_in_linear_work(sink, way, monkeypatch):
+    size, steps, search = 1000, [], pseudoflow._search
+    monkeypatch.setattr(pseudoflow, "_search", lambda *a: steps.append(search(*a)) or steps[-1])
+    weights = np.repeat([10**6 + 1, -(10**6)], size)
+    weights[size + sink] *= 2
+    arcs = [(v, size + w) for v in range(size) for w in (v - 1, v)[::way] if w >= 0]
+    heaviest_closure(weights, *np.array(arcs, np.int32).T.copy(), interpreted=True)
+    assert sum(count for _, count in steps) < 200 * size
