@@ -67,7 +67,8 @@ def rebuilt_with_a_random_learner(seed: Seed, oracle: bool, same_seed: bool = Tr
     again = _SEED if same_seed else seed
     inner = (fr.zero_robust_loss(learner, U, L, rng=again, **options) for L in run.compression)
     rebuilt = fr.majority(each.predictor for each in inner)
-    return rebuilt == run.predictor and fr.robust_risk(rebuilt, listed, S) == 0
+    weak = all(3 * r.error <= 1 for r in run.rounds)
+    return weak and rebuilt == run.predictor and fr.robust_risk(rebuilt, listed, S) == 0
 
 
 @fr.claim
