@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun, StopReason
-from finite_robust.algorithms.alpha_boost_schedule import TRIES, Options, Until, read_options
+from finite_robust.algorithms.alpha_boost_schedule import TRIES, BoostOptions, Until, read_options
 from finite_robust.algorithms.promises import read_learner
 from finite_robust.algorithms.realizability import require_realizable
 from finite_robust.algorithms.weak_learners import WeakLearner, calling
-from finite_robust.algorithms.weightings import Listed, Weighting
+from finite_robust.algorithms.weightings import ListedWeights, Weighting
 from finite_robust.bounds.counting import least
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.classifier import Classifier, from_disjoint
@@ -60,7 +60,7 @@ def alpha_boost(
     A, chance = read_learner(learner, data), chance_from(rng)
     require_realizable(data, U)
     options = read_options(until, multiplier, tries, rounds)
-    return boost(calling(A, m, chance), Listed.start(data, U), options, chance)
+    return boost(calling(A, m, chance), ListedWeights.start(data, U), options, chance)
 
 
 _Votes: TypeAlias = frozenset[tuple[Classifier, int]]
@@ -76,7 +76,7 @@ class _State(NamedTuple):
     done: bool = False
 
 
-def boost(weak: WeakLearner, D: Weighting, options: Options, rng: Chance) -> AlphaBoostRun:
+def boost(weak: WeakLearner, D: Weighting, options: BoostOptions, rng: Chance) -> AlphaBoostRun:
     """Steps 17 to 21, for every use of α-Boost."""
     # 17: D₁ is the data's own distribution, and T = O(log m).
     m = D.size()

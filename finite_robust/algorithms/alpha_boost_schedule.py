@@ -22,7 +22,7 @@ TRIES = 20
 
 
 @dataclass(frozen=True)
-class Options:
+class BoostOptions:
     until: Until
     multiplier: Fraction | None
     """None is the paper's, which depends on the number of examples."""
@@ -43,13 +43,13 @@ class Options:
         return self.until == "margin" and D.all_have(-(-5 * len(voters) // 9))
 
 
-def read_options(until: Until, multiplier: Number, tries: int, rounds: int | None) -> Options:
+def read_options(until: Until, multiplier: Number, tries: int, rounds: int | None) -> BoostOptions:
     if not isinstance(until, str) or until not in get_args(Until):
         raise InvalidInputError(
             f'until must be "zero-loss", "margin" or "schedule", not {brief(until)}'
         )
     printed = isinstance(multiplier, str) and multiplier == "paper"
-    return Options(
+    return BoostOptions(
         until,
         None if printed else rate(multiplier, 'the multiplier, unless it is "paper",'),
         within("rounds", whole(tries, "tries", least=1), "the tries may take"),

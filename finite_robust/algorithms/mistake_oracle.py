@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
-from finite_robust.algorithms.short_rows import short_row
+from finite_robust.algorithms.sampling_oracle import short_row
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect, plain
 from finite_robust.core.classifier import Classifier

@@ -48,7 +48,7 @@ def read_oracle(given: Any) -> SamplingOracle:
     return given  # type: ignore[no-any-return]
 
 
-class Row(NamedTuple):
+class OracleRow(NamedTuple):
     """U(x), less the U(x′) of some other points. The oracle's answers on it are checked."""
 
     oracle: SamplingOracle
@@ -82,9 +82,9 @@ class Row(NamedTuple):
             )
         return points
 
-    def less(self, others: Sequence[int] | Array) -> Row:
+    def less(self, others: Sequence[int] | Array) -> OracleRow:
         """U(x) less the sets of these points instead."""
-        return Row(self.oracle, self.x, others)
+        return OracleRow(self.oracle, self.x, others)
 
     def listed(self) -> Sequence[int] | Array | None:
         """The indices of U(x), if the oracle shows them: to sum a weight, most ask it at each."""
@@ -111,13 +111,13 @@ class Shares:
 
     def __init__(self, oracle: SamplingOracle, data: Data) -> None:
         self.oracle = oracle
-        self.rows: dict[tuple[Any, Any], Row] = {}
+        self.rows: dict[tuple[Any, Any], OracleRow] = {}
         self.sizes: dict[tuple[Any, Any], int] = {}
         places = {y: bits.to_indices(R.bits, data.space.size) for y, R in data.regions().items()}
         examples = [(x, y) for y, some in places.items() for x in data.space.points_at(some)]
         everyone = np.concatenate([np.zeros(0, np.intp), *places.values()])
         if examples:
-            _require_exclusion(Row(oracle, examples[0][0], everyone[:1]))
+            _require_exclusion(OracleRow(oracle, examples[0][0], everyone[:1]))
         listed = _by_listing(oracle, examples, everyone) if len(examples) > _FEW else []
         found = chain(listed, _by_totals(oracle, examples, everyone, start=len(listed)))
         for example, (row, size) in zip(examples, found, strict=True):
@@ -138,13 +138,13 @@ class Shares:
 
 def _by_listing(
     oracle: SamplingOracle, examples: list[Any], everyone: Array
-) -> list[tuple[Row, int]]:
+) -> list[tuple[OracleRow, int]]:
     """The shares, for as long as the oracle shows its sets. Each costs what it lists."""
     latest = np.zeros(oracle.space.size, np.min_scalar_type(len(examples)))  # from 1; 0 is none
     found = []
     with Progress("Shared perturbations", len(examples), "examples") as progress:
         for number, (x, y) in enumerate(progress.over(examples), 1):
-            if (listed := Row(oracle, x).listed()) is None:
+            if (listed := OracleRow(oracle, x).listed()) is None:
                 break
             points = np.asarray(listed, np.intp)
             before, latest[points] = latest[points], number
@@ -153,26 +153,28 @@ def _by_listing(
                 z = oracle.space.point_at(points[before == earlier[0]].item(0))
                 raise conflict(z, rival, (x, y))
             others = [everyone.item(k - 1) for k in earlier]
-            found.append((Row(oracle, x, others), len(before) - int(np.count_nonzero(before))))
+            found.append(
+                (OracleRow(oracle, x, others), len(before) - int(np.count_nonzero(before)))
+            )
     return found
 
 
 def _by_totals(
     oracle: SamplingOracle, examples: list[Any], everyone: Array, start: int
-) -> Iterator[tuple[Row, int]]:
+) -> Iterator[tuple[OracleRow, int]]:
     """The shares from `start` on. One costs two totals, or about log₂|S| if it meets another."""
     firsts = {y: i for i, (_, y) in reversed(list(enumerate(examples)))}
     with Progress("Shared perturbations", len(examples) - start, "examples") as progress:
         for i in progress.over(range(start, len(examples))):
             x, y = examples[i]
-            row, first = Row(oracle, x), firsts[y]
+            row, first = OracleRow(oracle, x), firsts[y]
             if (own := row.less(everyone[:i]).size()) != (size := row.size()):
                 _require_apart(row, y, everyone[:first], size, examples)
                 row = next(r for r in _nearest(row, everyone[first:i]) if r.size() <= own)
             yield row, own
 
 
-def _require_exclusion(nothing: Row) -> None:
+def _require_exclusion(nothing: OracleRow) -> None:
     if total := nothing.size():
         raise BrokenPromiseError(
             "a weight is 0 on U(x′) for each x′ in weight.without, whatever weight.levels says. So "
@@ -181,7 +183,7 @@ def _require_exclusion(nothing: Row) -> None:
         )
 
 
-def _nearest(row: Row, earlier: Array) -> Iterator[Row]:
+def _nearest(row: OracleRow, earlier: Array) -> Iterator[OracleRow]:
     """The row less the last 1, 2, 4, ... earlier sets: most often a few cover all that they do."""
     for digits in range(len(earlier).bit_length() + 1):
         yield row.less(earlier[-(1 << digits) :])
@@ -190,7 +192,7 @@ def _nearest(row: Row, earlier: Array) -> Iterator[Row]:
     )
 
 
-def _require_apart(row: Row, y: Any, rivals: Array, size: int, examples: list[Any]) -> None:
+def _require_apart(row: OracleRow, y: Any, rivals: Array, size: int, examples: list[Any]) -> None:
     """Refuse a U(x) that meets that of an example of another label. Bisection names both."""
     if row.less(rivals).size() >= size:
         return

@@ -10,7 +10,7 @@ from typing import Any
 
 from finite_robust.algorithms.hit_counts import HitCounts
 from finite_robust.algorithms.levels import Levels
-from finite_robust.algorithms.oracle_partition import Row, Shares
+from finite_robust.algorithms.oracle_partition import OracleRow, Shares
 from finite_robust.algorithms.sampling_oracle import SamplingOracle
 from finite_robust.algorithms.weightings import Weighting
 from finite_robust.chance.choices import Chance
@@ -71,7 +71,7 @@ class ThroughOracle(Weighting):
         outside = {y: ((~region, 1),) for y, region in regions.items()}
         # On all of each U(x), so that "no loss" does not rest on how the oracle splits them.
         oracle = self.shares.oracle
-        return not any(Row(oracle, x).total(outside[y]) for (x, y), _ in self.data.counts())
+        return not any(OracleRow(oracle, x).total(outside[y]) for (x, y), _ in self.data.counts())
 
     @cached_property
     def _levels(self) -> dict[Any, Levels]:

@@ -12,7 +12,7 @@ from finite_robust.algorithms.alpha_boost_runs import (
     RobustifyRun,
     record,
 )
-from finite_robust.algorithms.alpha_boost_schedule import TRIES, Options, Until, read_options
+from finite_robust.algorithms.alpha_boost_schedule import TRIES, BoostOptions, Until, read_options
 from finite_robust.algorithms.inflation import project
 from finite_robust.algorithms.promises import NotWeakError, read_learner
 from finite_robust.algorithms.sampling_oracle import SamplingOracle
@@ -86,7 +86,7 @@ def compress(
     S: Data,
     m0: int | None,
     seed: int,
-    options: Options,
+    options: BoostOptions,
     rng: Chance,
 ) -> RobustifyRun:
     """Steps 1 to 8."""

@@ -10,7 +10,6 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 
 from finite_robust.algorithms.levels import Levels, Part, draw
-from finite_robust.algorithms.short_rows import short_row
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.perturbation import Perturbation
@@ -158,3 +157,8 @@ def sampling_oracle(U: Perturbation) -> SamplingOracle:
     5/12
     """
     return OracleOf(expect(U, Perturbation, "U"))
+
+
+def short_row(U: Perturbation, index: int) -> Sequence[int] | None:
+    """The indices of U(x), or None if a region is cheaper. A listed point costs 2,048 bits."""
+    return U.relation.short_row(index, 64 + U.space.size // 2048)

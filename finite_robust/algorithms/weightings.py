@@ -74,13 +74,13 @@ class Weighting(ABC):
 
 
 @dataclass(frozen=True)
-class Listed(Weighting):
+class ListedWeights(Weighting):
     """The examples are those of `data`. With U, a hit is to be right on all of U(x)."""
 
     U: Perturbation | None = field(default=None, hash=False)
 
     @classmethod
-    def start(cls, data: Data, U: Perturbation | None = None) -> Listed:
+    def start(cls, data: Data, U: Perturbation | None = None) -> ListedWeights:
         return cls(data, HitCounts(data.space), U)
 
     def size(self) -> int:
@@ -108,7 +108,7 @@ class Listed(Weighting):
 
 
 @dataclass(frozen=True)
-class Inflated(Listed):
+class Inflated(ListedWeights):
     """A large set of examples, each once. Losses and a few draws need no weight for each."""
 
     def loss(self, h: Classifier) -> Fraction:

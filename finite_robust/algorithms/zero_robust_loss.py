@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from finite_robust.algorithms.alpha_boost import boost
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRun
-from finite_robust.algorithms.alpha_boost_schedule import TRIES, Options, Until, read_options
+from finite_robust.algorithms.alpha_boost_schedule import TRIES, BoostOptions, Until, read_options
 from finite_robust.algorithms.inflation import inflate
 from finite_robust.algorithms.oracle_partition import read_oracle
 from finite_robust.algorithms.oracle_weights import ThroughOracle
@@ -13,7 +13,7 @@ from finite_robust.algorithms.realizability import require_realizable
 from finite_robust.algorithms.sampling_oracle import SamplingOracle
 from finite_robust.algorithms.sparsify import sparsified
 from finite_robust.algorithms.weak_learners import calling
-from finite_robust.algorithms.weightings import Inflated, Listed, Weighting
+from finite_robust.algorithms.weightings import Inflated, ListedWeights, Weighting
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data
@@ -61,7 +61,7 @@ def fit(
     U: Perturbation | SamplingOracle,
     L: Data,
     m: int | None,
-    options: Options,
+    options: BoostOptions,
     rng: Chance,
 ) -> AlphaBoostRun:
     # 10: inflate L to L_U.
@@ -76,7 +76,7 @@ def inflated(U: Perturbation | SamplingOracle, data: Data) -> Weighting:
     """Uniform weights on the inflated set. With an oracle, that is never listed."""
     if isinstance(U, Perturbation):
         S_U = inflate(U, data)
-        return (Inflated if len(S_U) > _LARGE else Listed).start(S_U)
+        return (Inflated if len(S_U) > _LARGE else ListedWeights).start(S_U)
     return ThroughOracle.start(U, data)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from finite_robust.chance.details import refuse
 from finite_robust.chance.outcomes import identity
-from finite_robust.chance.tree import Steer, Turn
+from finite_robust.chance.tree import Steer, TreeTurn
 from finite_robust.errors import BrokenPromiseError, TooLargeError
 from finite_robust.formatting.text import magnitude
 from finite_robust.size_limits import ceiling
@@ -18,7 +18,7 @@ from finite_robust.size_limits import ceiling
 class Call:
     """It follows `path`, and extends it unless it is the `repeat` of an earlier call."""
 
-    path: list[Turn]
+    path: list[TreeTurn]
     repeat: bool = False
     in_full: bool = False
     """Whether collapsed steps really run, so that any side effect of theirs shows."""
@@ -28,13 +28,13 @@ class Call:
 
 
 class Taken(NamedTuple):
-    """What a replay needs of a `Turn`."""
+    """What a replay needs of a `TreeTurn`."""
 
     shape: Hashable
     value: Any
 
 
-class Outcome(NamedTuple):
+class CallResult(NamedTuple):
     """A result, its `identity`, and for a collapsed step the choices of one way to reach it."""
 
     result: Any

@@ -10,7 +10,7 @@ from array import array
 from collections import deque
 from collections.abc import Callable, Container, Iterator
 from functools import lru_cache, partial
-from itertools import compress
+from itertools import chain, compress
 from numbers import Number
 from operator import is_, length_hint
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -56,7 +56,7 @@ class Holder(NamedTuple):
             del now[len(self.held) :]
         if len(now) != len(self.held):
             return True
-        return not (all(map(is_, now, self.held)) or all(map(_same, now, self.held)))
+        return bool(now) and not (all(map(is_, now, self.held)) or all(map(_same, now, self.held)))
 
 
 def _same(a: object, b: object) -> bool:
@@ -189,7 +189,7 @@ def state_of(generator: Any) -> bytes:
 
 def _contents(value: Any) -> list[Any]:
     if isinstance(value, dict):
-        return [part for item in value.items() for part in item]
+        return [*chain.from_iterable(value.items())] if value else []
     if isinstance(value, _BUFFERS):
         return [np.asarray(value).tobytes()]
     if isinstance(value, Iterator) and not is_users(type(value).__module__):

@@ -9,13 +9,13 @@ from functools import cached_property, lru_cache, partial
 from types import CodeType, FunctionType, MethodType
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from finite_robust.chance.calls import Outcome, Raised
+from finite_robust.chance.calls import CallResult, Raised
 from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Weighted
 from finite_robust.size_limits import within
 
 T = TypeVar("T")
-Way: TypeAlias = tuple[int, Outcome]
+Way: TypeAlias = tuple[int, CallResult]
 """The number of a state, and an outcome of the step from it."""
 _TREND = 8
 """After this many growing layers in a row, a loop with no `until` is taken not to shrink."""
@@ -54,7 +54,7 @@ class Moves(NamedTuple):
     total: int
 
 
-class Chain:
+class MarkovChain:
     """A Markov chain on numbered states. Layer t has their weights after t steps.
 
     `explore(state, t)` gives a step's outcomes and weights. If the step is `timeless`, it is asked
@@ -62,7 +62,7 @@ class Chain:
     """
 
     def __init__(
-        self, explore: Callable[[Any, int], tuple[list[Outcome], list[int]]], timeless: bool
+        self, explore: Callable[[Any, int], tuple[list[CallResult], list[int]]], timeless: bool
     ) -> None:
         self.states: list[Any] = []
         self._explore, self._timeless = explore, timeless
@@ -146,7 +146,7 @@ class Chain:
         ways, weights = zip(*self._ways[t][target], strict=True)
         return Weighted(ways, Urn(weights))
 
-    def one_history(self, steps: int, s: int) -> list[Outcome]:
+    def one_history(self, steps: int, s: int) -> list[CallResult]:
         """The steps of some run that ends in this state."""
         history = []
         for first_ways in reversed(self._first_ways[:steps]):

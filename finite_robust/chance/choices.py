@@ -152,7 +152,7 @@ class Chance(ABC):
         size = _listable(whole(size, "the size"))
         if size > count:
             raise InvalidInputError(f"cannot take {size} of {plural(count, 'option')}")
-        places = self._take(("subset", count, size), partial(forks.Subset, count, size))
+        places = self._take(("subset", count, size), partial(forks.SubsetFork, count, size))
         return tuple(map(option, places))
 
     def multiset(self, options: Any, m: int, weights: Any = None) -> tuple[Any, ...]:
@@ -196,7 +196,7 @@ class Chance(ABC):
 
     def tally(self, urn: Urn, m: int, distinct: bool) -> Any:
         """The places that m draws meet, ascending, and how often: once each if `distinct`."""
-        kind = forks.Seen if distinct else forks.Tally
+        kind = forks.Seen if distinct else forks.TallyFork
         return self._take((kind, m, urn), partial(kind, urn, m))
 
     def __getattr__(self, name: str) -> NoReturn:

@@ -88,7 +88,7 @@ def weighted(weights: Sequence[int]) -> Weighted:
 
 
 @dataclass
-class Subset(Fork):
+class SubsetFork(Fork):
     """`size` of the places in range(n), ascending."""
 
     n: int
@@ -111,7 +111,7 @@ class Subset(Fork):
 
 
 @dataclass
-class Tally(Fork):
+class TallyFork(Fork):
     """The places that m draws meet, ascending, and how often."""
 
     urn: Urn
@@ -141,12 +141,12 @@ class Tally(Fork):
         return self.urn.tally(within("entries", self.m, "this sample has"), source)
 
     def any_branch(self, source: Source) -> tuple[Any, Any]:
-        stars = Subset(self.m + len(self.urn) - 1, self.m).draw(source)
+        stars = SubsetFork(self.m + len(self.urn) - 1, self.m).draw(source)
         counts = Counter(star - before for before, star in enumerate(stars))
         return tuple(counts), tuple(counts.values())
 
 
-class Seen(Tally):
+class Seen(TallyFork):
     """The same with each place counted once."""
 
     def _sizes(self) -> range:
@@ -180,7 +180,7 @@ class Seen(Tally):
     def any_branch(self, source: Source) -> tuple[Any, Any]:
         sizes, n = self._sizes(), len(self.urn)
         size = sizes[Urn([math.comb(n, size) for size in sizes]).one(source)]
-        return Subset(n, size).draw(source), (1,) * size
+        return tuple(SubsetFork(n, size).draw(source)), (1,) * size
 
 
 @dataclass

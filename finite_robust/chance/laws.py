@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from finite_robust.chance.choices import Chance
+from finite_robust.chance.float_sets import with_float_sets
 from finite_robust.chance.outcomes import equality, identity, unshared, with_masses
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
@@ -91,6 +92,7 @@ class Law(Viewable, Mapping[T, Fraction], Generic[T]):
                 f"{name} takes a function of the result, not {brief(function)}; "
                 "law[result] is the probability of one result"
             )
+        function = with_float_sets(function)
         try:
             return [(function(unshared(result)), weight) for result, weight in self._weighted]
         except TypeError:
@@ -172,4 +174,4 @@ def law(function: Callable[[Chance], T]) -> Law[T]:
     >>> print(fr.law(lambda rng: (0, -1) in P.sample(5, rng=rng))[True])
     781/1024
     """
-    return Law(zip(*walk(function), strict=True))
+    return Law(zip(*walk(with_float_sets(function)), strict=True))

@@ -19,7 +19,10 @@ def read_options(options: Any, name: str = "the options") -> tuple[int, Callable
     if type(options) in (list, tuple, str):
         return len(options), options.__getitem__
     if isinstance(options, range):
-        return options.index(options[-1]) + 1 if options else 0, options.__getitem__
+        try:
+            return len(options), options.__getitem__
+        except OverflowError:
+            return options.index(options[-1]) + 1, options.__getitem__
     if hasattr(options, "point_at"):
         return options.size, options.point_at
     if isinstance(options, set | frozenset):

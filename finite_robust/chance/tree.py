@@ -24,7 +24,7 @@ _PERIODS = (6, 12, 60, 420)
 Steer = Callable[[Fork], Any]
 
 
-class Turn:
+class TreeTurn:
     """One choice on a path, with the branch now taken and the probability of coming this far."""
 
     __slots__ = (
@@ -32,7 +32,9 @@ class Turn:
         *("total", "value", "weight", "width", "work"),
     )
 
-    def __init__(self, shape: Hashable, fork: Fork, last: Turn | None, steer: Steer | None) -> None:
+    def __init__(
+        self, shape: Hashable, fork: Fork, last: TreeTurn | None, steer: Steer | None
+    ) -> None:
         self.shape, self.fork, self.index = shape, fork, -1
         self.count = fork.count()
         if self.count > 2:
@@ -63,12 +65,14 @@ class Turn:
 class Lookout:
     """Refuses a hopeless tree early. It waits for a sign of trouble, so small trees pay nothing."""
 
-    def __init__(self, descend: Callable[[list[Turn], Steer], list[Turn]], limit: float) -> None:
+    def __init__(
+        self, descend: Callable[[list[TreeTurn], Steer], list[TreeTurn]], limit: float
+    ) -> None:
         self._descend, self._limit = descend, limit
         self.leaves, self._next_if_wide, self._next_anyway = 0, 1, 1024
         self._periods = list(_PERIODS)
 
-    def see(self, path: list[Turn]) -> None:
+    def see(self, path: list[TreeTurn]) -> None:
         """Take note of the path to a leaf."""
         self.leaves += 1
         wide = path[-1].width + path[-1].work > self._limit
@@ -83,7 +87,7 @@ class Lookout:
         if self._periods and path[-1].depth >= 2 * self._periods[0]:
             self._keep_going(path, self._periods.pop(0))
 
-    def _estimate(self, path: list[Turn], fixed: int) -> None:
+    def _estimate(self, path: list[TreeTurn], fixed: int) -> None:
         """Size up the subtree below the first `fixed` choices of the path."""
         source = np.random.default_rng(self.leaves)
         width, work = (path[fixed - 1].width, path[fixed - 1].work) if fixed else (1, 0)
@@ -96,13 +100,13 @@ class Lookout:
 
         sizes: list[int] = []
         while len(sizes) < _DESCENTS and sum(sizes) <= _DESCENTS * _MARGIN * self._limit:
-            again = Turn(turn.shape, turn.fork, shared[-1] if shared else None, steer)
+            again = TreeTurn(turn.shape, turn.fork, shared[-1] if shared else None, steer)
             end = self._descend([*shared, again], steer)[-1]
             sizes.append((end.width + end.work - work) // width)
         if min(sizes) > self._limit or sum(sizes) > _DESCENTS * _MARGIN * self._limit:
             within("branches", sum(sizes) // len(sizes), "this law has about", ADVICE)
 
-    def _keep_going(self, path: list[Turn], period: int) -> None:
+    def _keep_going(self, path: list[TreeTurn], period: int) -> None:
         """Repeat a stretch of a long path. An endless loop then shows at once, not leaf by leaf."""
         start = [turn for turn in path if turn.depth <= 3 * period // 2]
         stretch = cycle([t.index for t in start if t.count > 1][-period:])

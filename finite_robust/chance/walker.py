@@ -10,7 +10,7 @@ from typing import Any, Concatenate
 
 from finite_robust.chance.calls import (
     Call,
-    Outcome,
+    CallResult,
     Raised,
     Taken,
     endless,
@@ -19,14 +19,14 @@ from finite_robust.chance.calls import (
     side_effect,
 )
 from finite_robust.chance.captured import Captured
-from finite_robust.chance.chains import Chain, Trace, is_timeless
+from finite_robust.chance.chains import MarkovChain, Trace, is_timeless
 from finite_robust.chance.choices import Chance, P, R, Step, T, call_with_rng, checked_step, never
 from finite_robust.chance.details import Detail, refuse, walking
 from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Fork, Weighted
 from finite_robust.chance.outcomes import identity, is_hashable, unshared
 from finite_robust.chance.purity import Watch, no_outside_randomness
-from finite_robust.chance.tree import ADVICE, Lookout, Steer, Turn
+from finite_robust.chance.tree import ADVICE, Lookout, Steer, TreeTurn
 from finite_robust.errors import FiniteRobustError, InvalidInputError, TooLargeError
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.text import brief, magnitude
@@ -68,12 +68,12 @@ class _Walker(Chance):
 
     def explore(
         self, function: Callable[[Chance], Any], captured: Captured | None = None
-    ) -> tuple[list[Outcome], list[int]]:
+    ) -> tuple[list[CallResult], list[int]]:
         """Run the function twice down each path. A step must leave what it `captured` alone."""
-        path: list[Turn] = []
+        path: list[TreeTurn] = []
         lookout = Lookout(partial(self._descend, function), self._limit)
         places: dict[Hashable, int] = {}
-        outcomes: list[Outcome] = []
+        outcomes: list[CallResult] = []
         by_total: dict[int, dict[int, int]] = {}  # adding fractions would take a gcd per leaf
         while True:
             result, key = self._call(function, Call(path))
@@ -83,7 +83,7 @@ class _Walker(Chance):
             in_full = not self._runs and (number < _IN_FULL_FIRST or not number % _IN_FULL_EVERY)
             if (place := places.setdefault(key, len(outcomes))) == len(outcomes):
                 way = [Taken(turn.shape, turn.value) for turn in path] if self._runs else []
-                outcomes.append(Outcome(unshared(result), key, way))
+                outcomes.append(CallResult(unshared(result), key, way))
             self._repeat(function, Call(path, True, in_full), result, key)
             if self._caches and not self._runs:
                 self._require_caches_kept()
@@ -107,10 +107,11 @@ class _Walker(Chance):
             self._watch.check()
 
     def require_unchanged(self, captured: Captured) -> None:
+        if not captured.changed():
+            return
         if name := captured.changed(self._watch.caches):
             side_effect(name)
-        if self._watch.caches:
-            self._caches |= captured.grown()
+        self._caches |= captured.grown()
 
     def _require_caches_kept(self) -> None:
         """A step may fill a dict that is older than the law. If that is emptied, it is no cache."""
@@ -124,12 +125,12 @@ class _Walker(Chance):
             impure(f"gave {brief(result)} and then {brief(again)}")
         return again
 
-    def _run_in_full(self, step: Callable[[Chance], Any], outcome: Outcome) -> Any:
+    def _run_in_full(self, step: Callable[[Chance], Any], outcome: CallResult) -> Any:
         return self._repeat(step, Call(outcome.way, True, True), outcome.result, outcome.key)
 
     def _descend(
-        self, function: Callable[[Chance], Any], start: list[Turn], steer: Steer
-    ) -> list[Turn]:
+        self, function: Callable[[Chance], Any], start: list[TreeTurn], steer: Steer
+    ) -> list[TreeTurn]:
         leaves = self._leaves
         self._call(function, Call(start, steer=steer))
         self._leaves = leaves
@@ -178,7 +179,7 @@ class _Walker(Chance):
             impure("made more choices the second time")
         run.choosing = True
         try:
-            turn = Turn(shape, fork(), run.path[-1] if run.path else None, run.steer)
+            turn = TreeTurn(shape, fork(), run.path[-1] if run.path else None, run.steer)
         except TooLargeError as error:
             refuse(error)
         finally:
@@ -223,18 +224,18 @@ class _Walker(Chance):
         return state, Trace(partial(self._retrace, self._runs[-1], chain, steps, end))
 
     def _ends(self, step: Step[T, R], start: T, times: int, until: Callable[[T], object]) -> Fork:
-        def explore(state: T, t: int) -> tuple[list[Outcome], list[int]]:
+        def explore(state: T, t: int) -> tuple[list[CallResult], list[int]]:
             if is_hashable(state):
                 return self.explore(partial(checked_step, step, state, t), captured)
             return self.explore(lambda rng: checked_step(step, deepcopy(state), t, rng), captured)
 
         captured = Captured(step, until, start)
-        chain = Chain(explore, is_timeless(step))
+        chain = MarkovChain(explore, is_timeless(step))
         ends = chain.ends(start, times, None if until is never else until)
         self.require_unchanged(captured)
         return ends
 
-    def _retrace(self, owner: Call, chain: Chain, steps: int, state: int) -> tuple[Any, ...]:
+    def _retrace(self, owner: Call, chain: MarkovChain, steps: int, state: int) -> tuple[Any, ...]:
         if not self._runs or self._runs[-1] is not owner or owner.choosing:
             refuse(
                 InvalidInputError(

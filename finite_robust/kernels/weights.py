@@ -113,7 +113,12 @@ class _Many(Weights):
     __slots__ = ("_indices", "_planes", "_values")
 
     def __init__(
-        self, size: int, support: Bits, indices: Array, values: Array, planes: Array | None
+        self,
+        size: int,
+        support: Bits,
+        indices: Array,
+        values: Array,
+        planes: Array | list[Bits] | None,
     ) -> None:
         self.size, self.support, self._indices, self._values = size, support, indices, values
         self._planes = planes
@@ -123,9 +128,11 @@ class _Many(Weights):
 
     def of(self, inside: Bits) -> int:
         inside = inside & self.support
+        if isinstance(self._planes, list):
+            return sum([(plane & inside).bit_count() << k for k, plane in enumerate(self._planes)])
         if self._planes is not None:
             counts = np.bitwise_count(self._planes & bits.to_words(inside, self.size))
-            return sum(map(lshift, counts.sum(axis=1).tolist(), count()))
+            return sum(map(lshift, np.add.reduce(counts, 1).tolist(), count()))
         if self._values.dtype == object:
             return int(self._values[self._chosen(inside)].sum())
         return int(self._values @ self._chosen(inside))  # no branch per point, unlike a mask
@@ -275,6 +282,8 @@ def from_arrays(size: int, indices: Array, values: Array) -> Weights:
     # Counting bits weighs 64 points a step, but takes a step for each digit, on the whole space.
     dense = digits * size <= _PLANE_BITS * len(values)
     planes = _planes(size, indices, values, digits) if dense else None
+    if planes is not None and size <= bits.INT_POINTS:
+        return _Many(size, support, indices, values, bits.unstack(planes, size))
     return _Many(size, support, indices, values, planes)
 
 

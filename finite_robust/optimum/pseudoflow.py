@@ -131,11 +131,14 @@ def _hang(forest: Forest, v: int, parent: int) -> None:
         above = forest.parent[v]
         if above != NONE:
             _cut(forest, v)
-        sibling = forest.child[parent]
-        forest.parent[v], forest.after[v], forest.before[v] = parent, sibling, NONE
-        if sibling != NONE:
-            forest.before[sibling] = v
-        forest.child[parent] = v
+        before = forest.child[parent]
+        if before == NONE:
+            after, forest.child[parent] = NONE, v
+        else:  # as the first child, it would lead each search back along the way that it came
+            after, forest.after[before] = forest.after[before], v
+        forest.parent[v], forest.after[v], forest.before[v] = parent, after, before
+        if after != NONE:
+            forest.before[after] = v
         v, parent = above, v
 
 

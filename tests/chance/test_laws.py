@@ -399,3 +399,17 @@ def test_results_of_5000_digits_print():
 def test_a_region_is_found_by_its_points():
     law = fr.law(lambda rng: fr.Region(X, rng.subset(X)))
     assert law[{0, 1}] == law[fr.Region(X, [0, 1])] == Fraction(1, 16)
+
+
+def test_a_written_set_of_floats_is_read_as_typed():
+    D = fr.uniform(fr.line(3))
+    masses = fr.law(lambda rng: D.mass(range(rng.choice([0, 1, 2]))))
+    assert masses.probability(lambda mass: mass in {0, 1 / 3}) == "2/3"
+    assert fr.law(lambda rng: D.mass(range(rng.choice([0, 1, 2]))) in {0, 1 / 3})[True] == "2/3"
+
+
+def test_distinct_draws_from_enough_points_to_size_up_the_tree():
+    D = fr.uniform(fr.line(26), range(13))
+    assert (
+        fr.law(lambda rng: 0 in D.sample(12, rng, distinct=True))[False] == Fraction(12, 13) ** 12
+    )
