@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from finite_robust.checking.solver.back.grounding import weighs
 from finite_robust.checking.solver.back.session import Session, Solver, Undecided
-from finite_robust.checking.solver.back.smt import Logic
+from finite_robust.checking.solver.back.smt import Logic, generic
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.normal_form import normal, possible_values, times
@@ -16,18 +16,12 @@ from finite_robust.checking.solver.logic.terms import (
     TRUE,
     ZERO,
     Sort,
-    Symbol,
     Term,
-    atom,
     make,
     number,
 )
 
 Inequality = Sequence[tuple[int, Term, Term]]
-
-
-def generic(sort: Sort) -> Term:
-    return atom(Symbol("any point", "value"), sort)
 
 
 def _at(x: Term, part: Term) -> Term:

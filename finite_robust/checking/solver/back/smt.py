@@ -14,7 +14,9 @@ from finite_robust.checking.solver.logic.terms import (
     TRUE,
     ZERO,
     Sort,
+    Symbol,
     Term,
+    atom,
     is_leaf,
     is_weight,
     make,
@@ -139,18 +141,23 @@ class Logic(Encoding):
         self._lines += [f"(declare-sort {sort} 0)" for sort in _ELEMENTS]
         self._laws: dict[Term, bool] = {}
         self._sums: dict[Term, None] = {}
-        self._pairs_are_done = False
+        self._is_in_a_law = False
 
     def finished(self) -> list[str]:
-        if not self._pairs_are_done and len(self._sums) <= _MOST_PAIRED:
-            for one, other in combinations(list(self._sums), 2):
-                if one.tag == other.tag and one.args[0] is other.args[0]:
-                    self._laws.setdefault(_difference(one, other), False)
-        self._pairs_are_done = bool(self._sums)
+        for one, other in combinations(list(self._sums)[:_MOST_PAIRED], 2):
+            if (
+                one.tag == other.tag
+                and one.args[0] is other.args[0]
+                and (one, other) not in self._names
+            ):
+                self._names[one, other] = ""
+                self._laws.setdefault(_difference(one, other), False)
+        self._is_in_a_law = True
         while waiting := [law for law, is_sent in self._laws.items() if not is_sent]:
             self._laws |= dict.fromkeys(waiting, True)
             for law in waiting:
                 self.require(law)
+        self._is_in_a_law = False
         return self._lines
 
     def _spelled(self, term: Term, names: Names) -> str:
@@ -165,6 +172,8 @@ class Logic(Encoding):
                     term.op, "member" if term.op == "apply" else "power", term, term.args, names
                 )
             case "forall":
+                if not term.loose and not self._is_in_a_law and term.tag.sort is Sort.POINT:
+                    self._note_sums_at_the_generic_point(term)
                 inner = {0: "x", **{index + 1: name for index, name in names.items()}}
                 return f"(forall ((x {term.tag.sort})) {self.text(term.args[0], inner)})"
             case "inverse":
@@ -188,6 +197,13 @@ class Logic(Encoding):
                 return self._call(pattern, term.op, term, inputs, names)
         return super()._spelled(term, names)
 
+    def _note_sums_at_the_generic_point(self, sentence: Term) -> None:
+        """So that a premise about |U(x)| bears on the other counts at x."""
+        if self._sums and varies_with_a_sum(sentence):
+            for each in in_view([normal(b.instantiate(sentence.args[0], generic(Sort.POINT)))]):
+                if each.op == "integral" and not each.loose and is_indicator(each.args[1]):
+                    self._sums[each] = None
+
     def _undefined(self, term: Term, names: Names) -> str:
         """Any number will do for a quotient by zero, as long as each may be another."""
         pattern, inputs = skeleton(term)
@@ -206,10 +222,14 @@ class Logic(Encoding):
         some_positive, some_negative = (self.text(has_terms(term, sign), names) for sign in (1, -1))
         if not is_indicator(term.args[1]):
             return f"(ite (ite (< 0.0 {raw}) {some_positive} {some_negative}) {raw} 0.0)"
-        if not term.loose and inputs and not self._pairs_are_done:
+        if not term.loose and inputs and not self._is_in_a_law:
             self._sums[term] = None
         least = f"(<= 1.0 {raw})" if term.args[0] is ONE else f"(< 0.0 {raw})"
         return f"(ite {some_positive} (ite {least} {raw} 1.0) 0.0)"
+
+
+def generic(sort: Sort) -> Term:
+    return atom(Symbol("any point", "value"), sort)
 
 
 def has_terms(integral: Term, sign: int = 1) -> Term:

@@ -225,7 +225,7 @@ def as_set(source: Iterable[Segment]) -> Any:
         element = _filled(pattern, variables)
         alike = Family("list", [s for s in family.segments() if pattern in _patterns(s.element)])
         distinct.append(Segment(tuple(variables), contains(alike, element), element, ""))
-    return Family("set", distinct)
+    return current().own(Family("set", distinct))
 
 
 def _patterns(value: Any) -> Sequence[Any]:

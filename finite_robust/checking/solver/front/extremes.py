@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from enum import Enum
 from typing import Any
 
-from finite_robust.checking.solver.front.families import Once, chosen, inside, segments, until
+from finite_robust.checking.solver.front.containers import equal, flattened
+from finite_robust.checking.solver.front.families import Once, chosen, inside, segments, some, until
 from finite_robust.checking.solver.front.notation import called
-from finite_robust.checking.solver.front.numbers import Number, as_number, compare_numbers
-from finite_robust.checking.solver.front.trace import current
-from finite_robust.checking.solver.front.values import Segment, by_cases, is_concrete, merged
+from finite_robust.checking.solver.front.numbers import Number, Point, as_number, compare_numbers
+from finite_robust.checking.solver.front.trace import Unsupported, current
+from finite_robust.checking.solver.front.values import (
+    Family,
+    Segment,
+    by_cases,
+    is_concrete,
+    merged,
+)
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import FALSE, MINUS_ONE, ONE, TRUE, Sort, Term
 
@@ -23,14 +31,28 @@ def first(iterator: Any, default: Any = NO_DEFAULT) -> Any:
     found = until(iterator, lambda element: True)
     if len(found) == 1 and not found[0].is_generic and found[0].guard is TRUE:
         iterator.used = current().frame is not iterator.frame  # we know just how far it got
+    if not all(segment.order for segment in found):
+        found = _all_alike(found)
     value = default
     for segment in reversed(found):
-        is_fixed = len(found) == 1 and is_concrete(segment.element)
-        element = segment.element if is_fixed else chosen(segment)
+        element = segment.element if is_concrete(segment.element) else chosen(segment)
         value = element if value is NO_DEFAULT else merged(segment.inhabited, element, value)
     if default is NO_DEFAULT:
         _require_some(b.or_(*(segment.inhabited for segment in found)), "next")
     return value
+
+
+def _all_alike(found: list[Segment]) -> list[Segment]:
+    """Where the order is not known, the first is known only if there is no other."""
+    if all(is_concrete(s.element) and repr(s.element) == repr(found[0].element) for s in found):
+        return found
+    items = Family("list", found)
+    differ = some(items, lambda one: some(items, lambda other: b.not_(equal(one, other))))
+    kinds = (type(each) for segment in found for each in flattened(segment.element))
+    if not all(kind is Point or issubclass(kind, int | Enum) for kind in kinds):  # 1 == 1.0
+        raise Unsupported("its answer depends on the order of a set")
+    current().require(b.not_(differ), "its answer may depend on the order of a set")
+    return [segment._replace(order="any") for segment in found]
 
 
 def _require_some(inhabited: Term, name: str) -> None:

@@ -221,6 +221,25 @@ def every_classifier(space: Any, labels: Any = 2) -> Family:
     return Family("class", [part._replace(element=h, order="classifiers")])
 
 
+def mapped_class(H: Family, function: Any) -> Family:
+    """Members that come out alike count once, so their number is not known."""
+    parts = [part._replace(times=None) for part in mapped(segments(H), as_function(function))]
+    known = set(current().labels)
+    if not all(type(p.element) is Classifier and set(p.element.by_label) <= known for p in parts):
+        raise Unsupported("it maps a class to other things than classifiers with its labels")
+    return Family("class", parts)
+
+
+def optimal_classifier(U: Any, data: Any) -> Any:
+    """One of those with the least robust risk. Which one, the solver does not know."""
+    if not isinstance(data, Data) or not set(data.weights) <= {-1, 1}:
+        raise Unsupported("it asks for the optimum of data with other labels than ±1")
+    [part] = every_classifier(SPACE).parts
+    unordered = Family("class", [part._replace(order=f"optimum {len(current().read)}")])
+    best = extreme("min", unordered, key=lambda h: _loss(h, U, data))
+    return called(best, "library", "robust_bayes_classifier", [U, data])
+
+
 def count_in(collection: Any, item: Any) -> Any:
     """`S.count(example)`, and `count` on a list."""
     return total(mapped(segments(collection), lambda each: Truth(equal(each, item))))

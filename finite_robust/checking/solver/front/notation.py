@@ -14,6 +14,7 @@ from finite_robust.checking.solver.front.objects import (
     perturbation,
     region,
 )
+from finite_robust.checking.solver.front.trace import current
 from finite_robust.checking.solver.front.values import Family, is_symbolic_object, unwrapped
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import Notation, Sort, Term, make, named
@@ -117,6 +118,7 @@ def _shown_as(value: Any, term: Term) -> Any:
                 old: Any = value.weights[y]
                 weights[y] = old.shown_as(part(_WEIGHTS, meaning, y))
             return type(value).from_parts(SPACE, weights, value.total)
+    current().disown(value)  # a change would not reach the copy
     if value.shown is not None:
         return replace(value, shown=term)
     [segment] = value.parts

@@ -98,6 +98,9 @@ def _binary(sign: str, x: Any, y: Any) -> Any:
         return called(op(as_region(x), as_region(y)), "library", sign, [x, y])
     if is_set(x) and is_set(y) and sign in "&|-^":
         return on_sets(sign, x, y)
+    if sign in "&|-" and all(type(each) is Family and each.kind == "class" for each in (x, y)):
+        others = [part._replace(times=None) for part in segments(y)]
+        return Family("class", [*x.parts, *others] if sign == "|" else _those(x, y, sign == "&"))
     if sign == "+" and _sequence_kind(x) is _sequence_kind(y) is not None:
         return as_sequence(_sequence_kind(x), [*segments(x), *segments(y)])
     if sign == "*" and kinds in ({list, int}, {tuple, int}):
@@ -120,14 +123,15 @@ def _sequence_kind(value: Any) -> Any:
     return {"list": list, "tuple": tuple}.get(name)
 
 
-def on_sets(sign: str, x: Any, y: Any) -> Any:
-    def those(part: Any, other: Any, inside: bool) -> list[Any]:
-        tested = ((s, contains(other, s.element)) for s in segments(part))
-        return [s._replace(guard=b.and_(s.guard, t if inside else b.not_(t))) for s, t in tested]
+def _those(part: Any, other: Any, inside: bool) -> list[Any]:
+    tested = ((s, contains(other, s.element)) for s in segments(part))
+    return [s._replace(guard=b.and_(s.guard, t if inside else b.not_(t))) for s, t in tested]
 
+
+def on_sets(sign: str, x: Any, y: Any) -> Any:
     if sign == "|":
         return as_set([*segments(x), *segments(y)])
-    return as_set(those(x, y, sign == "&") + (those(y, x, False) if sign == "^" else []))
+    return as_set(_those(x, y, sign == "&") + (_those(y, x, False) if sign == "^" else []))
 
 
 def in_place(sign: str, left: Any, right: Any) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set
+from finite_robust.checking.solver.front.families import segments
 from finite_robust.checking.solver.front.numbers import Symbolic
 from finite_robust.checking.solver.front.trace import Frame, Unsupported, current
 from finite_robust.checking.solver.front.values import Segment, branch
@@ -37,9 +38,10 @@ class Carried(Unreadable):
 
 
 class Builder(Symbolic):
-    """A list, set or dict that started empty, and has only grown. Reading it ends that."""
+    """A list, set or dict that has just been made, and has only grown. Reading it ends that."""
 
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: type, start: Any = None) -> None:
+        self._start = start
         self.kind, self.frame = kind, current().frame
         self.parts: list[Segment] = []
         self.made: list[Any] = []
@@ -50,15 +52,22 @@ class Builder(Symbolic):
         """It never leaves its variable, so only our own code asks."""
         return True
 
-    def add(self, segment: Segment) -> None:
+    def extend(self, items: Any) -> None:
         if any(frame.kind == "round" for frame in current().frame.beyond(self.frame)):
             raise Unsupported(f"a loop with an invariant adds to a {self.kind.__name__}")
-        current().effects.append((self, len(self.parts)))
-        self.parts.append(since(self.frame, segment))
+        for segment in list(segments(items)):
+            if self.made:
+                raise Unsupported(f"it reads a {self.kind.__name__} while it adds to it")
+            current().effects.append((self, len(self.parts)))
+            self.parts.append(since(self.frame, segment))
 
     def value(self) -> Any:
         trace = current()
+        if not self.made and self._start is not None and not self.parts:
+            self.made = [self._start]
         if not self.made:
+            if self._start is not None:
+                self.parts = [*segments(self._start), *self.parts]
             if self.parts and any(f.kind != "guard" for f in trace.frame.beyond(self.frame)):
                 raise Unsupported(f"it reads a {self.kind.__name__} while a loop fills it")
             if sum(part.is_generic for part in self.parts) > 1:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import ast
 import importlib
+import math
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from finite_robust.checking.solver.front import operators
+from finite_robust.checking.solver.front.attributes import attribute
 from finite_robust.checking.solver.front.calls import call
 from finite_robust.checking.solver.front.containers import is_set
 from finite_robust.checking.solver.front.expressions import (
@@ -16,9 +18,9 @@ from finite_robust.checking.solver.front.expressions import (
     assigned_names,
     short_circuit,
 )
-from finite_robust.checking.solver.front.families import segments, truth_of
+from finite_robust.checking.solver.front.families import truth_of
 from finite_robust.checking.solver.front.notation import called
-from finite_robust.checking.solver.front.numbers import described
+from finite_robust.checking.solver.front.numbers import as_number, described
 from finite_robust.checking.solver.front.scopes import Builder, Carried, since
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import Segment
@@ -27,6 +29,7 @@ from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
 from finite_robust.core.region import Region
 
 _MODULES = ("finite_robust", "fractions", "functools", "itertools", "math", "operator")
+_GROWING = (list, "append"), (list, "extend"), (set, "add"), (set, "update")
 
 
 class Exit(NamedTuple):
@@ -92,6 +95,19 @@ class Statements(Expressions):
         current().require(truth_of(self.value(node.test)), "an `assert` may fail")
 
     def _If(self, node: ast.If) -> Flow:
+        match node:  # `if r < best: best = r` is a minimum
+            case ast.If(
+                ast.Compare(ast.Name(a), [op], [ast.Name(c)]),
+                [ast.Assign([ast.Name(best)], ast.Name(new))],
+                [],
+            ) if (
+                {a, c} == {best, new}
+                and SIGNS[type(op)][0] in "<>"
+                and type(self.scope.latest(best)) is Carried
+            ):
+                is_less = (SIGNS[type(op)][0] == "<") == (a == new)
+                self.update(best, "min" if is_less else "max", self.scope.read(new))
+                return Flow()
         condition = current().settled(truth_of(self.value(node.test)))
         yes, no = self.block(node.body, condition), self.block(node.orelse, b.not_(condition))
         return Flow(b.or_(yes.falls, no.falls), yes.exits + no.exits)
@@ -134,31 +150,26 @@ class Statements(Expressions):
         match node.value:
             case ast.Yield(item) if item is not None:
                 current().disown(given := self.value(item))
-                return self._grow(self.yielded, [Segment((), TRUE, given)])
+                self.yielded.extend([given])
             case ast.YieldFrom(items):
                 current().disown(given := self.value(items))
-                return self._grow(self.yielded, list(segments(given)))
+                self.yielded.extend(given)
             case ast.Call(ast.Attribute(ast.Name(name), method), [item], []) if (
                 builder := self._builder(name)
-            ):
+            ) and (builder.kind, method) in _GROWING:
+                given = self.value(item)
                 if builder.is_region:
                     raise Unsupported(f"it calls .{method} on a set that has become a region")
-                if (builder.kind, method) in ((list, "append"), (set, "add")):
-                    return self._grow(builder, [Segment((), TRUE, self.value(item))])
-                if (builder.kind, method) in ((list, "extend"), (set, "update")):
-                    return self._grow(builder, list(segments(self.value(item))))
-        self.value(node.value)
-        return None
+                if builder.made:  # the argument has just read it
+                    call(attribute(builder.value(), method), given)
+                else:
+                    builder.extend([given] if method in ("append", "add") else given)
+            case _:
+                self.value(node.value)
 
     def _builder(self, name: str) -> Builder | None:
         held = self.scope.latest(name)
         return held if type(held) is Builder and not held.made else None
-
-    def _grow(self, builder: Builder, parts: list[Segment]) -> None:
-        if builder.made:
-            raise Unsupported(f"it reads a {builder.kind.__name__} while it adds to it")
-        for part in parts:
-            builder.add(part)
 
     def _AnnAssign(self, node: ast.AnnAssign) -> None:
         if node.value is not None:
@@ -171,6 +182,9 @@ class Statements(Expressions):
         match targets:
             case [ast.Name(name)] if kind := self._empty(node):
                 return self.scope.assign(name, Builder(kind))
+            case [ast.Name(name)] if kind := self._fresh(node):
+                start = called(self.value(node), "variable", name)
+                return self.scope.assign(name, Builder(kind, current().own(start)))
             case [ast.Name(name)] if type(self.scope.latest(name)) is Carried and (
                 step := self._step(name, node)
             ):
@@ -181,10 +195,10 @@ class Statements(Expressions):
             case [ast.Subscript(ast.Name(name), key)] if (
                 table := self._builder(name)
             ) and table.kind is dict:
-                value = self.value(node)
+                value, place = self.value(node), self.value(key)
                 if table.made:
-                    return self.bind(targets[0], value)
-                return self._grow(table, [Segment((), TRUE, (self.value(key), value))])
+                    return operators.store_item(table.value(), place, value)
+                return table.extend([(place, value)])
         value = self.value(node)
         for target in targets:
             self._bind_named(target, value)
@@ -215,6 +229,19 @@ class Statements(Expressions):
                 made = self.value(function)
                 return next((kind for kind in (list, set, dict) if made is kind), None)
         return None
+
+    def _fresh(self, node: ast.expr) -> type | None:
+        """The type, if the expression makes a new list or set."""
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            made = self.value(node.func)
+            return next((kind for kind in (list, set) if made is kind), None)
+        kinds: dict[type, type] = {
+            ast.List: list,
+            ast.ListComp: list,
+            ast.Set: set,
+            ast.SetComp: set,
+        }
+        return kinds.get(type(node))
 
     def _step(self, name: str, node: ast.expr) -> tuple[str, ast.expr] | None:
         """The operation and the operand, if the expression is `name + …` or `max(name, …)`."""
@@ -247,10 +274,12 @@ class Statements(Expressions):
         name = node.target.id
         if (builder := self._builder(name)) and (builder.kind, sign) in ((list, "+"), (set, "|")):
             more = self.value(node.value)
+            if builder.made:
+                return self.scope.assign(name, operators.in_place(sign, builder.value(), more))
             if sign == "|" and not is_set(more):
                 raise Unsupported(f"it joins a set with {described(more)}")
             builder.is_region |= sign == "|" and type(more) is Region
-            return self._grow(builder, list(segments(more)))
+            return builder.extend(more)
         if type(self.scope.latest(name)) is Carried:
             return self.update(name, f"{sign}=", self.value(node.value))
         old = self.scope.read(name)
@@ -268,7 +297,10 @@ class Statements(Expressions):
         if how in ("and", "or"):
             new = short_circuit(how == "and", old, lambda: operand)
         elif how in ("max", "min"):
-            new = call(max if how == "max" else min, old, operand)
+            is_unset = type(old) is float and old == (math.inf if how == "min" else -math.inf)
+            new = (
+                as_number(operand) if is_unset else call(max if how == "max" else min, old, operand)
+            )
         elif how.endswith("="):
             new = operators.in_place(how[:-1], old, operand)
         else:

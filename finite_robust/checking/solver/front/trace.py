@@ -211,14 +211,14 @@ class Trace:
 
     def own(self, container: T) -> T:
         """Note a list, set or dict that the claim itself has just made, and so may change."""
-        if type(container) in (list, set, dict):
+        if not isinstance(container, int | float | str | tuple | frozenset):
             self._owned[id(container)] = container, self.frame
         return container
 
     def disown(self, value: Any) -> None:
         """It now stands for many, or has been copied, so a change could not be followed."""
+        self._owned.pop(id(value), None)
         if type(value) in (list, tuple, dict, set):
-            self._owned.pop(id(value), None)
             for part in value.values() if type(value) is dict else value:
                 self.disown(part)
 
@@ -231,8 +231,8 @@ class Trace:
     def containers(self) -> set[int]:
         return set(self._owned)
 
-    def change(self, container: object) -> None:
-        """Make sure that a change happens exactly once on this run."""
+    def change(self, container: object, *, may_be_skipped: bool = False) -> None:
+        """Make sure that a change happens once on this run or, if it may be, not at all."""
         if id(container) not in self._owned:
             raise Unsupported(f"it changes a {type(container).__name__} that it did not make")
         frames = self.frame.beyond(self._owned[id(container)][1])
@@ -240,6 +240,8 @@ class Trace:
             raise Unsupported(
                 f"it changes a {type(container).__name__} for each element", "use a comprehension"
             )
+        if may_be_skipped:
+            return
         here, self.frame = self.frame, self.root  # the frames would take their own guards as known
         try:
             happens = self.decide(and_(*(frame.guard for frame in frames)))

@@ -124,6 +124,7 @@ def _to_set(value: Any = ()) -> Any:
 
 def _to_frozenset(value: Any = ()) -> Any:
     result = _to_set(value)
+    current().disown(result)
     return frozenset(result) if type(result) is set else result
 
 
@@ -229,7 +230,11 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     **{fr.Classifier: library.new_classifier, fr.Perturbation: library.new_perturbation},
     **{fr.all_regions: library.every_region, fr.all_classifiers: library.every_classifier},
     **{fr.erm: lambda H: library.Minimizer(H, None), fr.robust_erm: _robust_erm},
-    **{fr.uniform: library.new_uniform, fr.robust_risks: library.risks_of},
+    **{
+        fr.robust_bayes_classifier: library.optimal_classifier,
+        fr.uniform: library.new_uniform,
+        fr.robust_risks: library.risks_of,
+    },
 }
 _BY_IDENTITY = {id(function): translation for function, translation in _FUNCTIONS.items()}
 
@@ -254,6 +259,8 @@ def method(owner: Any, name: str) -> Callable[..., Any] | None:
         return partial(library.count_in, owner)
     if type(owner) is not Family:
         return None
+    if kind == "class" and name == "map":
+        return partial(library.mapped_class, owner)
     if kind == "dict" and name in ("keys", "values", "items"):
         place = {"keys": 0, "values": 1, "items": slice(2)}[name]
         return lambda: Family("view", [s._replace(element=s.element[place]) for s in owner.parts])
@@ -264,7 +271,21 @@ def method(owner: Any, name: str) -> Callable[..., Any] | None:
     )
 
 
+def _pop(owner: Family) -> Any:
+    """What is left of the set is not followed."""
+    current().change(owner, may_be_skipped=True)
+    element = first(Once(owner.segments()))
+    owner.parts = _Popped()  # type: ignore[assignment]
+    return element
+
+
+class _Popped(Symbolic):
+    what = "a set that it has popped from"
+
+
 def _set_method(owner: Any, name: str) -> Callable[..., Any] | None:
+    if name == "pop" and type(owner) is Family:
+        return partial(_pop, owner)
     if name in _SET_OPERATORS:
         combine = partial(operators.on_sets, _SET_OPERATORS[name])
         same_type = _to_frozenset if type(owner) is frozenset else _to_set
