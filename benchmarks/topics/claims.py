@@ -20,7 +20,7 @@ _DRAWN = 5000
 
 def rows(graphs: Sequence[Path]) -> Iterator[Row]:
     yield Row("claim/exhaustive", _exhaustive, 50)
-    yield Row("claim/random", _random, 50)
+    yield Row("claim/random", _random, 5)  # each instance is also scored, and most are edited
 
 
 def _counts_points(U: fr.Perturbation, h: fr.Classifier) -> bool:

@@ -142,9 +142,8 @@ class Edges(Matrix):
             yield self.having(matrix)
 
     def symmetric(self, rotation: Rotation) -> Self:
-        kept = self.having(self.matrix & (rotation.turns == 0)[:, None])
-        turned = [kept.take(rotation.turned(t).tolist()).matrix for t in range(rotation.order)]
-        matrix = np.logical_or.reduce(turned)
+        kept, turned = self.matrix & (rotation.turns == 0)[:, None], np.array(rotation.turned)
+        matrix = kept[turned[:, :, None], turned[:, None, :]].any(0)
         return self.having(matrix | matrix.T if (self.matrix == self.matrix.T).all() else matrix)
 
     def beside(self, other: Self, rng: Random | None) -> Self:
@@ -223,7 +222,7 @@ class Members(Answers):
         """The orbits that it holds in full, and those of a few members that have none of theirs."""
         rows, turns = self.matrix, range(rotation.order)
         orbits = np.stack(
-            [self._shifted(rows[:, rotation.turned(t)], t * rotation.shift) for t in turns], 1
+            [self._shifted(rows[:, rotation.turned[t]], t * rotation.shift) for t in turns], 1
         )
         members = {row.tobytes() for row in rows}
         images = [{row.tobytes() for row in orbit} for orbit in orbits]

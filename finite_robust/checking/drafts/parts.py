@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 from typing import Any, Self
 
@@ -33,23 +34,31 @@ class Rotation:
     order: int
     shift: int
 
-    def turned(self, turns: int | Array) -> Array:
-        """Where each point comes from, after so many turns."""
-        return np.asarray(self.first + (self.turns - turns) % self.order * self._moves)
-
-    @property
-    def _moves(self) -> Array:
-        return np.arange(self.size) < self.size - self.size % self.order
-
-    @property
+    @cached_property
     def turns(self) -> Array:
         """The place of each point in its cycle."""
-        return np.asarray(np.arange(self.size) % self.order * self._moves)
+        points = np.arange(self.size)
+        return np.where(points < self._moving, points % self.order, 0)
 
-    @property
+    @cached_property
     def first(self) -> Array:
         """The first point of each point's cycle."""
         return np.arange(self.size) - self.turns
+
+    @cached_property
+    def turned(self) -> list[list[int]]:
+        """For each number of turns, where each point comes from."""
+        return [
+            [
+                x - x % self.order + (x - turns) % self.order if x < self._moving else x
+                for x in range(self.size)
+            ]
+            for turns in range(self.order)
+        ]
+
+    @property
+    def _moving(self) -> int:
+        return self.size - self.size % self.order
 
 
 class DraftPart:
@@ -216,8 +225,7 @@ class Items(DraftPart):
     def symmetric(self, rotation: Rotation) -> Self:
         """Each item is symmetric; or, if a cycle's length will do, the items are one orbit."""
         if rotation.order in self._lengths and not rotation.shift:
-            turned = (rotation.turned(turns).tolist() for turns in range(rotation.order))
-            return self.having([self.items[0].take(columns) for columns in turned])
+            return self.having([self.items[0].take(columns) for columns in rotation.turned])
         return self.having([item.symmetric(rotation) for item in self.items])
 
     def beside(self, other: Self, rng: Random) -> Self:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
+from functools import cache
 from math import inf
 from operator import attrgetter
 from typing import TypeAlias
@@ -24,6 +25,7 @@ _PATIENCE, _AIMED_PATIENCE = 15, 3
 """A climb ends after so many edits in a row that bring it no nearer."""
 _LONGEST_CLIMB = 150
 _AIMS = 12
+_rotation_of = cache(Rotation)
 
 
 class Climber:
@@ -188,7 +190,7 @@ class Climber:
         labels = self._drawer.labels
         order = self._rng.choice([size, *(k for k in range(2, size + 1) if size % k < 2)])
         shift = self._rng.choice([s for s in range(labels) if s * order % labels == 0])
-        return Rotation(size, order, shift)
+        return _rotation_of(size, order, shift)
 
 
 def _standing(reading: Nearness) -> tuple[bool, int, float]:

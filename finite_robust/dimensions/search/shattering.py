@@ -37,7 +37,10 @@ def shatter(splits: Splits, search: Incumbent) -> None:
 
 
 def shatter_columns(matrix: Matrix, search: Incumbent) -> None:
-    """The same for the columns of a sparse matrix, each against its complement."""
+    """The same for the columns of a sparse matrix, each against its complement.
+
+    The members that hold one point must shatter the others, so they are searched first and alone.
+    """
     from finite_robust.dimensions.search.shatter_loops import shatter_sparse
 
     height = matrix.shape[0]
