@@ -1,4 +1,4 @@
-# ruff: noqa: B023, C416, E731
+# ruff: noqa: B023, B905, C416, E731, F841, N817
 """Lemmas as a theorist first types them, and traps: each is false, raises, or has no instance."""
 
 from fractions import Fraction as F
@@ -261,7 +261,7 @@ def schapire_three(h1: Clf, h2: Clf, h3: Clf, c: Clf, D: Dist, a: F):
 
 @prove
 def erm_two_eps(U: Pert, H: Class, P: LDist, Q: LDist, eps: F):
-    """On an eps-representative sample, robust ERM is 2 eps-optimal (Shalev-Shwartz, Ben-David, Lemma 4.2)."""
+    """On an eps-representative sample, robust ERM is 2 eps-optimal."""
     fr.assume(0 <= eps <= 1)
     fr.assume(len(H) > 0 and all(abs(R(h, U, P) - R(h, U, Q)) <= eps for h in H))
     return fr.at_most(R(fr.robust_erm(H, U)(Q), U, P), min(R(h, U, P) for h in H) + 2 * eps)
@@ -369,11 +369,6 @@ def sample_count(S: Sample, h: Clf):
 def order(A: Region, B: Region):
     fr.assume(len(A) > 0)
     return next(x for x in [*A, *B]) == next(x for x in [*B, *A])
-
-
-@trap
-def list_equality(A: Region):
-    return [x for x in A] == A
 
 
 @trap

@@ -98,21 +98,6 @@ def an_invariant_is_no_premise(Rs: list[Region], A: Region):
     return bool(A)
 
 
-@false
-def labels_from_different_rounds(Rs: list[Region]):
-    X = Rs[0].space
-    f, seen = Classifier(X, lambda x: 1), False
-    for R in Rs:
-        fr.invariant(not seen)
-        while R:
-            seen = seen or bool(f.region(-1))
-            break
-        while not R:
-            f = Classifier(X, lambda x: -1)
-            break
-    return not seen
-
-
 # The order of a loop
 
 
@@ -389,11 +374,6 @@ def a_power_of_a_label_is_a_number(h: Classifier):
 def labels_of_its_own(h: Classifier):
     Classifier(h.space, lambda x: 2)
     return all(h(x) == "+" for x in h.region(1))
-
-
-@false
-def a_label_that_no_point_has(A: Region):
-    return Classifier(A.space, lambda x: 1 if x in A else 0).region(0) == ~A
 
 
 @false

@@ -199,11 +199,14 @@ invariant
 
 induction
     for A in Rs:⏎    fr.invariant(§)⏎    «step A» ¦ for g in hs:⏎    fr.invariant(§)⏎    «step g»
-    for g in H:⏎    fr.invariant(§)⏎    «step g» ¦ for x in «points»:⏎    fr.invariant(§)⏎    «step x»
+    for g in H:⏎    fr.invariant(§)⏎    «step g»
+    for x in «points»:⏎    fr.invariant(§)⏎    «step x»
 
 body
-    n, t, T = Fraction(0), «flag», R⏎«induction n t T»⏎return §  # §=«invariant n t T»
-    n, t, T = Fraction(0), «flag», R⏎«induction n t T»⏎return «invariant n t T»  # §=«invariant n t T»
+    n, t, T = Fraction(0), «flag», R⏎«induction n t T»⏎return «end n t T»  # §=«invariant n t T»
+
+end
+    § ¦ § ¦ «invariant»
 """)
 EXPRESSIONS = {
     sort: ALGEBRA.get(sort, []) + _ELEMENTS.get(sort, []) for sort in ALGEBRA | _ELEMENTS
@@ -237,7 +240,7 @@ def _needs(form):
 
 
 def _weight(form, depth):
-    """Few loops would look at their elements, and few claims at their arguments, if all were equal."""
+    """With equal weights, few loops would look at their elements."""
     needs, holes = _needs(form), form.count("«")
     weight = 4 if needs & _ELEMENT_NAMES else 2 if needs & {*ARGUMENTS} - {"X"} else 1
     if not holes:

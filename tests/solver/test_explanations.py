@@ -11,9 +11,9 @@ from tests.solver.verdicts import defined
 
 
 def reason(f):
-    verdict = fr.check(f, engine="solver", points=2)
+    verdict = fr.check(f, engine="solver", points=4)
     assert verdict.outcome not in ("proved", "refuted")
-    return verdict.no_proof_because or fr.check(f, engine="solver").no_proof_because
+    return verdict.no_proof_because
 
 
 def place(f):

@@ -129,7 +129,7 @@ def test_code_cannot_tell_an_unknown_from_a_concrete_object(tell):
 def test_pythons_own_rules_are_kept(name, keep_source):
     f = redefined(python_rules, keep_source)[name]
     assert failure(f, 1500)
-    assert not is_proved_alone(f)
+    assert not is_proved_alone(f, 0.2)
 
 
 generator = np.random.default_rng(0)
@@ -172,11 +172,14 @@ def test_a_label_of_no_mass_is_not_shown_to_a_claim():
 
 
 def test_a_refutation_that_may_come_from_rounding_says_so():
-    def f(R: fr.Region, tenth=0.1):
-        return 3 * tenth * len(R) <= Fraction(3, 10) * len(R)
+    def rounded(R: fr.Region):
+        return len(R) * 0.1 * 3 <= Fraction(3, 10) * len(R)
 
-    assert "rounding may be the cause" in fr.check(f).scope
-    assert "rounding" not in fr.check(f, over={"tenth": [Fraction(1, 3)]}).scope
+    def exact(R: fr.Region):
+        return len(R) <= Fraction(3, 10) * len(R)
+
+    assert "rounding may be the cause" in fr.check(rounded).scope
+    assert "rounding" not in fr.check(exact).scope
 
 
 def test_a_claim_never_gets_to_keep_a_symbolic_object():

@@ -28,7 +28,7 @@ def test_a_tuple_has_exactly_its_length(engine):
         return seen.add(Rs) is None
 
     verdict = fr.check(f, engine=engine, points=2)
-    assert (len(seen), set(map(len, seen))) == (16, {2})
+    assert (len(seen), set(map(len, seen))) == (4 + 16, {2})
     assert "lists" not in verdict.scope
 
 

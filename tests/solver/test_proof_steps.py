@@ -1,4 +1,4 @@
-"""What a proof rests on: steps that z3 finds unsatisfiable, and facts that hold on every instance."""
+"""What a proof rests on: steps that z3 finds unsatisfiable, and facts that always hold."""
 
 from functools import cache
 

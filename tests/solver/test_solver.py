@@ -35,7 +35,7 @@ def test_what_fails_only_on_infinite_spaces_is_not_proved():
         fr.assume(U @ U <= U and not (U & fr.identity(X)).diamond(X.everything()), "a strict order")
         return bool(U.box(X.nothing()))
 
-    verdict = fr.check(has_a_top, points=4, seconds=2)
+    verdict = fr.check(has_a_top, points=4, engine="solver")
     assert (verdict.outcome, verdict.points) == ("unrefuted", 4)
 
 
@@ -83,7 +83,7 @@ def test_an_error_on_a_large_instance_is_found_and_raised():
         return not (near and far) or D.given(far).mass(far) == 1
 
     with pytest.raises(fr.InvalidInputError, match="mass 0") as caught:
-        fr.check(f)
+        fr.check(f, engine="solver")
     assert len(caught.value.instance["U"].space) == 3
 
 
@@ -95,7 +95,7 @@ def test_premises_that_need_many_points_get_their_witness():
             seen |= U.image(seen)
         return seen > R
 
-    assert (fr.check(f).outcome, fr.check(f, points=4).outcome) == ("proved", "vacuous")
+    assert (fr.check(f).outcome, fr.check(f, points=3).outcome) == ("proved", "vacuous")
 
 
 def test_edges_are_spared_before_points_of_regions():
