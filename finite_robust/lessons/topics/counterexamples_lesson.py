@@ -114,7 +114,7 @@ SCRIPT = Script(
             "Repair it",
             """Turn the inclusion around, and ask for a symmetric U to be safe. Now a solver finds a
             proof. "Proved" covers every finite space, for two labels. A search that merely finds
-            nothing is called "unrefuted" or "sampled".""",
+            nothing is called "unrefuted" or "sampled". To read the proof, print `proof.proof`.""",
             """
             def converse(U: fr.Perturbation, h: fr.Classifier):
                 fr.assume(U.is_reflexive(), "reflexive")
