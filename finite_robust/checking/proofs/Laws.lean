@@ -33,6 +33,18 @@ theorem nonneg_times (a b : Rat) : 0 ≤ a ∧ 0 ≤ b → 0 ≤ a * b := fun h 
 
 theorem positive_times (a b : Rat) : 0 < a ∧ 0 < b → 0 < a * b := fun h => Rat.mul_pos h.1 h.2
 
+theorem signs_of_product (a b : Rat) :
+    (0 < b → (0 ≤ a ↔ 0 ≤ a * b) ∧ (a ≤ 0 ↔ a * b ≤ 0)) ∧
+    (b < 0 → (0 ≤ a ↔ a * b ≤ 0) ∧ (a ≤ 0 ↔ 0 ≤ a * b)) := by
+  have below (a b : Rat) (h : 0 < b) : 0 ≤ a ↔ 0 ≤ a * b := by
+    rw [← Rat.not_lt, ← Rat.not_lt, Rat.mul_neg_iff_of_pos_right h]
+  have flip (a : Rat) : a ≤ 0 ↔ 0 ≤ -a := by grind only
+  refine ⟨fun h => ⟨below a b h, ?_⟩, fun h => ?_⟩
+  · rw [flip, flip, ← Rat.neg_mul, below _ b h]
+  · have h : 0 < -b := by grind only
+    rw [flip, flip, below a _ h, below (-a) _ h]
+    simp [Rat.neg_mul, Rat.mul_neg]
+
 theorem zero_times (a b : Rat) : a = 0 → a * b = 0 := by grind
 
 theorem same_product {d : Rat} (h : a = b) (k : c = d) : a * c = b * d := h ▸ k ▸ rfl

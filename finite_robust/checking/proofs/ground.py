@@ -10,8 +10,9 @@ from typing import Any, Literal
 import z3
 
 from finite_robust.checking.proofs.exact_check import is_comparison, parts
-from finite_robust.checking.solver.logic.terms import Sort, Term
+from finite_robust.checking.solver.logic.terms import Sort, Term, subterms
 
+Reading = Literal["logic", "linear", "equality", "nonlinear"]
 _EFFORT = 3_000_000
 """In z3's own count of steps, which does not depend on the load of the machine."""
 
@@ -19,11 +20,15 @@ _EFFORT = 3_000_000
 class Ground:
     """A growing set of formulas, each under a switch.
 
-    Read as "logic", each comparison is an unknown too. Read as "linear", each product of unknowns
-    is one, and atoms with equal arguments are equal.
+    | reading | what else is an unknown |
+    |---|---|
+    | logic | each comparison |
+    | linear | each product of unknowns |
+    | equality | the same, but atoms with equal arguments are equal |
+    | nonlinear | nothing |
     """
 
-    def __init__(self, reading: Literal["logic", "linear", "nonlinear"]) -> None:
+    def __init__(self, reading: Reading, formulas: Iterable[Term] = ()) -> None:
         self._reading = reading
         self._context = z3.Context()
         self._solver = z3.SimpleSolver(ctx=self._context)
@@ -31,6 +36,8 @@ class Ground:
         self._translated: dict[Term, Any] = {}
         self._names: dict[Hashable, str] = {}
         self._switches: dict[Term, Any] = {}
+        for formula in formulas:
+            self.add(formula)
 
     def add(self, formula: Term) -> None:
         if formula not in self._switches:
@@ -39,8 +46,14 @@ class Ground:
 
     def contradictory(self, formulas: Iterable[Term] | None = None) -> bool | None:
         """Whether these formulas, or else all, contradict each other. None if z3 cannot tell."""
-        chosen = self._switches if formulas is None else formulas
-        answer = self._solver.check(*(self._switches[formula] for formula in chosen))
+        self._chosen = [*(self._switches if formulas is None else formulas)]
+        if self._reading == "nonlinear":  # on products, z3's default solver may overrun its limit
+            solver = z3.Tactic("qfnra-nlsat", self._context).solver()
+            solver.set(rlimit=_EFFORT // 10)
+            solver.add(*map(self._z3, self._chosen))
+            answer = solver.check()
+        else:
+            answer = self._solver.check(*map(self._switches.__getitem__, self._chosen))
         return None if answer == z3.unknown else bool(answer == z3.unsat)
 
     def model(self) -> Callable[[Term], Any]:
@@ -81,6 +94,8 @@ class Ground:
         return kept[::-1]
 
     def _core(self) -> list[Term]:
+        if self._reading == "nonlinear":
+            return self._chosen
         used = {switch.get_id() for switch in self._solver.unsat_core()}
         return [formula for formula, switch in self._switches.items() if switch.get_id() in used]
 
@@ -95,12 +110,15 @@ class Ground:
         if is_comparison(term) and self._reading == "logic":
             halves = [*map(self._z3, parts(term))]
             return z3.And(halves) if halves else self._unknown(term, term.sort)
-        if term.op == "mul" and self._reading == "linear":
+        if term.op == "mul" and self._reading in ("linear", "equality"):
             return self._expanded(term.args)
-        is_linear = self._reading == "linear"
-        if term.op in _OPERATIONS and (is_linear or term.op != "eq" or is_comparison(term)):
+        knows_points = self._reading == "equality"
+        if term.op in _OPERATIONS and (knows_points or term.op != "eq" or is_comparison(term)):
             return _OPERATIONS[term.op](*map(self._z3, term.args))
-        if is_linear and term.op in ("atom", "apply"):
+        has_branches = term.op == "inverse" and any(
+            t.op == "ite" for t in subterms([term], inside=False)
+        )
+        if knows_points and (term.op in ("atom", "apply") or has_branches):
             return self._unknown((term.op, term.tag), term.sort, [*map(self._z3, term.args)])
         return self._unknown(term, term.sort)
 

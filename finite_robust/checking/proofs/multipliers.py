@@ -28,9 +28,7 @@ _MOST_FACTORS, _MOST_PRODUCTS, _MOST_CASES = 5, 6000, 200
 
 def contradictions(formulas: Sequence[Term]) -> list[Contradiction] | None:
     """One for each case that logic leaves open. None if the search finds no sum for some case."""
-    cases = Ground("logic")
-    for formula in formulas:
-        cases.add(formula)
+    cases = Ground("logic", formulas)
     found: list[Contradiction] = []
     while not cases.contradictory():
         case = relevant(formulas, cases.model())
@@ -51,10 +49,9 @@ def sum_for(case: Case) -> tuple[Product, ...] | None:
     """Products that make the case a contradiction, if the search finds any."""
     rows = [t for t in case if is_comparison(t) and (t.op == "le" or case[t])]
     signs = {_sign(row, case): row for row in rows}
-    ground = Ground("nonlinear")
-    for sign in signs:
-        ground.add(sign)
-    if (answer := ground.contradictory()) is False:
+    if not (answer := (ground := Ground("linear", signs)).contradictory()):
+        answer = (ground := Ground("nonlinear", signs)).contradictory()
+    if answer is False:
         return None
     core = [signs[sign] for sign in ground.minimal_core()] if answer else rows
     for factors in range(1, _MOST_FACTORS + 1):

@@ -10,9 +10,17 @@ from finite_robust.checking.proofs.reading.typesetting import Page, as_html, as_
 from finite_robust.checking.solver.back.export import problems
 from finite_robust.checking.solver.back.session import Session
 from finite_robust.checking.solver.logic.arguments import Argument, Induction, Unknown
+from finite_robust.errors import FiniteRobustError
 
 if TYPE_CHECKING:
     from finite_robust.checking.proofs.reasoning import Reasoning
+
+_PARTS = {
+    "conclusion": "the conclusion",
+    "entry": "the invariant on entry",
+    "step": "the step of the induction",
+    "defined": "the part that shows the claim to be defined",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,11 +54,18 @@ class Proof:
         return as_html(self._page)
 
     def to_latex(self) -> str:
-        """A `lemma` and a `proof`, for a paper that uses amsthm."""
+        """A `lemma` and a `proof`. They need no package, and use the paper's own environments."""
         return as_latex(self._page)
 
     def verify(self, *, lean: bool = False) -> bool:
-        """Whether the proof stands a second check."""
+        """Whether the proof stands a second check.
+
+        Each fact is put to a new z3 solver. The last step, a sum of products of the facts, is
+        checked in fractions by code that does no search. Where no such sum is found, a new solver
+        decides that step too, and the printed proof says so.
+
+        With `lean`, the program `lean` must also accept `to_lean()` from its three standard axioms.
+        """
         from finite_robust.checking.proofs.lean.running import complaints
         from finite_robust.checking.proofs.rechecking import is_right
 
@@ -60,10 +75,27 @@ class Proof:
         return not (lean and complaints(self.to_lean()))
 
     def to_lean(self) -> str:
-        """One Lean 4 file that needs no library. Its last theorem is the claim."""
-        from finite_robust.checking.proofs.lean.theorems import LeanFile
+        """One file of Lean 4.33 that needs no library. Its last theorem is the claim.
 
-        return LeanFile(self.name, self.unknowns, self._reasonings, self.inductions).source()
+        Its definitions are generated from the code that the claim ran. Numbers are rational, and a
+        choice among equals holds for every way to break ties. A loop's variables are sequences that
+        meet its recurrence. That Python raises nothing is no part of the theorem.
+
+        If some step cannot be written, it raises an error that names the step.
+        """
+        from finite_robust.checking.proofs.lean.arguments import NoExport
+        from finite_robust.checking.proofs.lean.theorems import LeanFile
+        from finite_robust.checking.proofs.reading.lemma import in_words
+
+        try:
+            return LeanFile(self.name, self.unknowns, self._reasonings, self.inductions).source()
+        except NoExport as failure:
+            step, obligation = failure.args
+            what = step if isinstance(step, str) else in_words(step, obligation, self.unknowns)
+            raise FiniteRobustError(
+                f"the proof of {self.name} cannot be written for Lean: {_PARTS[obligation.kind]} "
+                f"needs {what}"
+            ) from None
 
     def to_smtlib(self) -> str:
         """The proof as SMT-LIB problems, each of which any solver should find unsatisfiable."""

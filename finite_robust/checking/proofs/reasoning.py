@@ -16,10 +16,8 @@ from finite_robust.checking.solver.logic.terms import Term
 
 def needed(formulas: Sequence[Term]) -> list[Term] | None:
     """A minimal part that is contradictory, or None if z3 does not find the formulas so."""
-    for ground in Ground("logic"), Ground("nonlinear"):
-        for formula in formulas:
-            ground.add(formula)
-        if ground.contradictory():
+    for reading in "logic", "linear", "nonlinear":
+        if (ground := Ground(reading, formulas)).contradictory():
             return ground.minimal_core()
     return None
 

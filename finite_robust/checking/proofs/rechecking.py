@@ -38,8 +38,9 @@ def _holds(fact: Fact, obligation: Obligation, session: Session) -> bool:
             return is_stated and _contradictory(session, Logic(), *fact.about)
         case "pointwise":
             is_stated = fact.formula is lemma(fact.inequality, fact.about).formula
-            fails = failing_at_a_point(fact.inequality)
-            return is_stated and _contradictory(session, Logic(), fails, *fact.about)
+            return is_stated and _contradictory(
+                session, Logic(), failing_at_a_point(fact.inequality), *fact.about
+            )
     return needed_laws(fact.formula, hints(fact)) is not None
 
 

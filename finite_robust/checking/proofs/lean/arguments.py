@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from finite_robust.checking.proofs.lean import laws
+from finite_robust.checking.proofs.lean.clearing import clearing
 from finite_robust.checking.proofs.lean.derivation import Derivation, NoDerivation
 from finite_robust.checking.proofs.lean.laws import Law
 from finite_robust.checking.proofs.reasoning import Reasoning
@@ -15,16 +16,9 @@ from finite_robust.checking.solver.logic.building import mul
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import Term, number
 
-_PARTS = {
-    "conclusion": "the conclusion",
-    "entry": "the invariant on entry",
-    "step": "the step of the induction",
-    "defined": "the part that shows the claim to be defined",
-}
-
 
 class NoExport(Exception):  # noqa: N818
-    """Its argument is the step that cannot be written, in words or as a fact."""
+    """It holds the step that cannot be written, in words or as a fact, and its obligation."""
 
 
 @contextmanager
@@ -32,7 +26,7 @@ def _doing(step: str | Fact, obligation: Obligation) -> Iterator[None]:
     try:
         yield
     except NoDerivation:
-        raise NoExport(step, _PARTS[obligation.kind]) from None
+        raise NoExport(step, obligation) from None
 
 
 def hints(fact: Fact) -> list[Law]:
@@ -40,6 +34,8 @@ def hints(fact: Fact) -> list[Law]:
     if fact.reason == "pointwise":
         terms = [(mul(number(c), factor), integral) for c, factor, integral in fact.inequality]
         return [laws.summed(terms, conjunction(fact.about))]
+    if fact.reason == "cleared":
+        return [*clearing(fact)]
     return [laws.instance(*fact.about)] if fact.reason == "instance" else []
 
 
@@ -51,8 +47,10 @@ class Arguments(Derivation):
                 with _doing(fact, obligation):
                     known.append(Law(fact.formula, self.lemma(fact.formula, hints(fact))))
         if reasoning.sums is None:
-            raise NoExport("the last step, in nonlinear arithmetic", _PARTS[obligation.kind])
-        with _doing("the last step, in arithmetic", obligation):
+            raise NoExport(
+                "a last step in nonlinear arithmetic, for which no sum was found", obligation
+            )
+        with _doing("a last step in arithmetic", obligation):
             for case, products in reasoning.sums:
                 known += laws.products(products, case)
             return Law(reasoning.theorem, self.by_resolution(reasoning.theorem, known))
@@ -66,8 +64,10 @@ class Arguments(Derivation):
         links = [(each, normal(p.formula)) for each, (p, _) in zip(given, premises, strict=True)]
         links.append((normal(reasoning.obligation.goal), unfolded(goal)))
         whole = formula("implies", conjunction(given), links[-1][1])
-        with _doing("the unfolding of the definitions", reasoning.obligation):
+        with _doing("a step from its definitions to their normal forms", reasoning.obligation):
             for link in links:
                 if link[0] is not link[1]:
-                    known.append(Law(formula("implies", *link), self.lemma(formula("implies", *link))))
+                    known.append(
+                        Law(formula("implies", *link), self.lemma(formula("implies", *link)))
+                    )
             return Law(whole, self.by_resolution(whole, known))

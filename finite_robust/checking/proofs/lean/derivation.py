@@ -6,7 +6,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
-from finite_robust.checking.proofs.lean.laws import Everywhere, Extremum, Law, Use, by_parts
+from finite_robust.checking.proofs.lean.laws import (
+    ByAlgebra,
+    Everywhere,
+    Extremum,
+    Law,
+    Use,
+    by_parts,
+)
 from finite_robust.checking.proofs.lean.resolution import Conflict, Literal, connected, refutation
 from finite_robust.checking.proofs.lean.syntax import (
     TYPES,
@@ -21,6 +28,7 @@ from finite_robust.checking.proofs.verbatim import opened, outside_binders, repl
 from finite_robust.checking.solver.logic.terms import Binder, Sort, Symbol, Term, make, subterms
 
 _DISTRIBUTE = "simp only [mul_ite, ite_mul, Rat.mul_add, Rat.add_mul, Rat.div_def]"
+_LONGEST = 40
 _GRIND = "grind (splits := 1000) (gen := 1000) only"
 _CONNECTIVES = {
     "not": "¬{}",
@@ -47,7 +55,7 @@ def _standard(term: Term) -> tuple[Term, list[Term]]:
 
 
 class Derivation(Syntax):
-    """Its terms speak of the fields of a class `Unknowns`. Each binder gets a name of its own."""
+    """Its terms speak of the fields of a class `Unknowns`. Binders and long formulas get names."""
 
     def __init__(self, names: Names) -> None:
         super().__init__(names)
@@ -55,6 +63,8 @@ class Derivation(Syntax):
         self.fields: dict[Symbol | Binder, tuple[str, str]] = {}
         """The name and the type of each unknown and each tie-break that was used."""
         self._binders: dict[Term, str] = {}
+        self._sizes: dict[Term, int] = {}
+        self._in_full = False
         self._lemmas: dict[Term, str] = {}
 
     def section(self, sorts: Iterable[str]) -> str:
@@ -92,13 +102,27 @@ class Derivation(Syntax):
         self.fields[binder] = self.names.of(binder, "ties'"), f"TieBreak ({TYPES[binder.sort]})"
         return self.fields[binder][0]
 
-    def binder(self, term: Term) -> Source:
-        if term.op == "lambda":
-            return super().binder(term)
+    def source(self, term: Term) -> Source:
+        if term.op != "lambda" and (term.binds or (self._is_long(term) and not self._in_full)):
+            return self._by_name(term)
+        return super().source(term)
+
+    def _is_long(self, term: Term) -> bool:
+        return term.op in ("and", "or", "implies") and self._size(term) > _LONGEST
+
+    def _size(self, term: Term) -> int:
+        if term not in self._sizes:
+            written = (
+                1 if each.binds or self._is_long(each) else self._size(each) for each in term.args
+            )
+            self._sizes[term] = 1 + sum(written)
+        return self._sizes[term]
+
+    def _by_name(self, term: Term) -> Source:
         standard, own = _standard(term)
         if standard not in self._binders:
             outer, self.scope = self.scope, {}
-            head, (body, _) = self._parameters(standard), super().binder(standard)
+            head, (body, _) = self._parameters(standard), super().source(standard)
             self.scope, self._binders[standard] = outer, f"t'{len(self._binders)}"
             self.declarations.append(
                 f"def {self._binders[standard]}{head} : {TYPES[term.sort]} := {body}"
@@ -137,12 +161,15 @@ class Derivation(Syntax):
             raise NoDerivation(goal)
         return self.declare(goal, laws, lambda: _Replay(self).tactics(found))
 
-    def by_grind(self, goal: Term) -> Use:
+    def by_grind(self, goal: Term, *, with_fractions: bool = False) -> Use:
         standard, own = _standard(goal)
         if standard not in self._lemmas:
             has_branches = any(map(_multiplies_branches, outside_binders([goal])))
-            tactics = [f"(try {_DISTRIBUTE}) <;> {_GRIND}" if has_branches else _GRIND]
+            grind = _GRIND if with_fractions else _GRIND.replace("grind", "grind -ring")
+            tactics = [f"(try {_DISTRIBUTE}) <;> {grind}" if has_branches else grind]
+            self._in_full = True  # grind unfolds no definition
             self._lemmas[standard] = self.declare(goal, (), lambda: tactics).theorem
+            self._in_full = False
         return Use(self._lemmas[standard], tuple(own))
 
     def declare(self, goal: Term, laws: Sequence[Law], ending: Callable[[], Sequence[str]]) -> Use:
@@ -167,11 +194,13 @@ class Derivation(Syntax):
             theorem = _nonnegative(self.fields[theorem][0])
         return " ".join([theorem, *map(self._argument, proof.arguments)])
 
-    def _argument(self, argument: Term | Use | Everywhere | Extremum) -> str:
+    def _argument(self, argument: Term | Use | Everywhere | ByAlgebra | Extremum) -> str:
         if isinstance(argument, Term):
             return self.argument(argument)
         if isinstance(argument, Extremum):
             return f"({self.extremum(argument.of)})"
+        if isinstance(argument, ByAlgebra):
+            argument = self.by_grind(argument.formula, with_fractions=True)
         if isinstance(argument, Use):
             return f"({self.written(argument)})"
         outer = dict(self.scope)
@@ -233,7 +262,9 @@ class _Replay:
                 return
             if literal[1]:
                 is_direct = absurd.startswith("h' ") and "h'" not in absurd[3:].split()
-                proof = absurd[3:] if is_direct else f"(Classical.byContradiction fun h' => {absurd})"
+                proof = (
+                    absurd[3:] if is_direct else f"(Classical.byContradiction fun h' => {absurd})"
+                )
             else:
                 proof = absurd[:-3] if re.fullmatch(r"\S+ h'", absurd) else f"(fun h' => {absurd})"
             if " " in proof:

@@ -29,7 +29,7 @@ class _Search:
     """Each round adds the laws that the last model breaks, those about older elements first."""
 
     def __init__(self, goal: Term, hints: Iterable[Law]) -> None:
-        self._ground = Ground("linear")
+        self._ground = Ground("equality")
         self._laws: dict[Term, Law] = {}
         self._seen: set[Term] = set()
         self._linked: set[Term] = set()

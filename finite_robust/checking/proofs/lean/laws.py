@@ -49,13 +49,19 @@ class Use(NamedTuple):
 
     theorem: str | Symbol
     """For the symbol of a weight, the hypothesis that it is never negative."""
-    arguments: tuple[Term | Use | Everywhere | Extremum, ...] = ()
+    arguments: tuple[Term | Use | Everywhere | ByAlgebra | Extremum, ...] = ()
 
 
 class Everywhere(NamedTuple):
     """A proof, still to be found, that the formula holds whatever the variable is."""
 
     variable: Term | None
+    formula: Term
+
+
+class ByAlgebra(NamedTuple):
+    """An identity of fractions, which Lean finds a proof of by itself."""
+
     formula: Term
 
 
@@ -294,7 +300,13 @@ def _split(total: Term) -> Law:
             only_there = real("ite", formula("eq", bound(0), t), value, ZERO)
             parts.append(_scaled(outer, _Sum(only_there, value, Use("sum_point", (t, value)))))
         elif value is not ZERO:
-            whole = _where(value) if value.op == "integral" and value.args[1].op == "ite" and is_indicator(value.args[1]) else _whole(value)
+            whole = (
+                _where(value)
+                if value.op == "integral"
+                and value.args[1].op == "ite"
+                and is_indicator(value.args[1])
+                else _whole(value)
+            )
             parts.append(whole if outer is ONE else _scaled(outer, whole))
     return _same_total(total, _whole(total), _total(total, parts))
 

@@ -16,6 +16,7 @@ from finite_robust.checking.proofs.verbatim import (
     formula,
     negation,
     outside_binders,
+    real,
     replaced,
     skeleton,
 )
@@ -77,7 +78,7 @@ class _Solver:
         self._activity: dict[Term, float] = {}
         self._watching: dict[Literal, list[Conflict]] = defaultdict(list)
         self._units: list[Conflict] = []
-        self._theory = Ground("linear")
+        self._theory = Ground("equality")
         self._abstracted: dict[Term, Term] = {}
         """Each atom and each condition, as arithmetic sees it."""
         self._variables: dict[Term, Term] = {}
@@ -109,9 +110,12 @@ class _Solver:
         """With a variable for each condition, and for each w · 𝟙[c], which then needs no cases."""
         if term.binds:
             return term
+        term = (
+            real("mul", term.args[0], real("inverse", term.args[1])) if term.op == "div" else term
+        )
         if _is_weighted_indicator(term) and not is_factor:
             return self._variable(term)
-        is_factor |= term.op in ("mul", "div") and sum(t.op != "constant" for t in term.args) > 1
+        is_factor |= term.op == "mul" and sum(t.op != "constant" for t in term.args) > 1
         kept = [self._variable(term.args[0])] if term.op == "ite" else []
         args = [self._abstract(each, is_factor=is_factor) for each in term.args[len(kept) :]]
         return make(term.op, term.sort, term.tag, [*kept, *args])
@@ -207,7 +211,8 @@ class _Solver:
         literals, hypotheses = zip(*(stated[each] for each in core), strict=True)
         lemma = reduce(lambda rest, first: formula("implies", first, rest), hypotheses[::-1], FALSE)
         general = {each: variable(each.sort) for each in _unknowns(lemma)}
-        meant = tuple((v, term) for term, v in (self._variables | general).items())
+        actual = {v: term for term, v in self._variables.items()}
+        meant = (*actual.items(), *((v, replaced(term, actual)) for term, v in general.items()))
         return Conflict(literals, lemma=replaced(lemma, general), values=meant)
 
 
@@ -216,7 +221,17 @@ def _unknowns(lemma: Term) -> list[Term]:
     terms = [*outside_binders([lemma])]
     if any(t.op in ("eq", "ite") and t.args[1].sort not in (Sort.REAL, Sort.BOOL) for t in terms):
         return []
-    return [t for t in terms if t.sort is Sort.REAL and (t.binds or t.op == "atom")]
+    return [
+        t
+        for t in terms
+        if t.sort is Sort.REAL
+        and (t.binds or t.op in ("atom", "inverse", "power"))
+        and not _has_branches(t)
+    ]
+
+
+def _has_branches(term: Term) -> bool:
+    return any(each.op == "ite" for each in outside_binders([term]))
 
 
 def _is_weighted_indicator(term: Term) -> bool:

@@ -254,7 +254,7 @@ class _Theorem:
 
     def _written(self, term: Term) -> str:
         if any(leaf not in self._show.scope for leaf in leaves([term])):
-            raise NoExport("the loop, whose rounds take different courses", "the induction")
+            raise NoExport("a loop whose rounds split the claim into cases", self._conclusion)
         return self._show(term)
 
     def _suppose(self, wanted: str, statement: str) -> str:
@@ -265,7 +265,7 @@ class _Theorem:
     def _use(self, obligation: Obligation, goal: Term) -> str:
         part = self._file.part(obligation, goal, self._as_stated)
         if any(premise not in self._proofs for premise in part.premises):
-            raise NoExport("the loop, whose rounds take different courses", "the induction")
+            raise NoExport("a loop whose rounds split the claim into cases", self._conclusion)
         promises = (self._promises[leaf] for leaf in part.given if leaf in self._promises)
         types = [f"({sort} := {sort})" for sort in self._file._sorts]
         given = [

@@ -8,7 +8,7 @@ from fractions import Fraction
 from finite_robust.checking.proofs.stated import bare
 from finite_robust.checking.proofs.verbatim import closed, conjunction, unused
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
 from finite_robust.checking.solver.logic.terms import (
     FALSE,
     MINUS_ONE,
@@ -121,8 +121,21 @@ class Folding:
         inner = term.args[0] if term.op == "not" else term
         if inner.op == "atom" or (term.op == "choice" and not term.free) or not term.args:
             return term
-        if term.op == "maximum" and (least := self._known.get(b.mul(MINUS_ONE, term))) is not None:
-            return b.mul(MINUS_ONE, least)
+        if term.op == "maximum" and _coefficient(term.args[1]) < 0:
+            least = self._known.get(b.mul(MINUS_ONE, term))
+            least = (
+                b.mul(MINUS_ONE, self._known.get(term, self.inside(term)))
+                if least is None
+                else least
+            )
+            return b.mul(MINUS_ONE, named(Notation("variable", ""), least))
+        if (
+            term.op == "integral"
+            and self._known.get(term, term).op == "sum"
+            and term.args[0] is not ONE
+            and is_indicator(term.args[1])
+        ):
+            return self.inside(term)
         if term in self._known:
             return self._known[term]
         if term.sort is Sort.BOOL and b.not_(term) in self._known:

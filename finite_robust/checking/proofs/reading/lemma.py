@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby
 
+from finite_robust.checking.proofs.reading.folding import Folding
 from finite_robust.checking.proofs.reading.notation import Notation
 from finite_robust.checking.proofs.reading.steps import Writer
 from finite_robust.checking.proofs.reading.typesetting import (
@@ -15,10 +16,17 @@ from finite_robust.checking.proofs.reading.typesetting import (
     listed,
     math,
     plain,
+    unmarked,
 )
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.proofs.stated import Loop, loops, unnamed
-from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
+from finite_robust.checking.solver.logic.arguments import (
+    Fact,
+    Induction,
+    Obligation,
+    Premise,
+    Unknown,
+)
 from finite_robust.checking.solver.logic.building import conjuncts
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import Term, subterms
@@ -56,6 +64,11 @@ def page(
         statement += [Break(f"Case {i}."), *said]
         proof += [Break(f"Case {i}."), *shown]
     return Page(claim, statement, proof)
+
+
+def in_words(fact: Fact, obligation: Obligation, unknowns: Sequence[Unknown]) -> str:
+    terms = [obligation.goal, *(premise.formula for premise in obligation.premises)]
+    return f"the step {unmarked(Notation(unknowns)(Folding(terms, [fact.formula])(fact.formula)))}"
 
 
 class _Case:

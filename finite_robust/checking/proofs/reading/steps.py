@@ -119,6 +119,8 @@ class Writer:
         for step in steps:
             written = [*self._step(step)]
             blocks += [*self.definitions(), *written]
+            if written and isinstance(written[-1], Display) and written[-1].label:
+                self.labels.setdefault(step.fact.formula, written[-1].label)
         formulas = [step.fact.formula for step in steps]
         is_merged = any(step.lemmas[1:] or step.is_equation for step in steps)
         ending = self._ending(contradictions(formulas) if is_merged else reasoning.sums, formulas)
@@ -298,7 +300,8 @@ class Writer:
         for step in [*steps]:
             opposite = {(-c, factor, integral) for c, factor, integral in step.fact.inequality}
             other = next((s for s in steps if opposite and {*s.fact.inequality} == opposite), None)
-            if step in steps and other is not None and not other.is_equation:
+            is_short_left = sum(c for c, _, _ in step.fact.inequality) >= 0
+            if step in steps and other is not None and is_short_left:
                 about = tuple(dict.fromkeys(step.fact.about + other.fact.about))
                 half = lemma(step.fact.inequality).formula
                 fact = Fact(
@@ -333,7 +336,9 @@ class Writer:
         if not sums:
             return [self._by_logic(formulas)]
         # That a denominator has the sign that the premises give it needs no line of its own.
-        sums = [each for each in sums if not (self._has_cleared and self._is_of_signs(each))] or sums
+        sums = [
+            each for each in sums if not (self._has_cleared and self._is_of_signs(each))
+        ] or sums
         lines = dict.fromkeys(self._sum(each, sums) for each in sums)
         if sum(len(f"{case}{total}") for case, total, _ in lines) > _LONGEST_ENDING:
             has_products = any(
@@ -370,12 +375,8 @@ class Writer:
 
     def _is_of_signs(self, contradiction: Contradiction) -> bool:
         rows = [each for product in contradiction.products for each in product.comparisons]
-        return len(rows) <= 2 and all(
-            ZERO in row.args
-            and row not in self._of_the_goal
-            and all(t.op != "add" for t in row.args)
-            for row in rows
-        )
+        is_sign = any(ZERO in row.args and row not in self.labels for row in rows)
+        return len(rows) <= 2 and is_sign and self._of_the_goal.isdisjoint(rows)
 
     def _sum(
         self, contradiction: Contradiction, everything: Sequence[Contradiction]

@@ -33,6 +33,8 @@ _SIGNS = {
     ":": ":",
     ",": r",\allowbreak",
 }
+_ENVIRONMENTS = r"""\ifdefined\lemma\else\newtheorem{lemma}{Lemma}\fi
+\ifdefined\proof\else\newenvironment{proof}{\par\noindent\emph{Proof.}}{\par}\fi"""
 _LOWERED = str.maketrans("0123456789aehijklmnoprstuvx+−", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ₊₋")
 _RAISED = str.maketrans("0123456789−c*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᶜ*")
 
@@ -207,7 +209,7 @@ def as_latex(page: Page) -> str:
 
     statement, proof = ("\n".join(map(written, blocks)) for blocks in page[1:])
     return (
-        "% The preamble needs \\usepackage{amsthm} and \\newtheorem{lemma}{Lemma}.\n"
+        f"{_ENVIRONMENTS}\n"
         f"\\begin{{lemma}}[{{{latex_text(page.name)}}}]\n{statement}\n\\end{{lemma}}\n"
         f"\\begin{{proof}}\n{proof}\n\\end{{proof}}\n"
     )
