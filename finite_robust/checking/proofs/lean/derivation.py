@@ -30,6 +30,8 @@ from finite_robust.checking.solver.logic.terms import Binder, Sort, Symbol, Term
 _DISTRIBUTE = "simp only [mul_ite, ite_mul, Rat.mul_add, Rat.add_mul, Rat.div_def]"
 _LONGEST = 40
 _GRIND = "grind (splits := 1000) (gen := 1000) only"
+_LINEAR = _GRIND.replace("grind", "grind -ring")
+"""Without Gröbner bases, which can take minutes on a step that is linear in the monomials."""
 _CONNECTIVES = {
     "not": "¬{}",
     "and": "{} ∧ {}",
@@ -165,7 +167,7 @@ class Derivation(Syntax):
         standard, own = _standard(goal)
         if standard not in self._lemmas:
             has_branches = any(map(_multiplies_branches, outside_binders([goal])))
-            grind = _GRIND if with_fractions else _GRIND.replace("grind", "grind -ring")
+            grind = _GRIND if with_fractions else f"first | {_LINEAR} | {_GRIND}"
             tactics = [f"(try {_DISTRIBUTE}) <;> {grind}" if has_branches else grind]
             self._in_full = True  # grind unfolds no definition
             self._lemmas[standard] = self.declare(goal, (), lambda: tactics).theorem

@@ -106,12 +106,9 @@ def name(text: str) -> str:
 
 
 def as_text(page: Page) -> str:
-    def lines(opening: str, blocks: Sequence[Block], closing: str = "") -> str:
-        return "\n".join(map(_text_block, _paragraphs([opening, *blocks]))) + closing
-
-    return (
-        f"{lines(f'Lemma ({page.name}).', page.statement)}\n\n{lines('Proof.', page.proof, ' ∎')}"
-    )
+    statement = [f"Lemma ({page.name}).", *page.statement]
+    blocks = _paragraphs([*statement, Break("Proof."), *page.proof, "∎"])
+    return "\n".join(map(_text_block, blocks))
 
 
 def _paragraphs(blocks: Iterable[Block]) -> list[str | Display]:
