@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import linecache
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
+from types import FrameType
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +23,8 @@ from finite_robust.formatting.text import brief
 class Premises(NamedTuple):
     """While this is set, `assume` notes each name, and lets the dropped premise pass."""
 
-    seen: dict[str, None]
+    seen: dict[str, str]
+    """Each name, with the words that tell a reader which premise it is."""
     dropped: str | None
 
 
@@ -55,13 +59,22 @@ def assume(condition: object, name: str | None = None) -> None:
             f"assume needs a condition and then its name, not {brief(condition)}: "
             "is a call (), or an all(...) missing?"
         )
-    name = f"line {sys._getframe(1).f_lineno}" if name is None else name
+    frame = sys._getframe(1) if name is None else None
+    name = f"line {frame.f_lineno}" if frame else str(name)
     if premises is not None:
-        premises.seen[name] = None
+        if name not in premises.seen:
+            premises.seen[name] = _quoted(frame) if frame else name
         if name == premises.dropped:
             return
     if not condition:
         raise UnmetPremiseError(name)
+
+
+def _quoted(frame: FrameType) -> str:
+    """A premise with no name: its condition if that stands on a line of its own, else its place."""
+    line = linecache.getline(frame.f_code.co_filename, frame.f_lineno, frame.f_globals)
+    alone = re.fullmatch(r"(?:\w+\.)?assume\(([^;#]+)\)", line.strip())
+    return alone[1] if alone else f"line {frame.f_lineno} of {frame.f_code.co_name.split()[0]}"
 
 
 def invariant(condition: object, name: str | None = None) -> None:

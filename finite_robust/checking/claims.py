@@ -194,7 +194,7 @@ class Claim:
         )
 
     def __call__(self, *args: Any, **kwargs: Any) -> bool | AtMost:
-        return self.conclusion(self.function(*args, **kwargs))
+        return self.conclusion(with_float_sets(self.function)(*args, **kwargs))
 
     def __getstate__(self) -> dict[str, Any]:
         # Pickle finds a function by its name, which the decorator has given to the claim.

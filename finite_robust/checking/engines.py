@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, islice
 from math import inf
-from time import monotonic
+from time import monotonic, process_time
 from typing import TYPE_CHECKING, Any
 
 from finite_robust.checking.classes import all_classes
@@ -38,7 +38,7 @@ _COUNTED_SIZES = 10**4
 class Engines:
     def __init__(self, tally: Tally, options: Request) -> None:
         self.tally, self.options = tally, options
-        self.start = monotonic()
+        self.start, self.processor_start = monotonic(), process_time()
         self.deadline = self.start + options.seconds
         self.free = [domain for domain in tally.domains.values() if isinstance(domain, Free)]
         self.drawn = [name for name, d in tally.domains.items() if isinstance(d, Drawn)]
@@ -183,7 +183,7 @@ class Engines:
 
     def solve_longer_lists(self, deadline: float, work: float) -> None:
         """The solver's search again for each of some lengths, for a counterexample only."""
-        for solving in self._for_longer_lists:
+        for solving in self._for_longer_lists if self.solved > 1 else ():
             share = (deadline - monotonic()) / 2
             if self.tally.counterexample is None and share > 0:
                 solving.search(self.most_points, monotonic() + share, work / 2)

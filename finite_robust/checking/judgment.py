@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from time import monotonic
 
 from finite_robust.checking.domains import space_of
@@ -13,7 +13,7 @@ from finite_robust.checking.verdict import Outcome, Verdict
 INTERRUPTED = "interrupted"
 
 
-def judge(search: Engines, seen: Iterable[str]) -> Verdict:
+def judge(search: Engines, seen: Mapping[str, str]) -> Verdict:
     """`seen` names the premises that came up on concrete instances."""
     tally, solving, records = search.tally, search.solving, search.tally.records
     outcome, supremum = _outcome(search), search.supremum
@@ -29,7 +29,9 @@ def judge(search: Engines, seen: Iterable[str]) -> Verdict:
     return Verdict(
         claim=tally.claim.name,
         outcome=outcome,
-        scope=describe(search, outcome, points, smallest, premises),
+        scope=describe(
+            search, outcome, points, smallest, [seen.get(name, name) for name in premises]
+        ),
         engine=engine,
         points=points,
         tried=tally.tried,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import inf
-from time import monotonic
+from time import monotonic, process_time
 
 from finite_robust.checking.domains import any_set
 from finite_robust.checking.effort import FULL_SECONDS, SHORT_EXAMPLES, SHORT_INSTANCES
@@ -148,13 +148,20 @@ class Schedule(Engines):
         """However long the attempt at a proof took, the default search gets half of its time."""
         end = min(self.deadline, max(self.start + self.options.budget, self._in(1 / 2)))
         self.listing.most_reordered, turn = 2 * SHORT_INSTANCES, _FIRST_TURN
-        while (left := end - monotonic()) > 0 and not self._is_over:
+        while (left := (until := end + self._time_lost()) - monotonic()) > 0 and not self._is_over:
             turn, began = min(turn, max(left / 2, _FIRST_TURN)), monotonic()
-            self._take_turns(turn, end)
-            if monotonic() - began < turn / 20:  # no engine has anything left to do
+            self._take_turns(turn, until)
+            if monotonic() - began < min(turn, left) / 20:  # no engine has anything left to do
                 break
             turn *= 2
         self._note_missing_draws()
+
+    def _time_lost(self) -> float:
+        """On a busy machine, the default search makes up for some of the time that it waited."""
+        if self.options.is_timed or self.options.executor is not None:
+            return 0
+        waited = monotonic() - self.start - (process_time() - self.processor_start)
+        return min(max(0, waited), self.options.budget)
 
     def _take_turns(self, turn: float, end: float) -> None:
         def after(turns: float) -> float:

@@ -101,6 +101,17 @@ def test_a_verdict_names_its_conventions_and_premises(engine):
     assert "classifiers never abstain" in fr.check(lemma, points=1).scope
 
 
+def test_a_premise_with_no_name_is_quoted():
+    def helper(R):
+        fr.assume(len(R) > 0)
+
+    def f(R: fr.Region):
+        helper(R)
+        return bool(R)
+
+    assert "assuming len(R) > 0" in fr.check(f).scope
+
+
 def test_the_order_of_a_class():
     def ties(H: fr.HypothesisClass, c: fr.Classifier):
         fr.assume(len(H) == 2 ** len(H.space))

@@ -94,4 +94,7 @@ class Masses(Matrix):
 
     def symmetric(self, rotation: Rotation) -> Self:
         labels = np.arange(len(self.matrix))[:, None] - rotation.turns * rotation.shift
-        return self.having(self.matrix[labels % len(self.matrix), rotation.first])
+        matrix = self.matrix
+        if not matrix[:, rotation.first].any():  # turn it until the first points have some mass
+            matrix = matrix[:, rotation.turned[-rotation.turns[matrix.any(0).argmax()]]]
+        return self.having(matrix[labels % len(matrix), rotation.first])

@@ -39,7 +39,7 @@ class _Searched:
     count: int
     met: int
     unmet: Counter[str]
-    premises: list[str]
+    premises: dict[str, str]
     opened: bool
     endings: dict[int, str]
     """By place: the instances that set a record, fail or raise, and a sample of the others."""
@@ -70,7 +70,7 @@ def _search(job_bytes: bytes, batch_bytes: bytes, seconds: float) -> _Searched:
             if stopped or monotonic() - start > seconds:
                 break
     PREMISES.reset(token)
-    counts = count, tally.met, tally.unmet, list(premises.seen), tally.notes.opened
+    counts = count, tally.met, tally.unmet, premises.seen, tally.notes.opened
     return _Searched(*counts, endings, surroundings.difference(), monotonic() - start)
 
 
@@ -173,7 +173,7 @@ class Spread:
         tally.met, tally.unmet = met + searched.met, unmet + searched.unmet
         tally.notes.opened |= searched.opened
         if (premises := PREMISES.get()) is not None:
-            premises.seen.update(dict.fromkeys(searched.premises))
+            premises.seen.update(searched.premises)
         batch.instances, batch.future = batch.instances[searched.count :], None
         if not batch.instances:
             self._waiting.popleft()

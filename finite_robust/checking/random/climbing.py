@@ -53,7 +53,7 @@ class Climber:
         self._other_runs += 1
         if drawn.size > _EDITED_POINTS:
             yield drawn
-        elif drawn.size > 1 and self._rng.random() < 0.3:
+        elif drawn.size > 1 and self._rng.random() < 0.4:
             yield from self._tried(drawn.draft().symmetric(self._rotation(drawn.size)))
         elif reading := (yield drawn):
             self._pool.offer(drawn.size, reading, drawn)
@@ -188,9 +188,9 @@ class Climber:
 
     def _rotation(self, size: int) -> Rotation:
         labels = self._drawer.labels
-        order = self._rng.choice([size, *(k for k in range(2, size + 1) if size % k < 2)])
-        shift = self._rng.choice([s for s in range(labels) if s * order % labels == 0])
-        return _rotation_of(size, order, shift)
+        orders = [size, *(k for k in range(2, size + 1) if size % k < 2)]
+        pairs = [(k, shift) for k in orders for shift in range(labels) if shift * k % labels == 0]
+        return _rotation_of(size, *self._rng.choice(pairs))
 
 
 def _standing(reading: Nearness) -> tuple[bool, int, float]:

@@ -76,8 +76,10 @@ def _array(choices: Chooser, count: int) -> Array:
 
 
 def _mask(choices: Chooser, count: int) -> int:
-    """Bits: about half, few or most of them set."""
-    density, mask = choices.below(3), choices.bits(count)
+    """Bits: about half, few or most of them set, or just one."""
+    if (density := choices.below(4)) == 3:
+        return 1 << choices.below(count)
+    mask = choices.bits(count)
     if not density:
         return mask
     return mask & choices.bits(count) if density == 1 else mask | choices.bits(count)
@@ -238,6 +240,8 @@ _WEIGHTS = [
 
 def _weights(choices: Chooser, size: int, allowed: Sequence[int]) -> list[tuple[int, int]]:
     """Even, uneven and zero weights on the allowed indices, not all of them zero."""
+    if choices.below(3) == 2:  # the extreme cases have few points
+        return [(pick(choices, allowed), 1 + choices.below(3)) for _ in range(1 + choices.below(4))]
     table = pick(choices, _WEIGHTS)
     numbers = _bytes(choices, size).translate(table)
     return [(index, numbers[index]) for index in allowed if numbers[index]] or [(allowed[0], 1)]

@@ -49,9 +49,9 @@ def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Nearness:
     unmet = ending if isinstance(ending, str) else None
     gaps: dict[Goal, Gap] = {}
     if isinstance(ending, AtMost) and (gap := _gap(ending.lhs, ending.rhs)):
-        return Nearness(None, log, {(None, _RETURNED): gap._replace(size=gap.right - gap.left)})
+        gaps[None, _RETURNED] = gap._replace(size=gap.right - gap.left)
     for number, _, left, right in log[: -_LOOKED_AT - 1 : -1]:
-        if gap := _gap(left, right):
+        if (gap := _gap(left, right)) and not (gaps and log[-1][2] is left and log[-1][3] is right):
             known = gaps.get((unmet, number))
             if known is None and len(gaps) == 3:
                 break
