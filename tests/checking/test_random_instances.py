@@ -33,7 +33,7 @@ def test_every_small_instance_is_drawn():
     def f(U: fr.Perturbation, h: fr.Classifier):
         return seen.add((U, h)) is None
 
-    fr.check(f, engine="random", points=2, examples=8000)
+    fr.check(f, engine="random", points=2, examples=20_000)
     assert len(seen) == 2 * 2 + 16 * 4
 
 
