@@ -15,7 +15,7 @@ from finite_robust.checking.solver.back.session import Session, Undecided
 from finite_robust.checking.solver.explanations import explain
 from finite_robust.checking.solver.front.reading import Reading, Unreadable, cases, read
 from finite_robust.checking.solver.logic.arguments import Argument, Obligation
-from finite_robust.checking.solver.logic.terms import FALSE
+from finite_robust.checking.solver.logic.terms import FALSE, TooLarge
 from finite_robust.checking.solver.small_instances import Disagreement, SmallInstances, conclusions
 from finite_robust.checking.solver.supremum import Supremum, supremum
 from finite_robust.checking.tally import Tally
@@ -44,7 +44,8 @@ class Solving:
         """No readings, if the claim is outside the whitelist."""
         try:
             found = [
-                read(self.tally.claim, c) for c in cases(self.tally.domains, any_length=any_length)
+                read(self.tally.claim, c, by_induction=any_length)
+                for c in cases(self.tally.domains, any_length=any_length)
             ]
         except Unreadable as reason:
             self.obstacle = self.obstacle or str(reason)
@@ -58,11 +59,16 @@ class Solving:
         """The claim as it is meant, with lists of every length."""
         return self._read(any_length=True)
 
+    @property
+    def _is_inductive(self) -> bool:
+        return any(reading.inductions for reading in self._whole)
+
     @cached_property
     def _short(self) -> list[Reading]:
         domains = self.tally.domains.values()
         has_lists = any(isinstance(domain, Free) and domain.any_length for domain in domains)
-        return self._whole if not has_lists else self._read(any_length=False)
+        is_plain = not has_lists and not self._is_inductive
+        return self._whole if is_plain else self._read(any_length=False)
 
     @cached_property
     def _small(self) -> SmallInstances:
@@ -83,9 +89,11 @@ class Solving:
         try:
             with self._session:
                 yield
-        except (Disagreement, RecursionError) as error:
+        except (Disagreement, RecursionError, TooLarge) as error:
             self.proof, self._is_trusted = None, False
-            self.obstacle = _DISAGREES if type(error) is Disagreement else "it nests too deeply"
+            self.obstacle = (
+                _DISAGREES if type(error) is Disagreement else "its formulas grow too large"
+            )
 
     def search(self, points: int, deadline: float, work: float = inf) -> None:
         """Go on through the sizes, until an instance fails or `points` is done."""
@@ -99,30 +107,31 @@ class Solving:
     def prove(self, deadline: float) -> None:
         """Look for a proof, and for an instance that meets the premises."""
         with self._working():
-            if not self._whole or not self._short:
+            if not self._whole or not (self._short or self._is_inductive):
                 return
             work = max(_WORK_FOR_ONE, (deadline - monotonic()) / 4 if deadline < inf else 0)
             # The search on small spaces shares only the front end with the proof, and checks it.
             self._session.allow(_WORK_FOR_ONE / 20, deadline)
             self._small.search(_CROSS_CHECKED_POINTS)
             if self.tally.counterexample is None:
-                arguments = self._arguments(work, deadline)
+                with Session() as session:  # its own, so that what came before changes nothing
+                    arguments = self._arguments(session, work, deadline)
                 if arguments is not None:
                     self._witness(work, deadline)
                     self.proof = self._proof_of(arguments)
 
-    def _arguments(self, work: float, deadline: float) -> list[Argument] | None:
+    def _arguments(self, session: Session, work: float, deadline: float) -> list[Argument] | None:
         arguments, left = [], max(work, _WORK_FOR_ALL)
         for reading in self._whole:
             for obligation in reading.obligations:
-                self._session.allow(min(work, left), deadline)
+                session.allow(min(work, left), deadline)
                 try:
-                    arguments.append(prove(self._session, obligation))
+                    arguments.append(prove(session, obligation))
                 except (NoProof, Undecided) as failure:
                     gave_up = isinstance(failure, Undecided)
-                    self.obstacle = explain(self._session, reading, obligation, gave_up)
+                    self.obstacle = explain(session, reading, obligation, gave_up)
                     return None
-                left -= min(work, left) - self._session.work_left
+                left -= min(work, left) - session.work_left
         return arguments
 
     def _proof_of(self, arguments: list[Argument]) -> Proof:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from finite_robust.checking.solver.back.finite import TooLarge
 from finite_robust.checking.solver.back.session import Session, Undecided
 from finite_robust.checking.solver.front.reading import Reading
 from finite_robust.checking.solver.logic.arguments import Obligation
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import subterms
+from finite_robust.checking.solver.logic.terms import TooLarge, subterms
 from finite_robust.checking.solver.small_instances import spelled_out, violation
 from finite_robust.core.space import Space
 from finite_robust.formatting.text import plural

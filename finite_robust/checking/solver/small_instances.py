@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from finite_robust.checking.domains import Free
-from finite_robust.checking.solver.back.finite import Finite, TooLarge
+from finite_robust.checking.solver.back.finite import Finite
 from finite_robust.checking.solver.back.session import Exhausted, Session, Undecided
 from finite_robust.checking.solver.front.reading import Reading
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.arguments import Obligation, Unknown
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import Term
+from finite_robust.checking.solver.logic.terms import Term, TooLarge
 from finite_robust.checking.tally import Tally, Values
 
 
@@ -61,7 +61,7 @@ class SmallInstances:
         self._is_whole = True
         """Whether the search so far has left nothing out."""
         self.covered = 0
-        self.finished = False
+        self.finished = not readings
 
     def search(self, points: int) -> None:
         """Go on until an instance fails, `points` is done, or the session is `Exhausted`."""

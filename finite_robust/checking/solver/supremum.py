@@ -8,13 +8,13 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
-from finite_robust.checking.solver.back.finite import Finite, TooLarge
+from finite_robust.checking.solver.back.finite import Finite
 from finite_robust.checking.solver.back.prover import NoProof, prove
 from finite_robust.checking.solver.back.session import Exhausted, Session, Undecided
 from finite_robust.checking.solver.front.reading import Reading
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import ZERO, Term, number
+from finite_robust.checking.solver.logic.terms import ZERO, Term, TooLarge, number
 from finite_robust.checking.solver.small_instances import (
     Disagreement,
     conclusions,

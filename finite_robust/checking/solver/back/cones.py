@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from finite_robust.checking.solver.back.grounding import weighs
-from finite_robust.checking.solver.back.session import Session, Solver, Undecided
-from finite_robust.checking.solver.back.smt import Logic, generic
+from finite_robust.checking.solver.back.polynomials import weighted
+from finite_robust.checking.solver.back.session import Exhausted, Session, Solver, Undecided
+from finite_robust.checking.solver.back.smt import Logic, generic, in_view
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.normal_form import normal, possible_values, times
@@ -17,11 +18,14 @@ from finite_robust.checking.solver.logic.terms import (
     ZERO,
     Sort,
     Term,
+    is_leaf,
     make,
     number,
+    subterms,
 )
 
 Inequality = Sequence[tuple[int, Term, Term]]
+_FIRST_TRY = 0.1
 
 
 def _at(x: Term, part: Term) -> Term:
@@ -36,7 +40,7 @@ def _terms_at_a_point(columns: Sequence[tuple[Term, Term]]) -> tuple[Term, list[
     if len(weights) == 1:
         return b.lt(ZERO, weights.pop()), terms
     pairs = zip(terms, columns, strict=True)
-    return TRUE, [times(term, _at(x, integral.args[0])) for term, (_, integral) in pairs]
+    return TRUE, [weighted(term, _at(x, integral.args[0])) for term, (_, integral) in pairs]
 
 
 def failing_at_a_point(inequality: Inequality) -> Term:
@@ -63,8 +67,14 @@ class Cone:
         self._solver.add(where)
         for term in self._terms:
             self._solver.encoding.watched(term)
-        x = generic(integrals[0].tag.sort)
+        self._point = x = generic(integrals[0].tag.sort)
         self._weights = list(dict.fromkeys(_at(x, each.args[0]) for each in integrals))
+        self._is_joint = self.is_round and len(self._weights) > 1
+        numbers = (
+            term for term in in_view(self._terms) if term.sort is Sort.REAL and is_leaf(term)
+        )
+        self._looks_around = any(term.loose for term in numbers)
+        """Whether a term has numbers of other points, such as |U(z)| for z in U(x)."""
         self._vectors: dict[frozenset[Term], list[list[Fraction]]] = {}
 
     def vectors(self, given: Iterable[Term]) -> list[list[Fraction]]:
@@ -74,27 +84,62 @@ class Cone:
 
     def test(self, cut: Sequence[int], given: Sequence[Term]) -> Fact | None:
         """The lemma, if the cut holds at every point. Otherwise it notes a vector that fails it."""
-        solver = self._solver
-        fails = b.lt(
-            b.add(*(b.mul(number(c), t) for c, t in zip(cut, self._terms, strict=True))), ZERO
-        )
-        if not solver.satisfiable([fails, *given]):
+        scaled = (b.mul(number(c), term) for c, term in zip(cut, self._terms, strict=True))
+        fails = b.lt(b.add(*scaled), ZERO)
+        asked = {self._here(sentence): sentence for sentence in given}
+        vector = self._vector([fails, *asked])
+        if vector is None:
             inequality = [(c, *column) for c, column in zip(cut, self.columns, strict=True) if c]
-            return lemma(inequality, [each for each in solver.core() if each is not fails])
-        vector = [solver.value(term) for term in self._terms]
-        if self.is_round and len(self._weights) > 1:
-            vector = self._at_a_corner([fails, *given]) or vector
+            return lemma(inequality, [asked[each] for each in self._solver.core() if each in asked])
         if sum(c * value for c, value in zip(cut, vector, strict=True)) >= 0:
             raise Undecided
         self._vectors.setdefault(frozenset(given), []).append(vector)
         return None
 
-    def _at_a_corner(self, assuming: Sequence[Term]) -> list[Fraction] | None:
-        """A vector with weights 0 and 1 tends to be an extreme one, which says the most."""
-        corner = b.and_(*(b.or_(b.eq(w, ZERO), b.eq(w, ONE)) for w in self._weights))
-        if not self._solver.satisfiable([corner, *assuming]):
+    def _here(self, sentence: Term) -> Term:
+        """What a sentence about each point's own numbers says here. z3 finds that much easier."""
+        if sentence.op != "forall" or sentence.tag.sort is not self._point.sort:
+            return sentence
+        parts = list(subterms(sentence.args, inside=False))
+        is_local = not any(part.op == "forall" for part in parts)
+        has_numbers = weighs(sentence) or any(
+            part.op == "integral" and part.loose for part in parts
+        )
+        is_needed = is_local and has_numbers and not self._looks_around
+        return _at(self._point, sentence.args[0]) if is_needed else sentence
+
+    def _vector(self, assuming: Sequence[Term]) -> list[Fraction] | None:
+        """One made of small numbers is easier to find, and tends to be extreme, which says most."""
+        try:
+            if not self._solver.satisfiable(assuming, _FIRST_TRY if self.is_round else 1):
+                return None
+            vector = [self._solver.value(term) for term in self._terms]
+            return (
+                self._probed(assuming, self._weights, 0, 1) if self._is_joint else None
+            ) or vector
+        except Exhausted:
+            raise
+        except Undecided:
+            if not self.is_round:
+                raise
+        leaves = [term for term in subterms(self._terms, inside=False) if is_leaf(term)]
+        numbers = [term for term in leaves if term.sort is Sort.REAL]
+        if small := self._probed(assuming, numbers, 0, 1, 2, 3, Fraction(1, 2)):
+            return small
+        is_found = self._solver.satisfiable(assuming)
+        return [self._solver.value(term) for term in self._terms] if is_found else None
+
+    def _probed(
+        self, assuming: Sequence[Term], numbers: Sequence[Term], *values: int | Fraction
+    ) -> list[Fraction] | None:
+        small = (b.or_(*(b.eq(each, number(value)) for value in values)) for each in numbers)
+        try:
+            is_found = self._solver.satisfiable([b.and_(*small), *assuming], _FIRST_TRY)
+        except Exhausted:
+            raise
+        except Undecided:
             return None
-        return [self._solver.value(term) for term in self._terms]
+        return [self._solver.value(term) for term in self._terms] if is_found else None
 
 
 def groups(integrals: Sequence[Term], sentences: Sequence[Term]) -> list[list[Term]]:

@@ -9,13 +9,13 @@ from functools import reduce
 from itertools import combinations, pairwise
 from typing import Any
 
-from finite_robust.checking.solver.back.polynomials import clearing
+from finite_robust.checking.solver.back.polynomials import clearing, divides, weighted
 from finite_robust.checking.solver.back.session import Session, Solver, Undecided
-from finite_robust.checking.solver.back.smt import Arithmetic, divides
+from finite_robust.checking.solver.back.smt import Arithmetic
 from finite_robust.checking.solver.front.unknowns import concrete, marked_labels
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.arguments import Unknown
-from finite_robust.checking.solver.logic.normal_form import compared, normal, times
+from finite_robust.checking.solver.logic.normal_form import compared, normal
 from finite_robust.checking.solver.logic.terms import (
     FALSE,
     ONE,
@@ -24,11 +24,11 @@ from finite_robust.checking.solver.logic.terms import (
     Sort,
     Symbol,
     Term,
+    TooLarge,
     atom,
     is_weight,
     make,
     number,
-    subterms,
 )
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.geometry import line
@@ -41,10 +41,6 @@ _MOST_TERMS = 60_000
 _LARGEST_POWER = 8
 _DENOMINATORS = range(1, 13)
 _TIDYING = 0.1
-
-
-class TooLarge(Exception):  # noqa: N818
-    """The formulas on this many points would take too long to write."""
 
 
 def element(sort: Sort, value: int) -> Term:
@@ -90,11 +86,7 @@ class Finite:
         if term.op == "forall":
             return b.and_(*(body for [body] in rows))
         if term.op == "integral":
-            # Where there is no weight, the body may divide by zero.
-            keeps = b.truth(not any(each.op == "inverse" for each in subterms(term.args)))
-            return b.add(
-                *(times(b.ite(b.or_(keeps, b.lt(ZERO, w)), body, ZERO), w) for w, body in rows)
-            )
+            return b.add(*(weighted(body, weight) for weight, body in rows))
         if term.op == "choice":
             self._is_ordered = True
             if term.tag.sort is Sort.SET:

@@ -7,18 +7,35 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
-from finite_robust.checking.solver.back.smt import divides, has_a_quotient
-from finite_robust.checking.solver.logic import building as b
+from finite_robust.checking.solver.logic import building as b, normal_form
 from finite_robust.checking.solver.logic.arguments import Fact
-from finite_robust.checking.solver.logic.terms import ONE, ZERO, Sort, Term, subterms
+from finite_robust.checking.solver.logic.terms import ONE, ZERO, Sort, Term, TooLarge, subterms
 
 Polynomial: TypeAlias = dict[tuple[Term, ...], Fraction]
 """The nonzero coefficient of each product of leaves."""
 Holds: TypeAlias = Callable[[Term], bool]
+_MOST_CLEARED = 2000
+_MOST_MONOMIALS = 5000
 
 
 def is_comparison(term: Term) -> bool:
     return term.op in ("le", "eq") and term.args[0].sort is Sort.REAL
+
+
+def divides(comparison: Term) -> bool:
+    return has_a_quotient(comparison.args)
+
+
+def has_a_quotient(numbers: Iterable[Term]) -> bool:
+    """In a value, and not only in a condition."""
+    parts = subterms(numbers, inside=False, stop=lambda term: term.sort is Sort.BOOL)
+    return any(term.op == "inverse" for term in parts)
+
+
+def weighted(body: Term, weight: Term) -> Term:
+    """weight · body. Where there is no weight, the body may divide by zero."""
+    may_divide = any(term.op == "inverse" for term in subterms([body], inside=False))
+    return normal_form.times(b.ite(b.lt(ZERO, weight), body, ZERO) if may_divide else body, weight)
 
 
 def clearing(formulas: Iterable[Term], done: set[Term]) -> list[Fact]:
@@ -27,12 +44,14 @@ def clearing(formulas: Iterable[Term], done: set[Term]) -> list[Fact]:
     for term in subterms(formulas, inside=False):
         if is_comparison(term) and term not in done and divides(term):
             done.add(term)
-            defined, meaning = _cleared(term)
+            if len(done) > _MOST_CLEARED:
+                raise TooLarge
+            defined, meaning = cleared(term)
             facts.append(Fact(b.implies(defined, b.iff(term, meaning)), "cleared", (term,)))
     return facts + (clearing([fact.formula for fact in facts], done) if facts else [])
 
 
-def _cleared(comparison: Term) -> tuple[Term, Term]:
+def cleared(comparison: Term) -> tuple[Term, Term]:
     """Where the comparison is defined, and what it says there."""
     if (choice := _dividing_choice(comparison.args)) is not None:
         condition = choice.args[0]
@@ -95,6 +114,8 @@ def plus(p: Polynomial, q: Polynomial, scale: Fraction | int = 1) -> Polynomial:
 
 
 def times(p: Polynomial, q: Polynomial) -> Polynomial:
+    if len(p) * len(q) > _MOST_MONOMIALS:
+        raise TooLarge
     product: Polynomial = {}
     for left, x in p.items():
         for right, y in q.items():

@@ -7,11 +7,8 @@ from fractions import Fraction
 from functools import cache
 from math import prod
 
-from finite_robust.checking.solver.back.polynomials import is_comparison
+from finite_robust.checking.solver.back.polynomials import divides, is_comparison
 from finite_robust.checking.solver.back.session import Solver
-from finite_robust.checking.solver.back.smt import (
-    divides,
-)
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import (
     TRUE,

@@ -21,6 +21,7 @@ _STEPS_PER_CALL = 16_000
 _SLACK = 2.5
 _POLL = 0.05
 _DIGITS = 30
+_LONGEST_NUMBER = 600
 
 
 class Undecided(Exception):  # noqa: N818
@@ -190,4 +191,6 @@ class Solver:
             value, self.is_rational = value.approx(_DIGITS), False
         elif not z3.is_rational_value(value):
             raise Undecided
-        return Fraction(value.as_string())
+        if len(text := value.as_string()) > _LONGEST_NUMBER:
+            raise Undecided
+        return Fraction(text)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import combinations
 
+from finite_robust.checking.solver.back.polynomials import cleared, divides, is_comparison
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
 from finite_robust.checking.solver.logic.terms import (
@@ -34,16 +35,6 @@ def _numeral(value: Fraction) -> str:
     text = f"{abs(value.numerator)}.0"
     text = text if value.denominator == 1 else f"(/ {text} {value.denominator}.0)"
     return f"(- {text})" if value < 0 else text
-
-
-def divides(comparison: Term) -> bool:
-    return has_a_quotient(comparison.args)
-
-
-def has_a_quotient(numbers: Iterable[Term]) -> bool:
-    """In a value, and not only in a condition."""
-    parts = subterms(numbers, inside=False, stop=lambda term: term.sort is Sort.BOOL)
-    return any(term.op == "inverse" for term in parts)
 
 
 class Encoding:
@@ -145,11 +136,8 @@ class Logic(Encoding):
 
     def finished(self) -> list[str]:
         for one, other in combinations(list(self._sums)[:_MOST_PAIRED], 2):
-            if (
-                one.tag == other.tag
-                and one.args[0] is other.args[0]
-                and (one, other) not in self._names
-            ):
+            is_alike = one.tag == other.tag and one.args[0] is other.args[0]
+            if is_alike and (one, other) not in self._names:
                 self._names[one, other] = ""
                 self._laws.setdefault(_difference(one, other), False)
         self._is_in_a_law = True
@@ -176,6 +164,9 @@ class Logic(Encoding):
                     self._note_sums_at_the_generic_point(term)
                 inner = {0: "x", **{index + 1: name for index, name in names.items()}}
                 return f"(forall ((x {term.tag.sort})) {self.text(term.args[0], inner)})"
+            case "le" | "eq" if is_comparison(term) and divides(term):
+                defined, meaning = (self.text(each, names) for each in cleared(term))
+                return f"(ite {defined} {meaning} {self._undefined(term, names)})"
             case "inverse":
                 return f"(/ 1.0 {self.text(term.args[0], names)})"
             case "mul" if under := [arg.args[0] for arg in term.args if arg.op == "inverse"]:

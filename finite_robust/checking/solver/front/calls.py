@@ -37,6 +37,7 @@ from finite_robust.checking.solver.front.values import (
     is_ours,
     is_symbolic_object,
 )
+from finite_robust.core.labels import CLAIM_LABELS
 
 DEFINITIONS: tuple[Any, ...] = (
     *(fr.robust_region, fr.risk, fr.robust_risk, fr.exact_in_ball_risk, fr.identity, fr.Region),
@@ -60,6 +61,7 @@ _CARRIERS: tuple[Any, ...] = (
 """They only pass values on, so these may be unknown as long as their number is not."""
 _FROM_WEIGHTS = fr.Distribution.from_weights, fr.LabeledDistribution.from_weights
 _ON_CONCRETE_VALUES: tuple[Any, ...] = (range, str, repr, float, int, round, divmod, slice, format)
+_LABELING = "from_regions", "with_label", "expand_label"
 _HOME = os.path.join(os.path.dirname(fr.__file__), "")
 _PURE_PACKAGES = (
     "bounds",
@@ -154,7 +156,7 @@ def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> A
 
 def _with_few_values(function: Any, name: str, arguments: Any, named: dict[str, Any]) -> Any:
     """A function that knows no unknowns still takes a label, or a condition."""
-    if not is_concrete((arguments := decided(arguments), named)):
+    if function in (str, repr, format) or not is_concrete((arguments := decided(arguments), named)):
         unknown = next(each for each in (*arguments, *named.values()) if not is_concrete(each))
         fixed = is_ours(getattr(function, "__self__", function))
         raise Unsupported(FIXED_SPACE if fixed else f"it calls {name} on {described(unknown)}")
@@ -170,6 +172,9 @@ def run_definition(function: Any, name: str, arguments: Any, named: Any, *owner:
         return function(*map(_plain, arguments), **{k: _plain(v) for k, v in named.items()})
 
     value = explored(work)
+    if type(value) is fr.Classifier and is_symbolic_object(value) and name in _LABELING:
+        library.admit(value.by_label)
+    CLAIM_LABELS.set(tuple(current().labels))  # the library lifts its check on all branches
     if name == "region" and arguments[:1] and arguments[0] is fr.ABSTAIN:
         name, arguments = "abstains", []
     return value if named else called(value, "library", name, [*owner, *arguments])

@@ -94,6 +94,8 @@ def is_row(value: object) -> bool:
 def _of_cases(cases: Cases) -> Iterator[Segment]:
     trace = current()
     for condition, case in (cases.condition, cases.yes), (b.not_(cases.condition), cases.no):
+        if type(case) is Once:
+            raise Unsupported("which iterator it goes through depends on a condition")
         for part in (trace.reached(condition, lambda case=case: [*segments(case)]) or [[]])[0]:  # type: ignore[misc]
             yield part._replace(guard=b.and_(condition, part.guard))
 

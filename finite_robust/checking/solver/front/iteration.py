@@ -34,7 +34,7 @@ from finite_robust.checking.solver.front.values import (
 )
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import ONE, TRUE, variable
+from finite_robust.checking.solver.logic.terms import ONE, TRUE, Sort, variable
 
 
 def to_list(value: Any = ()) -> Any:
@@ -111,6 +111,8 @@ def two_of(value: Any, count: Any, *, in_order: bool) -> Any:
         or (in_order and not part.order)
     ):
         raise Unsupported("it takes combinations of an unknown collection", "use two loops")
+    if part.variables[0].sort is Sort.SET:
+        raise Unsupported("it takes combinations of all sets", "use two loops")
     [pair] = segments(product(items, items))
     (u, v), w = pair.variables, variable(part.variables[0].sort)
     earlier = families.chosen(
@@ -124,6 +126,8 @@ def zip_(*values: Any, strict: Any = False) -> Any:
     """Unknown collections line up if they come from one, or are lists that the claim was given."""
     if not any(type(value) is Family or is_symbolic_object(value) for value in values):
         return NotImplemented
+    if any(type(value) is Once and not value.is_made for value in values):
+        return NotImplemented  # Python runs it later, or never
     lists = [to_list(value) for value in values]
     if not all(
         type(each) is Family and len(each.parts) == 1 and len(each.parts[0].variables) == 1

@@ -140,7 +140,7 @@ def _where(answer: Any) -> dict[Hashable, Term]:
     return {int(y): b.eq(number.term, as_number(y).term) for y in number.values}
 
 
-def _admit(labels: Collection[Hashable]) -> None:
+def admit(labels: Collection[Hashable]) -> None:
     """Asking for another label is an error on the instances where no point has it, but for 0."""
     if not set(labels) <= {*current().labels, None}:
         if not set(labels) <= {0, 1}:
@@ -151,7 +151,7 @@ def _admit(labels: Collection[Hashable]) -> None:
 def new_classifier(space: Any, labels: Any) -> Classifier:
     x, parts = _at_each_point(space, labels, _where)
     parts.pop(ABSTAIN, None)
-    _admit(parts)
+    admit(parts)
     return classifier({y: b.bind("lambda", Sort.SET, x, parts[y]) for y in in_order(parts)})
 
 
@@ -159,6 +159,8 @@ def new_perturbation(targets: Any, *, space: Any = None) -> Perturbation:
     if space is None and type(targets) is Family and targets.kind == "dict":
         keys = [(type(part.element[0]), part.guard, part.order) for part in targets.parts]
         space = SPACE if keys == [(Point, TRUE, "space")] else None
+    if type(targets) is Family and targets.kind != "dict":
+        raise Unsupported("it builds a perturbation from a list", "give a function or a dict")
     x, reach = _at_each_point(space, targets, as_region)
     return perturbation(b.bind("lambda", Sort.RELATION, x, members(reach).term))
 
@@ -176,7 +178,7 @@ def new_measure(kind: Any, space: Any, masses: Any, *, is_scaled: bool = False) 
         labels = list(in_order({int(y) for _, y in keys}))
     else:
         raise Unsupported(f"it builds a {kind.__name__} from {described(masses)}", "give a dict")
-    _admit(labels)
+    admit(labels)
 
     def weights_of(y: Hashable) -> Any:
         def entry(table: Family, x: Point) -> Any:
@@ -246,6 +248,8 @@ def count_in(collection: Any, item: Any) -> Any:
 
 
 def risks_of(H: Any, U: Any, data: Any) -> Any:
+    if type(H) is not Family or H.kind != "class" or U is None:
+        raise Unsupported(f"it takes {described(H)} for a class")
     return Family("tuple", list(mapped(segments(H), lambda h: _loss(h, U, data))))
 
 

@@ -30,7 +30,7 @@ def for_loop(code: Statements, node: ast.For) -> Flow:
     plainly = _Loop(code, node).run
     return (
         by_induction(code, node, plainly)
-        if invariants_of(code, node)
+        if current().by_induction and invariants_of(code, node)
         else plainly(code.value(node.iter))
     )
 
@@ -161,7 +161,12 @@ class _Loop:
         """Whether it makes no difference which round gives one of the values."""
         earlier = self._unordered.setdefault(name, [])
         earlier += [] if segment.order else values
-        return is_concrete([*earlier, *values]) and len({*map(repr, [*earlier, *values])}) == 1
+        is_fixed = not any(type(each) in (list, dict, set) for each in flattened(values))
+        return (
+            is_fixed
+            and is_concrete([*earlier, *values])
+            and len({*map(repr, [*earlier, *values])}) == 1
+        )
 
     def _settle(
         self, name: str, held: Carried, assignments: list[Assignment], segment: Segment, flow: Flow

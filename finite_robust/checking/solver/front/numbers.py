@@ -237,8 +237,8 @@ def raised(base: object, exponent: object) -> Number:
 
 
 def _require_a_label(label: Number, other: Number) -> None:
-    own = [form.value for form in label.forms if form.is_label and form.value is not None]
-    known = [*current().labels, *own]
+    own = {form.value for form in label.forms if form.is_label}
+    known = [0, 1] if own == {0, 1} else current().labels
     strange = (f.type is int and not f.is_label and f.value not in known for f in other.forms)
     if any(form.is_label for form in label.forms) and any(strange):
         among = b.or_(*(b.eq(other.term, as_number(y).term) for y in known))

@@ -52,7 +52,7 @@ from finite_robust.checking.solver.front.values import (
     substituted,
 )
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.terms import FALSE, ONE
+from finite_robust.checking.solver.logic.terms import FALSE, ONE, Sort
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
@@ -188,6 +188,8 @@ def _compare(sign: str, x: Any, y: Any) -> Any:
         raise TypeError(f"{sign} does not take None or ⊥")
     if Number in (type(x), type(y)) or Truth in (type(x), type(y)):
         return truth_value(compare_numbers(ORDERS[sign], x, y))
+    if sign != "<=" and any(type(each) is Family and each.kind == "class" for each in (x, y)):
+        raise Unsupported(f"it compares classes by {sign}", "use <=")
     if sign[0] == ">":
         sign, x, y = sign.replace(">", "<"), y, x
     if sign == "<":
@@ -222,7 +224,11 @@ def subscript(container: Any, key: Any) -> Any:
 
 def _without_the_first(items: Family) -> Family:
     [segment] = items.segments()
-    if segment.times is not ONE or items.kind not in ("list", "tuple"):
+    if (
+        segment.times is not ONE
+        or segment.variables[0].sort is Sort.SET
+        or items.kind not in ("list", "tuple")
+    ):
         raise Unsupported("it takes a slice of an unknown collection")
     v = segment.variables[0]
     is_first = b.eq(v, chosen(segment._replace(element=Point(v))).term)

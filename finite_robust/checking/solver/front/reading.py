@@ -76,9 +76,9 @@ def cases(domains: Mapping[str, Domain], *, any_length: bool) -> list[Case]:
     ]
 
 
-def read(claim: Claim, case: Case) -> Reading:
+def read(claim: Claim, case: Case, *, by_induction: bool = True) -> Reading:
     reading = Reading(case)
-    for runs, trace in enumerate(_traces(claim, reading)):
+    for runs, trace in enumerate(_traces(claim, reading, by_induction)):
         if runs == _MOST_RUNS:
             raise Unreadable(
                 next((o.note for o in reading.lost), "it has too many branches to follow")
@@ -92,11 +92,12 @@ def read(claim: Claim, case: Case) -> Reading:
     return reading
 
 
-def _traces(claim: Claim, reading: Reading) -> Iterator[Trace]:
+def _traces(claim: Claim, reading: Reading, by_induction: bool) -> Iterator[Trace]:
     script: Script | None = Script()
     premises = PREMISES.get()
     while script is not None:
         trace = Trace(script, claim.labels, premises.dropped if premises else None)
+        trace.by_induction = by_induction
         tokens = TRACE.set(trace), CLAIM_LABELS.set(tuple(claim.labels))
         try:
             trace.reached(TRUE, lambda trace=trace: _run(claim, reading.case, trace))  # type: ignore[misc]

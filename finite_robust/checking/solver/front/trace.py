@@ -14,7 +14,7 @@ from typing import Any, Literal, NoReturn, TypeVar
 from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
 from finite_robust.checking.solver.logic.building import and_, conjuncts, forall, implies, not_
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
+from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term, TooLarge
 from finite_robust.core.labels import CLAIM_LABELS
 
 T = TypeVar("T")
@@ -79,6 +79,8 @@ class Trace:
         self.frame = self.root = Frame(None, (), TRUE, "guard")
         self.local: Script | None = None
         """While it is set, a question splits only the call that asks it."""
+        self.by_induction = True
+        """Whether invariants are used. With them, a model is a state and need be no instance."""
         self.obligations: list[Obligation] = []
         self.unknowns: dict[str, Unknown] = {}
         self.inductions: list[Induction] = []
@@ -142,8 +144,8 @@ class Trace:
                 return (work(),)
             except Unreachable:
                 return None
-            except RecursionError:
-                raise Unsupported("it nests too deeply") from None
+            except (RecursionError, TooLarge):
+                raise Unsupported("its formulas grow too large") from None
             except Exception as error:
                 self.require(FALSE, raising(error))
                 return None
@@ -171,6 +173,8 @@ class Trace:
                 "it takes a different course for each element",
                 "say it with all, any, sum, min, max or a comprehension",
             )
+        if any(frame.kind == "round" for frame in self.frame.chain):
+            raise Unsupported("a round of its induction takes one of several courses")
         answer = self.script.answer()
         case = condition if answer else not_(condition)
         self._decided = and_(self._decided, normal(case))
@@ -218,6 +222,8 @@ class Trace:
     def disown(self, value: Any) -> None:
         """It now stands for many, or has been copied, so a change could not be followed."""
         self._owned.pop(id(value), None)
+        if hasattr(type(value), "alternatives"):
+            self.disown(value.alternatives)
         if type(value) in (list, tuple, dict, set):
             for part in value.values() if type(value) is dict else value:
                 self.disown(part)

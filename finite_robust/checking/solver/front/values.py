@@ -40,7 +40,7 @@ from finite_robust.checking.solver.front.trace import (
     raising,
 )
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.terms import FALSE, ONE, TRUE, Term, variable
+from finite_robust.checking.solver.logic.terms import FALSE, ONE, TRUE, Term, TooLarge, variable
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.immutable import Immutable
 from finite_robust.core.measure import Measure
@@ -57,6 +57,10 @@ class Cases(Symbolic):
     condition: Term
     yes: Any
     no: Any
+
+    @property
+    def alternatives(self) -> tuple[Any, Any]:
+        return self.yes, self.no
 
 
 @dataclass(eq=False, repr=False)
@@ -131,6 +135,8 @@ def is_ours(value: object) -> bool:
 
 def substituted(value: Any, values: Mapping[Term, Term]) -> Any:
     """A value that was computed for one element, at another."""
+    if values and type(value) in (list, dict, set, tuple, Cases, Family):
+        current().disown(value)
     if not values or is_concrete(value) or value is SPACE:
         return value
 
@@ -255,7 +261,7 @@ def explored(work: Callable[[], Any]) -> Any:
         except Unreachable:
             pass
         except (Exception, Unsupported) as error:
-            if trace.frame is start:
+            if trace.frame is start or isinstance(error, RecursionError | TooLarge):
                 raise
             # A refusal's message shows the objects, which unknowns do not allow.
             failures.append(error)

@@ -67,6 +67,10 @@ class Notation(NamedTuple):
     text: str
 
 
+class TooLarge(Exception):  # noqa: N818
+    """A formula would take too long to write out."""
+
+
 class Term:
     op: str
     sort: Sort
@@ -78,6 +82,8 @@ class Term:
     """The bound variables whose binders lie outside."""
     depth: int
     """How deeply binders nest."""
+    length: int
+    """Of a number, how long it is when its arithmetic is written out with nothing shared."""
     digest: int
     """A hash that is the same in every process."""
     normal: Term | None
@@ -106,6 +112,7 @@ class Term:
 
 _made: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _serials = count()
+_LONGEST = 20_000
 _NOTHING: frozenset[Any] = frozenset()
 
 
@@ -126,6 +133,10 @@ def make(op: str, sort: Sort, tag: Hashable = None, args: Sequence[Term] = ()) -
     if type(tag) is Binder:
         loose, depth = frozenset((index - 1, of) for index, of in loose if index), depth + 1
     term.free, term.loose, term.depth = free, loose, depth
+    written = args[:1] if op == "named" else args
+    term.length = 1 + sum(arg.length for arg in written) if sort is Sort.REAL else 0
+    if term.length > _LONGEST:
+        raise TooLarge
     term.digest = hash((digest, tag)) if type(tag) is Fraction else digest
     return _made.setdefault(key, term)
 
