@@ -57,11 +57,15 @@ def _report(rows: Sequence[Row], repeats: int) -> None:
 def _line(row: Row, result: Result) -> str:
     targets = [f"{row.speedup:.2g}×"] if row.speedup else []
     targets += [f"{row.bytes_per_edge:g} B"] if row.bytes_per_edge else []
+    rival = _scaled(result.rival * 1e6, ["µs", "ms", "s"])
+    ratio = f"{result.speedup:,.{2 if result.speedup < 10 else 0}f}×"
+    if row.seconds:
+        rival, ratio, targets = "", "", [f"{row.seconds:g} s"]
     return _LINE.format(
         row.name,
         _scaled(result.ours * 1e6, ["µs", "ms", "s"]),
-        _scaled(result.rival * 1e6, ["µs", "ms", "s"]),
-        f"{result.speedup:,.{2 if result.speedup < 10 else 0}f}×",
+        rival,
+        ratio,
         " ".join(targets),
         _scaled(result.peak / 1e3, ["kB", "MB", "GB"]),
         "" if result.bytes_per_edge is None else f"{result.bytes_per_edge:.1f}",

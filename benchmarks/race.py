@@ -1,6 +1,7 @@
 """What a row of the benchmarks is, and how it is measured."""
 
 import gc
+import resource
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,6 +34,8 @@ class Row:
     """The target: the least ratio of the rival's time to ours."""
     bytes_per_edge: float | None = None
     """The target for memory."""
+    seconds: float | None = None
+    """The target for our time, where no library does the job. The rival then only checks us."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class Result:
 
     def meets(self, row: Row) -> bool:
         lean = row.bytes_per_edge is None or (self.bytes_per_edge or 0) <= row.bytes_per_edge
+        if row.seconds:
+            return self.ours <= row.seconds
         return lean and self.speedup >= (row.speedup or 0)
 
 
@@ -76,12 +81,18 @@ def measure(row: Row, repeats: int) -> Result:
     return Result(min(times[0]), min(times[1]), peak, kept / race.edges if race.edges else None)
 
 
+def _processor_time() -> float:
+    """That of all our threads, and of the child processes that have ended."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return process_time() + children.ru_utime + children.ru_stime
+
+
 def _seconds(job: Callable[[], Any]) -> float:
     gc.disable()  # as timeit does: a collection would walk the other rows' inputs
     try:
-        start = process_time()
+        start = _processor_time()
         _answer = job()  # freeing it is not part of the job
-        return process_time() - start
+        return _processor_time() - start
     finally:
         gc.enable()
 

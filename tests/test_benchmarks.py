@@ -40,6 +40,12 @@ def test_a_target_is_missed_by_time_or_by_memory():
     assert not Result(ours=1, rival=2, peak=0, bytes_per_edge=13).meets(row)
 
 
+def test_a_target_in_seconds_ignores_the_rival():
+    row = Row("row", lambda rng: Race(int, int), seconds=2)
+    assert Result(ours=2, rival=0.1, peak=0, bytes_per_edge=None).meets(row)
+    assert not Result(ours=3, rival=9, peak=0, bytes_per_edge=None).meets(row)
+
+
 def test_the_report_has_a_line_per_row(folder, capsys):
     assert main(["memory/graph", "--graphs", str(folder), "--repeats", "1"]) == 0
     names = [line.split()[0] for line in capsys.readouterr().out.splitlines()[:-1]]

@@ -23,6 +23,7 @@ def rows(graphs: Sequence[Path]) -> Iterator[Row]:
     for path in graphs:
         name = graph_name(path)
         yield Row(f"build/networkx/{name}", partial(_networkx, path), _TARGET)
+        yield Row(f"build/to-networkx/{name}", partial(_to_networkx, path), _TARGET)
         for layout in ("csr", "coo"):
             yield Row(f"build/{layout}/{name}", partial(_sparse, path, layout), _TARGET)
 
@@ -37,6 +38,15 @@ def _networkx(path: Path, rng: np.random.Generator) -> Race:
         lambda: fr.Perturbation.from_graph(G),
         lambda: nx.to_scipy_sparse_array(G, dtype=np.bool_, weight=None),
         _same_edges,
+    )
+
+
+def _to_networkx(path: Path, rng: np.random.Generator) -> Race:
+    A = graph_matrix(path)
+    return Race(
+        fr.Perturbation.from_matrix(A).to_graph,
+        lambda: nx.from_scipy_sparse_array(A, create_using=nx.DiGraph),
+        lambda ours, theirs: set(ours.edges) == set(theirs.edges),
     )
 
 

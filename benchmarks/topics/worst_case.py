@@ -1,7 +1,6 @@
-"""Bounds over all distributions. No library gives them, so read our time and not the ratio.
+"""Bounds over all distributions. No library gives them.
 
-The rival only evaluates one guess at the worst case, which our upper bound must cover. The targets
-are 60 s for the failure, and 10 s for each minimax risk.
+The rival only evaluates one guess at the worst case, which our upper bound must cover.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -19,14 +18,16 @@ _M, _EPSILON = 10, Fraction(1, 4)
 
 def rows(graphs: Sequence[Path]) -> Iterator[Row]:
     for size in (5, 7):
-        yield Row(f"worst-case/erm-intervals-{size}", partial(_failure, size))
+        yield Row(f"worst-case/erm-intervals-{size}", partial(_failure, size), seconds=60)
     for make, size, m in [
         (fr.all_classifiers, 5, 10),
         (fr.all_classifiers, 8, 2),
         (fr.thresholds, 5, 10),
         (fr.thresholds, 7, 2),
     ]:
-        yield Row(f"minimax/{make.__name__}-{size}/m-{m}", partial(_minimax, make, size, m))
+        yield Row(
+            f"minimax/{make.__name__}-{size}/m-{m}", partial(_minimax, make, size, m), seconds=10
+        )
 
 
 def _failure(size: int, rng: np.random.Generator) -> Race:
