@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="a row, or the start of its name")
     parser.add_argument("--graphs", type=Path, metavar="DIR", help="edge lists named *.txt.gz")
-    parser.add_argument("--repeats", type=int, default=7, help="timings of each side (7)")
+    parser.add_argument("--repeats", type=int, default=7, help="most timings of a side (7)")
     parser.add_argument("--list", action="store_true", help="print the names and stop")
     options = parser.parse_args(arguments)
     if options.repeats < 1:

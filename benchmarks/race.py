@@ -11,6 +11,9 @@ from typing import Any
 
 import numpy as np
 
+_ENOUGH = 2
+"""After this many seconds a row is not timed again."""
+
 
 @dataclass(frozen=True)
 class Race:
@@ -68,14 +71,17 @@ def verify(row: Row) -> None:
 
 
 def measure(row: Row, repeats: int) -> Result:
-    """The best of `repeats` timings of each side, after `verify` as the warm-up."""
+    """The best of up to `repeats` timings of each side, after `verify` as the warm-up."""
     verify(row)
     times: tuple[list[float], list[float]] = [], []
+    enough = _processor_time() + _ENOUGH
     for turn in range(repeats):
         # The same inputs in new objects. Whoever goes second finds the processor's caches colder.
         race = row.prepare(np.random.default_rng(0))
         for side in (turn % 2, 1 - turn % 2):
             times[side].append(_seconds((race.ours, race.rival)[side]) / race.units[side])
+        if _processor_time() > enough:
+            break
     race = row.prepare(np.random.default_rng(0))
     kept, peak = _memory(race.ours)
     return Result(min(times[0]), min(times[1]), peak, kept / race.edges if race.edges else None)

@@ -124,6 +124,11 @@ def meet_rows(runs: Array, order: Array, targets: Array, lanes: Array, out: Arra
             for place in range(low, high):
                 out[order[place]] = lanes[targets[start]] & lanes[targets[start + last]]
                 start += degree
+        elif degree <= _4:
+            for place in range(low, high):
+                meet = lanes[targets[start]] & lanes[targets[start + _1]]
+                out[order[place]] = meet & lanes[targets[start + _2]] & lanes[targets[start + last]]
+                start += degree
         else:
             for place in range(low, high):
                 meet = lanes[targets[start]] & lanes[targets[start + second]]

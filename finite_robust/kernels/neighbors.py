@@ -37,7 +37,7 @@ def cloud_ball(coordinates: Array, metric: str, bound: Fraction, sides: Sides = 
     With `sides`, a row is joined only to itself, and from the first side to the second.
     """
     size = len(coordinates)
-    found = [np.array([np.arange(size)] * 2, np.int32)]
+    found = [np.empty((2, 0), np.int32)]
     edges = size
     for pairs in _close_pairs(coordinates, metric, bound, sides):
         both_ways = [pairs] if sides else [pairs, pairs[::-1]]
@@ -45,11 +45,13 @@ def cloud_ball(coordinates: Array, metric: str, bound: Fraction, sides: Sides = 
         found += [way.astype(np.int32, copy=False) for way in both_ways]
     sources, targets = np.hstack(found)
     if size <= ROW_POINTS:
-        return from_lists([targets[sources == x].tolist() for x in range(size)])
-    from scipy.sparse import coo_array
+        return from_lists([[x, *targets[sources == x].tolist()] for x in range(size)])
+    from scipy.sparse import coo_array, eye_array
 
-    matrix = coo_array((np.ones(edges, np.bool_), (sources, targets)), shape=(size, size))
-    return from_matrix(matrix.tocsr(), symmetric=not sides)
+    matrix = coo_array((np.ones(len(sources), np.bool_), (sources, targets)), shape=(size, size))
+    # Rows that were found in order need no sorting, if the diagonal is added afterward.
+    loops = eye_array(size, dtype=np.bool_, format="csr")
+    return from_matrix(matrix.tocsr() + loops, symmetric=not sides)
 
 
 def _close_pairs(coordinates: Array, metric: str, bound: Fraction, sides: Sides) -> Iterator[Array]:

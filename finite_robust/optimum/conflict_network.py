@@ -77,7 +77,7 @@ class _Listed:
             places, heads = np.nonzero(np.array(table, np.bool_).reshape(-1, size) & targets)
             return rows[places], heads
         matrix = self.relation.matrix()[rows]
-        wanted = targets[matrix.indices]
+        wanted = targets.take(matrix.indices)
         return np.repeat(rows, np.diff(matrix.indptr))[wanted], matrix.indices[wanted]
 
 
@@ -203,7 +203,7 @@ def conflict_network(
     def numbered(layer: int, points: Array) -> Array:
         table = np.empty(len(sources), np.int32)
         table[live[layer]] = np.arange(firsts[layer], firsts[layer] + sizes[layer])
-        return table[points]
+        return table.take(points)
 
     tails, heads, arcs = [], [], 0
     for start, step, end in links:
