@@ -65,10 +65,11 @@ def _solved(search: Engines, outcome: Outcome) -> Iterator[str]:
 def _listed(search: Engines) -> Iterator[str]:
     listing, stage = search.listing, search.listing.stage
     whole = sum(each.count for each in listing.finished)
-    bounds = [*search.restrictions, *["classes in one order each"] * listing.misses_orders]
+    one_order = listing.misses_orders or listing.is_reordered
+    bounds = [*search.restrictions, *["classes in one order each"] * one_order]
     bounds += [_lists(search).removeprefix(" with ")] * search.any_length
     only = f" with {' and '.join(bounds)}" if bounds else ""
-    if listing.misses_orders and listing.whole_up_to > search.solved:
+    if one_order and listing.whole_up_to > search.solved:
         yield f"every instance{_up_to(listing.whole_up_to)}{_lists(search)}"
     if whole and search.listed is None and listing.points > search.solved:
         yield f"every instance{_up_to(listing.points)}{only} ({magnitude(whole)})"

@@ -44,6 +44,8 @@ class Schedule(Engines):
         if not self._is_over:
             self._to_the_end()
         self._on_fewer_points()
+        if self.tally.counterexample is not None and self.can_solve:
+            _ = self.solver().finished  # it reads the claim, and notes any floats that may round
 
     def symbolically(self) -> None:
         self._try_to_prove()

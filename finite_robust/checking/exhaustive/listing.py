@@ -124,7 +124,7 @@ class Enumeration:
         """A stage is listed again in every order if that takes no more instances than this."""
         self.is_stuck = False
         """Whether the claim has found an instance of the present stage too large."""
-        self._is_reordered = False
+        self.is_reordered = False
 
     @property
     def points(self) -> int:
@@ -148,13 +148,13 @@ class Enumeration:
             self.stage, self._instances, self._partly_met = self._after(stage), None, 0
 
     def _after(self, stage: Stage) -> Stage | None:
-        if self._tally.notes.opened and not self._is_reordered:
+        if self._tally.notes.opened and not self.is_reordered:
             reordered = stage.in_every_order()
             if not self.misses_orders and reordered.count <= self.most_reordered:
-                self._is_reordered = True
+                self.is_reordered = True
                 return reordered
             self.misses_orders = True
-        self._is_reordered = False
+        self.is_reordered = False
         self.leaves_out_nothing &= stage.leaves_out_nothing and not self.misses_orders
         if self.leaves_out_nothing:
             self.whole_up_to = stage.points
