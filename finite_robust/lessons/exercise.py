@@ -14,7 +14,7 @@ from finite_robust.formatting.tables import Block, instance_blocks
 from finite_robust.formatting.text import brief, readable
 from finite_robust.formatting.views import Viewable
 from finite_robust.lessons import layout
-from finite_robust.lessons.running import evaluate
+from finite_robust.lessons.evaluation import evaluate
 
 _SEARCHES: list[dict[str, Any]] = [
     {"engine": "exhaustive", "points": 2},

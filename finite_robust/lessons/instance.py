@@ -15,8 +15,8 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import rate, whole
 from finite_robust.formatting.text import brief
+from finite_robust.lessons.evaluation import evaluate
 from finite_robust.lessons.layout import unindented
-from finite_robust.lessons.running import evaluate
 from finite_robust.lessons.script import Own, Script
 
 _KINDS: dict[str, tuple[type, str]] = {

@@ -12,7 +12,7 @@ from typing import Any
 import cloudpickle
 
 import finite_robust as fr
-from finite_robust.lessons.running import IMPORTS
+from finite_robust.lessons.evaluation import IMPORTS
 from finite_robust.lessons.script import Own
 from finite_robust.storage import assignments
 

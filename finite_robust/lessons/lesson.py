@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import overload
 
+from finite_robust.lessons.evaluation import evaluate
 from finite_robust.lessons.exercise import Exercise
 from finite_robust.lessons.instance import completion, read_own
 from finite_robust.lessons.layout import one_line, unindented
-from finite_robust.lessons.running import evaluate
 from finite_robust.lessons.script import Objects, Own, Part, Script
 from finite_robust.lessons.step import Portable, Step
 

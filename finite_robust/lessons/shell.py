@@ -12,7 +12,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 
-from finite_robust.lessons.running import keep_source, namespace
+from finite_robust.lessons.evaluation import keep_source, namespace
 
 
 def open_shell(objects: Mapping[str, Any], banner: str) -> None:

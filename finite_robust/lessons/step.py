@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from finite_robust.errors import TooLargeError
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import layout
-from finite_robust.lessons.running import Outcome, evaluate
+from finite_robust.lessons.evaluation import Outcome, evaluate
 
 if TYPE_CHECKING:
     from finite_robust.display.figures import Figure

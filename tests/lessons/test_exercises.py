@@ -6,7 +6,7 @@ from itertools import combinations, product
 import pytest
 
 import finite_robust as fr
-from finite_robust.lessons.running import evaluate
+from finite_robust.lessons.evaluation import evaluate
 from tests import model
 from tests.lessons.own_instances import plain
 

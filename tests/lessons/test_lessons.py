@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 import finite_robust as fr
-from finite_robust.lessons.running import keep_source
+from finite_robust.lessons.evaluation import keep_source
 from finite_robust.storage import assignments
 from tests.test_imports import HEAVY, loaded_by
 
