@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from math import floor
+from time import monotonic
 from typing import NamedTuple
 
 from finite_robust.checking.solver.back.finite import Finite
@@ -25,6 +26,7 @@ from finite_robust.checking.tally import Tally, Values
 
 _MOST_POINTS = 8
 _MOST_HALVINGS = 30
+_WORK_FOR_A_GUESS = 0.1
 _LARGEST = 2**20
 
 
@@ -49,7 +51,7 @@ def supremum(
         session.allow(work, deadline)
         for reading in short:
             try:
-                best = _best_on(session, tally, reading, points, best) or best
+                best = _best_on(session, tally, reading, points, best, deadline) or best
             except (Exhausted, TooLarge):
                 return None
             except Undecided:
@@ -75,7 +77,12 @@ def _is_a_bound(session: Session, readings: list[Reading], best: Supremum) -> bo
 
 
 def _best_on(
-    session: Session, tally: Tally, reading: Reading, points: int, known: Supremum | None
+    session: Session,
+    tally: Tally,
+    reading: Reading,
+    points: int,
+    known: Supremum | None,
+    deadline: float,
 ) -> Supremum | None:
     """The supremum of one case on so many points, if it is better than the known one."""
     ways, objective = conclusions(reading), ZERO
@@ -86,7 +93,16 @@ def _best_on(
     finite.require(b.or_(*map(premises_of, ways)))
 
     def reaches(value: Fraction, relation: Callable[[Term, Term], Term] = b.le) -> bool:
-        return finite.solve([relation(number(value), objective)])
+        """No, where z3 cannot soon tell: the result is proved and run before it counts."""
+        session.allow(_WORK_FOR_A_GUESS, deadline)
+        try:
+            return finite.solve([relation(number(value), objective)])
+        except Exhausted:
+            if monotonic() > deadline:
+                raise
+            return False
+        finally:
+            session.allow(_WORK_FOR_A_GUESS * 20, deadline)
 
     if not (reaches(known.value, b.lt if known.attained else b.le) if known else finite.solve()):
         return None
