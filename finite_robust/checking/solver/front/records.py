@@ -24,10 +24,10 @@ def is_record_class(kind: Any) -> bool:
     if "__dataclass_params__" not in own or kind.__bases__ != (object,):
         return False
     has_factory = any(
-        f.default_factory is not dataclasses.MISSING for f in dataclasses.fields(kind)
+        f.default_factory is not dataclasses.MISSING for f in own["__dataclass_fields__"].values()
     )
     is_intercepted = any(
-        hasattr(type(own.get(f.name)), "__set__") for f in dataclasses.fields(kind)
+        hasattr(type(own.get(f.name)), "__set__") for f in own["__dataclass_fields__"].values()
     )
     return (
         own["__dataclass_params__"].frozen
