@@ -1,4 +1,4 @@
-# ruff: noqa: B023, B905, C416, E731, F841, N817
+# ruff: noqa: B023, B905, E731, F841, N817
 """Lemmas as a theorist first types them, and traps: each is false, raises, or has no instance."""
 
 from fractions import Fraction as F

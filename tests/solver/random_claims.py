@@ -104,6 +104,8 @@ count
     sum(«truth x z» for x, z in itertools.product(«points», «points»))
     sum(«truth x z» for x, z in itertools.combinations(«points», 2))
     sum(«truth x z» for x, z in itertools.permutations(«points», 2))
+    sum(«truth g A» for g, A in zip(hs, Rs)) ¦ sum(«truth x z» for x, z in zip(R, «points»))
+    sum(«truth x p» for x, p in zip(X, [«number z» for z in X]))
 
 classifiers
     H ¦ hs ¦ fr.all_classifiers(X) ¦ [g for g in «classifiers» if «truth g»] ¦ hs[1:]
@@ -174,7 +176,10 @@ loop
     for x, y in «data»:⏎    «block x y in_a_loop» ¦ for g in «classifiers»:⏎    «block g in_a_loop»
     for (x, y), p in «data».items():⏎    «block x y p in_a_loop»
     for y in {«label x» for x in «points»}:⏎    «block y in_a_loop»
-    for A in «regions»:⏎    «block A in_a_loop»
+    for A in «regions»:⏎    «block A in_a_loop» ¦ for g, A in zip(hs, Rs):⏎    «block g A in_a_loop»
+    for x in (z for z in «points» if «truth z»):⏎    «block x in_a_loop»
+    for x, p in zip(X, («number z» for z in X)):⏎    «block x p in_a_loop»
+    for x, z in itertools.product(«points», «points»):⏎    «block x z in_a_loop»
     for x in «points»:⏎    «block x in_a_loop»⏎else:⏎    «action»
 
 result

@@ -8,9 +8,11 @@ import pytest
 
 import finite_robust as fr
 from finite_robust.checking.solver.back import cones
+from finite_robust.checking.solver.back.finite import Finite
 from finite_robust.checking.solver.front import objects
 from finite_robust.checking.solver.front.trace import Trace
 from finite_robust.checking.solver.logic import normal_form
+from finite_robust.checking.solver.logic.building import not_
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import TRUE
 from tests.solver.random_claims import (
@@ -111,13 +113,24 @@ def verdict(claim, **options):
     return found.outcome, found.points
 
 
+def agree(claim):
+    listed, listed_points = verdict(claim, engine="exhaustive")
+    solved, solved_points = verdict(claim, engine="solver")
+    if listed == "refuted":
+        return solved == "inconclusive" or (solved == "refuted" and solved_points <= listed_points)
+    if solved == "refuted":  # where the listing keeps to a grid, the solver may find more
+        return listed != "unrefuted" or "list[" in claim.source
+    return solved != "vacuous" or listed == "vacuous"
+
+
 @pytest.mark.parametrize("grammar", GRAMMARS)
 def test_the_solver_agrees_with_the_exhaustive_engine(grammar):
-    for claim in claims(grammar, 10, arguments=2):
-        listed, listed_points = verdict(claim, engine="exhaustive")
-        solved, solved_points = verdict(claim, engine="solver")
-        if listed == "refuted" and solved != "inconclusive":
-            assert (solved, solved_points <= listed_points) == ("refuted", True), claim.source
-        # Where the listing keeps to a grid, the solver may find more.
-        assert (listed, solved) != ("unrefuted", "refuted") or "list[" in claim.source
-        assert solved != "vacuous" or listed == "vacuous", claim.source
+    assert [claim.source for claim in claims(grammar, 15, arguments=2) if not agree(claim)] == []
+
+
+def test_that_catches_a_search_that_skips_instances(monkeypatch):
+    def no_members(finite):
+        return [not_(atom) for atom in finite._atoms if atom.tag.part in ("member", "edge")]
+
+    monkeypatch.setattr(Finite, "_sorted_points", no_members)
+    assert not all(map(agree, claims("algebra", 100, arguments=2)))
