@@ -55,6 +55,10 @@ class Fitting:
         return pick(self.choices, found) if found and self.choices.below(2) else None
 
     def classifier(self, labels: Labels) -> Classifier:
+        if H := self._perhaps(HypothesisClass):
+            member: Classifier = pick(self.choices, H)
+            if set(member.by_label) == set(labels) and not member.region(ABSTAIN):
+                return member
         if (U := self._perhaps(Perturbation)) is not None:
             return generators.somewhere_robust(self.choices, U, labels)
         return generators.classifier(self.choices, self.space, labels, self._perhaps(Classifier))
@@ -102,6 +106,9 @@ class Fitting:
         else:
             rows = textbook_shapes.closure(rng, matrix_of(other, labels).matrix[:MOST_MEMBERS] % 2)
         rows = distinct(rows)
+        if len(rows) and len(labels) == 2 and (c := self._perhaps(Classifier)) is not None:
+            # Flip the labels of some points, so that the class keeps its shape and holds c.
+            rows = rows ^ rows[rng.randrange(len(rows))] ^ c.region(labels[1]).to_array()
         if rng.random() < 0.5:
             rows = rows[rng.sample(range(len(rows)), len(rows))]
         H: HypothesisClass = Members(rows, labels).on(self.space)
