@@ -15,7 +15,6 @@ from finite_robust.exact import Mass, fraction
 from finite_robust.formatting.text import brief
 
 _PLAIN = frozenset({bool, int, str, type(None)})
-_NO_RECORD = type(None), None
 
 
 def identity(value: Any) -> Hashable:
@@ -24,8 +23,7 @@ def identity(value: Any) -> Hashable:
     if kind in _PLAIN:
         return kind, value
     if kind is tuple and len(value) == 2:  # as every step of a loop returns
-        state, record = value
-        return kind, (identity(state), _NO_RECORD if record is None else identity(record))
+        return kind, (identity(value[0]), identity(value[1]))
     if isinstance(value, (tuple, list)):
         return kind, tuple(map(identity, value))
     if kind is Mass or kind is Fraction:

@@ -95,7 +95,7 @@ def _distances(forest: Forest, tails: Array, heads: Array) -> Array:
     deficits = tree[negative & (parent == NONE)]
     backward = graph(tree[heads], tree[tails], count)
     distances = csgraph.dijkstra(backward, indices=deficits, unweighted=True, min_only=True)
-    return np.minimum(distances, NONE).astype(np.uint32)[tree]  # type: ignore[no-any-return]
+    return np.minimum(distances, NONE).astype(np.uint32)[tree]
 
 
 def _in_words(numbers: Array, words: int) -> Array:
