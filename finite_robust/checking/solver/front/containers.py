@@ -76,7 +76,7 @@ def same_key(x: Any, y: Any) -> Term:
             any(f.type is float for f in value.forms) if is_number else type(value) in (str, float)
         )
 
-    if is_concrete((x, y)):
+    if is_concrete((x, y)) and float not in map(type, flattened((x, y))):
         return b.truth(x in {y})
     if is_spelled(x) or is_spelled(y):
         raise Unsupported("it looks in a set or a dict by a float or by text", "use a list")

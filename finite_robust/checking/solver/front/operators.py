@@ -180,7 +180,7 @@ def _compare(sign: str, x: Any, y: Any) -> Any:
     if sign == "==":
         return truth_value(equal(x, y))
     if sign == "in":
-        is_plain = is_concrete((x, y)) and type(y) not in (list, tuple)
+        is_plain = is_concrete((x, y)) and type(y) not in (list, tuple, set, frozenset)
         return x in y if is_plain else truth_value(contains(y, x))
     if is_concrete((x, y)):
         return ORDERS[sign](x, y)
