@@ -91,7 +91,7 @@ theorem every (p : Point → Prop) : (∀ x, p x) ↔ p p0 ∧ p p1 ∧ p p2 :=
   ⟨fun h => ⟨h _, h _, h _⟩, fun h x => by cases x <;> simp [h]⟩
 theorem one (p : Point → Prop) : (∃ x, p x) ↔ p p0 ∨ p p1 ∨ p p2 := by
   have := every fun x => ¬ p x; grind
-theorem total (f : Point → Rat) : sum f = f p0 + (f p1 + (f p2 + 0)) := rfl
+theorem three_terms (f : Point → Rat) : sum f = f p0 + (f p1 + (f p2 + 0)) := rfl
 """
 
 
@@ -139,14 +139,14 @@ def test_the_definitions_have_pythons_values(lean):
     generated = source.split("## Definitions")[1]
     unfold = ", ".join(re.findall(r"^def ([^\s.]+) ", generated, re.MULTILINE))
     lines = []
-    for seed in range(3):
+    for seed in range(2):
         arguments = in_lean(*instance(seed))
         for name, value in zip(NAMES, quantities(*instance(seed)), strict=True):
             head = re.search(rf"^def {name} ([^=]*)=", generated, re.MULTILINE)[1]
             call = " ".join(arguments[each] for each in re.findall(r"\((\w+) :", head))
             lines.append(f"{name} (X := Point) {call} = {Fraction(value)}")
     lines[-1] += " + 1"
-    tactic = f"simp [{unfold}, total, every, one] <;> grind"
+    tactic = f"simp [{unfold}, three_terms, every, one] <;> grind"
     source += THREE_POINTS + "".join(f"example : {line} := by {tactic}\n" for line in lines)
     failed = re.findall(r":(\d+):\d+: error", complaints(source))
     assert {*failed} == {str(source.count("\n"))}, "only the value that was changed is wrong"

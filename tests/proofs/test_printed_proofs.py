@@ -28,7 +28,7 @@ def test_a_premise_that_is_not_needed_is_left_out_and_named():
 def test_a_step_of_logic_names_its_premises():
     text = words(lemmas.smaller)
     assert "Rob_{U⁻¹(U)}(h) ⊆ Rob_U(h)" in text
-    assert "the claim follows from (A1)." in text
+    assert "From (A1), the claim follows by the definitions and logic alone." in text
 
 
 def test_the_last_step_gives_the_multipliers():

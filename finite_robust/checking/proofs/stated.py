@@ -31,6 +31,7 @@ from finite_robust.checking.solver.logic.building import (
 from finite_robust.checking.solver.logic.normal_form import compared
 from finite_robust.checking.solver.logic.terms import (
     MINUS_ONE,
+    TRUE,
     Binder,
     Notation,
     Sort,
@@ -176,3 +177,7 @@ def loops(
         ]
         found.append(Loop(fitting[0], entry, step, result))
     return found
+
+
+def is_the_space(term: Term) -> bool:
+    return term.op == "lambda" and term.args[0] is TRUE

@@ -11,7 +11,14 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from finite_robust.checking.proofs.lean.syntax import TYPES, Names
-from finite_robust.checking.proofs.stated import bare, kept_whole, readable, reduced, stated
+from finite_robust.checking.proofs.stated import (
+    bare,
+    is_the_space,
+    kept_whole,
+    readable,
+    reduced,
+    stated,
+)
 from finite_robust.checking.proofs.verbatim import (
     Definition,
     Field,
@@ -212,7 +219,7 @@ class Restating:
         is_made = inner.tag in (("library", "labeled"), ("library", "given"))
         if is_made and self(argument) not in subterms([body]):
             yield from (part for each in inner.args[1:] for part in self._used(each, body))
-        elif not _is_the_space(argument):
+        elif not is_the_space(argument):
             yield argument
 
     def _total(self, stated: Term) -> Term | None:
@@ -275,10 +282,6 @@ def leaves(terms: Iterable[Term]) -> list[Term]:
         elif term.op == "choice" and term.tag.order != WITNESS:
             found[tie_break(term.tag)] = None
     return [*found]
-
-
-def _is_the_space(term: Term) -> bool:
-    return term.op == "lambda" and term.args[0] is TRUE
 
 
 def _camel(text: str) -> str:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby
 
+from finite_robust.checking.proofs.reading.binders import among
 from finite_robust.checking.proofs.reading.folding import Folding
+from finite_robust.checking.proofs.reading.ledger import Ledger
 from finite_robust.checking.proofs.reading.notation import Notation
-from finite_robust.checking.proofs.reading.steps import Writer
+from finite_robust.checking.proofs.reading.steps import argument
 from finite_robust.checking.proofs.reading.typesetting import (
     Block,
     Break,
@@ -86,7 +88,7 @@ class _Case:
         self._show = Notation(
             unknown for unknown in unknowns if unknown.name in names or " " in unknown.name
         )
-        self._writer, self._labels = Writer(self._show), map("A{}".format, count(1))
+        self._ledger, self._labels = Ledger(self._show), map("A{}".format, count(1))
         defined = [each for each in reasonings if each.kind == "defined"]
         self._needed = {p for each in (*parts, *defined) for p in reasonings[each].basis[0]}
         for loop in own_loops:
@@ -118,7 +120,7 @@ class _Case:
         )
 
     def _explained(self, blocks: Sequence[Block]) -> list[Block]:
-        return [*self._writer.definitions(), *blocks]
+        return [*self._ledger.definitions(), *blocks]
 
     def _objects(self) -> str:
         unknowns = [
@@ -164,7 +166,7 @@ class _Case:
     def _labeled(self, formula: Term, labels: Iterator[str], note: str = "") -> Iterator[Display]:
         for part in conjuncts(formula):
             label = next(labels)
-            self._writer.labels |= dict.fromkeys([normal(part), *conjuncts(normal(part))], label)
+            self._ledger.label(normal(part), label)
             yield Display(self._show(part), label, note)
             note = ""
 
@@ -179,14 +181,14 @@ class _Case:
             induction.rounds
             and f", with {math(show.argument(induction.rounds.name))} rounds before it"
         )
-        yield f"For each {math(show.among(induction.index, induction.guard))} in turn{counting or ''}, compute"
+        yield f"For each {math(among(show, induction.index, induction.guard))} in turn{counting or ''}, compute"
         values = (unnamed(v.next) if v.next in show.names else v.next for v in induction.variables)
         pairs = zip(induction.variables, values, strict=True)
         displays = [
             Display(f"{show.argument(v.before.name)}′ = {show(value)}") for v, value in pairs
         ]
         assumed = self._assumed("Assume that in each round", induction.premises)
-        yield from self._writer.definitions(Display(""))
+        yield from self._ledger.definitions(Display(""))
         yield from [*displays, "and go on with the primed values.", *assumed]
 
     # The proof
@@ -194,7 +196,7 @@ class _Case:
     def proof(self) -> Iterator[Block]:
         for number, loop in enumerate(self._loops):
             yield from self._induction(loop, "IJKLMN"[number % 6])
-        yield from self._writer.argument(self._reasonings[self._conclusion], "the claim")
+        yield from argument(self._ledger, self._reasonings[self._conclusion], "the claim")
         premises = [
             *self._conclusion.premises,
             *(p for each in self._loops for p in each.induction.premises),
@@ -206,29 +208,27 @@ class _Case:
         ]
         if unused:
             yield f"The claim also assumes {listed(dict.fromkeys(unused))}, which this proof does not need."
-            yield from self._writer.definitions()
+            yield from self._ledger.definitions()
 
     def _induction(self, loop: Loop, letter: str) -> Iterator[Block]:
         displays = [*self._labeled(loop.induction.invariant, (f"{letter}{i}" for i in count(1)))]
-        yield from self._writer.definitions()
+        yield from self._ledger.definitions()
         yield from [
             "We show by induction that this invariant holds before and after each round:",
             *displays,
         ]
         yield Break("At the start.")
-        yield from self._writer.argument(self._reasonings[loop.entry], "the invariant")
+        yield from argument(self._ledger, self._reasonings[loop.entry], "the invariant")
         yield Break("In a round.")
-        yield from self._writer.argument(
-            self._reasonings[loop.step], "the invariant for the primed values"
+        yield from argument(
+            self._ledger, self._reasonings[loop.step], "the invariant for the primed values"
         )
         yield Break("At the end.")
         ends = conjuncts(loop.result.formula)
         for part, display in zip(
             ends, displays if len(ends) == len(displays) else [], strict=False
         ):
-            self._writer.labels |= dict.fromkeys(
-                [normal(part), *conjuncts(normal(part))], display.label
-            )
+            self._ledger.label(normal(part), display.label)
 
 
 def _note(premise: Premise) -> str:
