@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, islice
+from typing import Any
 
 import z3
 from scipy.optimize import linprog
@@ -96,7 +97,7 @@ def _is_strict(product: Product, case: Case) -> bool:
 
 
 def _solve(candidates: Sequence[Product], case: Case) -> tuple[Product, ...] | None:
-    """Multipliers that add the candidates up to zero, of which the strict ones have a total of 1."""
+    """Multipliers that add the candidates up to zero. Those of the strict ones total 1."""
     columns = [value(product, case) for product in candidates]
     for product, column in zip(candidates, columns, strict=True):
         column[(ONE,)] = Fraction(_is_strict(product, case))
@@ -104,7 +105,8 @@ def _solve(candidates: Sequence[Product], case: Case) -> tuple[Product, ...] | N
     entries = [(float(v), index[m], j) for j, c in enumerate(columns) for m, v in c.items()]
     values, i, j = zip(*entries, strict=True)
     cost = [len(p.comparisons) ** 2 + 2 * (p.scale is not ONE) for p in candidates]
-    answer = linprog(cost, A_eq=coo_array((values, (i, j))), b_eq=[1] + [0] * (len(index) - 1))
+    sums: Any = coo_array((values, (i, j)))
+    answer = linprog(cost, A_eq=sums, b_eq=[1] + [0] * (len(index) - 1))
     if answer.x is None:
         return None
     support = [j for j, x in enumerate(answer.x) if x > 0]

@@ -84,11 +84,11 @@ class Proof:
         If some step cannot be written, it raises an error that names the step.
         """
         from finite_robust.checking.proofs.lean.arguments import NoExport
-        from finite_robust.checking.proofs.lean.theorems import LeanFile
+        from finite_robust.checking.proofs.lean.theorems import lean_file
         from finite_robust.checking.proofs.reading.lemma import in_words
 
         try:
-            return LeanFile(self.name, self.unknowns, self._reasonings, self.inductions).source()
+            return lean_file(self.name, self.unknowns, self._reasonings, self.inductions)
         except NoExport as failure:
             step, obligation = failure.args
             what = step if isinstance(step, str) else in_words(step, obligation, self.unknowns)

@@ -74,9 +74,8 @@ def reduced(term: Term) -> Term:
         args = [mapped(arg, change) for arg in t.args]
         if t.op == "apply" and args[0].op == "lambda":
             return reduced(instantiate(args[0].args[0], args[1]))
-        if t.op == "lambda" and args[0].op == "apply" and args[0].args[1] is bound(0, t.tag.sort):
-            if not args[0].args[0].uses(0):
-                return shift(args[0].args[0], -1)
+        if t.op == "lambda" and (function := applied_to_its_variable(args[0])) is not None:
+            return function
         if t.op == "ite" and t.sort in (Sort.SET, Sort.RELATION):
             condition, a, b = (shift(arg, 1) for arg in args)
             body = ite(condition, apply(a, bound(0)), apply(b, bound(0)))
@@ -90,6 +89,12 @@ def reduced(term: Term) -> Term:
         return rebuild(t, args)
 
     return mapped(term, change)
+
+
+def applied_to_its_variable(body: Term) -> Term | None:
+    """The f of x ↦ f(x)."""
+    is_applied = body.op == "apply" and body.args[1] is bound(0, body.args[1].sort)
+    return shift(body.args[0], -1) if is_applied and not body.args[0].uses(0) else None
 
 
 def kept_whole(meaning: Term, arguments: Sequence[Term]) -> Term:

@@ -144,10 +144,10 @@ def unfolded(term: Term) -> Term:
 
 
 def skeleton(term: Term, *, deep: bool = False) -> Term:
-    """In the solver's operations alone. Unless `deep`, binders stay as they are."""
+    """In the solver's operations alone. Unless `deep`, binders, inverses and powers stay."""
 
     def change(t: Term, _: int) -> Term | None:
-        if t.binds and not deep:
+        if (t.binds or t.op in ("inverse", "power")) and not deep:
             return t
         if t.op not in ("or", "implies", "exists", "lt", "sub", "div"):
             return None
@@ -163,7 +163,7 @@ def skeleton(term: Term, *, deep: bool = False) -> Term:
                 return negation(formula("le", *rest, a))
             case "sub":
                 return real("add", a, real("mul", MINUS_ONE, *rest))
-        return real("mul", a, real("inverse", *rest))
+        return real("mul", a, real("inverse", *(rest if deep else t.args[1:])))
 
     return mapped(term, change)
 

@@ -20,7 +20,7 @@ _HIGHEST_POWER, _MOST_DIVISORS = 3, 5
 
 
 def clearing(fact: Fact) -> Iterator[Law]:
-    """That the slack, times some divisors, is a polynomial of the fact, and keeps or turns its sign."""
+    """The slack, times some divisors, is a polynomial of the fact, with a known sign."""
     [comparison] = fact.about
     conditions = [
         c

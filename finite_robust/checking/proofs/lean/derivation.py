@@ -85,7 +85,8 @@ class Derivation(Syntax):
             *only_used(laws, body),
             "end",
             "\n  ".join(["class Unknowns where", *fields]),
-            f"section\nopen Unknowns\nattribute [local instance_reducible, local instance] {instances}\nvariable [Unknowns]",
+            "section\nopen Unknowns\nvariable [Unknowns]",
+            f"attribute [local instance_reducible, local instance] {instances}",
             f"{body}\nend",
         ])  # fmt: skip
 
@@ -153,7 +154,7 @@ class Derivation(Syntax):
         if standard not in self._lemmas:
             if (laws := needed_laws(goal, hints)) is None:
                 raise NoDerivation(goal)
-            self._lemmas[standard] = self.by_resolution(goal, laws).theorem
+            self._lemmas[standard] = str(self.by_resolution(goal, laws).theorem)
         return Use(self._lemmas[standard], tuple(own))
 
     def by_resolution(self, goal: Term, laws: Sequence[Law]) -> Use:
@@ -170,7 +171,7 @@ class Derivation(Syntax):
             grind = _GRIND if with_fractions else f"first | {_LINEAR} | {_GRIND}"
             tactics = [f"(try {_DISTRIBUTE}) <;> {grind}" if has_branches else grind]
             self._in_full = True  # grind unfolds no definition
-            self._lemmas[standard] = self.declare(goal, (), lambda: tactics).theorem
+            self._lemmas[standard] = str(self.declare(goal, (), lambda: tactics).theorem)
             self._in_full = False
         return Use(self._lemmas[standard], tuple(own))
 
@@ -244,8 +245,8 @@ class _Replay:
             return conflict.proof.format(*proofs)
         if conflict not in self._conflicts:
             if conflict.lemma is not None:
-                theorem, arguments = self._derivation.by_grind(conflict.lemma)
-                given = (dict(conflict.values).get(v, v) for v in arguments)
+                theorem = self._derivation.by_grind(conflict.lemma).theorem
+                given = (dict(conflict.values).get(v, v) for v in free_variables(conflict.lemma))
                 body = self._derivation.written(Use(theorem, tuple(given)))
             else:
                 head = "".join(f"fun {self._proof(each)} => " for each in conflict.literals)

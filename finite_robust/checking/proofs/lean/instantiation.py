@@ -31,11 +31,11 @@ class _Search:
     def __init__(self, goal: Term, hints: Iterable[Law]) -> None:
         self._ground = Ground("equality")
         self._laws: dict[Term, Law] = {}
-        self._seen: set[Term] = set()
         self._linked: set[Term] = set()
         self._expanded: set[Term] = set()
         self._instances: dict[tuple[Term, Term], tuple[Law, Term]] = {}
-        self._generation: dict[Term, int] = {}
+        self._seen: dict[Term, int] = {}
+        """Each term, with the number of instances that led to it."""
         self._elements: dict[Term, list[Term]] = {}
         self._formulas: list[Term] = []
         self._work = 0
@@ -71,25 +71,28 @@ class _Search:
     def _add(self, law: Law) -> None:
         if (formula := skeleton(law.formula)) not in self._laws:
             self._laws[formula] = law
-            self._assert(formula)
+            self._assert(formula, is_instance=law.proof.theorem == "instance_at")
 
-    def _assert(self, formula: Term) -> None:
+    def _assert(self, formula: Term, *, is_instance: bool = False) -> None:
+        sources = (t for t in subterms([formula]) if t.binds or t.op == "variable")
+        generation = max((self._seen.get(t, 0) for t in sources), default=0) + is_instance
+        self._seen |= {v: generation for v in formula.free if v not in self._seen}
         self._formulas.append(formula)
         self._ground.add(formula)
-        for term in outside_binders([formula]):
-            if term not in self._seen:
-                self._seen.add(term)
-                if is_weight(term):
-                    self._add(laws.nonnegative(term))
-                elif _is_opaque(term) and (law := laws.toward_normal_form(term)) is not None:
-                    self._linked.add(term)
+        new = [term for term in outside_binders([formula]) if term not in self._seen]
+        self._seen |= dict.fromkeys(new, generation)
+        for term in new:
+            if is_weight(term):
+                self._add(laws.nonnegative(term))
+            elif _is_opaque(term) and (law := laws.toward_normal_form(term)) is not None:
+                self._linked.add(term)
+                self._add(law)
+            elif term.op in ("inverse", "power"):
+                self._expanded.add(term)
+                for law in [*laws.properties(term), *self._steps_between_powers(term)]:
                     self._add(law)
-                elif term.op in ("inverse", "power"):
-                    self._expanded.add(term)
-                    for law in [*laws.properties(term), *self._steps_between_powers(term)]:
-                        self._add(law)
-                elif _multiplies_raw_numbers(term):
-                    self._add(laws.normal_factors(term))
+            elif _multiplies_raw_numbers(term):
+                self._add(laws.normal_factors(term))
 
     def _steps_between_powers(self, power: Term) -> Iterator[Law]:
         for other in self._powers if power.op == "power" else ():
@@ -102,10 +105,6 @@ class _Search:
             found = (t for t in subterms([term]) if t.sort in _ELEMENTS and not t.loose)
             self._elements[term] = [*dict.fromkeys(meaning(t) for t in found if t.op != "lambda")]
         return self._elements[term]
-
-    def _age(self, term: Term) -> int:
-        own = (t for t in self._elements_of(term) if t is not term)
-        return max((self._generation.get(t, t.binds + self._age(t)) for t in own), default=0)
 
     def _binders(self, case: dict[Term, bool]) -> list[Term]:
         return [t for t in outside_binders(case) if _is_opaque(t) and t not in self._linked]
@@ -128,24 +127,22 @@ class _Search:
                         yield law
                 if not known and forall not in self._expanded:
                     self._expanded.add(forall)
-                    yield from self._witnessed(forall)
-                    yield laws.instance(forall, next(reversed(self._generation)))
-
-    def _witnessed(self, forall: Term) -> Iterator[Law]:
-        element = variable(forall.tag.sort)
-        self._generation[element] = self._age(forall) + 1
-        yield laws.witness(forall, element)
+                    element = variable(forall.tag.sort)
+                    yield from (laws.witness(forall, element), laws.instance(forall, element))
 
     def _expansions(self, case: dict[Term, bool], _: object) -> Iterator[Law]:
         def rank(term: Term) -> int:
-            return self._age(term) + 2 * (term.op == "integral")
+            return self._seen.get(term, 0) + 2 * (term.op == "integral")
 
         waiting = [t for t in self._binders(case) if not case.get(t) and t not in self._expanded]
         first = min(map(rank, waiting), default=0)
         for term in waiting:
             if rank(term) == first:
                 self._expanded.add(term)
-                yield from self._witnessed(term) if term.op == "forall" else laws.properties(term)
+                if term.op == "forall":
+                    yield laws.witness(term, variable(term.tag.sort))
+                else:
+                    yield from laws.properties(term)
 
     def _congruences(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> Iterator[Law]:
         self._stated = self._stated or {*self._seen}
@@ -197,7 +194,7 @@ class _Completed(dict[Term, bool]):
     def _key(self, atom: Term) -> tuple[Any, ...]:
         return atom.tag, *map(self._model, atom.args)
 
-    def get(self, term: Term, default: Any = None) -> Any:  # type: ignore[override]
+    def get(self, term: Term, default: Any = None) -> Any:
         if term.op in ("atom", "apply"):
             return self._key(term) in self._true
         if term.op == "eq" and term.args[0].sort is not Sort.REAL:

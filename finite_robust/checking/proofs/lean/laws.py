@@ -39,6 +39,7 @@ from finite_robust.checking.solver.logic.terms import (
     Term,
     bound,
     make,
+    number,
 )
 
 _CONGRUENCES = {"not": "not_congr", "and": "and_congr", "iff": "iff_congr", "forall": "same_forall"}
@@ -103,7 +104,8 @@ def nonnegative(weight: Term) -> Law:
 
 def toward_normal_form(binder: Term) -> Law | None:
     """That the term equals one nearer to its normal form, unless it is in normal form."""
-    if (target := meaning(binder)) is binder:
+    target = meaning(binder) if binder.binds else real(binder.op, *map(meaning, binder.args))
+    if target is binder:
         return None
     if not binder.binds:
         same = Everywhere(None, conjunction(_equal(arg, meaning(arg)) for arg in binder.args))
@@ -146,7 +148,10 @@ def congruence(a: Term, b: Term, *, assumed: bool = True) -> Law:
     if a.op in ("maximum", "choice"):
         theorem, own = "same_extremum", (Extremum(a),)
     same = conjunction(_equal(*pair) for pair in pairs)
-    arguments = (*own, *(function(a, body) for pair in pairs for body in pair))
+    arguments: tuple[Term | Extremum, ...] = (
+        *own,
+        *(function(a, body) for pair in pairs for body in pair),
+    )
     if assumed:
         return Law(_equal(a, b), Use(theorem, (*arguments, _everywhere(a, same))))
     return Law(formula("implies", every(a, same), _equal(a, b)), Use(theorem, arguments))
@@ -188,7 +193,10 @@ def properties(binder: Term) -> list[Law]:
         signed = formula(
             "implies", formula("le", ZERO, a), conjunction([formula("le", ZERO, binder), small])
         )
-        return [Law(conjunction([first, signed]), Use("power_bounds", binder.args))]
+        found = [Law(conjunction([first, signed]), Use("power_bounds", binder.args))]
+        if (n := binder.args[1]).op == "constant" and n.tag >= 1:
+            found.append(next_power(real("power", a, number(n.tag - 1)), binder))
+        return found
     guard, key = binder.args
     if binder.op == "maximum":
         best = make("choice", binder.tag.sort, Binder(binder.tag.sort, WITNESS), binder.args)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from finite_robust.checking.proofs.lean.syntax import TYPES, Names
 from finite_robust.checking.proofs.stated import (
+    applied_to_its_variable,
     bare,
     is_the_space,
     kept_whole,
@@ -29,7 +30,7 @@ from finite_robust.checking.proofs.verbatim import (
 )
 from finite_robust.checking.solver.back.smt import WITNESS
 from finite_robust.checking.solver.logic.arguments import Unknown
-from finite_robust.checking.solver.logic.building import function, shift
+from finite_robust.checking.solver.logic.building import function
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import (
     FALSE,
@@ -92,7 +93,8 @@ class Restating:
             return self._atom(term)
         if term.binds:
             bodies = inside(term, self)
-            return _shortened(make(term.op, term.sort, term.tag, bodies))
+            short = applied_to_its_variable(bodies[0]) if term.op == "lambda" else None
+            return make(term.op, term.sort, term.tag, bodies) if short is None else short
         args = [*map(self, term.args)]
         if term.op == "bundle":
             return self._bundle(term, args)
@@ -275,7 +277,7 @@ def tie_break(binder: Binder) -> Term:
 
 def leaves(terms: Iterable[Term]) -> list[Term]:
     """All that the terms speak of."""
-    found = {}
+    found: dict[Term, None] = {}
     for term in subterms(terms):
         if term.op in ("given", "variable"):
             found[term] = None
@@ -286,12 +288,3 @@ def leaves(terms: Iterable[Term]) -> list[Term]:
 
 def _camel(text: str) -> str:
     return re.sub("_(.)", lambda match: match[1].upper(), text)
-
-
-def _shortened(binder: Term) -> Term:
-    """x ↦ f(x) is f."""
-    body = binder.args[0]
-    if binder.op == "lambda" and body.op == "apply" and body.args[1].op == "bound":
-        if body.args[1].tag == 0 and not body.args[0].uses(0):
-            return shift(body.args[0], -1)
-    return binder

@@ -69,13 +69,15 @@ def _declared(structure: Structure) -> Iterator[str]:
     name, parts = structure.name, structure.fields[structure.has_total :]
     if structure.sort is Sort.MEASURE:
         total = "\n  total : Rat" * structure.has_total
-        yield f"/-- Weights at each point, for each label. -/\nstructure {name} (X : Type) where{total}\n  ({' '.join(parts)} : X → Rat)"
+        head = f"/-- Weights at each point. -/\nstructure {name} (X : Type) where"
+        yield f"{head}{total}\n  ({' '.join(parts)} : X → Rat)"
         signs = " ∧ ".join(f"0 ≤ P.{part} x" for part in parts)
         if not structure.has_total:
             yield f"def {name}.Nonnegative (P : {name} X) : Prop :=\n  ∀ x, {signs}"
         return
     fields = f"\n  ({' '.join(parts)} : Region X)" * bool(parts)
-    yield f"/-- The points that get each label. It abstains elsewhere. -/\n@[ext] structure {name} (X : Type) where{fields}"
+    comment = "/-- The points that get each label. It abstains elsewhere. -/"
+    yield f"{comment}\n@[ext] structure {name} (X : Type) where{fields}"
     apart = " ∧ ".join(f"¬ (h.{a} x ∧ h.{b} x)" for a, b in combinations(parts, 2)) or "True"
     some = " ∨ ".join(f"h.{part} x" for part in parts) or "False"
     yield f"def {name}.Partial (h : {name} X) : Prop :=\n  ∀ x : X, {apart}"

@@ -24,10 +24,10 @@ TYPES = {
 _LETTERS = {Sort.POINT: "xzwuv", Sort.INDEX: "ijk", Sort.SET: "ABC"}
 _KEYWORDS = """
     abbrev at axiom by calc class def deriving do else end example exists export extends forall from
-    fun have if import in include inductive infix instance let local macro match mut mutual namespace
-    nofun nomatch noncomputable notation obtain omit opaque open partial postfix prefix private
-    protected public meta return scoped section show sorry structure suffices syntax then theorem
-    universe unsafe using variable where with Prop Sort Type Rat Nat True False X Index _
+    fun have if import in include inductive infix instance let local macro match mut mutual
+    namespace nofun nomatch noncomputable notation obtain omit opaque open partial postfix prefix
+    private protected public meta return scoped section show sorry structure suffices syntax then
+    theorem universe unsafe using variable where with Prop Sort Type Rat Nat True False X Index _
 """
 _TIGHT, _APPLIED = 1024, 1000
 # The sign, its own level, and the levels of its first and its later operands.

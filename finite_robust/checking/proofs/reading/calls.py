@@ -111,7 +111,7 @@ def _is_the_only(show: Notation, U: Term) -> bool:
 
 
 def _helper(show: Notation, call: Term) -> Written:
-    """A user's function is defined once, for any arguments. Where it cannot be, it is written out."""
+    """A user's function is defined once for any arguments, or else written out."""
     value, *shown = call.args
     shown = [reduced(each) for each in shown if not is_the_space(each)]
     parameters = {t: make("variable", t.sort, ("parameter", i)) for i, t in enumerate(shown)}

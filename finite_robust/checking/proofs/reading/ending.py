@@ -72,7 +72,7 @@ class Ending:
             return f"This gives {goal}." if is_alone else f"Then {math(total)} gives {goal}."
         if len(lines) == 1:
             return f"If {goal} failed, {math(total)} would give {math('0 > 0')}."
-        sentences = []
+        sentences: list[str] = []
         for case, total, gives in lines:
             result = math(gives or "0 > 0") + ", which is absurd" * (gives is None)
             opening = f"If {math(case)}, then" if case else "Also," if sentences else "Then"
@@ -90,7 +90,7 @@ class Ending:
         (case, products), ledger = contradiction, self._ledger
         goals = self.of_the_goal.union(*map(parts, self.of_the_goal))
         goals = {t for t in goals if t in case and _literal(t, case) not in ledger.labels}
-        ends = [p for p in products if p.scale is ONE and p.comparisons in zip(goals)]
+        ends = [p for p in products if p.scale is ONE and p.comparisons in {(t,) for t in goals}]
         end = ends[0] if len(ends) == 1 else None
         unit = abs((end or products[0]).multiplier)
         summands = (self._summand(each, unit, case) for each in products if each is not end)
@@ -102,7 +102,7 @@ class Ending:
         return _Line(where, total, gives)
 
     def _summand(self, product: Product, unit: Fraction, case: Case) -> str:
-        """A factor that compares parameters alone, such as β ≤ 1, is written as the number 1 − β."""
+        """A factor about parameters alone, such as β ≤ 1, is written as the number 1 − β."""
         rows = sorted(product.comparisons, key=lambda row: not _is_of_parameters(row))
         numbers = [row for row in rows[:-1] if _is_of_parameters(row)]
         factors = [product.scale, *(expression(slack(row, case)) for row in numbers)]

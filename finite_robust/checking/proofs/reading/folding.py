@@ -13,6 +13,7 @@ from finite_robust.checking.solver.logic.terms import (
     FALSE,
     MINUS_ONE,
     ONE,
+    TRUE,
     ZERO,
     Notation,
     Sort,
@@ -25,6 +26,7 @@ from finite_robust.checking.solver.logic.terms import (
     variable,
 )
 
+_EVERYTHING = b.function(lambda _: TRUE)
 _MOST_TERMS = 6000
 _ELEMENTS = Sort.POINT, Sort.INDEX, Sort.SET
 
@@ -105,7 +107,9 @@ class Folding:
             errors = []
             for y, part in zip(bare(c).tag, bare(c).args, strict=True):
                 right = b.apply(own[y], z if U else x) if y in own else FALSE
-                right = b.forall([z], b.implies(b.apply(b.apply(*U, x), z), right)) if U else right
+                right = (
+                    b.forall([z], b.implies(b.apply(b.apply(U[0], x), z), right)) if U else right
+                )
                 errors.append(b.and_(b.apply(part, x), b.not_(right)))
             event = named(
                 Notation("library", "attacked" if U else "differs"), b.or_(*errors), h, c, x, *U
@@ -144,9 +148,12 @@ class Folding:
             return conjunction(self._covered(term.args))
         if term.op in ("le", "eq") and term.args[0].sort is Sort.REAL:
             return self._balanced(term)
-        if term.sort is Sort.REAL and term.op in ("add", "mul", "integral", "maximum"):
-            if (total := self._gathered(term.args if term.op == "add" else [term])) is not None:
-                return total
+        is_number = term.op in ("add", "mul", "integral", "maximum")
+        if (
+            is_number
+            and (total := self._gathered(term.args if term.op == "add" else [term])) is not None
+        ):
+            return total
         return self.inside(term)
 
     def inside(self, term: Term) -> Term:
@@ -160,35 +167,17 @@ class Folding:
         return make(term.op, term.sort, term.tag, [closed(body, v) for body in bodies])
 
     def _integral(self, term: Term, x: Term, weight: Term, body: Term) -> Term:
-        condition, value = (
-            body.args[:2] if body.op == "ite" and body.args[2] is ZERO else (None, body)
-        )
-        if (
-            is_weight(weight)
-            and weight.tag.label is None
-            and value is ONE
-            and len(weight.args) == 1
-        ):
-            regions = (
-                [_region_of(each, x) for each in b.conjuncts(condition)]
-                if condition is not None
-                else [b.function(lambda _: b.truth(True))]
-            )
-            if None not in regions:
-                whole, *rest = regions
-                for each in rest:
-                    whole = named(Notation("library", "&"), whole, whole, each)  # type: ignore[arg-type]
-                return named(
-                    Notation("library", "mass"),
-                    term,
-                    named(Notation("argument", weight.tag.name), ONE),
-                    whole,
-                )  # type: ignore[arg-type]
-        summand = (
-            b.mul(value, weight)
-            if condition is None
-            else b.ite(condition, b.mul(value, weight), ZERO)
-        )
+        is_guarded = body.op == "ite" and body.args[2] is ZERO
+        condition, value = body.args[:2] if is_guarded else (TRUE, body)
+        regions = [_region_of(each, x) for each in b.conjuncts(condition)] or [_EVERYTHING]
+        is_plain = is_weight(weight) and weight.tag.label is None and len(weight.args) == 1
+        if is_plain and value is ONE and None not in regions:
+            whole, *rest = (each for each in regions if each is not None)
+            for each in rest:
+                whole = named(Notation("library", "&"), whole, whole, each)
+            measure = named(Notation("argument", weight.tag.name), ONE)
+            return named(Notation("library", "mass"), term, measure, whole)
+        summand = b.ite(condition, b.mul(value, weight), ZERO)
         return make("sum", Sort.REAL, term.tag, [closed(summand, x)])
 
     def _covered(self, conjuncts: Sequence[Term]) -> list[Term]:
@@ -260,7 +249,7 @@ def _region_of(condition: Term, x: Term) -> Term | None:
     if condition.op == "not" and (inner := _region_of(condition.args[0], x)) is not None:
         return named(Notation("library", "~"), inner, inner)
     if condition.op == "atom" and condition.tag.part == "member" and condition.args == (x,):
-        return named(Notation("argument", condition.tag.name), b.function(lambda _: b.truth(True)))
+        return named(Notation("argument", condition.tag.name), _EVERYTHING)
     is_member = (
         condition.op == "apply" and condition.args[1] is x and x not in condition.args[0].free
     )
@@ -273,7 +262,7 @@ def _factors(term: Term) -> list[Term]:
 
 def _coefficient(term: Term) -> Fraction:
     first = term.args[0] if term.op == "mul" else term
-    return first.tag if first.op == "constant" else Fraction(1)  # type: ignore[no-any-return]
+    return first.tag if first.op == "constant" else Fraction(1)
 
 
 def _quotient(a: Term, divisor: Term) -> Term | None:

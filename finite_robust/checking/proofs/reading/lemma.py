@@ -128,7 +128,7 @@ class _Case:
             for u in self._show.unknowns.values()
             if " " not in u.name and u.of.__name__ != "Space"
         ]
-        phrases = []
+        phrases: list[str] = []
         for (kind, many), some in groupby(unknowns, key=lambda u: (u.of.__name__, u.many)):
             names = [math(self._show.argument(unknown.name)) for unknown in some]
             one, several = _KINDS.get(kind, (f"a {kind.lower()}", f"{kind.lower()}s"))
@@ -181,7 +181,8 @@ class _Case:
             induction.rounds
             and f", with {math(show.argument(induction.rounds.name))} rounds before it"
         )
-        yield f"For each {math(among(show, induction.index, induction.guard))} in turn{counting or ''}, compute"
+        members = math(among(show, induction.index, induction.guard))
+        yield f"For each {members} in turn{counting or ''}, compute"
         values = (unnamed(v.next) if v.next in show.names else v.next for v in induction.variables)
         pairs = zip(induction.variables, values, strict=True)
         displays = [
@@ -207,16 +208,15 @@ class _Case:
             if p.kind == "assumed" and p not in self._needed
         ]
         if unused:
-            yield f"The claim also assumes {listed(dict.fromkeys(unused))}, which this proof does not need."
+            names = listed(dict.fromkeys(unused))
+            yield f"The claim also assumes {names}, which this proof does not need."
             yield from self._ledger.definitions()
 
     def _induction(self, loop: Loop, letter: str) -> Iterator[Block]:
         displays = [*self._labeled(loop.induction.invariant, (f"{letter}{i}" for i in count(1)))]
         yield from self._ledger.definitions()
-        yield from [
-            "We show by induction that this invariant holds before and after each round:",
-            *displays,
-        ]
+        yield "We show by induction that this invariant holds before and after each round:"
+        yield from displays
         yield Break("At the start.")
         yield from argument(self._ledger, self._reasonings[loop.entry], "the invariant")
         yield Break("In a round.")

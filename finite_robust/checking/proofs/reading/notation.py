@@ -108,8 +108,9 @@ class Notation(Naming):
             if self.twin is not None and len(labels) == 2 and y != self.twin[0] in labels:
                 y, holds = self.twin[0], not holds
             return f"{left} {'=' if holds else '≠'} {'⊥' if y is None else self.label(y)}", RELATION
-        if term.op == "iff" and all(answers := [*map(self._answer, term.args)]):
-            (left, y, labels), (right, other, same) = sorted(answers, key=str)  # type: ignore[misc]
+        answers = [*filter(None, map(self.answer, term.args))] if term.op == "iff" else []
+        if answers[1:]:
+            (left, y, labels), (right, other, same) = sorted(answers, key=str)
             if y == other and len(labels) == 2 and {*labels} == {*same}:
                 return f"{left} {'=' if holds else '≠'} {right}", RELATION
         if term.op == "eq":
@@ -297,4 +298,4 @@ def _total_labels(h: Term) -> Sequence[Hashable]:
         return ()
     x = variable(Sort.POINT)
     somewhere = b.or_(*(normal(b.apply(part, x)) for part in bundle.args))
-    return bundle.tag if somewhere is TRUE else ()  # type: ignore[no-any-return]
+    return bundle.tag if somewhere is TRUE else ()

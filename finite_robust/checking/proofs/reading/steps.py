@@ -113,7 +113,8 @@ class _Writer:
             return
         self._ending.has_denominators = True
         source = ledger.cited([comparison])
-        yield f"Where its denominators are positive, {source or math(ledger.formula(comparison))} means"
+        subject = source or math(ledger.formula(comparison))
+        yield f"Where its denominators are positive, {subject} means"
         if source or comparison not in self._ending.of_the_goal:
             yield ledger.numbered(result)
         else:
@@ -130,7 +131,7 @@ class _Writer:
         if is_sign and not (fact.about or step.is_equation):
             yield from ("No mass or count is negative, so", self._numbered(summed))
             return
-        lines = {}
+        lines: dict[tuple[str, str], None] = {}
         for each in step.lemmas:
             with ledger.show.for_any_label(label_of(each)):
                 lines[self._at_a_point(each, relation)] = None

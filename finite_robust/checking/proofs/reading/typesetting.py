@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from html import escape
 from textwrap import fill
 from typing import NamedTuple
@@ -95,10 +96,8 @@ def name(text: str) -> str:
     stem, index = re.fullmatch(r"(.+?)(?:_?(\d+)|)", plain(text) or "?").groups()  # type: ignore[union-attr]
     spelled = {"eps": "epsilon", "lambda_": "lamda", "lam": "lamda"}.get(stem, stem)
     if re.fullmatch("[a-z]{2,}", spelled):
-        try:
+        with suppress(KeyError):
             stem = unicodedata.lookup(f"GREEK SMALL LETTER {spelled}")
-        except KeyError:
-            pass
     return (f"{_NAME}{stem}{_END}" if stem[1:] else stem) + (low(index) if index else "")
 
 
