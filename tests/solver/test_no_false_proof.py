@@ -5,6 +5,7 @@ import functools
 import heapq
 import operator
 import pickle
+import sys
 from fractions import Fraction
 from inspect import signature
 
@@ -13,7 +14,7 @@ import pytest
 
 import finite_robust as fr
 from finite_robust.exact import Mass
-from tests.solver import python_rules
+from tests.solver import false_loops, false_objects, false_values
 from tests.solver.verdicts import KEEP_SOURCE, failure, is_proved_alone, redefined
 
 kind_of = type
@@ -125,9 +126,9 @@ def test_code_cannot_tell_an_unknown_from_a_concrete_object(tell):
 
 
 @pytest.mark.parametrize("keep_source", KEEP_SOURCE)
-@pytest.mark.parametrize("name", [f.__name__ for f in python_rules.FALSE])
-def test_pythons_own_rules_are_kept(name, keep_source):
-    f = redefined(python_rules, keep_source)[name]
+@pytest.mark.parametrize("f", false_loops.FALSE + false_objects.FALSE + false_values.FALSE)
+def test_pythons_own_rules_are_kept(f, keep_source):
+    f = redefined(sys.modules[f.__module__], keep_source)[f.__name__]
     assert failure(f, 1500)
     assert not is_proved_alone(f, 0.2)
 

@@ -1,9 +1,4 @@
-"""Claims that are false, or raise, because of one of Python's rules that a formula could miss."""
-
-import functools
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import NamedTuple
+"""Claims that fail by the order of a loop, by when a generator runs, or in an induction."""
 
 import finite_robust as fr
 from finite_robust import (
@@ -96,6 +91,22 @@ def an_invariant_is_no_premise(Rs: list[Region], A: Region):
     for _ in Rs:
         fr.invariant(bool(A))
     return bool(A)
+
+
+@false
+def labels_from_different_rounds(Rs: list[Region]):
+    X = Rs[0].space
+    f, seen = (Classifier(X, lambda x: 1), False)
+    for R in Rs:
+        fr.invariant(not seen)
+        marks = [1]
+        if R:
+            marks.append(1)
+        if len(marks) == 2:
+            seen = seen or bool(f.region(-1))
+        else:
+            f = Classifier(X, lambda x: -1)
+    return not seen
 
 
 # The order of a loop
@@ -259,179 +270,65 @@ def an_iterator_after_any(A: Region):
     return any(True for _ in points) == any(True for _ in points)
 
 
-# Aliasing and state
+@false
+def a_zip_that_sees_the_loop(A: Region):
+    total = 1
+    for _, step in zip(A, (total for _ in A), strict=True):
+        total += step
+    return total == 1 + len(A)
 
 
 @false
-def one_row_of_many(A: Region):
-    fr.assume(A)
-    rows = [[0] for _ in A]
-    rows[0].append(1)
-    return all(len(row) == 2 for row in rows)
+def a_zip_that_is_read_later(A: Region):
+    bound = 1
+    pairs = zip(A, (bound for _ in A), strict=True)
+    bound = 2
+    return all((value == 1 for _, value in pairs))
 
 
 @false
-def a_row_that_is_shared(A: Region, D: Distribution):
-    row = [D.mass(A)]
-    rows = [row for _ in A]
-    row.append(1)
-    return all(len(each) == 1 for each in rows)
+def lists_that_do_not_line_up(As: list[Region], Bs: list[Region]):
+    return sum(1 for _ in zip(As, Bs, strict=False)) == len(As)
 
 
 @false
-def a_list_under_two_names(A: Region):
-    one = [1]
-    other = one if A else [1]
-    other += [2]
-    return len(one) == 1
-
-
-def on_nonempty(f):
-    @functools.wraps(f)
-    def wrapper(*arguments, **named):
-        return all(arguments) and f(*arguments, **named)
-
-    return wrapper
+def a_try_around_a_premise(A: Region):
+    try:
+        fr.assume(A)
+    except fr.UnmetPremiseError:
+        return False
+    return bool(A)
 
 
 @false
-@on_nonempty
-def a_decorator_that_checks_its_arguments(A: Region, B: Region):
-    return A & B <= A
+def a_generator_with_a_premise_after_any(A: Region, B: Region):
 
-
-# Code that must be read, and not run
-
-
-def is_a_number(x):
-    return 1 if isinstance(x, int) else -1
-
-
-@false
-def a_function_passed_by_name(A: Region):
-    return Classifier(A.space, labels=is_a_number).region(1) <= A
-
-
-def itself_if_a_number(x):
-    return [x] if isinstance(x, int) else []
-
-
-@false
-def targets_passed_by_name(A: Region):
-    return not Perturbation(targets=itself_if_a_number, space=A.space).image(A)
-
-
-@dataclass(frozen=True)
-class Prying:
-    value: object
-
-    def __eq__(self, other):
-        return isinstance(self.value, Fraction)
-
-
-@false
-def a_record_with_its_own_equality(D: Distribution, A: Region):
-    return not A or [Prying(D.mass(A))].count(Prying(0)) == 0
-
-
-class Row(NamedTuple):
-    value: object
-
-    def __getitem__(self, place):
-        return isinstance(self.value, Fraction)
-
-
-@false
-def a_row_with_its_own_items(D: Distribution, A: Region):
-    return not A or not Row(D.mass(A))[0]
-
-
-# Hashes, labels and numbers
-
-
-@false
-def a_set_finds_no_float(t: Fraction):
-    return t != Fraction(1, 10) or t in {0.1, 0.2}
-
-
-@false
-def a_set_finds_no_sign(h: Classifier, A: Region):
-    return all(h(x) in {"+", "-"} for x in A)
-
-
-@false
-def a_dict_finds_no_sign(P: LabeledDistribution):
-    masses = dict(P.items())
-    return all(masses.get((x, "+"), 0) == P(x, 1) for x in P.space)
-
-
-@false
-def a_power_of_a_label_is_a_number(h: Classifier):
-    return all(h(x) ** 1 == "+" for x in h.region(1))
-
-
-@false
-def labels_of_its_own(h: Classifier):
-    Classifier(h.space, lambda x: 2)
-    return all(h(x) == "+" for x in h.region(1))
-
-
-@false
-def the_largest_truth_value(A: Region):
-    return not A or not isinstance(max(x in A for x in A), bool)
-
-
-@false
-def samples_of_two_sizes(S: Sample, T: Sample):
-    return [S].count(T) == 1 or any(S(x, y) != T(x, y) for x in S.space for y in (-1, 1))
-
-
-@false
-def a_negative_power(t: Fraction, A: Region, B: Region):
-    return t ** (len(A) - len(B)) * 0 == 0
-
-
-@false
-def thirds_are_rounded(A: Region):
-    return len(A) / 3 == Fraction(len(A), 3)
-
-
-@false
-def uniform_on_a_list(A: Region, a: Point):
-    return fr.uniform(A.space, [a, *A])(a) == Fraction(1, len(A | {a})) and bool(A)
-
-
-# What Python refuses
-
-
-@false
-def a_view_has_no_items(D: Distribution, A: Region):
-    return not A or {x: D(x) for x in A}.values()[0] >= 0
-
-
-@false
-def a_set_is_not_joined_with_a_list(A: Region):
-    if not A:
+    def holds(R):
+        fr.assume(R)
         return True
-    points = set()
-    points |= list(A)
-    return points == A
+
+    next(zip([1], map(holds, [A, B]), strict=False))
+    return bool(B)
 
 
 @false
-def a_set_that_became_a_region(A: Region, a: Point):
-    points = set()
-    if A:
-        points |= A
-    points.add(a)
-    return a in points
+def a_premise_in_a_zip(A: Region, B: Region):
+
+    def holds(R):
+        fr.assume(R)
+        return True
+
+    zip(A, map(holds, [B]), strict=False)
+    return bool(B)
 
 
 @false
-def erm_takes_no_perturbation(H: HypothesisClass, U: Perturbation, S: Sample):
-    return not H or fr.erm(H, U)(S) in H
+def a_premise_in_one_of_two_generators(A: Region, B: Region):
 
+    def holds(R):
+        fr.assume(R)
+        return True
 
-@false
-def robust_erm_needs_one(H: HypothesisClass, S: Sample):
-    return not H or fr.robust_erm(H)(S) in H
+    for _ in map(holds, [A, B]) if A else [1]:
+        break
+    return not A or bool(B)
