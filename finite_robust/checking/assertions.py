@@ -134,7 +134,7 @@ def _spelled(side: Exact | int) -> str:
         decimal = repr(float(side))
         if Fraction(decimal) == side:
             return decimal
-    return str(Mass(side) if type(side) in (int, Fraction) else side)
+    return str(Mass(side) if isinstance(side, int | Fraction) else side)
 
 
 def at_most(lhs: Number, rhs: Number) -> AtMost:

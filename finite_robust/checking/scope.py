@@ -160,4 +160,4 @@ def _ranges(search: Engines) -> Iterator[str]:
 
 def _number(value: object) -> str:
     """Python refuses to write a number with thousands of digits."""
-    return str(Mass(value) if type(value) in (int, Fraction) else value)
+    return str(Mass(value) if type(value) is int or type(value) is Fraction else value)

@@ -144,7 +144,7 @@ class Schedule(Engines):
             lambda: self.draw(inf, self._examples),
         ):
             if not self._is_over:
-                step()  # type: ignore[no-untyped-call]
+                step()
 
     def _by_turns(self) -> None:
         """However long the attempt at a proof took, the default search gets half of its time."""
@@ -227,7 +227,7 @@ class Schedule(Engines):
                 lambda: self._list_smaller(end),
             ):
                 if self.ruled_out < self.most_points == most:
-                    step()  # type: ignore[no-untyped-call]
+                    step()
 
     def _list_smaller(self, deadline: float) -> None:
         """Only where that can show that the counterexample is a smallest one."""

@@ -28,8 +28,8 @@ _SLICE = 2 * 10**6
 
 
 def _is_unknown(domain: Domain) -> bool:
-    single = isinstance(domain, Free) and domain.sequence is None
-    return single and domain.of in (HypothesisClass, Perturbation)  # type: ignore[union-attr]
+    kinds = HypothesisClass, Perturbation
+    return isinstance(domain, Free) and domain.sequence is None and domain.of in kinds
 
 
 def applies(domains: Mapping[str, Domain]) -> bool:
@@ -107,7 +107,8 @@ class AllClasses:
 
     def _suppose(self, values: Values) -> Iterator[list[Observation] | None]:
         """For each series of answers that the claim might get: the facts, if it then holds."""
-        size, waiting = self._tally.points_of(values), [{}]
+        size = self._tally.points_of(values)
+        waiting: list[dict[Any, int]] = [{}]
         while waiting:
             notes = Notes(supposed=waiting.pop())
             try:

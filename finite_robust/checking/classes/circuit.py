@@ -125,7 +125,7 @@ class Circuit(Gates):
     def _not_before(self, members: dict[Row, str], images: list[Row]) -> str:
         rest = "true"
         for row, image in reversed([*zip(members, images, strict=True)]):
-            if row < image:  # type: ignore[operator]
+            if row < image:
                 ours, lacks = members[row], self.no(members[image])
                 rest = self.every(
                     [self.some([ours, lacks]), self.some([self.every([ours, lacks]), rest])]
@@ -140,7 +140,7 @@ class Circuit(Gates):
         reaches = partial(self._reaches, question, origin, tuple(others))
         return self.every([reaches(answer), self.no(reaches(answer + 1))])
 
-    def _holds(self, question: str, origin: Origin, *others: Any) -> str:
+    def _holds(self, question: str, origin: Any, *others: Any) -> str:
         if question == "contains":
             return self.members(origin).get(_row(others[0][1]), "false")
         edges = self.edges(origin)

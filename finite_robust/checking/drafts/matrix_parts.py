@@ -194,7 +194,7 @@ class Members(Answers):
     def _build(self, space: Space) -> HypothesisClass:
         first, *others = self.names
         stored = {y: bit_matrix.from_mask(self.matrix == code) for code, y in enumerate(others, 1)}
-        return from_table(space, AnswerTable(*self.matrix.shape, dict(stored), first))
+        return from_table(space, AnswerTable(len(self.matrix), space.size, dict(stored), first))
 
     def edited(self, rng: Random, point: int | None = None) -> Self:
         matrix, count, move = self.matrix, len(self.names), rng.randrange(8)

@@ -67,7 +67,8 @@ class Surroundings:
         self._here = self._read()
 
     def _read(self) -> dict[str, object]:
-        words, found = self._words, {}
+        words = self._words
+        found: dict[str, object] = {}
         if words & {"environ", "getenv"}:
             found |= {
                 f"the variable {word}": os.environ.get(word)

@@ -87,7 +87,8 @@ class Aim:
         return put(part.having(matrix))
 
     def _unknowns(self) -> list[Variable]:
-        used, unused = [], []
+        used: list[Variable] = []
+        unused: list[Variable] = []
         for leaf, (part, _) in enumerate(self._leaves):
             if isinstance(part, Real):
                 used.append(Variable(leaf, None))
@@ -117,7 +118,7 @@ class Aim:
         self, unknowns: list[Variable], slopes: Array, kept: list[int], target: int
     ) -> Array:
         """The last variable is the margin by which the target turns. It may fall short of 0."""
-        from scipy.optimize import milp
+        from scipy.optimize import Bounds, milp
 
         rng = self._rng
         margin, reach = rng.choice([1 / 60, 1 / 600, 1 / 6000]), rng.choice([1, 1, 1, 0.2, 0.03])
@@ -133,7 +134,7 @@ class Aim:
         found = milp(
             [*(0 for _ in unknowns), -1],
             constraints=(matrix, lows, highs),
-            bounds=([*floors, -np.inf], [*reaches, enough]),
+            bounds=Bounds([*floors, -np.inf], [*reaches, enough]),
         )
         if found.x is None:
             raise Impossible("has no room to move")

@@ -25,6 +25,8 @@ from finite_robust.core.space import Space
 from finite_robust.exact import Mass
 from finite_robust.robustness.regions import robust_region
 
+_SCALES = [*map(Fraction, ["1", "1", "1", "1", "1/2", "1/10", "4", "-1", "30", "-30"])]
+
 
 class Fitting:
     """Draws objects on one space. Half of the time, each is made to suit the earlier ones."""
@@ -70,7 +72,7 @@ class Fitting:
     def real(self, labels: Labels) -> Fraction:
         """Mostly between 0 and 1, with a small denominator."""
         denominator = 1 + self.choices.below(pick(self.choices, [4, 12, 12, 100]))
-        scale = pick(self.choices, [1, 1, 1, 1, Mass(1, 2), Mass(1, 10), 4, -1, 30, -30])
+        scale = pick(self.choices, _SCALES)
         return Mass(self.choices.below(denominator + 1), denominator) * scale
 
     def perturbation(self, labels: Labels) -> Perturbation:
@@ -78,17 +80,18 @@ class Fitting:
             U: Perturbation = Edges(textbook_shapes.graph(rng, self.space.size)).on(self.space)
         else:
             U = generators.perturbation(self.choices, self.space)
-        if (
-            V := self._perhaps(Perturbation)
-        ) is None or self.space.size > textbook_shapes.FAMILY_POINTS:
+        V: Perturbation | None = self._perhaps(Perturbation)
+        if V is None or self.space.size > textbook_shapes.FAMILY_POINTS:
             return U
         return pick(self.choices, [U | V, U | V, U & V, V.inverse(), V @ V])
 
     def region(self, labels: Labels) -> Region:
         R = generators.region(self.choices, self.space)
-        if (other := self._perhaps(Region)) is not None:
+        other: Region | None = self._perhaps(Region)
+        if other is not None:
             return pick(self.choices, [R | other, R & other, R - other])
-        if (U := self._perhaps(Perturbation)) is not None:
+        U: Perturbation | None = self._perhaps(Perturbation)
+        if U is not None:
             return pick(self.choices, [U.image, U.box, U.diamond])(R)
         return R
 

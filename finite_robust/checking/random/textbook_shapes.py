@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from random import Random
 
@@ -50,7 +51,7 @@ def graph(rng: Random, size: int) -> Array:
 def _shape(rng: Random, size: int) -> Array:
     z = np.arange(size)
     x, radius, cut = z[:, None], rng.choice([1, 1, 1, 2, 3]), rng.randint(1, size)
-    shapes = [
+    shapes: list[Callable[[], Array]] = [
         lambda: abs(x - z) <= radius,  # a line
         lambda: (z - x) % size <= radius,  # a cycle
         lambda: (z >= x) & (z - x <= radius),  # a path, one way
@@ -86,7 +87,7 @@ def concepts(rng: Random, size: int, depth: int = 0) -> Array:
 def _family(rng: Random, size: int) -> Array:
     cube, steps = _cube(size), np.tri(size + 1, size, -1, np.intp)
     counts, few = cube[:MOST_MEMBERS].sum(1), rng.randint(1, 3)
-    families = [
+    families: list[Callable[[], Array]] = [
         lambda: cube[:MOST_MEMBERS][counts <= few],  # a Hamming ball
         lambda: cube[:MOST_MEMBERS][counts == few],  # its boundary
         lambda: cube[:MOST_MEMBERS],
