@@ -23,7 +23,6 @@ from finite_robust.checking.solver.logic.building import (
     eq,
     instantiate,
     ite,
-    le,
     mul,
     rebuild,
     shift,
@@ -80,12 +79,8 @@ def reduced(term: Term) -> Term:
             condition, a, b = (shift(arg, 1) for arg in args)
             body = ite(condition, apply(a, bound(0)), apply(b, bound(0)))
             return reduced(make("lambda", t.sort, Binder(Sort.POINT), [body]))
-        if (
-            t.op in ("eq", "le")
-            and args[0].sort is Sort.REAL
-            and "constant" in (args[0].op, args[1].op)
-        ):
-            return compared(eq if t.op == "eq" else le, *args)
+        if t.op == "eq" and "constant" in (args[0].op, args[1].op) and args[0].sort is Sort.REAL:
+            return compared(eq, *args)
         return rebuild(t, args)
 
     return mapped(term, change)

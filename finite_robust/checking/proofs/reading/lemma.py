@@ -21,7 +21,7 @@ from finite_robust.checking.proofs.reading.typesetting import (
     unmarked,
 )
 from finite_robust.checking.proofs.reasoning import Reasoning
-from finite_robust.checking.proofs.stated import Loop, loops, unnamed
+from finite_robust.checking.proofs.stated import Loop, loops, reduced, unnamed
 from finite_robust.checking.solver.logic.arguments import (
     Fact,
     Induction,
@@ -31,7 +31,7 @@ from finite_robust.checking.solver.logic.arguments import (
 )
 from finite_robust.checking.solver.logic.building import conjuncts
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import Term, subterms
+from finite_robust.checking.solver.logic.terms import Sort, Term, subterms
 
 _KINDS = {
     "HypothesisClass": ("a class", "classes"),
@@ -188,6 +188,10 @@ class _Case:
         displays = [
             Display(f"{show.argument(v.before.name)}′ = {show(value)}") for v, value in pairs
         ]
+        for v in induction.variables:
+            is_unnamed = v.next.op != "named" or v.next.tag.kind == "library"
+            if is_unnamed and v.next.sort is Sort.SET and induction.index in subterms([v.next]):
+                show.names.setdefault(reduced(v.next), show.argument(v.before.name) + "′")
         assumed = self._assumed("Assume that in each round", induction.premises)
         yield from self._ledger.definitions(Display(""))
         yield from [*displays, "and go on with the primed values.", *assumed]

@@ -65,10 +65,9 @@ class Naming:
         if sort is Sort.INDEX and self._has_several_lists:
             return [*"ijk"]
         plural = next(lists, "") if sort is Sort.INDEX else ""
-        return [
-            *[name(plural[:-1])] * (len(plural) > 1 and plural.endswith("s")),
-            *LETTERS.get(sort, "abc"),
-        ]
+        if len(plural) > 1 and plural.endswith("s"):
+            return [name(plural[:-1]) + "′" * primes for primes in (0, 2)]
+        return [*LETTERS.get(sort, "abc")]
 
     @contextmanager
     def for_any_label(self, label: Hashable, written: str = "y") -> Iterator[None]:

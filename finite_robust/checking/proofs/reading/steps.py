@@ -38,7 +38,10 @@ _REASONS = {
     "power": "By the laws of powers,",
     "logic": "By the definitions and logic alone,",
 }
-_PREMISES = {"type": "By its type,", "shown": "Since all that the claim mentions is defined,"}
+_PREMISES = {
+    "type": "As for every argument of its kind,",
+    "shown": "Since all that the claim mentions is defined,",
+}
 
 
 def argument(ledger: Ledger, reasoning: Reasoning, goal: str) -> list[Block]:
