@@ -93,10 +93,11 @@ def _generated(code: Statements, node: ast.FunctionDef) -> Iterator[Segment]:
         code.block(node.body)
         items = code.yielded.value()
     changes = len(trace.changed)
-    for segment in segments(items):
+    for segment in [*segments(items), None]:
         if not seen.isdisjoint(trace.changed[changes:]):
             raise Unsupported(f"it changes a list while {node.name} is yielding")
-        yield segment
+        if segment is not None:
+            yield segment
 
 
 def _returned(code: Statements, node: ast.FunctionDef) -> Any:

@@ -128,6 +128,7 @@ def zip_(*values: Any, strict: Any = False) -> Any:
         return NotImplemented
     if any(type(value) is Once and not value.is_made for value in values):
         return NotImplemented  # Python runs it later, or never
+    current().disown(values)  # Python would read them as they change
     lists = [to_list(value) for value in values]
     if not all(
         type(each) is Family and len(each.parts) == 1 and len(each.parts[0].variables) == 1
@@ -158,6 +159,7 @@ def zip_(*values: Any, strict: Any = False) -> Any:
 
 def reduce_(function: Any, values: Any, *start: Any) -> Any:
     """Of unknown length, it can only join regions."""
+    current().disown(values)  # Python would read it as it changes
     items = to_list(values)
     if type(items) is not Family or not any(part.is_generic for part in items.parts):
         return reduce(as_function(function), elements(items), *start)

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
-from finite_robust.checking.solver.front.containers import flattened, joined
+from finite_robust.checking.solver.front.containers import flattened, is_set, joined
 from finite_robust.checking.solver.front.expressions import assigned_names
 from finite_robust.checking.solver.front.extremes import extreme
 from finite_robust.checking.solver.front.families import chosen, segments, some, total, truth_of
@@ -28,11 +28,9 @@ _ADVICE = "add to a total with +=, or start the loop with fr.invariant(...)"
 
 def for_loop(code: Statements, node: ast.For) -> Flow:
     plainly = _Loop(code, node).run
-    return (
-        by_induction(code, node, plainly)
-        if current().by_induction and invariants_of(code, node)
-        else plainly(code.value(node.iter))
-    )
+    if current().by_induction and invariants_of(code, node):
+        return by_induction(code, node, plainly)
+    return plainly(code.value(node.iter))
 
 
 def _implies(a: Term, c: Term) -> bool:
@@ -64,21 +62,15 @@ class _Loop:
         going = surely = TRUE
         exits: list[Exit] = []
         changing = assigned_names([self._node.target, *self._node.body])
-        while (
-            segment := self._code.pulled(source, Segment((), surely, None), changing)
-        ) is not None:
+        while segment := self._code.pulled(source, Segment((), surely, None), changing):
             segment = segment._replace(guard=b.and_(surely, segment.guard))
             flow = self._for_all(segment) if segment.is_generic else self._round(segment)
-            exits += (
-                Flow(TRUE, tuple(e for e in flow.exits if e.kind != "continue")).given(going).exits
-            )
+            leaving = tuple(each for each in flow.exits if each.kind != "continue")
+            exits += Flow(TRUE, leaving).given(going).exits
             going = b.and_(going, b.not_(flow.where("return", "break")))
             surely = going if segment.order else surely
-        if any(
-            one is not other and not other.order
-            for one in self._changing
-            for other in self._stopping
-        ):
+        unordered = [each for each in self._stopping if not each.order]
+        if any(one is not other for one in self._changing for other in unordered):
             raise _cut_short()
         trace.frame.assumed += self._later
         end = self._code.block(self._node.orelse, going)
@@ -97,11 +89,8 @@ class _Loop:
 
     def _for_all(self, segment: Segment) -> Flow:
         trace, scope, outer = self._trace, self._code.scope, self._trace.frame
-        names = [
-            n
-            for n in assigned_names([self._node.target, *self._node.body])
-            if not self._only_grows(n)
-        ]
+        assigned = assigned_names([self._node.target, *self._node.body])
+        names = [name for name in assigned if not self._only_grows(name)]
         before = {name: len(scope.assignments.setdefault(name, [])) for name in names}
         carried = {
             n: Carried(f"it carries {n} from one element to the next", _ADVICE) for n in names
@@ -199,10 +188,8 @@ class _Loop:
         ):
             return False
         ways = (b.and_(*(f.guard for f in each.frame.beyond(trace.frame))) for each in assignments)
-        setting, breaks = (
-            segment._replace(guard=b.or_(*ways), element=values[0]),
-            flow.where("break"),
-        )
+        setting = segment._replace(guard=b.or_(*ways), element=values[0])
+        breaks = flow.where("break")
         at_the_break = _implies(setting.guard, breaks) and _implies(breaks, setting.guard)
         if (breaks is FALSE or at_the_break) and self._is_constant(segment, name, *values):
             value = values[0]
@@ -245,8 +232,8 @@ def _fold(code: Statements, name: str, how: str, part: Segment) -> None:
     sign, operands = how.rstrip("="), Family("list", [part])
     if sign in ("+", "-") and is_number(part.element):
         return code.update(name, how, total([part]))
-    if sign in ("|", "&", "-") and type(part.element) is Region:
-        if type(code.scope.latest(name)) in (Region, Carried):
+    if sign in ("|", "&", "-") and is_set(part.element):
+        if sign == how or type(code.scope.latest(name)) in (Region, Carried):
             return code.update(name, how, joined(operands, sign != "&"))
     elif sign in ("max", "min"):
         current().reached(part.inhabited, lambda: code.update(name, how, extreme(how, operands)))

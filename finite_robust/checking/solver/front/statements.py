@@ -23,6 +23,7 @@ from finite_robust.checking.solver.front.notation import called
 from finite_robust.checking.solver.front.numbers import as_number, described
 from finite_robust.checking.solver.front.scopes import Builder, Carried, since
 from finite_robust.checking.solver.front.trace import Unsupported, current
+from finite_robust.checking.solver.front.translations import SET_OPERATORS
 from finite_robust.checking.solver.front.values import Segment
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
@@ -254,6 +255,10 @@ class Statements(Expressions):
                 operand, ast.Add() | ast.BitOr() | ast.BitAnd() as op, ast.Name(last)
             ) if last == name:
                 return SIGNS[type(op)], operand
+            case ast.Call(ast.Attribute(ast.Name(first), method), [operand], []) if (
+                first == name and method in SET_OPERATORS
+            ):
+                return SET_OPERATORS[method], operand
             case ast.BoolOp(op, [ast.Name(first), operand]) if first == name:
                 return "and" if type(op) is ast.And else "or", operand
             case ast.Call(ast.Name() as function, [ast.Name(first), operand], []) if first == name:
@@ -303,6 +308,8 @@ class Statements(Expressions):
             )
         elif how.endswith("="):
             new = operators.in_place(how[:-1], old, operand)
+        elif is_set(old) and type(old) is not Region:
+            new = operators.on_sets(how, old, operand)
         else:
             new = operators.binary(how, old, operand)
         self.scope.assign(name, called(new, "variable", name))

@@ -154,8 +154,8 @@ def spread(function: Any, arguments: Family) -> Any:
         raise Unsupported("it passes an unknown number of arguments", "pass them as one list")
     others = containers.joined(arguments, name == "union")
     if type(owner) is fr.Region:
-        return operators.binary(_SET_OPERATORS[name], owner, others)
-    return operators.on_sets(_SET_OPERATORS[name], owner, others)
+        return operators.binary(SET_OPERATORS[name], owner, others)
+    return operators.on_sets(SET_OPERATORS[name], owner, others)
 
 
 def _robust_erm(H: Any, U: Any) -> Any:
@@ -243,7 +243,7 @@ def find(function: object) -> Callable[..., Any] | None:
     return _BY_IDENTITY.get(id(function))
 
 
-_SET_OPERATORS = {"union": "|", "intersection": "&", "difference": "-", "symmetric_difference": "^"}
+SET_OPERATORS = {"union": "|", "intersection": "&", "difference": "-", "symmetric_difference": "^"}
 
 
 def method(owner: Any, name: str) -> Callable[..., Any] | None:
@@ -286,8 +286,8 @@ class _Popped(Symbolic):
 def _set_method(owner: Any, name: str) -> Callable[..., Any] | None:
     if name == "pop" and type(owner) is Family:
         return partial(_pop, owner)
-    if name in _SET_OPERATORS:
-        combine = partial(operators.on_sets, _SET_OPERATORS[name])
+    if name in SET_OPERATORS:
+        combine = partial(operators.on_sets, SET_OPERATORS[name])
         same_type = _to_frozenset if type(owner) is frozenset else _to_set
         return lambda *others: same_type(reduce(combine, map(_to_set, others), owner))
     tests = {

@@ -90,6 +90,8 @@ class Segment(NamedTuple):
         return b.exists(self.variables, self.guard)
 
     def at(self, values: Mapping[Term, Term]) -> Segment:
+        if not values and not self.is_generic:
+            return self
         guard = b.substitute(self.guard, values)
         times = None if self.times is None else b.substitute(self.times, values)
         variables = tuple(values.get(v, v) for v in self.variables)
@@ -135,9 +137,9 @@ def is_ours(value: object) -> bool:
 
 def substituted(value: Any, values: Mapping[Term, Term]) -> Any:
     """A value that was computed for one element, at another."""
-    if values and type(value) in (list, dict, set, tuple, Cases, Family):
+    if type(value) in (list, dict, set, tuple, Cases, Family):
         current().disown(value)
-    if not values or is_concrete(value) or value is SPACE:
+    if is_concrete(value) or value is SPACE:
         return value
 
     def term(t: Term) -> Term:
