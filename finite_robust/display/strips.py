@@ -85,7 +85,7 @@ def strip(board: Board) -> Scene:
 
 
 def _has_graph(board: Board, U: Perturbation | None) -> bool:
-    return any(_edges(V) is not None for _, V in board.all(Perturbation) if V is U)
+    return U is not None and any(V is U for _, V in board.rows) and _edges(U) is not None
 
 
 def _edges(U: Perturbation) -> list[tuple[int, int]] | None:

@@ -13,7 +13,6 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from finite_robust.chance.float_sets import with_float_sets
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.why.findings import Move, Witnesses
@@ -54,7 +53,7 @@ class Reason:
 
 def reason_for(claim: Claim, instance: Mapping[str, Any]) -> Reason:
     """The status comes from the claim itself. A second run, which is traced, explains it."""
-    status, outcome = _outcome(claim.having(function=with_float_sets(claim.function)), instance)
+    status, outcome = _outcome(claim, instance)
     if status == "raises":
         return Reason(status, (f"{claim.name} raises {type(outcome).__name__}: {outcome}",))
     tracer, writer = Tracer(), _ReasonWriter(instance)
