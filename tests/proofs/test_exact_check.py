@@ -13,6 +13,8 @@ IMPOSSIBLE = {
     "a cycle": [le(a, b), le(b, c), lt(c, a)],
     "two cases": [or_(lt(a, ZERO), lt(number(2), a)), eq(a, ONE)],
     "a branch": [lt(size, ZERO)],
+    "a branch in a product": [le(ZERO, b), lt(mul(size, b), ZERO)],
+    "a branch in a branch": [lt(ite(le(b, ZERO), size, add(size, b)), ZERO)],
     "an equation that fails": [le(a, b), le(b, c), le(c, a), not_(eq(a, b))],
     "an equation times a number": [eq(a, b), lt(mul(a, c), mul(b, c))],
     "a product": [le(ZERO, c), le(a, b), lt(mul(b, c), mul(a, c))],

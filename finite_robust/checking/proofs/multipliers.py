@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, combinations_with_replacement, islice
 from typing import Any
 
@@ -18,6 +19,7 @@ from finite_robust.checking.proofs.exact_check import (
     Product,
     is_comparison,
     slack,
+    times,
     value,
 )
 from finite_robust.checking.proofs.ground import Ground, relevant
@@ -25,15 +27,17 @@ from finite_robust.checking.solver.logic.building import add, and_, eq, le, lt, 
 from finite_robust.checking.solver.logic.terms import ONE, ZERO, Sort, Term, make, number, subterms
 
 _MOST_FACTORS, _MOST_PRODUCTS, _MOST_CASES = 5, 6000, 200
+_ALL_PRODUCTS = 40_000
 
 
 def contradictions(formulas: Sequence[Term]) -> list[Contradiction] | None:
     """One for each case that logic leaves open. None if the search finds no sum for some case."""
     cases = Ground("logic", formulas)
     found: list[Contradiction] = []
+    allowed = allowance()
     while not cases.contradictory():
         case = relevant(formulas, cases.model())
-        if len(found) == _MOST_CASES or (products := sum_for(case)) is None:
+        if len(found) == _MOST_CASES or (products := sum_for(case, allowed)) is None:
             return None
         used = [c for product in products for c in product.comparisons]
         conditions = [t.args[0] for t in subterms(used, inside=False) if t.op == "ite"]
@@ -46,7 +50,12 @@ def contradictions(formulas: Sequence[Term]) -> list[Contradiction] | None:
     return found
 
 
-def sum_for(case: Case) -> tuple[Product, ...] | None:
+def allowance() -> Iterator[int]:
+    """One item for each product that a search may look at."""
+    return iter(range(_ALL_PRODUCTS))
+
+
+def sum_for(case: Case, allowed: Iterator[int]) -> tuple[Product, ...] | None:
     """Products that make the case a contradiction, if the search finds any."""
     rows = [t for t in case if is_comparison(t) and (t.op == "le" or case[t])]
     signs = {_sign(row, case): row for row in rows}
@@ -57,8 +66,9 @@ def sum_for(case: Case) -> tuple[Product, ...] | None:
     core = [signs[sign] for sign in ground.minimal_core()] if answer else rows
     for factors in range(1, _MOST_FACTORS + 1):
         for chosen in (core, rows) if len(core) < len(rows) else (rows,):
-            candidates = [*islice(_products(chosen, case, factors), _MOST_PRODUCTS)]
-            if (products := _solve(candidates, case)) is not None:
+            some = islice(_products(chosen, case, factors), _MOST_PRODUCTS)
+            candidates = [product for product, _ in zip(some, allowed, strict=False)]
+            if candidates and (products := _solve(candidates, case)) is not None:
                 return products
     return None
 
@@ -98,7 +108,15 @@ def _is_strict(product: Product, case: Case) -> bool:
 
 def _solve(candidates: Sequence[Product], case: Case) -> tuple[Product, ...] | None:
     """Multipliers that add the candidates up to zero. Those of the strict ones total 1."""
-    columns = [value(product, case) for product in candidates]
+
+    @cache
+    def product_of(rows: tuple[Term, ...]) -> Polynomial:
+        if len(rows) < 2:
+            return value(Product(Fraction(1), rows), case)
+        return times(product_of(rows[:-1]), product_of(rows[-1:]))
+
+    scales = (value(each._replace(comparisons=()), case) for each in candidates)
+    columns = [*map(times, scales, (product_of(each.comparisons) for each in candidates))]
     for product, column in zip(candidates, columns, strict=True):
         column[(ONE,)] = Fraction(_is_strict(product, case))
     index = {m: i for i, m in enumerate({(ONE,): 0} | {m: 0 for c in columns for m in c})}

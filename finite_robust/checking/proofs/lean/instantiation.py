@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations, product
+from functools import partial
+from itertools import combinations
 from typing import Any
 
 from finite_robust.checking.proofs.exact_check import is_comparison, slack, truth
 from finite_robust.checking.proofs.ground import Ground, relevant
 from finite_robust.checking.proofs.lean import laws
 from finite_robust.checking.proofs.lean.laws import Law
-from finite_robust.checking.proofs.multipliers import sum_for
-from finite_robust.checking.proofs.verbatim import meaning, negation, outside_binders, skeleton
+from finite_robust.checking.proofs.multipliers import allowance, sum_for
+from finite_robust.checking.proofs.verbatim import (
+    conjunction,
+    formula,
+    meaning,
+    negation,
+    opened,
+    outside_binders,
+    skeleton,
+)
 from finite_robust.checking.solver.logic.normal_form import is_indicator
 from finite_robust.checking.solver.logic.terms import Sort, Term, is_weight, subterms, variable
 
@@ -47,7 +56,8 @@ class _Search:
             self._add(law)
 
     def run(self) -> list[Law] | None:
-        sources = self._broken_instances, _products, self._expansions, self._congruences
+        products = partial(_products, allowance())
+        sources = self._broken_instances, products, self._expansions, self._congruences
         while (answer := self._ground.contradictory()) is False and self._work < _MOST_WORK:
             model, before = self._ground.model(), len(self._laws)
             case = relevant(self._formulas, model)
@@ -69,17 +79,17 @@ class _Search:
         return [law for law in self._laws.values() if law in core]
 
     def _add(self, law: Law) -> None:
-        if (formula := skeleton(law.formula)) not in self._laws:
-            self._laws[formula] = law
-            self._assert(formula, is_instance=law.proof.theorem == "instance_at")
+        if (asserted := skeleton(law.formula)) not in self._laws:
+            self._laws[asserted] = law
+            self._assert(asserted, is_instance=law.proof.theorem == "instance_at")
 
-    def _assert(self, formula: Term, *, is_instance: bool = False) -> None:
-        sources = (t for t in subterms([formula]) if t.binds or t.op == "variable")
+    def _assert(self, asserted: Term, *, is_instance: bool = False) -> None:
+        sources = (t for t in subterms([asserted]) if t.binds or t.op == "variable")
         generation = max((self._seen.get(t, 0) for t in sources), default=0) + is_instance
-        self._seen |= {v: generation for v in formula.free if v not in self._seen}
-        self._formulas.append(formula)
-        self._ground.add(formula)
-        new = [term for term in outside_binders([formula]) if term not in self._seen]
+        self._seen |= {v: generation for v in asserted.free if v not in self._seen}
+        self._formulas.append(asserted)
+        self._ground.add(asserted)
+        new = [term for term in outside_binders([asserted]) if term not in self._seen]
         self._seen |= dict.fromkeys(new, generation)
         for term in new:
             if is_weight(term):
@@ -158,13 +168,27 @@ class _Search:
 
 def _between_sides(goal: Term) -> Iterator[Law]:
     """Two normal forms of one term may differ inside a sum. These laws look there first."""
-    if goal.op in ("implies", "iff", "eq"):
-        sides = [[t for t in outside_binders([meaning(side)]) if t.binds] for side in goal.args]
-        left, right = ([t for t in own if t not in other] for own, other in (sides, sides[::-1]))
-        for a, b in product(left, right):
-            is_alike = (a.op, a.tag) == (b.op, b.tag) and a.op != "forall"
-            if is_alike and (a.op != "integral" or a.args[0] is b.args[0]):
-                yield laws.congruence(a, b, assumed=False)
+    if goal.op not in ("implies", "iff", "eq"):
+        return
+    whole, other = map(meaning, goal.args)
+    sides = [[t for t in outside_binders([side]) if t.binds] for side in (whole, other)]
+    left, right = ([t for t in own if t not in theirs] for own, theirs in (sides, sides[::-1]))
+    for a in left:
+        alike = [b for b in right if (a.op, a.tag) == (b.op, b.tag) and a.op != "forall"]
+        alike = [b for b in alike if a.op != "integral" or a.args[0] is b.args[0]]
+        if (same := next((b for b in alike if _agree(a, b)), None)) is not None:
+            yield (law := laws.rewriting(whole, a, same))
+            whole = law.formula.args[1]
+        else:
+            yield from (laws.congruence(a, b, assumed=False) for b in alike)
+
+
+def _agree(a: Term, b: Term) -> bool:
+    """Whether the bodies of two binders are equal with no need to look into their own binders."""
+    x = variable(a.tag.sort)
+    bodies = zip(*([meaning(opened(body, x)) for body in t.args] for t in (a, b)), strict=True)
+    equal = (formula("iff" if p.sort is Sort.BOOL else "eq", p, q) for p, q in bodies)
+    return bool(Ground("equality", [negation(conjunction(equal))]).contradictory())
 
 
 def _is_opaque(term: Term) -> bool:
@@ -178,9 +202,9 @@ def _multiplies_raw_numbers(term: Term) -> bool:
     return any(meaning(t) is not t for t in numbers)
 
 
-def _products(case: dict[Term, bool], _: object) -> Iterator[Law]:
+def _products(allowed: Iterator[int], case: dict[Term, bool], _: object) -> Iterator[Law]:
     if any(len(monomial) > 1 for t in case if is_comparison(t) for monomial in slack(t, case)):
-        yield from laws.products(sum_for(case) or (), case)
+        yield from laws.products(sum_for(case, allowed) or (), case)
 
 
 class _Completed(dict[Term, bool]):

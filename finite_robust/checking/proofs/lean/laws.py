@@ -10,6 +10,7 @@ from typing import NamedTuple
 from finite_robust.checking.proofs.exact_check import Case, Product, polynomial, slack
 from finite_robust.checking.proofs.multipliers import expression
 from finite_robust.checking.proofs.verbatim import (
+    closed,
     conjunction,
     every,
     formula,
@@ -18,6 +19,7 @@ from finite_robust.checking.proofs.verbatim import (
     negation,
     opened,
     real,
+    replaced,
     summand,
     unfolded,
     unused,
@@ -40,6 +42,7 @@ from finite_robust.checking.solver.logic.terms import (
     bound,
     make,
     number,
+    variable,
 )
 
 _CONGRUENCES = {"not": "not_congr", "and": "and_congr", "iff": "iff_congr", "forall": "same_forall"}
@@ -155,6 +158,15 @@ def congruence(a: Term, b: Term, *, assumed: bool = True) -> Law:
     if assumed:
         return Law(_equal(a, b), Use(theorem, (*arguments, _everywhere(a, same))))
     return Law(formula("implies", every(a, same), _equal(a, b)), Use(theorem, arguments))
+
+
+def rewriting(whole: Term, a: Term, b: Term) -> Law:
+    """That a term stays the same when a binder in it is replaced by one with equal bodies."""
+    hole = variable(a.sort)
+    context = make("lambda", Sort.SET, Binder(a.sort), [closed(replaced(whole, {a: hole}), hole)])
+    proof = Use("congrArg", (context, congruence(a, b).proof))
+    proof = Use("Iff.of_eq", (proof,)) if whole.sort is Sort.BOOL else proof
+    return Law(_equal(whole, replaced(whole, {a: b})), proof)
 
 
 def by_parts(a: Term, b: Term) -> Use | None:
