@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 from finite_robust.checking.proofs.lean import laws
 from finite_robust.checking.proofs.lean.clearing import clearing
 from finite_robust.checking.proofs.lean.derivation import Derivation, NoDerivation
-from finite_robust.checking.proofs.lean.laws import Law
+from finite_robust.checking.proofs.lean.instantiation import needed_laws
+from finite_robust.checking.proofs.lean.laws import Everywhere, Law
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.proofs.verbatim import conjunction, formula, unfolded
 from finite_robust.checking.solver.logic.arguments import Fact, Obligation, Premise
 from finite_robust.checking.solver.logic.building import mul
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import Term, number
+from finite_robust.checking.solver.logic.terms import Term, is_weight, number
 
 
 class NoExport(Exception):  # noqa: N818
@@ -33,10 +34,25 @@ def hints(fact: Fact) -> list[Law]:
     """The laws that the prover used for it."""
     if fact.reason == "pointwise":
         terms = [(mul(number(c), factor), integral) for c, factor, integral in fact.inequality]
-        return [laws.summed(terms, conjunction(fact.about))]
+        return _summed(terms, conjunction(fact.about))
     if fact.reason == "cleared":
         return [*clearing(fact)]
     return [laws.instance(*fact.about)] if fact.reason == "instance" else []
+
+
+def _summed(terms: Sequence[tuple[Term, Term]], conditions: Term) -> list[Law]:
+    """For each label apart, where that holds too. Together, their cases would multiply."""
+    by_label: dict[Hashable, list[tuple[Term, Term]]] = {}
+    for factor, integral in terms:
+        weight = integral.args[0]
+        by_label.setdefault(is_weight(weight) and (weight.tag.label,), []).append(
+            (factor, integral)
+        )
+    apart = [laws.summed(some, conditions) for some in by_label.values()]
+    pointwise = (a.formula for law in apart for a in law.proof.arguments if type(a) is Everywhere)
+    if apart[1:] and all(needed_laws(each, ()) is not None for each in pointwise):
+        return apart
+    return [laws.summed(terms, conditions)]
 
 
 class Arguments(Derivation):
