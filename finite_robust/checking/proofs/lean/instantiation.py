@@ -26,6 +26,8 @@ from finite_robust.checking.solver.logic.terms import Sort, Term, is_weight, sub
 
 _MOST_WORK = 150_000
 """Counts each formula in each round, and each instance that is looked at."""
+_WORK_FOR_A_ROUND = 500
+_LATE = 3
 _ELEMENTS = (Sort.POINT, Sort.INDEX, Sort.SET)
 
 
@@ -61,7 +63,7 @@ class _Search:
         while (answer := self._ground.contradictory()) is False and self._work < _MOST_WORK:
             model, before = self._ground.model(), len(self._laws)
             case = relevant(self._formulas, model)
-            self._work += len(self._formulas)
+            self._work += len(self._formulas) + _WORK_FOR_A_ROUND
             for source in sources:
                 for law in [*source(case, model)]:
                     self._add(law)
@@ -140,12 +142,14 @@ class _Search:
                     element = variable(forall.tag.sort)
                     yield from (laws.witness(forall, element), laws.instance(forall, element))
 
-    def _expansions(self, case: dict[Term, bool], _: object) -> Iterator[Law]:
+    def _expansions(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> Iterator[Law]:
         def rank(term: Term) -> int:
             return self._seen.get(term, 0) + 2 * (term.op == "integral")
 
         waiting = [t for t in self._binders(case) if not case.get(t) and t not in self._expanded]
         first = min(map(rank, waiting), default=0)
+        if first >= _LATE and not self._stated:  # the witnesses may never end
+            yield from self._congruences(case, model)
         for term in waiting:
             if rank(term) == first:
                 self._expanded.add(term)
