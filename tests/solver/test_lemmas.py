@@ -4,17 +4,18 @@ import ast
 import copy
 import inspect
 import random
+from fractions import Fraction
 
 import pytest
 
 import finite_robust as fr
 from finite_robust.checking.solver.front import numbers
 from finite_robust.checking.solver.logic.building import le
-from tests.solver import lemmas, more_lemmas
+from tests.solver import lemmas, more_lemmas, other_habits
 from tests.solver.random_claims import seeds
 from tests.solver.verdicts import defined, failure, is_proved_alone
 
-TRUE = lemmas.PROVE + more_lemmas.PROVE
+TRUE = lemmas.PROVE + more_lemmas.PROVE + other_habits.PROVE
 _OPERATORS = {
     **{ast.LtE: [ast.Lt, ast.GtE, ast.Eq], ast.GtE: [ast.Gt, ast.LtE], ast.Lt: [ast.LtE]},
     **{ast.Gt: [ast.GtE], ast.Eq: [ast.NotEq, ast.LtE], ast.NotEq: [ast.Eq], ast.In: [ast.NotIn]},
@@ -39,6 +40,21 @@ def test_a_trap_is_not_proved(f):
 
 def test_premises_that_nothing_meets_are_no_proof():
     assert fr.check(lemmas.vacuous).outcome == "vacuous"
+
+
+def test_the_best_constant_for_three_filtered_learners():
+    def vote(
+        h1: fr.Classifier,
+        h2: fr.Classifier,
+        h3: fr.Classifier,
+        c: fr.Classifier,
+        D: fr.Distribution,
+    ):
+        lemmas.schapire_three(h1, h2, h3, c, D, Fraction(1, 3))  # for its premises
+        return fr.risk(fr.majority([h1, h2, h3]), D.labeled(c))
+
+    best = fr.maximize(vote)
+    assert (best.value, best.proved) == (Fraction(7, 27), True)
 
 
 def _edits(node, alike):

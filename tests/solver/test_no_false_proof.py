@@ -6,6 +6,7 @@ import heapq
 import operator
 import pickle
 import sys
+import warnings
 from fractions import Fraction
 from inspect import signature
 
@@ -15,7 +16,7 @@ import pytest
 import finite_robust as fr
 from finite_robust.exact import Mass
 from tests.solver import false_loops, false_objects, false_values
-from tests.solver.verdicts import KEEP_SOURCE, failure, is_proved_alone, redefined
+from tests.solver.verdicts import KEEP_SOURCE, defined, failure, is_proved_alone, redefined
 
 kind_of = type
 CONCRETE = fr.Region(fr.line(3), [0])
@@ -38,12 +39,15 @@ def suppressing(R, m):
     return False
 
 
+_RETURNING_FINALLY = """
 def returning_finally(R, m):
-    seen = False
     try:
-        seen = len(R) >= 0
+        return False
     finally:
-        return seen  # noqa: B012
+        return True
+"""
+with warnings.catch_warnings(action="ignore"):  # Python 3.14 warns of such a return
+    returning_finally = defined(_RETURNING_FINALLY, {})["returning_finally"]
 
 
 def counting(R, m):
