@@ -109,6 +109,74 @@ def labels_from_different_rounds(Rs: list[Region]):
     return not seen
 
 
+@false
+def two_inductions_in_a_row(Rs: list[Region], Qs: list[Region]):
+    n = 0
+    for _ in Rs:
+        fr.invariant(n >= 0)
+        n += 1
+    m = n
+    for _ in Qs:
+        fr.invariant(n >= m)
+        n += 1
+    return n == m
+
+
+@false
+def an_induction_on_one_branch(Rs: list[Region], A: Region):
+    if A:
+        for _ in Rs:
+            fr.invariant(bool(A))
+    return bool(A)
+
+
+@false
+def a_premise_in_the_rounds_of_a_filtered_list(Rs: list[Region]):
+    full = True
+    for R in [R for R in Rs if R]:
+        fr.invariant(full)
+        fr.assume(not ~R)
+    return full and all(Rs)
+
+
+@false
+def a_counter_that_the_loop_changes(Rs: list[Region]):
+    n = 0
+    for i, _ in enumerate(Rs):
+        fr.invariant(n == i)
+        n += 2
+        i += 1
+    return n == len(Rs)
+
+
+@false
+def an_error_in_a_later_round(Rs: list[Region]):
+    n = Fraction(1)
+    for _ in Rs:
+        fr.invariant(1 / n >= 0)
+        n -= 1
+    return True
+
+
+@false
+def a_state_in_an_unbound_variable(Rs: list[Region], A: Region):
+    if A:
+        n = 0
+    for _ in Rs:
+        fr.invariant(True)
+        n += 1
+    return True
+
+
+@false
+def a_count_that_turns_into_a_mass(Rs: list[Region], D: Distribution):
+    n = 1
+    for _ in Rs:
+        fr.invariant(n > 0)
+        n = n / 3
+    return n * 3 ** len(Rs) == Fraction(1) and Fraction(1, 3) + n - n == Fraction(1, 3)
+
+
 # The order of a loop
 
 

@@ -205,6 +205,78 @@ def a_set_joined_with_a_region(A: Region):
     return isinstance(read(), Region) is False
 
 
+def each(items):
+    for item in items:  # noqa: UP028
+        yield item
+
+
+@false
+def a_queue_behind_a_generator(A: Region):
+    queue, n = [A], 0
+    for _ in each(queue):
+        n += 1
+        if n == 1:
+            queue.append(~A)
+    return n == 1
+
+
+@false
+def closures_over_a_set(h: Classifier):
+    reads = [lambda: y for y in {h(x) for x in h.space}]  # noqa: B023
+    return all(read() == 1 for read in reads) or not h.region(1)
+
+
+@false
+def closures_in_a_loop_over_a_set(h: Classifier):
+    reads = []
+    for y in {h(x) for x in h.space}:
+        reads.append(lambda y=y: y)
+    return all(read() == 1 for read in reads) or not h.region(1)
+
+
+@false
+def a_row_in_a_table(A: Region, a: Point):
+    table = {x: [0] for x in A.space}
+    table[a].append(1)
+    return all(len(row) == 2 for row in table.values())
+
+
+@false
+def a_row_for_each_label(h: Classifier):
+    rows = [[0] for _ in {h(x) for x in h.space}]
+    for row in rows:
+        row.append(1)
+    return all(len(row) == 1 for row in rows)
+
+
+@false
+def a_view_that_changes(A: Region):
+    table = {1: 0}
+    sizes = (len(table.values()) for _ in A)
+    table[2] = 0
+    return all(size == 1 for size in sizes)
+
+
+@false
+def a_zip_of_a_list_that_changes(A: Region, B: Region):
+    items = [A]
+    pairs = zip([x for x in (1, 2) if B], items, strict=False)
+    items.append(B)
+    return len(list(pairs)) <= 1
+
+
+@false
+def a_reduction_that_sees_its_source(A: Region):
+    items = [1]
+
+    def step(total, item):
+        if item == 1:
+            items.append(2)
+        return total + item
+
+    return not A or functools.reduce(step, items, 0) == 1
+
+
 def on_nonempty(f):
     @functools.wraps(f)
     def wrapper(*arguments, **named):

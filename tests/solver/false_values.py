@@ -154,6 +154,19 @@ def a_huge_constant(A: Region):
     return (2**53 + len(A)) * 1.0 == 2**53 + len(A)
 
 
+@false
+def a_label_after_a_relabeling(h: Classifier, A: Region):
+    Classifier(h.space, lambda x: 1 if x in A else 0)
+    h.region(1)
+    return all(h(x) == "+" for x in h.region(1))
+
+
+@false
+def text_in_a_dict(h: Classifier):
+    Classifier(h.space, lambda x: 0)
+    return all({1: h(x)} == {1: "+"} for x in h.region(1))
+
+
 # What Python refuses
 
 

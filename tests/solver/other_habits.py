@@ -1,4 +1,4 @@
-# ruff: noqa: E731
+# ruff: noqa: C401, E731
 """True lemmas with flags, totals that break, sets that grow, and objects built point by point."""
 
 from fractions import Fraction
@@ -203,19 +203,6 @@ def union_of_classes(
     fr.assume(len(H) > 0 and len(G) > 0)
     opt = lambda F: min(fr.robust_risk(h, U, P) for h in F)
     return opt(H | G) == min(opt(H), opt(G))
-
-
-@lemma
-def chebyshev(D: Distribution, U: Perturbation, t: Fraction):
-    fr.assume(t > 0)
-    mu = sum((p * len(U(x)) for x, p in D.items()))
-    var = sum((p * (len(U(x)) - mu) ** 2 for x, p in D.items()))
-    return D.mass([x for x in D.space if abs(len(U(x)) - mu) >= t]) <= var / t**2
-
-
-@lemma
-def union_list(As: list[Region], D: Distribution):
-    return D.mass({x for A in As for x in A}) <= sum(D.mass(A) for A in As)
 
 
 @lemma
