@@ -1,5 +1,7 @@
 """Claims that fail by the order of a loop, by when a generator runs, or in an induction."""
 
+from fractions import Fraction
+
 import finite_robust as fr
 from finite_robust import (
     Classifier,

@@ -12,6 +12,7 @@ from finite_robust import (
     Distribution,
     LabeledDistribution,
     Perturbation,
+    Point,
     Region,
 )
 

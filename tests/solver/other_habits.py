@@ -189,14 +189,6 @@ def a_set_that_grows(U: fr.Perturbation, A: fr.Region):
 
 
 @lemma
-def natural_below_average(U: fr.Perturbation, h: fr.Classifier, P: fr.LabeledDistribution):
-    fr.assume(U.is_reflexive())
-    avg = sum((p * sum((h(z) != y for z in U(x))) / len(U(x)) for (x, y), p in P.items()))
-    k = max(len(U(x)) for x in U.space)
-    return fr.risk(h, P) / k <= avg
-
-
-@lemma
 def union_of_classes(
     U: fr.Perturbation, H: fr.HypothesisClass, G: fr.HypothesisClass, P: fr.LabeledDistribution
 ):
