@@ -1,6 +1,6 @@
 """False conjectures: the time to a shrunk counterexample, against Hypothesis with `fr.strategies`.
 
-Hypothesis gets 10 seconds to find one. Where it finds none, the ratio is only a lower bound.
+Hypothesis gets 10 processor seconds to find one. Where it finds none, the ratio is only a lower bound.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ from functools import partial
 from inspect import signature
 from itertools import combinations
 from pathlib import Path
-from time import monotonic
+from time import process_time
 from typing import Any
 
 import numpy as np
@@ -88,11 +88,11 @@ class _GaveUp(BaseException):
 
 def _by_hypothesis(conjecture: Callable[..., Any]) -> tuple[Any, ...] | None:
     kinds = [p.annotation for p in signature(conjecture).parameters.values()]
-    deadline, has_failed = monotonic() + _RIVALS_SECONDS, False
+    deadline, has_failed = process_time() + _RIVALS_SECONDS, False
 
     def fails(values: tuple[Any, ...]) -> bool:
         nonlocal has_failed
-        if not has_failed and monotonic() > deadline:
+        if not has_failed and process_time() > deadline:
             raise _GaveUp
         with suppress(fr.UnmetPremiseError):
             if not conjecture(*values):
