@@ -1,6 +1,6 @@
 """False conjectures: the time to a shrunk counterexample, against Hypothesis with `fr.strategies`.
 
-Hypothesis gets 10 processor seconds to find one. Where it finds none, the ratio is only a lower bound.
+Hypothesis gets 10 processor seconds. Where it finds none, the ratio is only a lower bound.
 """
 
 from collections.abc import Callable, Iterator, Sequence
