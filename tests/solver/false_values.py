@@ -167,6 +167,17 @@ def text_in_a_dict(h: Classifier):
     return all({1: h(x)} == {1: "+"} for x in h.region(1))
 
 
+@false
+def keys_twice(D: Distribution, R: Region):
+    return sum({x in R: D(x) for x in D.space}.values()) == 1
+
+
+@false
+def a_key_that_drops_a_point(U: Perturbation, D: Distribution):
+    masses = {x: D(z) for x in U.space for z in U(x)}
+    return sum(masses.values()) == sum(D(z) for x in U.space for z in U(x))
+
+
 # What Python refuses
 
 

@@ -212,3 +212,29 @@ def the_optimum_grows(U: Perturbation, V: Perturbation, P: LabeledDistribution):
     return fr.robust_risk(fr.robust_bayes_classifier(U, P), U, P) <= fr.robust_risk(
         fr.robust_bayes_classifier(V, P), V, P
     )
+
+
+@lemma
+def running_min(D: Distribution):
+    least = 1
+    for x in D.space:
+        least = min(least, D(x))
+    return all(least <= D(x) for x in D.space)
+
+
+@lemma
+def sum_of_lists(A: Region, B: Region):
+    return sum([[A], [B]], [])[0] == A  # noqa: RUF017
+
+
+@lemma
+def an_import_inside(U: Perturbation):
+    from finite_robust import identity
+
+    return U @ identity(U.space) == U
+
+
+@lemma
+def looked_up(D: Distribution, R: Region):
+    masses = {x: D(x) for x in R}
+    return all(masses.get(x, 0) <= D(x) for x in D.space)
