@@ -32,7 +32,7 @@ class Ground:
         self._reading = reading
         self._context = z3.Context()
         self._solver = z3.SimpleSolver(ctx=self._context)
-        self._solver.set(rlimit=_EFFORT)
+        self._solver.set(rlimit=_EFFORT, ctrl_c=False)  # or z3 would take Ctrl-C for `unknown`
         self._translated: dict[Term, Any] = {}
         self._names: dict[Hashable, str] = {}
         self._switches: dict[Term, Any] = {}
@@ -49,7 +49,7 @@ class Ground:
         self._chosen = [*(self._switches if formulas is None else formulas)]
         if self._reading == "nonlinear":  # on products, z3's default solver may overrun its limit
             solver = z3.Tactic("qfnra-nlsat", self._context).solver()
-            solver.set(rlimit=_EFFORT // 10)
+            solver.set(rlimit=_EFFORT // 10, ctrl_c=False)
             solver.add(*map(self._z3, self._chosen))
             answer = solver.check()
         else:
