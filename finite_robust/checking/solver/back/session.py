@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
 from math import inf
@@ -35,11 +35,13 @@ class Exhausted(Undecided):
 class Session:
     """One z3 context. z3 would turn Ctrl-C into `unknown`, so it runs beside the main thread."""
 
-    def __init__(self, on_wait: Callable[[], None] = lambda: None) -> None:
+    def __init__(self) -> None:
         self.context = z3.Context()
         # The garbage collector frees z3's objects on any thread, even while it is solving.
         z3.Z3_enable_concurrent_dec_ref(self.context.ref())
-        self._on_wait, self._counted = on_wait, 0
+        self._counted = 0
+        self.kept: list[Any] = []
+        """z3's search depends on what has been freed, so the garbage collector may free nothing."""
         self.steps_left = self.deadline = self._last_resort = inf
 
     def __enter__(self) -> Self:
@@ -73,7 +75,7 @@ class Session:
         call = self._thread.submit(solver.check, *assumptions)
         try:
             while not (wait([call], _POLL).done or self._is_over or process_time() > end):
-                self._on_wait()
+                continue
         finally:
             while not call.done():
                 self.context.interrupt()
@@ -96,9 +98,10 @@ class Solver:
 
     def __init__(self, session: Session, encoding: Encoding) -> None:
         self.session, self.encoding = session, encoding
-        self._solver = self._new(z3.SimpleSolver(ctx=session.context))
-        self._sent = 0
         self._constants: dict[str, Any] = {}
+        self._solver = self._new(z3.SimpleSolver(ctx=session.context))
+        session.kept += self._solver, self._constants
+        self._sent = 0
         self._answered: Any = None
         self._model: Any = None
         self._assumed: dict[int, Term] = {}
@@ -154,6 +157,7 @@ class Solver:
         options = {"shuffle_vars": True, "seed": order} if order else {}
         self._answered = z3.With(tactic, **options).solver()
         self._answered.add(*self._solver.assertions(), *switches)
+        self.session.kept.append(self._answered)
         return self._new(self._answered)
 
     def supremum(self, number: Term) -> Fraction | None:
@@ -179,6 +183,7 @@ class Solver:
     def _evaluated(self, term: Term, make: Any) -> Any:
         if self._model is None:
             self._model = self._answered.model()
+            self.session.kept.append(self._model)
         return self._model.eval(self._constant(self.encoding.watched(term), make), True)
 
     def holds(self, formula: Term) -> bool:
