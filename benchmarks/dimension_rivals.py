@@ -6,7 +6,7 @@
 from collections import Counter
 from functools import cache
 from itertools import chain
-from time import monotonic
+from time import process_time
 
 import networkx as nx
 import numpy as np
@@ -50,7 +50,7 @@ def vc_graph_bigint(G: nx.Graph, seconds: float) -> int:
 
     After `seconds` it raises `TimeoutError`, with the size of the largest shattered set so far.
     """
-    deadline = monotonic() + seconds
+    deadline = process_time() + seconds
     if len(G) == 0:
         return -1
     degree = G.in_degree if G.is_directed() else G.degree
@@ -76,7 +76,7 @@ def vc_graph_bigint(G: nx.Graph, seconds: float) -> int:
         for j, mine in enumerate(rows_of):
             if len(mine) < low:
                 continue
-            if monotonic() > deadline:
+            if process_time() > deadline:
                 raise TimeoutError(size - 1)
             # The set lies inside one neighborhood, so its other members share
             # neighborhoods with j: at least low / 2 of them each.
