@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from math import inf
-from time import monotonic
+from time import monotonic, process_time
 
 from finite_robust.checking.domains import Free
 from finite_robust.checking.proofs.proof import Proof
@@ -23,6 +23,8 @@ from finite_robust.checking.tally import Tally
 _WORK_FOR_ONE = 3
 """The budget of one obligation, in seconds of an idle machine. `seconds=` may raise it."""
 _WORK_FOR_ALL = 30
+_LONGEST_READING = 8
+"""Seconds of processor time, for formulas that grow faster than the steps that make them."""
 _CROSS_CHECKED_POINTS = 2
 _FEW_POINTS, _MOST_POINTS = 3, 12
 _DISAGREES = "it does not do the same on concrete objects"
@@ -39,12 +41,18 @@ class Solving:
         self.premises: dict[str, None] = {}
         self._session = Session()
         self._is_trusted = True
+        self._deadline = inf
 
     def _read(self, *, any_length: bool) -> list[Reading]:
         """No readings, if the claim is outside the whitelist."""
+        end = process_time() + _LONGEST_READING
+
+        def is_late() -> bool:
+            return process_time() > end or monotonic() > self._deadline
+
         try:
             found = [
-                read(self.tally.claim, c, by_induction=any_length)
+                read(self.tally.claim, c, by_induction=any_length, is_late=is_late)
                 for c in cases(self.tally.domains, any_length=any_length)
             ]
         except Unreadable as reason:
@@ -106,6 +114,7 @@ class Solving:
 
     def prove(self, deadline: float) -> None:
         """Look for a proof, and for an instance that meets the premises."""
+        self._deadline = deadline
         with self._working():
             if not self._whole or not (self._short or self._is_inductive):
                 return

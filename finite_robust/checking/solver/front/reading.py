@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -76,9 +76,15 @@ def cases(domains: Mapping[str, Domain], *, any_length: bool) -> list[Case]:
     ]
 
 
-def read(claim: Claim, case: Case, *, by_induction: bool = True) -> Reading:
+def read(
+    claim: Claim,
+    case: Case,
+    *,
+    by_induction: bool = True,
+    is_late: Callable[[], bool] = lambda: False,
+) -> Reading:
     reading = Reading(case)
-    for runs, trace in enumerate(_traces(claim, reading, by_induction)):
+    for runs, trace in enumerate(_traces(claim, reading, by_induction, is_late)):
         if runs == _MOST_RUNS:
             raise Unreadable(
                 next((o.note for o in reading.lost), "it has too many branches to follow")
@@ -92,12 +98,14 @@ def read(claim: Claim, case: Case, *, by_induction: bool = True) -> Reading:
     return reading
 
 
-def _traces(claim: Claim, reading: Reading, by_induction: bool) -> Iterator[Trace]:
+def _traces(
+    claim: Claim, reading: Reading, by_induction: bool, is_late: Callable[[], bool]
+) -> Iterator[Trace]:
     script: Script | None = Script()
     premises = PREMISES.get()
     while script is not None:
         trace = Trace(script, claim.labels, premises.dropped if premises else None)
-        trace.by_induction = by_induction
+        trace.by_induction, trace.is_late = by_induction, is_late
         tokens = TRACE.set(trace), CLAIM_LABELS.set(tuple(claim.labels))
         try:
             trace.reached(TRUE, lambda trace=trace: _run(claim, reading.case, trace))  # type: ignore[misc]

@@ -30,6 +30,7 @@ from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
 from finite_robust.core.region import Region
 
 _MODULES = ("finite_robust", "fractions", "functools", "itertools", "math", "operator")
+_MOST_QUESTIONS = 5
 _GROWING = (list, "append"), (list, "extend"), (set, "add"), (set, "update")
 
 
@@ -119,14 +120,18 @@ class Statements(Expressions):
         return for_loop(self, node)
 
     def _While(self, node: ast.While) -> Flow:
-        trace, exits = current(), list[Exit]()
+        """Each round that depends on the unknowns splits the run, so there may be only a few."""
+        trace = current()
+        asked = trace.script.asked
         while trace.decide(truth_of(self.value(node.test))):
+            if trace.script.asked > asked + _MOST_QUESTIONS:
+                self.at(node)
+                raise Unsupported("its `while` may take too many rounds", "use an invariant")
             flow = self.block(node.body)
-            if leaving := [
-                e for e in flow.exits if e.kind != "continue" and trace.decide(e.condition)
-            ]:
-                exits.append(leaving[0]._replace(condition=TRUE))
-                return Flow() if leaving[0].kind == "break" else Flow(FALSE, tuple(exits))
+            for each in flow.exits:
+                if each.kind != "continue" and trace.decide(each.condition):
+                    leaving = each._replace(condition=TRUE)
+                    return Flow() if each.kind == "break" else Flow(FALSE, (leaving,))
             if not trace.decide(b.or_(flow.falls, flow.where("continue"))):
                 return NOWHERE
         return self.block(node.orelse)

@@ -57,15 +57,15 @@ class Script:
     """The answers to a run's questions. It starts with given ones, and then says yes."""
 
     def __init__(self, answers: Sequence[bool] = ()) -> None:
-        self.answers, self._asked = list(answers), 0
+        self.answers, self.asked = list(answers), 0
 
     def answer(self) -> bool:
-        if self._asked == _MOST_DECISIONS:
+        if self.asked == _MOST_DECISIONS:
             raise Unsupported("it has too many branches to follow")
-        if self._asked == len(self.answers):
+        if self.asked == len(self.answers):
             self.answers.append(True)
-        self._asked += 1
-        return self.answers[self._asked - 1]
+        self.asked += 1
+        return self.answers[self.asked - 1]
 
     def following(self) -> Script | None:
         """The script of the next run, until every way has been taken."""
@@ -79,6 +79,7 @@ class Trace:
         self.frame = self.root = Frame(None, (), TRUE, "guard")
         self.local: Script | None = None
         """While it is set, a question splits only the call that asks it."""
+        self.is_late: Callable[[], bool] = lambda: False
         self.by_induction = True
         """Whether invariants are used. With them, a model is a state and need be no instance."""
         self.obligations: list[Obligation] = []
@@ -98,7 +99,7 @@ class Trace:
 
     def step(self) -> None:
         self._steps += 1
-        if self._steps > _MOST_STEPS:
+        if self._steps > _MOST_STEPS or self.is_late():
             raise Unsupported("it takes too many steps")
 
     def enter(self, guard: Term, variables: Sequence[Term] = (), kind: Kind = "guard") -> None:
