@@ -27,6 +27,9 @@ _SIMPLEST = 5000
 
 
 class Schedule(Engines):
+    _hardness = 0
+    """How many draws came before the first counterexample."""
+
     def automatically(self) -> None:
         """A quick look, a proof if there is one, and then all the engines by turns."""
         few = self.total <= min(SHORT_INSTANCES, ceiling("instances")) and not self.restrictions
@@ -240,4 +243,6 @@ class Schedule(Engines):
         if self.listed is not None or self.drawn or self.ruled_out >= self.most_points:
             return False
         self.sampling.turn_to(self.most_points)
-        return self.draw(self._in(1 / 10), _SMALLER_EXAMPLES)
+        # A counterexample that was hard to find is worth more work to make smaller.
+        self._hardness = self._hardness or self.sampling.tried
+        return self.draw(self._in(1 / 4), max(_SMALLER_EXAMPLES, 2 * self._hardness))

@@ -161,3 +161,24 @@ def closure_and_complement_give_12_sets(U: fr.Perturbation, A: fr.Region):
             seen.add(S)
             todo += [~S, U.diamond(S)]
     return len(seen) <= 12
+
+
+@false
+def a_consistent_learner_errs_little(H: fr.HypothesisClass, c: fr.Classifier, xs: list[fr.Point]):
+    """Five singletons, and then the target, with the points in the same order."""
+    fr.assume(c in H)
+    alive, mistakes = list(H), 0
+    for x in xs:
+        mistakes += alive[0](x) != c(x)
+        alive = [h for h in alive if h(x) == c(x)]
+    return mistakes <= 2 ** fr.littlestone_dimension(H) + 2
+
+
+@false
+def a_maximal_class_is_maximum(H: fr.HypothesisClass):
+    """Ten members on 4 points, where Sauer's bound is 11."""
+    X, d = H.space, fr.vc_dimension(H)
+    fr.assume(d > 0 and len(X) <= 6)
+    others = fr.all_classifiers(X) - H
+    fr.assume(all(fr.vc_dimension(H | fr.HypothesisClass(X, [h])) > d for h in others))
+    return len(H) == sum(comb(len(X), i) for i in range(d + 1))

@@ -50,3 +50,15 @@ def test_a_function_with_no_source_runs_as_it_is():
     exec("def f(D: fr.Distribution, R: fr.Region): return fr.at_most(D.mass(R), 1)", names)
     assert Gauge(names["f"]).function is names["f"]
     assert fr.check(names["f"], engine="random", examples=500).outcome == "sampled"
+
+
+def test_costly_instances_get_no_more_work_than_cheap_ones():
+    sizes = []
+
+    def f(R: fr.Region):
+        sizes.append(len(R.space))
+        return all(k >= 0 for k in range(3000 if len(R.space) > 6 else 1))
+
+    fr.check(f, engine="random", examples=1200)
+    guided = sizes[-1000:]
+    assert 0 < sum(size > 6 for size in guided) < 80

@@ -51,6 +51,16 @@ def distinct(rows: Array) -> Array:
     return rows if len(first) == len(rows) else rows[list(first.values())]
 
 
+def _continued(rows: Array, point: int) -> Array:
+    """A new column has the usual answer at the point. Each exception is followed by its mirror."""
+    usual = np.bincount(rows[:, point], minlength=1).argmax()
+    grown = np.pad(rows, [(0, 0), (0, 1)], constant_values=usual)
+    exceptions = np.flatnonzero(rows[:, point] != usual)
+    mirrors = grown[exceptions]
+    mirrors[:, [point, -1]] = mirrors[:, [-1, point]]
+    return np.insert(grown, exceptions + 1, mirrors, 0)
+
+
 class Matrix(DraftPart):
     """`names` says what the numbers or the rows stand for."""
 
@@ -167,6 +177,10 @@ class Answers(Matrix):
         matrix[row, x] = (matrix[row, x] + rng.randrange(1, max(2, count))) % count
         return self.having(matrix)
 
+    def continued_among(self, items: Sequence[Self], point: int, size: int) -> list[Self]:
+        rows = _continued(np.vstack([item.matrix for item in items]), point)
+        return [self.having(row[None]) for row in rows]
+
     def _shifted(self, matrix: Array, shift: int | Array) -> Array:
         count = len(self.names) - (ABSTAIN in self.names)  # ⊥ is last, and stays
         return np.where(matrix < count, (matrix + shift) % count, matrix)
@@ -212,6 +226,12 @@ class Members(Answers):
             matrix[:, x] = rng.choices(range(count), k=len(matrix))
             return self.having(matrix)
         return super().edited(rng, point)
+
+    def continued(self, point: int, size: int) -> Self:
+        return self.having(_continued(self.matrix, point))
+
+    def continued_among(self, items: Sequence[Self], point: int, size: int) -> list[Self]:
+        return [item.continued(point, size) for item in items]
 
     def simpler(self) -> Iterator[Self]:
         yield from (self.having(np.delete(self.matrix, run, 0)) for run in _runs(len(self.matrix)))

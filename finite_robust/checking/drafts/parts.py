@@ -79,6 +79,17 @@ class DraftPart:
         """With one more point, which takes no part in anything."""
         return self
 
+    def continued(self, point: int, size: int) -> Self:
+        """With a new point like this one. A member or item that singles it out gets a copy.
+
+        So n singletons become n + 1, where a twin would only have doubled a column.
+        """
+        return self.take([*range(size), point])
+
+    def continued_among(self, items: Sequence[Self], point: int, size: int) -> list[Self]:
+        """The same for a list of parts of this kind."""
+        return [item.continued(point, size) for item in items]
+
     def moved(self, source: int, target: int) -> Self:
         """With the edges and the mass of one point handed to another."""
         return self
@@ -138,6 +149,10 @@ class Spot(DraftPart):
     def padded(self) -> Self:
         return type(self)(self._index, self._size + 1)
 
+    def continued_among(self, items: Sequence[Self], point: int, size: int) -> list[Self]:
+        indices = (x for item in items for x in [item._index, *[size] * (item._index == point)])
+        return [type(self)(x, size + 1) for x in indices]
+
     def moved(self, source: int, target: int) -> Self:
         return type(self)(target, self._size) if self._index == source else self
 
@@ -190,6 +205,9 @@ class Items(DraftPart):
 
     def padded(self) -> Self:
         return self.having([item.padded() for item in self.items])
+
+    def continued(self, point: int, size: int) -> Self:
+        return self.having(self.items[0].continued_among(self.items, point, size))
 
     def moved(self, source: int, target: int) -> Self:
         return self.having([item.moved(source, target) for item in self.items])

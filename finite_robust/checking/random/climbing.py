@@ -173,7 +173,7 @@ class Climber:
 
     def _resized(self, draft: Draft) -> Draft:
         rng, size = self._rng, draft.size
-        move, point = rng.randrange(10), rng.randrange(size)
+        move, point = rng.randrange(13), rng.randrange(size)
         if move < 2:
             return draft.without(point)
         if move == 2:
@@ -181,6 +181,8 @@ class Climber:
         if size >= self._drawer.most:
             raise Impossible("would have too many points")
         grown = draft.take([*range(size), point])
+        if move > 9:
+            return draft.each(lambda part: part.continued(point, size), grown.space)
         if move < 7:  # a new point, where the other moves give a twin
             grown = draft.padded(grown.space)
         share = rng.choice([0, 0.5, 1])

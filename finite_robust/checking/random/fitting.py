@@ -9,7 +9,14 @@ from typing import Any, TypeAlias
 
 from finite_robust.checking.domains import Free, space_of
 from finite_robust.checking.drafts.from_values import matrix_of
-from finite_robust.checking.drafts.matrix_parts import MOST_MEMBERS, Edges, Members, distinct
+from finite_robust.checking.drafts.matrix_parts import (
+    MOST_MEMBERS,
+    Answers,
+    Edges,
+    Members,
+    Membership,
+    distinct,
+)
 from finite_robust.checking.exhaustive.enumeration import Labels
 from finite_robust.checking.kinds import PartialClassifier, Point
 from finite_robust.checking.random import generators, textbook_shapes
@@ -44,8 +51,24 @@ class Fitting:
         if domain.sequence is None:
             return self._keep(make(self, domain.labels))
         lengths = domain.drawn_lengths
+        if len(whole := self._as_a_whole(domain)) in lengths:
+            return tuple(map(self._keep, whole))
         length = pick(self.choices, lengths if self.choices.below(2) else lengths[:5])
         return tuple([self._keep(make(self, domain.labels)) for _ in range(length)])
+
+    def _as_a_whole(self, domain: Free) -> list[Any]:
+        """Sometimes a list has a structure: it holds every point, or the members of a class."""
+        if domain.of not in (Point, Region, Classifier) or not self._for_a_family():
+            return []
+        if domain.of is Point:
+            return list(self.space)[:: pick(self.choices, [1, -1])]
+        H = self._perhaps(HypothesisClass) if domain.of is Classifier else None
+        rows = matrix_of(H or self.hypothesis_class(domain.labels), domain.labels).matrix
+        if len(rows) not in domain.drawn_lengths or rows.max() >= len(domain.labels):
+            return []
+        if domain.of is Region:
+            return [Membership(row[None]).on(self.space) for row in rows]
+        return [Answers(row[None], domain.labels).on(self.space) for row in rows]
 
     def _keep(self, value: Any) -> Any:
         self._earlier.setdefault(type(value), []).append(value)
@@ -59,7 +82,7 @@ class Fitting:
     def classifier(self, labels: Labels) -> Classifier:
         if H := self._perhaps(HypothesisClass):
             member: Classifier = pick(self.choices, H)
-            if set(member.by_label) == set(labels) and not member.region(ABSTAIN):
+            if set(member.by_label) <= set(labels) and not member.region(ABSTAIN):
                 return member
         if (U := self._perhaps(Perturbation)) is not None:
             return generators.somewhere_robust(self.choices, U, labels)
@@ -131,6 +154,9 @@ class Fitting:
 
     def labeled(self, labels: Labels) -> LabeledDistribution:
         U, H = self._perhaps(Perturbation), self._perhaps(HypothesisClass)
+        is_small = self.space.size <= textbook_shapes.FAMILY_POINTS
+        while U is not None and is_small and self.choices.below(3) == 2:
+            U = U.overlap()  # for data that is realizable at twice the radius
         c = pick(self.choices, H) if H else self._perhaps(Classifier)
         if c is not None and not set(c.labels) <= set(labels):
             c = None
@@ -144,7 +170,10 @@ class Fitting:
         return D.labeled(c)
 
     def sample(self, labels: Labels) -> Sample:
-        return generators.sample(self.choices, self.space, self.labeled(labels))
+        P = self.labeled(labels)
+        if self.space.size <= generators.SAMPLE_SIZE and self.choices.below(3) == 2:
+            return Sample(self.space, list(P))  # independent draws seldom show each example
+        return generators.sample(self.choices, self.space, P)
 
 
 _Maker: TypeAlias = Callable[[Fitting, Labels], Any]

@@ -68,7 +68,7 @@ def fresh(choices: Any, stages: Sequence[Stage], most: int) -> Fresh:
 
 def _size(choices: Any, most: int) -> int:
     """Small spaces cost less, and meet narrow premises more often."""
-    return int(1 + choices.below(most if choices.below(3) == 0 else min(most, 7)))
+    return int(1 + choices.below(most if choices.below(3) == 0 else min(most, 8)))
 
 
 class Drawer:

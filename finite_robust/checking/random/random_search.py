@@ -21,6 +21,7 @@ from finite_robust.checking.random.climbing import Climber, Trials
 from finite_robust.checking.random.gauge import Comparison, Gauge
 from finite_robust.checking.random.nearness import Nearness, read
 from finite_robust.checking.random.random_instances import Drawer, Fresh, fresh
+from finite_robust.checking.random.rationing import Rations
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.formatting.progress import Progress
 
@@ -39,7 +40,7 @@ class _Stop(BaseException):
 class Sampling:
     """A search that can be paused and taken up again. What it tries depends on the seed alone.
 
-    The one exception: sizes at which the claim keeps taking over `slow` seconds are given up.
+    The one exception: sizes of spaces and classes that take over `slow` seconds are given up.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class Sampling:
     ) -> None:
         self._tally, self._stages, self._seed, self._slow = tally, stages, seed, slow
         self._drawer = Drawer(stages, points, seed)
+        self._rations = Rations(stages[0].domains)
         self._trials = self._plain_then_guided(PLAIN_DRAWS)
         self._reading: Nearness | None = None
         self._gauge: Gauge | None = None
@@ -129,12 +131,15 @@ class Sampling:
                 values = instance.values()
             except Impossible:
                 continue
+            if not self._rations.admit(instance.size, values):
+                continue
             if self._gauge is not None:
                 self._gauge.reset()
             if self._refutes(values, instance.size, self._function):
                 self.shrink(instance, self._last_deadline)
                 return
             if self._gauge is not None and self._tally.ending is not None:
+                self._rations.charge(len(self._gauge.log))
                 self._reading = read(self._tally.ending, self._gauge.log)
 
     def shrink(self, instance: Fresh | Draft, deadline: float) -> None:
@@ -170,7 +175,7 @@ class Sampling:
         if tally.ending is None:  # the instance was too large for the claim
             self.tried -= 1
             self._strikes[size] += _STRIKES
-        elif thread_time() - start > self._slow:
+        elif thread_time() - start > self._slow and not self._rations.blame_the_class():
             self._strikes[size] += 1 + int(thread_time() - start > 10 * self._slow)
         if self._strikes[size] >= _STRIKES and size <= drawer.most:
             drawer.most = max(1, size - 1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
+from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -18,6 +19,7 @@ from finite_robust.kernels.bits import Array
 
 FAMILY_POINTS = 16
 """The largest space on which they are drawn."""
+_MAXIMAL_POINTS = 7
 
 
 def _coins(rng: Random, chance: float, *shape: int) -> Array:
@@ -45,7 +47,7 @@ def graph(rng: Random, size: int) -> Array:
     if rng.random() < 0.25:
         matrix = transitive_closure(matrix)
     loops = np.eye(size, dtype=np.bool_)
-    return rng.choices([matrix | loops, matrix, matrix & ~loops], [6, 1, 1])[0]
+    return rng.choices([matrix | loops, matrix, matrix & ~loops], [6, 1, 2])[0]
 
 
 def _shape(rng: Random, size: int) -> Array:
@@ -54,6 +56,7 @@ def _shape(rng: Random, size: int) -> Array:
     shapes: list[Callable[[], Array]] = [
         lambda: abs(x - z) <= radius,  # a line
         lambda: (z - x) % size <= radius,  # a cycle
+        lambda: np.isin((z - x) % size, _order(rng, size)[: radius + 1]),  # a circulant
         lambda: (z >= x) & (z - x <= radius),  # a path, one way
         lambda: abs(x // cut - z // cut) + abs(x % cut - z % cut) <= 1,  # a grid
         lambda: np.bitwise_count(x ^ z) <= 1,  # a cube
@@ -98,7 +101,22 @@ def _family(rng: Random, size: int) -> Array:
         lambda: _cube(few) @ _coins(rng, 0.5, few, size) % 2,  # parities
         lambda: _coins(rng, rng.random(), rng.randint(2, 8), size).astype(np.intp),
     ]
+    if size <= _MAXIMAL_POINTS:
+        families.append(lambda: _maximal(rng, size, few))
     return distinct(rng.choice(families)())
+
+
+def _maximal(rng: Random, size: int, dimension: int) -> Array:
+    """A class to which no member can be added without passing this VC dimension."""
+    subsets = combinations(range(size), dimension + 1)
+    patterns: dict[int, set[int]] = {sum(1 << x for x in subset): set() for subset in subsets}
+    members, most = [], 2 ** (dimension + 1) - 1
+    for h in _order(rng, 2**size):
+        if all(len(seen) < most or h & subset in seen for subset, seen in patterns.items()):
+            members.append(h)
+            for subset, seen in patterns.items():
+                seen.add(h & subset)
+    return np.array(members)[:, None] >> np.arange(size) & 1
 
 
 def closure(rng: Random, rows: Array) -> Array:
