@@ -45,7 +45,7 @@ Small parts name their points and large ones are packed. Each form is valid at a
 - DATA: bytes, compressed with zlib and then written in base64
 """
 
+from finite_robust.storage.as_python import assignments
 from finite_robust.storage.files import load, save
-from finite_robust.storage.source import assignments
 
 __all__ = ["assignments", "load", "save"]

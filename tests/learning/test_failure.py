@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import finite_robust as fr
-from finite_robust.learning.bernstein.supremum import SupremumSearch
+from finite_robust.learning.bernstein.branch_and_bound import SupremumSearch
 from tests import instances, model
 from tests.instances import refused, seeded
 
@@ -302,7 +302,7 @@ def test_a_search_that_fills_its_memory_gives_up_with_true_bounds(monkeypatch):
     H = fr.thresholds(fr.line(3))
     bound = partial(fr.worst_case_failure, fr.erm(H), fr.identity(H.space), H, m=4, epsilon="1/4")
     worst = bound()
-    monkeypatch.setattr("finite_robust.learning.bernstein.supremum._STACK_PER_BRANCH", 0)
+    monkeypatch.setattr("finite_robust.learning.bernstein.branch_and_bound._STACK_PER_BRANCH", 0)
     with pytest.raises(fr.OutOfTimeError, match="filled its memory") as error:
         bound()
     assert error.value.lower <= worst.upper

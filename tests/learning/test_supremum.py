@@ -8,12 +8,12 @@ from operator import mul
 import numpy as np
 import pytest
 
-from finite_robust.learning.bernstein import supremum
+from finite_robust.learning.bernstein import branch_and_bound
 from finite_robust.learning.bernstein.basis import UNIT, Basis
+from finite_robust.learning.bernstein.branch_and_bound import SupremumSearch
 from finite_robust.learning.bernstein.cells import Cell
 from finite_robust.learning.bernstein.lumping import leveled, lumped
 from finite_robust.learning.bernstein.piecewise import Piecewise, heavier_than, positive
-from finite_robust.learning.bernstein.supremum import SupremumSearch
 from tests.instances import seeded
 
 BOUNDS = [Fraction(n, 12) for n in (0, 2, 3, 4, 6, 8)]
@@ -113,8 +113,8 @@ def test_every_way_to_search_brackets_the_same_supremum(seed, monkeypatch):
     grid = [w for w in product(range(13), repeat=basis.size) if sum(w) == 12]
     lowers, uppers = [literal(basis, chances, weights) for weights in grid], []
     for few_steps, memory in [(inf, inf), (0, inf), (0, 5000)]:
-        monkeypatch.setattr(supremum, "_FEW_STEPS", few_steps)
-        monkeypatch.setattr(supremum, "_MEMORY", memory)
+        monkeypatch.setattr(branch_and_bound, "_FEW_STEPS", few_steps)
+        monkeypatch.setattr(branch_and_bound, "_MEMORY", memory)
         search = SupremumSearch([Piecewise(basis, chances)], tolerance)
         search.run(inf)
         lower, _, weights = search.witness()
@@ -131,9 +131,9 @@ def test_the_bounds_hold_wherever_the_search_is_stopped(seed, monkeypatch):
     function = Piecewise(basis, random_chances(rng, basis))
     finished = SupremumSearch([function], Fraction(1, 10**6))
     finished.run(inf)
-    monkeypatch.setattr(supremum, "_MEMORY", rng.choice([inf, 5000]))
+    monkeypatch.setattr(branch_and_bound, "_MEMORY", rng.choice([inf, 5000]))
     for deadline in (0, 1, 2, 5, 20):
-        monkeypatch.setattr(supremum, "monotonic", iter(range(10**6)).__next__)
+        monkeypatch.setattr(branch_and_bound, "monotonic", iter(range(10**6)).__next__)
         search = SupremumSearch([function], Fraction(1, 10**6))
         search.run(deadline)
         assert search.witness()[0] <= finished.upper

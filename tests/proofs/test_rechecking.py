@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from finite_robust.checking.solver.back.cones import lemma
-from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.building import not_
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Fact
 from tests.proofs import lemmas
 from tests.proofs.lemmas import proof_of
 

@@ -6,9 +6,9 @@ import pytest
 import z3
 
 import finite_robust as fr
-from finite_robust.checking.solver.back import laws
-from finite_robust.checking.solver.logic.arguments import Fact
+from finite_robust.checking.solver.back import axioms
 from finite_robust.checking.solver.logic.building import le
+from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import ONE
 from tests.solver import algebra, lemmas, more_lemmas
 from tests.solver.verdicts import instances
@@ -58,12 +58,12 @@ def test_each_fact_holds_on_concrete_instances(f):
 
 
 def test_that_comparison_catches_a_wrong_law(monkeypatch):
-    honest = laws.of_supports
+    honest = axioms.of_supports
 
     def of_supports(formulas):
         yield from honest(formulas)
-        yield from (Fact(le(ONE, s), "support") for s in laws.leaves(formulas, "integral")[-1:])
+        yield from (Fact(le(ONE, s), "support") for s in axioms.leaves(formulas, "integral")[-1:])
 
-    monkeypatch.setattr(laws, "of_supports", of_supports)
+    monkeypatch.setattr(axioms, "of_supports", of_supports)
     f = algebra.some_mass
     assert false_facts(f, proof_of.__wrapped__(f)) == {"support"}

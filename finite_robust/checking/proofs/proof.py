@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from finite_robust.checking.proofs.reading.typesetting import Page, as_html, as_latex, as_text
 from finite_robust.checking.solver.back.export import problems
 from finite_robust.checking.solver.back.session import Session
-from finite_robust.checking.solver.logic.arguments import Argument, Induction, Unknown
+from finite_robust.checking.solver.logic.obligations import Argument, Induction, Unknown
 from finite_robust.errors import FiniteRobustError
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Proof:
 
         If some step cannot be written, it raises an error that names the step.
         """
-        from finite_robust.checking.proofs.lean.arguments import NoExport
+        from finite_robust.checking.proofs.lean.fact_lemmas import NoExport
         from finite_robust.checking.proofs.lean.theorems import lean_file
         from finite_robust.checking.proofs.reading.lemma import in_words
 

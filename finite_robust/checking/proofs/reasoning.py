@@ -8,9 +8,9 @@ from functools import cached_property
 from finite_robust.checking.proofs.exact_check import Contradiction
 from finite_robust.checking.proofs.ground import Ground
 from finite_robust.checking.proofs.multipliers import contradictions
-from finite_robust.checking.solver.logic.arguments import Argument, Fact, Obligation, Premise
 from finite_robust.checking.solver.logic.building import and_, implies, not_
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Argument, Fact, Obligation, Premise
 from finite_robust.checking.solver.logic.terms import Term
 
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from finite_robust.checking.proofs.exact_check import refutes
-from finite_robust.checking.proofs.lean.arguments import hints
+from finite_robust.checking.proofs.lean.fact_lemmas import hints
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.solver.back.cones import failing_at_a_point, lemma
 from finite_robust.checking.solver.back.session import Session, Solver, Undecided
 from finite_robust.checking.solver.back.smt import Arithmetic, Encoding, Logic
-from finite_robust.checking.solver.logic.arguments import Fact, Obligation
 from finite_robust.checking.solver.logic.building import and_, not_
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Fact, Obligation
 from finite_robust.checking.solver.logic.terms import Term
 from finite_robust.errors import UndecidedError
 

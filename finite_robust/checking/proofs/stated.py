@@ -13,11 +13,10 @@ from finite_robust.checking.proofs.verbatim import (
     real,
     replaced,
 )
-from finite_robust.checking.solver.front.notation import term_of
+from finite_robust.checking.solver.front.naming import term_of
 from finite_robust.checking.solver.front.trace import TRACE, Script, Trace
 from finite_robust.checking.solver.front.unknowns import symbolic
 from finite_robust.checking.solver.front.values import Family
-from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
 from finite_robust.checking.solver.logic.building import (
     apply,
     eq,
@@ -28,6 +27,7 @@ from finite_robust.checking.solver.logic.building import (
     shift,
 )
 from finite_robust.checking.solver.logic.normal_form import compared
+from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Premise, Unknown
 from finite_robust.checking.solver.logic.terms import (
     MINUS_ONE,
     TRUE,

@@ -14,7 +14,7 @@ from finite_robust.checking.solver.back.prover import NoProof, prove
 from finite_robust.checking.solver.back.session import Session, Undecided
 from finite_robust.checking.solver.explanations import explain
 from finite_robust.checking.solver.front.reading import Reading, Unreadable, cases, read
-from finite_robust.checking.solver.logic.arguments import Argument, Obligation
+from finite_robust.checking.solver.logic.obligations import Argument, Obligation
 from finite_robust.checking.solver.logic.terms import FALSE, TooLarge
 from finite_robust.checking.solver.small_instances import Disagreement, SmallInstances, conclusions
 from finite_robust.checking.solver.supremum import Supremum, supremum

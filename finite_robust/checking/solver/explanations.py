@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from finite_robust.checking.solver.back.session import Session, Undecided
 from finite_robust.checking.solver.front.reading import Reading
-from finite_robust.checking.solver.logic.arguments import Obligation
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Obligation
 from finite_robust.checking.solver.logic.terms import TooLarge, subterms
 from finite_robust.checking.solver.small_instances import spelled_out, violation
 from finite_robust.core.space import Space

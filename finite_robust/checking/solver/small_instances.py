@@ -10,8 +10,8 @@ from finite_robust.checking.solver.back.finite import Finite
 from finite_robust.checking.solver.back.session import Exhausted, Session, Undecided
 from finite_robust.checking.solver.front.reading import Reading
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Obligation, Unknown
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Obligation, Unknown
 from finite_robust.checking.solver.logic.terms import Term, TooLarge
 from finite_robust.checking.tally import Tally, Values
 

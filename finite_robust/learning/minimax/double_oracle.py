@@ -14,7 +14,7 @@ import numpy as np
 
 from finite_robust.formatting.progress import Progress
 from finite_robust.kernels.bits import Array
-from finite_robust.learning.bernstein.supremum import SupremumSearch
+from finite_robust.learning.bernstein.branch_and_bound import SupremumSearch
 from finite_robust.learning.minimax.game import Game
 from finite_robust.learning.minimax.interior_point import equilibrium
 from finite_robust.learning.minimax.payoffs import PlayOrbits, Risk, Truth, bayes_risk, risks_of

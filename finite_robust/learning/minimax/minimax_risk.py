@@ -24,7 +24,7 @@ from finite_robust.exact import Mass, Number, duration, rate, whole
 from finite_robust.formatting.text import brief, plural
 from finite_robust.formatting.views import Record
 from finite_robust.learning.bayes import read_among
-from finite_robust.learning.bernstein.supremum import between
+from finite_robust.learning.bernstein.branch_and_bound import between
 from finite_robust.learning.learners import Learner
 from finite_robust.learning.minimax.game import Counts, Example, Game, counted, moved
 from finite_robust.learning.minimax.symmetry import orbit

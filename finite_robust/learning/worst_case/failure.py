@@ -15,7 +15,7 @@ from finite_robust.errors import OutOfTimeError
 from finite_robust.exact import Number, duration, printable, rate, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.views import Record
-from finite_robust.learning.bernstein.supremum import SupremumSearch, between
+from finite_robust.learning.bernstein.branch_and_bound import SupremumSearch, between
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.learning.worst_case.failure_polynomial import Goal, Target, Trials, read_targets
 

@@ -8,10 +8,10 @@ from functools import reduce
 from itertools import product
 
 from finite_robust.checking.proofs.exact_check import Polynomial, added, is_comparison, times
-from finite_robust.checking.proofs.lean.laws import ByAlgebra, Law, Use
+from finite_robust.checking.proofs.lean.law_instances import ByAlgebra, Law, Use
 from finite_robust.checking.proofs.verbatim import conjunction, formula, real
-from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.building import conjuncts, not_
+from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import ZERO, Term, subterms
 
 Ratio = tuple[Polynomial, Polynomial]

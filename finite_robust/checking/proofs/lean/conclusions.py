@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from finite_robust.checking.proofs.lean.arguments import NoExport
-from finite_robust.checking.proofs.lean.parts import Parts
+from finite_robust.checking.proofs.lean.fact_lemmas import NoExport
 from finite_robust.checking.proofs.lean.restating import leaves
+from finite_robust.checking.proofs.lean.stated_theorems import Parts
 from finite_robust.checking.proofs.stated import Loop, loops, stated, unnamed
 from finite_robust.checking.proofs.verbatim import replaced
-from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise
 from finite_robust.checking.solver.logic.building import add, indicator, sum_over
+from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Premise
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     ZERO,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
-from finite_robust.checking.proofs.lean.laws import (
+from finite_robust.checking.proofs.lean.law_instances import (
     ByAlgebra,
     Everywhere,
     Extremum,

@@ -9,8 +9,8 @@ from typing import Any
 
 from finite_robust.checking.proofs.exact_check import is_comparison, slack, truth
 from finite_robust.checking.proofs.ground import Ground, relevant
-from finite_robust.checking.proofs.lean import laws
-from finite_robust.checking.proofs.lean.laws import Law
+from finite_robust.checking.proofs.lean import law_instances
+from finite_robust.checking.proofs.lean.law_instances import Law
 from finite_robust.checking.proofs.multipliers import allowance, sum_for
 from finite_robust.checking.proofs.verbatim import (
     conjunction,
@@ -95,21 +95,24 @@ class _Search:
         self._seen |= dict.fromkeys(new, generation)
         for term in new:
             if is_weight(term):
-                self._add(laws.nonnegative(term))
-            elif _is_opaque(term) and (law := laws.toward_normal_form(term)) is not None:
+                self._add(law_instances.nonnegative(term))
+            elif _is_opaque(term) and (law := law_instances.toward_normal_form(term)) is not None:
                 self._linked.add(term)
                 self._add(law)
             elif term.op in ("inverse", "power"):
                 self._expanded.add(term)
-                for law in [*laws.properties(term), *self._steps_between_powers(term)]:
+                for law in [*law_instances.properties(term), *self._steps_between_powers(term)]:
                     self._add(law)
             elif _multiplies_raw_numbers(term):
-                self._add(laws.normal_factors(term))
+                self._add(law_instances.normal_factors(term))
 
     def _steps_between_powers(self, power: Term) -> Iterator[Law]:
         for other in self._powers if power.op == "power" else ():
             if other.args[0] is power.args[0]:
-                yield from (laws.next_power(power, other), laws.next_power(other, power))
+                yield from (
+                    law_instances.next_power(power, other),
+                    law_instances.next_power(other, power),
+                )
         self._powers += [power] * (power.op == "power")
 
     def _elements_of(self, term: Term) -> list[Term]:
@@ -132,7 +135,7 @@ class _Search:
                 self._work += len(known)
                 for element in known:
                     if (forall, element) not in self._instances:
-                        law = laws.instance(forall, element)
+                        law = law_instances.instance(forall, element)
                         self._instances[forall, element] = law, skeleton(law.formula.args[1])
                     law, body = self._instances[forall, element]
                     if not truth(body, completed):
@@ -140,7 +143,10 @@ class _Search:
                 if not known and forall not in self._expanded:
                     self._expanded.add(forall)
                     element = variable(forall.tag.sort)
-                    yield from (laws.witness(forall, element), laws.instance(forall, element))
+                    yield from (
+                        law_instances.witness(forall, element),
+                        law_instances.instance(forall, element),
+                    )
 
     def _expansions(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> Iterator[Law]:
         def rank(term: Term) -> int:
@@ -154,9 +160,9 @@ class _Search:
             if rank(term) == first:
                 self._expanded.add(term)
                 if term.op == "forall":
-                    yield laws.witness(term, variable(term.tag.sort))
+                    yield law_instances.witness(term, variable(term.tag.sort))
                 else:
-                    yield from laws.properties(term)
+                    yield from law_instances.properties(term)
 
     def _congruences(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> Iterator[Law]:
         self._stated = self._stated or {*self._seen}
@@ -164,10 +170,10 @@ class _Search:
             (t for t in self._binders(case) if t.binds and t.op != "forall"), 2
         ):
             if (a.op, a.tag) == (b.op, b.tag) and model(a) != model(b):
-                yield laws.congruence(a, b, assumed=False)
+                yield law_instances.congruence(a, b, assumed=False)
             are_counts = all(t.op == "integral" and is_indicator(t.args[1]) for t in (a, b))
             if are_counts and (a.tag, a.args[0]) == (b.tag, b.args[0]) and {a, b} <= self._stated:
-                yield laws.difference(a, b)
+                yield law_instances.difference(a, b)
 
 
 def _between_sides(goal: Term) -> Iterator[Law]:
@@ -181,10 +187,10 @@ def _between_sides(goal: Term) -> Iterator[Law]:
         alike = [b for b in right if (a.op, a.tag) == (b.op, b.tag) and a.op != "forall"]
         alike = [b for b in alike if a.op != "integral" or a.args[0] is b.args[0]]
         if (same := next((b for b in alike if _agree(a, b)), None)) is not None:
-            yield (law := laws.rewriting(whole, a, same))
+            yield (law := law_instances.rewriting(whole, a, same))
             whole = law.formula.args[1]
         else:
-            yield from (laws.congruence(a, b, assumed=False) for b in alike)
+            yield from (law_instances.congruence(a, b, assumed=False) for b in alike)
 
 
 def _agree(a: Term, b: Term) -> bool:
@@ -208,7 +214,7 @@ def _multiplies_raw_numbers(term: Term) -> bool:
 
 def _products(allowed: Iterator[int], case: dict[Term, bool], _: object) -> Iterator[Law]:
     if any(len(monomial) > 1 for t in case if is_comparison(t) for monomial in slack(t, case)):
-        yield from laws.products(sum_for(case, allowed) or (), case)
+        yield from law_instances.products(sum_for(case, allowed) or (), case)
 
 
 class _Completed(dict[Term, bool]):

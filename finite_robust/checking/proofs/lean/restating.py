@@ -29,9 +29,9 @@ from finite_robust.checking.proofs.verbatim import (
     replaced,
 )
 from finite_robust.checking.solver.back.smt import WITNESS
-from finite_robust.checking.solver.logic.arguments import Unknown
 from finite_robust.checking.solver.logic.building import function
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Unknown
 from finite_robust.checking.solver.logic.terms import (
     FALSE,
     ONE,

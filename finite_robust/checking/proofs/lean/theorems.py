@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from finite_robust.checking.proofs.lean.conclusions import Conclusion
-from finite_robust.checking.proofs.lean.parts import Parts, theorem
+from finite_robust.checking.proofs.lean.stated_theorems import Parts, theorem
 from finite_robust.checking.proofs.lean.statement import wrapped
 from finite_robust.checking.proofs.lean.syntax import identifier, only_used, prelude
 from finite_robust.checking.proofs.reasoning import Reasoning
-from finite_robust.checking.solver.logic.arguments import Induction, Unknown
+from finite_robust.checking.solver.logic.obligations import Induction, Unknown
 
 
 def lean_file(

@@ -22,15 +22,15 @@ from finite_robust.checking.proofs.reading.typesetting import (
 )
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.proofs.stated import Loop, loops, reduced, unnamed
-from finite_robust.checking.solver.logic.arguments import (
+from finite_robust.checking.solver.logic.building import conjuncts
+from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import (
     Fact,
     Induction,
     Obligation,
     Premise,
     Unknown,
 )
-from finite_robust.checking.solver.logic.building import conjuncts
-from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import Sort, Term, subterms
 
 _KINDS = {

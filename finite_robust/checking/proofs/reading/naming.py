@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import chain, count
 
 from finite_robust.checking.proofs.reading.typesetting import low, name
-from finite_robust.checking.solver.logic.arguments import Unknown
+from finite_robust.checking.solver.logic.obligations import Unknown
 from finite_robust.checking.solver.logic.terms import (
     Sort,
     Term,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
-from finite_robust.checking.proofs.reading import binders, calls
+from finite_robust.checking.proofs.reading import binders, vocabulary
 from finite_robust.checking.proofs.reading.naming import (
     AND,
     IMPLIES,
@@ -70,7 +70,7 @@ class Notation(Naming):
                 text = str(term.tag).replace("-", "−")
                 return text, TIGHT if text.isdigit() else SUM if term.tag < 0 else PRODUCT
             case "named":
-                return calls.named(self, term)
+                return vocabulary.named(self, term)
             case "not":
                 return self._condition(args[0], False) or (f"¬{self(args[0], TIGHT)}", RELATION)
             case "atom" | "apply" | "eq":

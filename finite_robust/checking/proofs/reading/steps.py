@@ -17,8 +17,8 @@ from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.solver.back.cones import lemma
 from finite_robust.checking.solver.back.smt import has_terms
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
+from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     TRUE,

@@ -10,7 +10,7 @@ from finite_robust.checking.proofs.reading.folding import Folding
 from finite_robust.checking.proofs.reasoning import needed
 from finite_robust.checking.solver.back.cones import lemma
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Fact
+from finite_robust.checking.solver.logic.obligations import Fact
 
 _MOST_GROUPS = 64
 

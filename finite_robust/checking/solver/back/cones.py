@@ -10,8 +10,8 @@ from finite_robust.checking.solver.back.polynomials import weighted
 from finite_robust.checking.solver.back.session import Exhausted, Session, Solver, Undecided
 from finite_robust.checking.solver.back.smt import Logic, generic, in_view
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.normal_form import normal, possible_values, times
+from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     TRUE,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from finite_robust.checking.solver.back.cones import failing_at_a_point
 from finite_robust.checking.solver.back.smt import Arithmetic, Encoding, Logic
-from finite_robust.checking.solver.logic.arguments import Argument
+from finite_robust.checking.solver.logic.obligations import Argument
 from finite_robust.checking.solver.logic.terms import Term
 
 

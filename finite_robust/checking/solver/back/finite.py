@@ -14,8 +14,8 @@ from finite_robust.checking.solver.back.session import Session, Solver, Undecide
 from finite_robust.checking.solver.back.smt import Arithmetic
 from finite_robust.checking.solver.front.unknowns import concrete, marked_labels
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Unknown
 from finite_robust.checking.solver.logic.normal_form import compared, normal
+from finite_robust.checking.solver.logic.obligations import Unknown
 from finite_robust.checking.solver.logic.terms import (
     FALSE,
     ONE,

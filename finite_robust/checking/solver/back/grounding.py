@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from finite_robust.checking.solver.back.smt import WITNESS, halves, in_view, varies_with_a_sum
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
+from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     TRUE,

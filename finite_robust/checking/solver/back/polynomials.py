@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
 from finite_robust.checking.solver.logic import building as b, normal_form
-from finite_robust.checking.solver.logic.arguments import Fact
+from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import ONE, ZERO, Sort, Term, TooLarge, subterms
 
 Polynomial: TypeAlias = dict[tuple[Term, ...], Fraction]

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from finite_robust.checking.solver.back import laws, polynomials
+from finite_robust.checking.solver.back import axioms, polynomials
 from finite_robust.checking.solver.back.cones import Cone, groups, lemma
 from finite_robust.checking.solver.back.grounding import Grounding
 from finite_robust.checking.solver.back.polynomials import clearing
@@ -22,8 +22,8 @@ from finite_robust.checking.solver.back.smt import (
 )
 from finite_robust.checking.solver.back.view import View
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Argument, Fact, Obligation
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
+from finite_robust.checking.solver.logic.obligations import Argument, Fact, Obligation
 from finite_robust.checking.solver.logic.terms import (
     FALSE,
     ONE,
@@ -89,21 +89,21 @@ class _Search:
     def _stages(self) -> Iterator[None]:
         """Each stage gives the search more to work with, and makes it slower."""
         self._learn(self._grounding.facts(self._stated, thorough=False))
-        self._learn(laws.of_powers(self._facts))
+        self._learn(axioms.of_powers(self._facts))
         yield from self._cones_for(with_signs=False)
-        if self._learn([*laws.of_supports(self._facts), *laws.of_points(self._facts)]):
+        if self._learn([*axioms.of_supports(self._facts), *axioms.of_points(self._facts)]):
             yield from self._cones_for(with_signs=True)
         is_more = self._learn(self._grounding.facts(self._stated, thorough=True))
-        if self._learn(laws.of_points(self._facts)) or is_more:
-            self._learn(laws.of_supports(self._facts))
+        if self._learn(axioms.of_points(self._facts)) or is_more:
+            self._learn(axioms.of_supports(self._facts))
             yield from self._cones_for(with_signs=True)
-        if self._learn(laws.of_failures(self._facts)):
-            self._learn(laws.of_supports(self._facts))
+        if self._learn(axioms.of_failures(self._facts)):
+            self._learn(axioms.of_supports(self._facts))
             yield from self._cones_for(with_signs=True)
 
     def _cones_for(self, *, with_signs: bool) -> Iterator[None]:
         """Small cones first. Then those in which a lemma may compare weights, and scale a sum."""
-        integrals = laws.leaves(self._facts, "integral")
+        integrals = axioms.leaves(self._facts, "integral")
         self._learn(lemma([(1, ONE, each)]) for each in integrals if is_indicator(each.args[1]))
         self._view = view = View(list(self._facts), with_signs=with_signs)
         factors = view.factors[:_MOST_FACTORS] if integrals else []

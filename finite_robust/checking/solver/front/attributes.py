@@ -13,17 +13,6 @@ from typing import Any
 import finite_robust as fr
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.front import translations
-from finite_robust.checking.solver.front.calls import (
-    Method,
-    all_handed,
-    among,
-    call,
-    followed,
-    handed,
-    is_inert,
-    received,
-    run_definition,
-)
 from finite_robust.checking.solver.front.families import is_row
 from finite_robust.checking.solver.front.numbers import described
 from finite_robust.checking.solver.front.objects import SPACE
@@ -38,6 +27,17 @@ from finite_robust.checking.solver.front.values import (
     is_concrete,
     is_ours,
     is_symbolic_object,
+)
+from finite_robust.checking.solver.front.whitelist import (
+    Method,
+    all_handed,
+    among,
+    call,
+    followed,
+    handed,
+    is_inert,
+    received,
+    run_definition,
 )
 from finite_robust.core.immutable import INNER
 from finite_robust.core.measure import Measure

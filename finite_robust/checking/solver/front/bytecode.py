@@ -17,12 +17,12 @@ from typing import Any
 
 from finite_robust.checking.solver.front import operators
 from finite_robust.checking.solver.front.attributes import attribute
-from finite_robust.checking.solver.front.calls import Function, call
 from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set, unpacked
 from finite_robust.checking.solver.front.expressions import formatted, starred
 from finite_robust.checking.solver.front.families import Once, elements, listed, segments, truth_of
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import decided
+from finite_robust.checking.solver.front.whitelist import Function, call
 
 _NO_SOURCE = "put it in a file or a notebook, or type it in `python -m finite_robust`"
 _NULL, _UNBOUND = object(), object()

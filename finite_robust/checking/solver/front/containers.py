@@ -17,7 +17,7 @@ from finite_robust.checking.solver.front.families import (
     truth_of,
     until,
 )
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
     Point,

@@ -8,15 +8,15 @@ from typing import Any
 
 from finite_robust.checking.solver.front import operators
 from finite_robust.checking.solver.front.attributes import attribute
-from finite_robust.checking.solver.front.calls import call
 from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set, unpacked
 from finite_robust.checking.solver.front.families import Once, elements, segments, truth_of
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import Truth
 from finite_robust.checking.solver.front.scopes import Scope, Unreadable, nested
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.translations import spread
 from finite_robust.checking.solver.front.values import Segment, branch, decided, is_concrete
+from finite_robust.checking.solver.front.whitelist import call
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import TRUE
 

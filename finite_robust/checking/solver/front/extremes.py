@@ -9,7 +9,7 @@ from typing import Any
 
 from finite_robust.checking.solver.front.containers import equal, flattened
 from finite_robust.checking.solver.front.families import Once, chosen, inside, segments, some, until
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import Number, Point, as_number, compare_numbers
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (

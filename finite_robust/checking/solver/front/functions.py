@@ -11,10 +11,9 @@ from types import FunctionType
 from typing import Any
 
 from finite_robust.checking.solver.front.bytecode import Disassembled, global_value
-from finite_robust.checking.solver.front.calls import Function
 from finite_robust.checking.solver.front.expressions import Expressions, assigned_names
 from finite_robust.checking.solver.front.families import Once, segments
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import Number, Point, Truth
 from finite_robust.checking.solver.front.scopes import Builder, Scope
 from finite_robust.checking.solver.front.statements import Statements
@@ -26,6 +25,7 @@ from finite_robust.checking.solver.front.values import (
     is_symbolic_object,
     merged,
 )
+from finite_robust.checking.solver.front.whitelist import Function
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE
 from finite_robust.checking.solver.source import Definition, syntax_of
 

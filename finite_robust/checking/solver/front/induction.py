@@ -13,11 +13,10 @@ from fractions import Fraction
 from typing import Any
 
 import finite_robust as fr
-from finite_robust.checking.solver.front.calls import call
 from finite_robust.checking.solver.front.expressions import assigned_names
 from finite_robust.checking.solver.front.families import Once, length, truth_of
 from finite_robust.checking.solver.front.iteration import to_list
-from finite_robust.checking.solver.front.notation import term_of
+from finite_robust.checking.solver.front.naming import term_of
 from finite_robust.checking.solver.front.numbers import (
     Form,
     Forms,
@@ -33,8 +32,9 @@ from finite_robust.checking.solver.front.statements import Flow, Statements
 from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
 from finite_robust.checking.solver.front.unknowns import symbolic
 from finite_robust.checking.solver.front.values import Family, Segment, is_symbolic_object
+from finite_robust.checking.solver.front.whitelist import call
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Induction, Premise, Unknown, Variable
+from finite_robust.checking.solver.logic.obligations import Induction, Premise, Unknown, Variable
 from finite_robust.checking.solver.logic.terms import TRUE, ZERO, Symbol, Term, atom
 from finite_robust.core.labels import in_order
 

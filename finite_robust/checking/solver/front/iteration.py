@@ -74,7 +74,7 @@ def filter_(test: Any, value: Any) -> Once:
 
 
 def as_function(function: Any) -> Callable[..., Any]:
-    from finite_robust.checking.solver.front.calls import call
+    from finite_robust.checking.solver.front.whitelist import call
 
     return partial(call, function)
 

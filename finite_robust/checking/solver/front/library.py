@@ -1,6 +1,6 @@
 """The library's objects at single points, and its objects that are made point by point.
 
-The definitions themselves are not here: `calls` runs them as they are.
+The definitions themselves are not here: `whitelist` runs them as they are.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from finite_robust.checking.solver.front.containers import as_region, equal
 from finite_robust.checking.solver.front.extremes import extreme
 from finite_robust.checking.solver.front.families import mapped, segments, share, total, truth_of
 from finite_robust.checking.solver.front.iteration import as_function
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
     Point,

@@ -11,15 +11,15 @@ from finite_robust.checking.solver.front.expressions import assigned_names
 from finite_robust.checking.solver.front.extremes import extreme
 from finite_robust.checking.solver.front.families import chosen, segments, some, total, truth_of
 from finite_robust.checking.solver.front.induction import by_induction, invariants_of
-from finite_robust.checking.solver.front.notation import term_of
+from finite_robust.checking.solver.front.naming import term_of
 from finite_robust.checking.solver.front.numbers import Point, Truth, is_number, truth_value
 from finite_robust.checking.solver.front.scopes import Assignment, Builder, Carried, Unreadable
 from finite_robust.checking.solver.front.statements import NOWHERE, Exit, Flow, Statements
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import Family, Segment, is_concrete
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Premise
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Premise
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
 from finite_robust.core.region import Region
 

@@ -25,7 +25,7 @@ from finite_robust.checking.solver.front.families import (
     segments,
     truth_of,
 )
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
     Point,

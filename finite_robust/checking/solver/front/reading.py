@@ -11,15 +11,15 @@ from typing import Any
 from finite_robust.checking.assertions import PREMISES
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import Domain, Drawn, Free, Listed
-from finite_robust.checking.solver.front.calls import call
 from finite_robust.checking.solver.front.families import truth_of
 from finite_robust.checking.solver.front.numbers import Number, as_number
 from finite_robust.checking.solver.front.trace import TRACE, Script, Trace, Unsupported
 from finite_robust.checking.solver.front.translations import conclusion
 from finite_robust.checking.solver.front.unknowns import symbolic
 from finite_robust.checking.solver.front.values import Family, Inequality, by_cases
+from finite_robust.checking.solver.front.whitelist import call
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Unknown
+from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Unknown
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import CLAIM_LABELS

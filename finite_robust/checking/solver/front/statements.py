@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 
 from finite_robust.checking.solver.front import operators
 from finite_robust.checking.solver.front.attributes import attribute
-from finite_robust.checking.solver.front.calls import call
 from finite_robust.checking.solver.front.containers import is_set
 from finite_robust.checking.solver.front.expressions import (
     SIGNS,
@@ -19,12 +18,13 @@ from finite_robust.checking.solver.front.expressions import (
     short_circuit,
 )
 from finite_robust.checking.solver.front.families import truth_of
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import as_number, described
 from finite_robust.checking.solver.front.scopes import Builder, Carried, since
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.translations import SET_OPERATORS
 from finite_robust.checking.solver.front.values import Segment
+from finite_robust.checking.solver.front.whitelist import call
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
 from finite_robust.core.region import Region

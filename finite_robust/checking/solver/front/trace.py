@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal, NoReturn, TypeVar
 
-from finite_robust.checking.solver.logic.arguments import Induction, Obligation, Premise, Unknown
 from finite_robust.checking.solver.logic.building import and_, conjuncts, forall, implies, not_
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Premise, Unknown
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term, TooLarge
 from finite_robust.core.labels import CLAIM_LABELS
 

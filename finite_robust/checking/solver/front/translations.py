@@ -35,7 +35,7 @@ from finite_robust.checking.solver.front.iteration import (
     two_of,
     zip_,
 )
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import (
     FRACTION,
     Form,

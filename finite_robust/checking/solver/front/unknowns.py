@@ -8,7 +8,7 @@ from math import lcm
 from typing import Any
 
 from finite_robust.checking.kinds import PartialClassifier, Point as PointKind
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import MASS, WHOLE, Number, Point, Truth
 from finite_robust.checking.solver.front.objects import (
     SPACE,
@@ -21,8 +21,8 @@ from finite_robust.checking.solver.front.objects import (
 from finite_robust.checking.solver.front.trace import current
 from finite_robust.checking.solver.front.values import Family, Segment
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Premise, Unknown
 from finite_robust.checking.solver.logic.building import function
+from finite_robust.checking.solver.logic.obligations import Premise, Unknown
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     ZERO,

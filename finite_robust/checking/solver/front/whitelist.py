@@ -21,7 +21,7 @@ from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.front import library, translations
 from finite_robust.checking.solver.front.families import Once, elements, listed
 from finite_robust.checking.solver.front.iteration import to_list
-from finite_robust.checking.solver.front.notation import called
+from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import Point, Symbolic, described
 from finite_robust.checking.solver.front.objects import FIXED_SPACE
 from finite_robust.checking.solver.front.records import is_record, is_record_class

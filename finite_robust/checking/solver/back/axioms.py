@@ -10,8 +10,8 @@ from finite_robust.checking.solver.back.smt import (
     is_settled_by_instances,
 )
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.arguments import Fact
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
+from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     ZERO,

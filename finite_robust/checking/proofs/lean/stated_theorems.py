@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from finite_robust.checking.proofs.lean.arguments import Arguments
+from finite_robust.checking.proofs.lean.fact_lemmas import Arguments
 from finite_robust.checking.proofs.lean.restating import Restating, argument_name, leaves, tie_break
 from finite_robust.checking.proofs.lean.statement import Statement, validity, wrapped
 from finite_robust.checking.proofs.lean.syntax import Names
 from finite_robust.checking.proofs.reasoning import Reasoning
-from finite_robust.checking.solver.logic.arguments import Obligation, Premise, Unknown
+from finite_robust.checking.solver.logic.obligations import Obligation, Premise, Unknown
 from finite_robust.checking.solver.logic.terms import (
     Binder,
     Sort,

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
-from finite_robust.checking.proofs.lean import laws
+from finite_robust.checking.proofs.lean import law_instances
 from finite_robust.checking.proofs.lean.clearing import clearing
 from finite_robust.checking.proofs.lean.derivation import Derivation, NoDerivation
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
-from finite_robust.checking.proofs.lean.laws import Everywhere, Law
+from finite_robust.checking.proofs.lean.law_instances import Everywhere, Law
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.proofs.verbatim import conjunction, formula, unfolded
-from finite_robust.checking.solver.logic.arguments import Fact, Obligation, Premise
 from finite_robust.checking.solver.logic.building import mul
 from finite_robust.checking.solver.logic.normal_form import normal
+from finite_robust.checking.solver.logic.obligations import Fact, Obligation, Premise
 from finite_robust.checking.solver.logic.terms import Term, is_weight, number
 
 
@@ -37,7 +37,7 @@ def hints(fact: Fact) -> list[Law]:
         return _summed(terms, conjunction(fact.about))
     if fact.reason == "cleared":
         return [*clearing(fact)]
-    return [laws.instance(*fact.about)] if fact.reason == "instance" else []
+    return [law_instances.instance(*fact.about)] if fact.reason == "instance" else []
 
 
 def _summed(terms: Sequence[tuple[Term, Term]], conditions: Term) -> list[Law]:
@@ -48,11 +48,11 @@ def _summed(terms: Sequence[tuple[Term, Term]], conditions: Term) -> list[Law]:
         by_label.setdefault(is_weight(weight) and (weight.tag.label,), []).append(
             (factor, integral)
         )
-    apart = [laws.summed(some, conditions) for some in by_label.values()]
+    apart = [law_instances.summed(some, conditions) for some in by_label.values()]
     pointwise = (a.formula for law in apart for a in law.proof.arguments if type(a) is Everywhere)
     if apart[1:] and all(needed_laws(each, ()) is not None for each in pointwise):
         return apart
-    return [laws.summed(terms, conditions)]
+    return [law_instances.summed(terms, conditions)]
 
 
 class Arguments(Derivation):
@@ -68,7 +68,7 @@ class Arguments(Derivation):
             )
         with _doing("a last step in arithmetic", obligation):
             for case, products in reasoning.sums:
-                known += laws.products(products, case)
+                known += law_instances.products(products, case)
             return Law(reasoning.theorem, self.by_resolution(reasoning.theorem, known))
 
     def as_stated(
