@@ -402,3 +402,12 @@ def a_premise_in_one_of_two_generators(A: Region, B: Region):
     for _ in map(holds, [A, B]) if A else [1]:
         break
     return not A or bool(B)
+
+
+@false
+def a_list_that_grows_in_an_induction(Rs: list[Region]):
+    seen = []
+    for R in Rs:
+        fr.invariant(True)
+        seen.append(R)
+    return len(seen) <= 1
