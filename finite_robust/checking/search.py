@@ -242,7 +242,7 @@ class Schedule(Engines):
     def _draw_smaller(self) -> bool:
         if self.listed is not None or self.drawn or self.ruled_out >= self.most_points:
             return False
-        self.sampling.turn_to(self.most_points)
+        self.sampling.turn_to(1 if self.any_length else self.ruled_out + 1, self.most_points)
         # A counterexample that was hard to find is worth more work to make smaller.
         self._hardness = self._hardness or self.sampling.tried
         return self.draw(self._in(1 / 4), max(_SMALLER_EXAMPLES, 2 * self._hardness))

@@ -182,3 +182,10 @@ def a_maximal_class_is_maximum(H: fr.HypothesisClass):
     others = fr.all_classifiers(X) - H
     fr.assume(all(fr.vc_dimension(H | fr.HypothesisClass(X, [h])) > d for h in others))
     return len(H) == sum(comb(len(X), i) for i in range(d + 1))
+
+
+@false
+def the_dual_dimension_is_within_a_factor_e(H: fr.HypothesisClass, c: Fraction):
+    """A narrow range and a special class at once: three members on 8 points."""
+    fr.assume(2.718 < c < 2.721 and fr.vc_dimension(H) >= 1)
+    return fr.dual_vc_dimension(H) <= c * fr.vc_dimension(H)

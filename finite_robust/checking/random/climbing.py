@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from finite_robust.checking.drafts.draft import Draft
-from finite_robust.checking.drafts.parts import DraftPart, Impossible, Rotation, Whole
+from finite_robust.checking.drafts.parts import DraftPart, Impossible, Real, Rotation, Whole
 from finite_robust.checking.random import aiming
 from finite_robust.checking.random.nearness import Gap, Goal, Nearness, Pool
 from finite_robust.checking.random.random_instances import Drawer, Fresh
@@ -53,10 +53,19 @@ class Climber:
         self._other_runs += 1
         if drawn.size > _EDITED_POINTS:
             yield drawn
+        elif self._drawer.has_reals and self._pool and self._rng.random() < 0.6:
+            yield from self._tried(self._with_known_reals(drawn.draft()))
         elif drawn.size > 1 and self._rng.random() < 0.4:
             yield from self._tried(drawn.draft().symmetric(self._rotation(drawn.size)))
         elif reading := (yield drawn):
             self._pool.offer(drawn.size, reading, drawn)
+
+    def _with_known_reals(self, draft: Draft) -> Draft:
+        """With the numbers of an instance that got far, so that a narrow range is found once."""
+        for place, part in enumerate(self._picked()[2].parts):
+            if isinstance(part, Real):
+                draft = draft.having(place, part)
+        return draft
 
     def _tried(self, draft: Draft) -> Trial:
         if draft.points == "numbered" and draft.size > self._drawer.most:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from finite_robust.checking.domains import Drawn, Free, Listed, any_set, space_of
@@ -42,7 +43,7 @@ class Fresh:
         return Draft(self.space, parts, "numbered" if self.numbered else "fixed")
 
 
-def fresh(choices: Any, stages: Sequence[Stage], most: int) -> Fresh:
+def fresh(choices: Any, stages: Sequence[Stage], most: int, least: int = 1) -> Fresh:
     """An instance of one of the stages. Where nothing fixes the space, it has up to `most` points.
 
     If an argument comes from a strategy, the choices must have a `draw` for it.
@@ -59,7 +60,7 @@ def fresh(choices: Any, stages: Sequence[Stage], most: int) -> Fresh:
         else:
             free.append((place, domain))
     numbered = space is None and any(domain.needs_space for _, domain in free)
-    space = space or any_set(_size(choices, most) if numbered else 1)
+    space = space or any_set(least - 1 + _size(choices, most - least + 1) if numbered else 1)
     fitting = Fitting(choices, space, values.values())
     for place, domain in sorted(free, key=lambda entry: _PLACES[entry[1].of]):
         values[place] = fitting.draw(domain)
@@ -76,17 +77,17 @@ class Drawer:
 
     def __init__(self, stages: Sequence[Stage], most: int, seed: int) -> None:
         self._stages, self.most, self.rng = stages, most, Dice(seed)
-        self._count = 0
+        self.least, self._count = 1, 0
         self._domains = stages[0].domains
+        self.has_reals = any(isinstance(d, Free) and d.of is Fraction for d in self._domains)
         self.labels = max((len(d.labels) for d in self._domains if isinstance(d, Free)), default=2)
 
     def draw(self) -> Fresh:
         """The first ones are small, since a claim may take very long on 12 points."""
         self._count += 1
         small = self._count < 40 and self.most <= OPEN_POINTS
-        return fresh(
-            self.rng, self._stages, min(self.most, 4 + self._count // 5) if small else self.most
-        )
+        most = min(self.most, 4 + self._count // 5) if small else self.most
+        return fresh(self.rng, self._stages, most, min(self.least, most))
 
     def redrawn(self, draft: Draft, place: int) -> Draft:
         """With one argument drawn anew, so that it may suit the others."""

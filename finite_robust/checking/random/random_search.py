@@ -87,11 +87,11 @@ class Sampling:
             run(draft), map(run, takewhile(lambda _: monotonic() < self._last_deadline, nearby))
         )
 
-    def turn_to(self, points: int) -> None:
-        """From now on, try up to so many points, and start from the counterexample cut down."""
+    def turn_to(self, least: int, most: int) -> None:
+        """From now on, draw spaces of these sizes, and start from the counterexample cut down."""
         found = self._found
         starts = [*found.on_fewer_points(merging=False)] if found else []
-        self._drawer.most, self._reading = points, None
+        self._drawer.least, self._drawer.most, self._reading = least, most, None
         self._trials = self._plain_then_guided(0, starts)
 
     def run(self, examples: float, deadline: float, last_deadline: float) -> bool:

@@ -116,7 +116,7 @@ def _maximal(rng: Random, size: int, dimension: int) -> Array:
             members.append(h)
             for subset, seen in patterns.items():
                 seen.add(h & subset)
-    return np.array(members)[:, None] >> np.arange(size) & 1
+    return np.asarray(np.array(members)[:, None] >> np.arange(size) & 1)
 
 
 def closure(rng: Random, rows: Array) -> Array:
