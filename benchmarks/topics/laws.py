@@ -1,5 +1,6 @@
 """Exact laws of loops and of samples, against icepool."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -23,7 +24,7 @@ _MOVES: dict[str, tuple[Callable[[int, Any], int], Sequence[int], int]] = {
 
 def rows(graphs: Sequence[Path]) -> Iterator[Row]:
     if find_spec("icepool") is None:
-        print("The rows on laws are skipped: they need icepool.")
+        print("The rows on laws are skipped: they need icepool.", file=sys.stderr)
         return
     for name, loop in _MOVES.items():
         yield Row(f"law/{name}", partial(_loop, *loop), speedup=2)
