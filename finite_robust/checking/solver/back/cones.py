@@ -113,10 +113,9 @@ class Cone:
         try:
             if not self._solver.satisfiable(assuming, _FIRST_TRY if self.is_round else 1):
                 return None
-            vector = [self._solver.value(term) for term in self._terms]
-            return (
-                self._probed(assuming, self._weights, 0, 1) if self._is_joint else None
-            ) or vector
+            vector = self._values()
+            corner = self._probed(assuming, self._weights, 0, 1) if self._is_joint else None
+            return corner or vector
         except Exhausted:
             raise
         except Undecided:
@@ -126,20 +125,17 @@ class Cone:
         numbers = [term for term in leaves if term.sort is Sort.REAL]
         if small := self._probed(assuming, numbers, 0, 1, 2, 3, Fraction(1, 2)):
             return small
-        is_found = self._solver.satisfiable(assuming)
-        return [self._solver.value(term) for term in self._terms] if is_found else None
+        return self._values() if self._solver.satisfiable(assuming) else None
 
     def _probed(
         self, assuming: Sequence[Term], numbers: Sequence[Term], *values: int | Fraction
     ) -> list[Fraction] | None:
         small = (b.or_(*(b.eq(each, number(value)) for value in values)) for each in numbers)
-        try:
-            is_found = self._solver.satisfiable([b.and_(*small), *assuming], _FIRST_TRY)
-        except Exhausted:
-            raise
-        except Undecided:
-            return None
-        return [self._solver.value(term) for term in self._terms] if is_found else None
+        is_found = self._solver.attempt([b.and_(*small), *assuming], _FIRST_TRY)
+        return self._values() if is_found else None
+
+    def _values(self) -> list[Fraction]:
+        return [self._solver.value(term) for term in self._terms]
 
 
 def groups(integrals: Sequence[Term], sentences: Sequence[Term]) -> list[list[Term]]:

@@ -123,7 +123,7 @@ class _Search:
         literals = model.reasons([*needed, *self._view.fixed], self._view.sentences)
         given = [each for each in literals if {each, b.not_(each)} & self._view.sentences.keys()]
         if given and frozenset(given) not in self._consistent:
-            if self._is_absurd(given):
+            if self._logic.attempt(given) is False:
                 core = self._logic.core()
                 return self._learn([Fact(b.not_(b.and_(*core)), "logic", tuple(core))])
             self._consistent.add(frozenset(given))
@@ -134,15 +134,6 @@ class _Search:
         ]
         rows = polynomials.rows(literals, model.holds, model.value)
         return self._cut_the_branch(rows, points, given) or self._cut_the_point(points, given)
-
-    def _is_absurd(self, sentences: list[Term]) -> bool:
-        """Where z3 cannot tell, the search may as well go on."""
-        try:
-            return not self._logic.satisfiable(sentences)
-        except Exhausted:
-            raise
-        except Undecided:
-            return False
 
     def _cut_the_branch(
         self, rows: list[polynomials.Row], points: list[list[Fraction]], given: list[Term]

@@ -144,6 +144,15 @@ class Solver:
                 continue
         raise Undecided
 
+    def attempt(self, assuming: Iterable[Term], patience: float = 1) -> bool | None:
+        """The same, with None where z3 gives up on this question and the search can go on."""
+        try:
+            return self.satisfiable(assuming, patience)
+        except Exhausted:
+            raise
+        except Undecided:
+            return None
+
     def _ways(self) -> list[tuple[bool | int, float]]:
         if self.encoding.has_quantifiers:
             return [(True, 0.015), (False, 0.05), (True, 0.2), (False, 1.5)]
