@@ -53,15 +53,15 @@ from .checking.assertions import (
 )
 from .checking.checker import check as check
 from .checking.claims import Claim as Claim, claim as claim
-from .checking.exploring import (
+from .checking.kinds import PartialClassifier as PartialClassifier, Point as Point
+from .checking.proofs.proof import Proof as Proof
+from .checking.queries import (
     Maximum as Maximum,
     Premise as Premise,
     check_premises as check_premises,
     find as find,
     maximize as maximize,
 )
-from .checking.kinds import PartialClassifier as PartialClassifier, Point as Point
-from .checking.proofs.proof import Proof as Proof
 from .checking.verdict import Verdict as Verdict
 from .core.all_regions import all_regions as all_regions
 from .core.balls import ball as ball, identity as identity

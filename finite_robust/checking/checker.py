@@ -9,9 +9,9 @@ import numpy as np
 
 from finite_robust.checking.assertions import PREMISES, Premises
 from finite_robust.checking.claims import as_claim, callers_locals
-from finite_robust.checking.effort import Request
+from finite_robust.checking.effort import CheckOptions
 from finite_robust.checking.judgment import INTERRUPTED, judge
-from finite_robust.checking.search import Schedule
+from finite_robust.checking.schedule import EngineSchedule
 from finite_robust.checking.tally import Tally
 from finite_robust.checking.verdict import Verdict
 from finite_robust.errors import InvalidInputError
@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _ENGINES = {
-    "auto": Schedule.automatically,
-    "solver": Schedule.symbolically,
-    "exhaustive": Schedule.exhaustively,
-    "random": Schedule.randomly,
+    "auto": EngineSchedule.automatically,
+    "solver": EngineSchedule.symbolically,
+    "exhaustive": EngineSchedule.exhaustively,
+    "random": EngineSchedule.randomly,
 }
 
 
@@ -69,7 +69,7 @@ def check(
     claim = as_claim(claim, callers_locals())
     if not isinstance(engine, str) or engine not in _ENGINES:
         raise InvalidInputError(f"there is no engine {brief(engine)}: use {', '.join(_ENGINES)}")
-    options = Request(
+    options = CheckOptions(
         points=None if points is None else whole(points, "points", least=1),
         seconds=duration(seconds),
         examples=None if examples is None else whole(examples, "examples", least=1),
@@ -77,7 +77,7 @@ def check(
         seed=_seed(rng),
         executor=executor,
     )
-    search = Schedule(Tally(claim.over(over), claim.domains(over)), options)
+    search = EngineSchedule(Tally(claim.over(over), claim.domains(over)), options)
     premises = Premises({}, claim.dropped)
     token = PREMISES.set(premises)
     try:

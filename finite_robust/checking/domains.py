@@ -14,10 +14,10 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
 import numpy as np
 
-from finite_robust.checking.exhaustive.enumeration import (
+from finite_robust.checking.exhaustive.all_objects import (
     KINDS,
     ORDERED_CLASSES,
-    Kind,
+    KindListing,
     Labels,
     power,
 )
@@ -34,7 +34,7 @@ from finite_robust.formatting.text import brief, sort_key
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedValues:
     """Values that the user gave."""
 
     items: Sequence[Any]
@@ -79,7 +79,7 @@ class Free:
         return range(1, DRAWN_LENGTH + 1) if self.any_length else self.lengths
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> KindListing:
         return ORDERED_CLASSES if self.every_order else KINDS[self.of]
 
     def count(self, space: Space) -> int:
@@ -96,7 +96,7 @@ class Free:
         return every_combination([single] * length, space)
 
 
-Domain: TypeAlias = Listed | Drawn | Free
+Domain: TypeAlias = ListedValues | Drawn | Free
 
 LISTED_LENGTH = 3
 """Lists of any length are listed up to this one."""
@@ -150,7 +150,7 @@ def as_typed(value: Any) -> Any:
     return value
 
 
-def given_domain(values: Any, name: str) -> Listed | Drawn:
+def given_domain(values: Any, name: str) -> ListedValues | Drawn:
     """The domain of an `over=` entry, or of the second part of an `Annotated`."""
     hypothesis = sys.modules.get("hypothesis.strategies")  # no strategy exists before its import
     if hypothesis is not None and isinstance(values, hypothesis.SearchStrategy):
@@ -163,10 +163,10 @@ def given_domain(values: Any, name: str) -> Listed | Drawn:
     if not items:
         raise InvalidInputError(f"no values are listed for {name}")
     items = sorted(items, key=sort_key) if isinstance(values, set | frozenset) else items
-    return Listed(items if isinstance(items, range) else [*map(as_typed, items)])
+    return ListedValues(items if isinstance(items, range) else [*map(as_typed, items)])
 
 
-def in_place_of(annotated: Domain | str, values: Any, name: str) -> Listed | Drawn:
+def in_place_of(annotated: Domain | str, values: Any, name: str) -> ListedValues | Drawn:
     """The domain of an `over=` entry. A bare value is refused, or its parts would be listed."""
     if not isinstance(annotated, Free):
         return given_domain(values, name)

@@ -10,7 +10,7 @@ from finite_robust.checking.domains import Free, space_of
 from finite_robust.checking.drafts import shrinking
 from finite_robust.checking.drafts.draft import Draft
 from finite_robust.checking.drafts.from_values import part_of
-from finite_robust.checking.drafts.parts import Impossible, Items
+from finite_robust.checking.drafts.parts import Impossible, ListPart
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
@@ -59,9 +59,9 @@ def shrink(claim: Claim, instance: Instance) -> dict[str, Any]:
         raise InvalidInputError(f"{claim.name} does not fail here, so there is nothing to shrink")
     for place, (name, part) in enumerate(zip(instance, draft.parts, strict=True)):
         domain = claim.annotated.get(name)
-        if isinstance(part, Items) and isinstance(domain, Free) and len(domain.lengths) > 1:
+        if isinstance(part, ListPart) and isinstance(domain, Free) and len(domain.lengths) > 1:
             shorter = range(1, len(part.items) + 1)
-            draft = draft.having(place, Items(part.items, type(instance[name]), shorter))
+            draft = draft.having(place, ListPart(part.items, type(instance[name]), shorter))
     return dict(zip(instance, shrinking.shrink(draft, fails).values(), strict=True))
 
 

@@ -24,7 +24,7 @@ _VARIABLE = "FINITE_ROBUST_EFFORT"
 
 
 @dataclass(frozen=True)
-class Request:
+class CheckOptions:
     points: int | None
     seconds: float
     """The user's deadline, or infinity."""

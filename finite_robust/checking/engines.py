@@ -10,17 +10,17 @@ from math import inf
 from time import monotonic, process_time
 from typing import TYPE_CHECKING, Any
 
-from finite_robust.checking.classes import all_classes
 from finite_robust.checking.domains import Drawn, Free
-from finite_robust.checking.effort import FULL_SECONDS, Request
-from finite_robust.checking.exhaustive.listing import (
-    Enumeration,
+from finite_robust.checking.effort import FULL_SECONDS, CheckOptions
+from finite_robust.checking.exhaustive.exhaustive_search import (
+    ExhaustiveSearch,
     Stage,
     listed_stages,
     stages_by_size,
 )
-from finite_robust.checking.random.random_instances import Fresh
-from finite_robust.checking.random.random_search import Sampling
+from finite_robust.checking.random.random_instances import DrawnInstance
+from finite_robust.checking.random.random_search import RandomSearch
+from finite_robust.checking.sat import all_classes
 from finite_robust.checking.tally import Tally
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import plural
@@ -36,7 +36,7 @@ _COUNTED_SIZES = 10**4
 
 
 class Engines:
-    def __init__(self, tally: Tally, options: Request) -> None:
+    def __init__(self, tally: Tally, options: CheckOptions) -> None:
         self.tally, self.options = tally, options
         self.start, self.processor_start = monotonic(), process_time()
         self.deadline = self.start + options.seconds
@@ -54,10 +54,10 @@ class Engines:
                 f"a listed value has {plural(self.listed[-1].points, 'point')}, more than "
                 f"points={options.points}: leave points= out"
             )
-        self.listing = Enumeration(self._stages(), tally, options.executor)
+        self.listing = ExhaustiveSearch(self._stages(), tally, options.executor)
         stages = self.listed or [Stage(None, tuple(tally.domains.values()))]
         slow = max(options.budget, FULL_SECONDS) / 100
-        self.sampling = Sampling(
+        self.sampling = RandomSearch(
             tally, stages, min(options.most_points, _DRAWN_POINTS), options.seed, slow
         )
         applies = self.listed is None and all_classes.applies(tally.domains)
@@ -140,7 +140,7 @@ class Engines:
             if (values := self.tally.counterexample) is not None and values is not found:
                 stage = Stage(None, tuple(self.tally.domains.values()))
                 space: Any = self.tally.space_of(values)
-                self.sampling.shrink(Fresh(stage, space, values, True), self.deadline)
+                self.sampling.shrink(DrawnInstance(stage, space, values, True), self.deadline)
 
     def solver(self) -> Solving:
         """It has a tally of its own, since it goes on below a counterexample of another engine."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from numbers import Number
 
-from finite_robust.checking.domains import Drawn, Listed
+from finite_robust.checking.domains import Drawn, ListedValues
 from finite_robust.checking.engines import Engines
 from finite_robust.checking.kinds import PartialClassifier
 from finite_robust.checking.verdict import Outcome
@@ -145,7 +145,7 @@ def _ranges(search: Engines) -> Iterator[str]:
     for name, domain in domains.items():
         if isinstance(domain, Drawn):
             yield f"{name} from a strategy"
-        elif isinstance(domain, Listed) and search.free:
+        elif isinstance(domain, ListedValues) and search.free:
             short = len(domain.items) <= _NAMED_VALUES
             if short and all(isinstance(value, Number) for value in domain.items):
                 yield f"{name} in {{{', '.join(map(_number, domain.items))}}}"

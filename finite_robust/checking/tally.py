@@ -10,9 +10,9 @@ from typing import Any
 
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
-from finite_robust.checking.classes.watched import Notes, watching
 from finite_robust.checking.domains import Domain, Free, space_of
 from finite_robust.checking.kinds import Point
+from finite_robust.checking.sat.observed_objects import Observations, observing
 from finite_robust.checking.tightness import Records
 from finite_robust.core.geometry import line
 from finite_robust.core.hypothesis_class import HypothesisClass
@@ -49,8 +49,8 @@ class Tally:
         free = [(place, d) for place, d in enumerate(domains.values()) if isinstance(d, Free)]
         self._labels = claim.labels if any(d.has_labels for _, d in free) else None
         self.classes = [place for place, d in free if d.of is HypothesisClass]
-        self.notes = Notes()
-        self._watched = watching(self.function, self.classes, self.notes)
+        self.notes = Observations()
+        self._watched = observing(self.function, self.classes, self.notes)
 
     @property
     def tried(self) -> int:

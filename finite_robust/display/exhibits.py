@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
-from finite_robust.checking.exploring import Maximum
+from finite_robust.checking.queries import Maximum
 from finite_robust.checking.verdict import Verdict
 from finite_robust.checking.why.reasons import Reason
 from finite_robust.core.classifier import Classifier

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from finite_robust.checking.claims import Claim
-from finite_robust.checking.domains import Free, Listed, space_of
+from finite_robust.checking.domains import Free, ListedValues, space_of
 from finite_robust.checking.kinds import PartialClassifier, Point
 from finite_robust.core.arguments import expect
 from finite_robust.core.balls import identity
@@ -70,7 +70,7 @@ def completed(claim: Claim, given: Mapping[str, Any]) -> tuple[dict[str, Any], S
             instance[name] = read_like(None, given[name], name)
         elif name in given:
             instance[name] = read_like(_plain(domain, space, claim), given[name], name)
-        elif isinstance(domain, Free | Listed) and name not in claim.defaults:
+        elif isinstance(domain, Free | ListedValues) and name not in claim.defaults:
             instance[name] = _plain(domain, space, claim)
         elif name not in claim.defaults:
             raise InvalidInputError(f"{claim.name} needs a value of {name}: pass {name}=...")
@@ -78,7 +78,7 @@ def completed(claim: Claim, given: Mapping[str, Any]) -> tuple[dict[str, Any], S
 
 
 def _plain(domain: Any, space: Space, claim: Claim) -> Any:
-    if isinstance(domain, Listed):
+    if isinstance(domain, ListedValues):
         return domain.items[0]
     half = (space.dense_size() + 1) // 2
     c = Classifier(space, [claim.labels[i >= half] for i in range(space.size)])

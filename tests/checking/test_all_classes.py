@@ -7,7 +7,7 @@ import pytest
 
 import finite_robust as fr
 from finite_robust.checking.claims import as_claim
-from finite_robust.checking.classes.all_classes import AllClasses
+from finite_robust.checking.sat.all_classes import AllClasses
 from finite_robust.checking.tally import Tally
 
 vc = fr.vc_dimension

@@ -9,9 +9,9 @@ from finite_robust.checking import editing
 from finite_robust.checking.claims import as_claim
 from finite_robust.checking.domains import Free
 from finite_robust.checking.drafts.parts import Impossible, Rotation
-from finite_robust.checking.exhaustive.enumeration import KINDS
-from finite_robust.checking.exhaustive.listing import Stage
-from finite_robust.checking.random.random_instances import Drawer
+from finite_robust.checking.exhaustive.all_objects import KINDS
+from finite_robust.checking.exhaustive.exhaustive_search import Stage
+from finite_robust.checking.random.random_instances import RandomInstances
 
 X = fr.Space("abc".replace("", " ").split())
 INSTANCE = {
@@ -76,7 +76,9 @@ def rebuilt(value):
 @pytest.mark.parametrize("kind", KINDS)
 def test_edits_give_valid_objects_of_their_kind(kind):
     labels = (0, 1, 2)
-    drawer = Drawer([Stage(None, (Free(fr.Region, labels), Free(kind, labels)))], 6, seed=0)
+    drawer = RandomInstances(
+        [Stage(None, (Free(fr.Region, labels), Free(kind, labels)))], 6, seed=0
+    )
     rng, made = drawer.rng, 0
     for _ in range(15):
         draft = drawer.draw().draft()

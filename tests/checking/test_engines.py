@@ -10,10 +10,10 @@ import pytest
 from hypothesis import strategies as st
 
 import finite_robust as fr
-from finite_robust.checking import domains, engines, search
-from finite_robust.checking.classes import all_classes
-from finite_robust.checking.exhaustive import enumeration, listing as exhaustive
-from finite_robust.checking.random import random_search as sampling
+from finite_robust.checking import domains, engines, schedule
+from finite_robust.checking.exhaustive import all_objects, exhaustive_search
+from finite_robust.checking.random import random_search
+from finite_robust.checking.sat import all_classes
 
 
 @pytest.fixture(autouse=True)
@@ -36,15 +36,15 @@ def at_most_points(n):
 def clock(monkeypatch):
     """Each reading of the time takes a millisecond, so deadlines do not depend on the machine."""
     ticks = count()
-    for module in (exhaustive, sampling, search, engines, all_classes):
+    for module in (exhaustive_search, random_search, schedule, engines, all_classes):
         monkeypatch.setattr(module, "monotonic", lambda: next(ticks) / 1000)
 
 
-@pytest.mark.parametrize("kind", enumeration.KINDS)
+@pytest.mark.parametrize("kind", all_objects.KINDS)
 @pytest.mark.parametrize(("n", "labels"), [(1, (-1, 1)), (2, (0, 1, 2)), (3, (-1, 1))])
 def test_each_object_is_listed_once_and_counted(kind, n, labels):
-    values = list(enumeration.KINDS[kind].values(fr.line(n), labels))
-    assert len(set(values)) == len(values) == enumeration.KINDS[kind].count(n, len(labels))
+    values = list(all_objects.KINDS[kind].values(fr.line(n), labels))
+    assert len(set(values)) == len(values) == all_objects.KINDS[kind].count(n, len(labels))
 
 
 @pytest.mark.parametrize("kept", [1, 3, 2**16])

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import finite_robust as fr
-from finite_robust.checking.random.gauge import Gauge
+from finite_robust.checking.random.comparison_log import ComparisonLog
 from tests.checking.conjectures import FALSE
 
 
@@ -23,7 +23,7 @@ def test_a_counterexample_does_not_depend_on_the_pauses(monkeypatch):
 
     whole = fr.check(f, engine="random", examples=5000)
     monkeypatch.setattr("finite_robust.checking.engines.Engines.can_solve", False)
-    monkeypatch.setattr("finite_robust.checking.search._FIRST_TURN", 0.001)
+    monkeypatch.setattr("finite_robust.checking.schedule._FIRST_TURN", 0.001)
     assert fr.check(f, seconds=100).counterexample == whole.counterexample
 
 
@@ -37,7 +37,7 @@ def test_a_gauge_notes_comparisons_and_changes_no_answer():
     def f(ks, *, extra=lambda k: k == 1):
         return all(below(k) for k in ks) and fr.at_most(max(map(Fraction, ks)), limit) and extra(1)
 
-    gauge = Gauge(f)
+    gauge = ComparisonLog(f)
     for ks in [1, 2], [3], [-1, 9]:
         assert bool(gauge.function(ks)) == bool(f(ks))
     gauge.reset()
@@ -48,7 +48,7 @@ def test_a_gauge_notes_comparisons_and_changes_no_answer():
 def test_a_function_with_no_source_runs_as_it_is():
     names = {"fr": fr}
     exec("def f(D: fr.Distribution, R: fr.Region): return fr.at_most(D.mass(R), 1)", names)
-    assert Gauge(names["f"]).function is names["f"]
+    assert ComparisonLog(names["f"]).function is names["f"]
     assert fr.check(names["f"], engine="random", examples=500).outcome == "sampled"
 
 

@@ -6,12 +6,12 @@ import pytest
 
 import finite_robust as fr
 from finite_robust.checking.random import generators
-from finite_robust.checking.random.generators import Dice
+from finite_robust.checking.random.generators import SeededChoices
 
 
 @pytest.mark.parametrize("size", [1, 5, 16, 17, 4100])
 def test_objects_equal_those_that_the_constructors_build(size):
-    X, source, labels = fr.line(size), Dice(size), (0, 1, 2)
+    X, source, labels = fr.line(size), SeededChoices(size), (0, 1, 2)
     for _ in range(30 if size < 100 else 1):
         U = generators.perturbation(source, X, reflexive=True, symmetric=True)
         assert fr.Perturbation(lambda x, U=U: list(U(x)), space=X) == U
@@ -38,7 +38,7 @@ def test_every_small_instance_is_drawn():
 
 
 def test_a_near_classifier_changes_few_labels():
-    X, source = fr.line(400), Dice(0)
+    X, source = fr.line(400), SeededChoices(0)
     c = fr.Classifier(X, lambda x: x % 3)
     assert 0 < len(fr.disagreement(generators.classifier(source, X, (0, 1, 2), near=c), c)) < 100
 
@@ -46,8 +46,8 @@ def test_a_near_classifier_changes_few_labels():
 def test_the_symmetric_closure_adds_only_reversed_edges():
     for size, seed in product([3, 16], range(40)):
         X = fr.line(size)
-        U = generators.perturbation(Dice(seed), X)
-        assert generators.perturbation(Dice(seed), X, symmetric=True) == U | U.inverse()
+        U = generators.perturbation(SeededChoices(seed), X)
+        assert generators.perturbation(SeededChoices(seed), X, symmetric=True) == U | U.inverse()
 
 
 @pytest.mark.parametrize("seed", range(3))

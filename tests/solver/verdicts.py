@@ -11,7 +11,7 @@ from itertools import count
 import finite_robust as fr
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import as_claim
-from finite_robust.checking.domains import Listed
+from finite_robust.checking.domains import ListedValues
 from finite_robust.checking.solver.back.prover import NoProof, prove
 from finite_robust.checking.solver.back.session import Session, Undecided
 from finite_robust.checking.solver.front.reading import Unreadable, cases, read
@@ -100,7 +100,7 @@ def instances(f, how_many, most_points=4):
     rng, domains = random.Random(0), as_claim(f, {}).domains(None)
 
     def value(domain, X):
-        if isinstance(domain, Listed):
+        if isinstance(domain, ListedValues):
             return rng.choice(domain.items)
         if domain.sequence is None:
             return _drawn(domain.of, domain.labels, X, rng)

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, Literal
 
 from finite_robust.checking.domains import any_set
-from finite_robust.checking.drafts.parts import DraftPart, Impossible, Items, Rotation
+from finite_robust.checking.drafts.parts import DraftPart, Impossible, ListPart, Rotation
 from finite_robust.core.space import Space
 
 _MERGED_POINTS = 16
@@ -40,13 +40,13 @@ class Draft:
     def leaves(self) -> Iterator[tuple[DraftPart, Callable[[DraftPart], Draft]]]:
         """Each part that is no list, with the function that puts another in its place."""
         for place, part in enumerate(self.parts):
-            if not isinstance(part, Items):
+            if not isinstance(part, ListPart):
                 yield part, lambda new, place=place: self.having(place, new)  # type: ignore[misc]
                 continue
             for index, item in enumerate(part.items):
 
                 def put(
-                    new: DraftPart, place: int = place, old: Items = part, i: int = index
+                    new: DraftPart, place: int = place, old: ListPart = part, i: int = index
                 ) -> Draft:
                     return self.having(
                         place, old.having([*old.items[:i], new, *old.items[i + 1 :]])

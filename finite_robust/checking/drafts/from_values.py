@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.checking.domains import Domain, Free, Listed
+from finite_robust.checking.domains import Domain, Free, ListedValues
 from finite_robust.checking.drafts.mass_parts import Masses
 from finite_robust.checking.drafts.matrix_parts import Answers, Edges, Matrix, Members, Membership
 from finite_robust.checking.drafts.parts import (
     DraftPart,
-    Items,
-    Option,
-    Real,
-    Spot,
-    Whole,
+    ListedPart,
+    ListPart,
+    PointPart,
+    RealPart,
+    SpacePart,
 )
 from finite_robust.checking.kinds import PartialClassifier, Point
 from finite_robust.core.classifier import Classifier
@@ -34,18 +34,20 @@ _ON_A_SPACE = Region | Perturbation | Classifier | HypothesisClass | Measure
 
 def part_in(domain: Domain, value: Any, space: Space) -> DraftPart:
     """A value that edits keep inside its domain."""
-    if isinstance(domain, Listed):
+    if isinstance(domain, ListedValues):
         items = domain.items
         if isinstance(items, range):
-            return Option(items, items.index(value))
-        return Option(items, next(i for i, item in enumerate(items) if item is value))
+            return ListedPart(items, items.index(value))
+        return ListedPart(items, next(i for i, item in enumerate(items) if item is value))
     if not isinstance(domain, Free):
         return DraftPart(value)
     if domain.sequence is not None:
         single = Free(domain.of, domain.labels)
-        return Items([part_in(single, item, space) for item in value], tuple, domain.drawn_lengths)
+        return ListPart(
+            [part_in(single, item, space) for item in value], tuple, domain.drawn_lengths
+        )
     if domain.of is Fraction:
-        return Real(value)
+        return RealPart(value)
     answers = (*domain.labels, ABSTAIN) if domain.of is PartialClassifier else domain.labels
     return part_of(value, space, answers, domain.of is Point)
 
@@ -53,12 +55,12 @@ def part_in(domain: Domain, value: Any, space: Space) -> DraftPart:
 def part_of(value: Any, space: Space, answers: Sequence[Hashable], is_point: bool) -> DraftPart:
     """Any value. What is not on the space is left alone."""
     if is_point and value in space:
-        return Spot(space.index_of(value), space.size)
+        return PointPart(space.index_of(value), space.size)
     if type(value) in (list, tuple) and value:
         items = [part_of(item, space, answers, is_point) for item in value]
-        return Items(items, type(value), range(len(value), len(value) + 1))
+        return ListPart(items, type(value), range(len(value), len(value) + 1))
     if isinstance(value, Space) and value == space:
-        return Whole(value)
+        return SpacePart(value)
     if isinstance(value, _ON_A_SPACE) and value.space == space:
         return matrix_of(value, answers)
     return DraftPart(value)

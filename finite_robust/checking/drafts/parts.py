@@ -111,14 +111,14 @@ class DraftPart:
         return self
 
 
-class Whole(DraftPart):
+class SpacePart(DraftPart):
     """The space itself."""
 
     def on(self, space: Space) -> Space:
         return space
 
 
-class Option(DraftPart):
+class ListedPart(DraftPart):
     """One of the values that the user listed."""
 
     def __init__(self, options: Sequence[Any], place: int) -> None:
@@ -132,7 +132,7 @@ class Option(DraftPart):
         return (type(self)(self._options, place) for place in sorted(places - {self._place}))
 
 
-class Spot(DraftPart):
+class PointPart(DraftPart):
     """A point, by its index."""
 
     def __init__(self, index: int, size: int) -> None:
@@ -164,7 +164,7 @@ class Spot(DraftPart):
         return type(self)(index, self._size + other._size)
 
 
-class Real(DraftPart):
+class RealPart(DraftPart):
     """A real number."""
 
     def __init__(self, value: Fraction) -> None:
@@ -184,7 +184,7 @@ class Real(DraftPart):
             yield type(self)(Fraction(int(self.value / 2)))
 
 
-class Items(DraftPart):
+class ListPart(DraftPart):
     """A list or tuple. `lengths` are those that it may have."""
 
     def __init__(self, items: Sequence[DraftPart], sequence: type, lengths: range) -> None:

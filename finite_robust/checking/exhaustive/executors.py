@@ -16,7 +16,7 @@ from time import monotonic
 import cloudpickle
 
 from finite_robust.checking.assertions import PREMISES, Premises
-from finite_robust.checking.exhaustive.shipping import Surroundings, shipped
+from finite_robust.checking.exhaustive.pickling import Surroundings, shipped
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.errors import BrokenPromiseError, InvalidInputError, UndecidedError
 from finite_robust.formatting.progress import Progress
@@ -75,13 +75,13 @@ def _search(job_bytes: bytes, batch_bytes: bytes, seconds: float) -> _Searched:
 
 
 @dataclass
-class _Batch:
+class _InstanceBatch:
     instances: list[Values]
     future: Future[_Searched] | None = None
     retried: bool = False
 
 
-class Spread:
+class ParallelListing:
     def __init__(self, executor: Executor, tally: Tally) -> None:
         if isinstance(executor, type) or not callable(getattr(executor, "submit", None)):
             raise InvalidInputError(
@@ -90,7 +90,7 @@ class Spread:
             )
         self._executor = executor
         self._tally = tally
-        self._waiting: deque[_Batch] = deque()
+        self._waiting: deque[_InstanceBatch] = deque()
         self._size = 16
         self._job = b""
         self._waited = 0.0
@@ -121,10 +121,10 @@ class Spread:
     def _top_up(self, instances: Iterator[Values]) -> bool:
         for _ in range(min(2, _IN_FLIGHT - len(self._waiting))):
             if batch := list(islice(instances, self._size)):
-                self._waiting.append(_Batch(batch))
+                self._waiting.append(_InstanceBatch(batch))
         return bool(self._waiting)
 
-    def _submit(self, batch: _Batch, deadline: float) -> Future[_Searched]:
+    def _submit(self, batch: _InstanceBatch, deadline: float) -> Future[_Searched]:
         claim = self._tally.claim
         if not self._job:
             current_limits = {name: ceiling(name) for name in DEFAULTS}
@@ -141,7 +141,7 @@ class Spread:
                 f"{claim.name} was not checked, as the executor is closed or broken: {error}"
             ) from None
 
-    def _answer(self, batch: _Batch) -> _Searched | None:
+    def _answer(self, batch: _InstanceBatch) -> _Searched | None:
         assert batch.future is not None
         done = wait([batch.future], 0 if self.was_alone else _POLL).done
         if not done and not batch.future.cancelled():
@@ -181,7 +181,7 @@ class Spread:
         self._size = max(1, min(int(rate * _BATCH_SECONDS), 2 * self._size, _MAX_BATCH))
         return ends
 
-    def _try_again(self, batch: _Batch, searched: _Searched) -> bool:
+    def _try_again(self, batch: _InstanceBatch, searched: _Searched) -> bool:
         tally, difference = self._tally, searched.difference
         for place, ending in () if difference else searched.endings.items():
             values = batch.instances[place]

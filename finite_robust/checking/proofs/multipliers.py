@@ -22,7 +22,7 @@ from finite_robust.checking.proofs.exact_check import (
     times,
     value,
 )
-from finite_robust.checking.proofs.ground import Ground, relevant
+from finite_robust.checking.proofs.ground_solver import GroundSolver, relevant
 from finite_robust.checking.solver.logic.building import add, and_, eq, le, lt, minus, mul, not_
 from finite_robust.checking.solver.logic.terms import ONE, ZERO, Sort, Term, make, number, subterms
 
@@ -32,7 +32,7 @@ _ALL_PRODUCTS = 40_000
 
 def contradictions(formulas: Sequence[Term]) -> list[Contradiction] | None:
     """One for each case that logic leaves open. None if the search finds no sum for some case."""
-    cases = Ground("logic", formulas)
+    cases = GroundSolver("logic", formulas)
     found: list[Contradiction] = []
     allowed = allowance()
     while not cases.contradictory():
@@ -59,8 +59,8 @@ def sum_for(case: Case, allowed: Iterator[int]) -> tuple[Product, ...] | None:
     """Products that make the case a contradiction, if the search finds any."""
     rows = [t for t in case if is_comparison(t) and (t.op == "le" or case[t])]
     signs = {_sign(row, case): row for row in rows}
-    if not (answer := (ground := Ground("linear", signs)).contradictory()):
-        answer = (ground := Ground("nonlinear", signs)).contradictory()
+    if not (answer := (ground := GroundSolver("linear", signs)).contradictory()):
+        answer = (ground := GroundSolver("nonlinear", signs)).contradictory()
     if answer is False:
         return None
     core = [signs[sign] for sign in ground.minimal_core()] if answer else rows

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from finite_robust.checking.proofs.reading.typesetting import Page, as_html, as_latex, as_text
+from finite_robust.checking.proofs.printing.typesetting import ProofText, as_html, as_latex, as_text
 from finite_robust.checking.solver.back.export import problems
 from finite_robust.checking.solver.back.session import Session
 from finite_robust.checking.solver.logic.obligations import Argument, Induction, Unknown
@@ -42,8 +42,8 @@ class Proof:
         return found
 
     @cached_property
-    def _page(self) -> Page:
-        from finite_robust.checking.proofs.reading.lemma import page
+    def _page(self) -> ProofText:
+        from finite_robust.checking.proofs.printing.lemma import page
 
         return page(self.name, self.unknowns, self._reasonings, self.inductions)
 
@@ -85,7 +85,7 @@ class Proof:
         """
         from finite_robust.checking.proofs.lean.fact_lemmas import NoExport
         from finite_robust.checking.proofs.lean.theorems import lean_file
-        from finite_robust.checking.proofs.reading.lemma import in_words
+        from finite_robust.checking.proofs.printing.lemma import in_words
 
         try:
             return lean_file(self.name, self.unknowns, self._reasonings, self.inductions)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from finite_robust.checking.proofs.exact_check import Contradiction
-from finite_robust.checking.proofs.ground import Ground
+from finite_robust.checking.proofs.ground_solver import GroundSolver
 from finite_robust.checking.proofs.multipliers import contradictions
 from finite_robust.checking.solver.logic.building import and_, implies, not_
 from finite_robust.checking.solver.logic.normal_form import normal
@@ -17,7 +17,7 @@ from finite_robust.checking.solver.logic.terms import Term
 def needed(formulas: Sequence[Term]) -> list[Term] | None:
     """A minimal part that is contradictory, or None if z3 does not find the formulas so."""
     for reading in "logic", "linear", "nonlinear":
-        if (ground := Ground(reading, formulas)).contradictory():
+        if (ground := GroundSolver(reading, formulas)).contradictory():
             return ground.minimal_core()
     return None
 

@@ -40,7 +40,7 @@ class _Refuted(Exception):  # noqa: N818
     """Tells Hypothesis to shrink this instance."""
 
 
-class _Raised(BaseException):
+class _ClaimError(BaseException):
     """Carries an error past Hypothesis, which would take it for a refutation."""
 
 
@@ -58,7 +58,7 @@ def draw_and_shrink(
         try:
             refuted = refutes(values)
         except Exception as error:
-            raise _Raised(error) from None
+            raise _ClaimError(error) from None
         if refuted:
             raise _Refuted
 
@@ -71,7 +71,7 @@ def draw_and_shrink(
         ) from None
     except InvalidArgument as error:
         raise InvalidInputError(f"a strategy of the claim is malformed: {error}") from None
-    except _Raised as raised:
+    except _ClaimError as raised:
         raise raised.args[0] from raised.args[0].__cause__
 
 

@@ -53,7 +53,7 @@ class Chooser(Protocol):
         """A number of that many binary digits."""
 
 
-class Dice(Random):
+class SeededChoices(Random):
     """Seeded choices."""
 
     def below(self, bound: int) -> int:

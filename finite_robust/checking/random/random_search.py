@@ -16,12 +16,12 @@ from finite_robust.checking.domains import Drawn
 from finite_robust.checking.drafts.draft import Draft
 from finite_robust.checking.drafts.parts import Impossible
 from finite_robust.checking.drafts.shrinking import shrink
-from finite_robust.checking.exhaustive.listing import Stage
-from finite_robust.checking.random.climbing import Climber, Trials
-from finite_robust.checking.random.gauge import Comparison, Gauge
-from finite_robust.checking.random.nearness import Nearness, read
-from finite_robust.checking.random.random_instances import Drawer, Fresh, fresh
-from finite_robust.checking.random.rationing import Rations
+from finite_robust.checking.exhaustive.exhaustive_search import Stage
+from finite_robust.checking.random.comparison_log import Comparison, ComparisonLog
+from finite_robust.checking.random.cost_limits import CostLimits
+from finite_robust.checking.random.hill_climbing import HillClimber, Trials
+from finite_robust.checking.random.random_instances import DrawnInstance, RandomInstances, fresh
+from finite_robust.checking.random.slack import Slack, read
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.formatting.progress import Progress
 
@@ -37,7 +37,7 @@ class _Stop(BaseException):
     """The deadline has passed. Hypothesis catches only `Exception`, so this leaves it at once."""
 
 
-class Sampling:
+class RandomSearch:
     """A search that can be paused and taken up again. What it tries depends on the seed alone.
 
     The one exception: sizes of spaces and classes that take over `slow` seconds are given up.
@@ -47,11 +47,11 @@ class Sampling:
         self, tally: Tally, stages: Sequence[Stage], points: int, seed: int, slow: float = inf
     ) -> None:
         self._tally, self._stages, self._seed, self._slow = tally, stages, seed, slow
-        self._drawer = Drawer(stages, points, seed)
-        self._rations = Rations(stages[0].domains)
+        self._drawer = RandomInstances(stages, points, seed)
+        self._rations = CostLimits(stages[0].domains)
         self._trials = self._plain_then_guided(PLAIN_DRAWS)
-        self._reading: Nearness | None = None
-        self._gauge: Gauge | None = None
+        self._reading: Slack | None = None
+        self._gauge: ComparisonLog | None = None
         self._function: Callable[..., Any] | None = None
         self._strikes: Counter[int] = Counter()
         self._found: Draft | None = None
@@ -65,9 +65,9 @@ class Sampling:
         for _ in range(plain):
             yield self._drawer.draw()
         if self._gauge is None:
-            self._gauge = Gauge(self._tally.claim.function)
+            self._gauge = ComparisonLog(self._tally.claim.function)
             self._function = self._tally.claim.positional(self._tally.domains, self._gauge.function)
-        yield from Climber(self._drawer, self._logs).trials(starts)
+        yield from HillClimber(self._drawer, self._logs).trials(starts)
 
     def _logs(self, draft: Draft, nearby: Iterable[Draft]) -> Iterator[list[Comparison]]:
         """These runs are steered and say nothing of the claim, so the tally never sees them."""
@@ -142,7 +142,7 @@ class Sampling:
                 self._rations.charge(len(self._gauge.log))
                 self._reading = read(self._tally.ending, self._gauge.log)
 
-    def shrink(self, instance: Fresh | Draft, deadline: float) -> None:
+    def shrink(self, instance: DrawnInstance | Draft, deadline: float) -> None:
         """Leave a smaller counterexample in the tally, where there is one within reach."""
         until = min(deadline, monotonic() + _SHRINK_SECONDS)
 
@@ -154,7 +154,7 @@ class Sampling:
         if instance.size <= _SHRUNK_POINTS:
             with suppress(_Stop):
                 self._found = shrink(
-                    instance.draft() if isinstance(instance, Fresh) else instance, fails
+                    instance.draft() if isinstance(instance, DrawnInstance) else instance, fails
                 )
 
     def _keep_time(self) -> None:

@@ -23,7 +23,7 @@ from finite_robust.robustness.risks import attacks
 _LISTED = 3
 
 
-class Move(NamedTuple):
+class WitnessPath(NamedTuple):
     """An edge x → z of U, or a path x → z ← x′, which is an edge of U⁻¹(U)."""
 
     U: Perturbation
@@ -36,7 +36,7 @@ class Witnesses:
     def __init__(self, instance: Mapping[str, Any]) -> None:
         self._given = [U for _, U in flattened(instance) if isinstance(U, Perturbation)]
         self.points: dict[Hashable, None] = {}
-        self.moves: dict[Move, None] = {}
+        self.moves: dict[WitnessPath, None] = {}
 
     def _point(self, x: Hashable) -> str:
         self.points[x] = None
@@ -50,9 +50,9 @@ class Witnesses:
         for U in bases:
             if U.space == V.space and U.overlap() == V:
                 z = next(iter(U(x) & U(w)))
-                self.moves[Move(U, (x, z, w))] = None
+                self.moves[WitnessPath(U, (x, z, w))] = None
                 return f"{brief(x)} → {brief(z)} ← {brief(w)}"
-        self.moves[Move(V, (x, w))] = None
+        self.moves[WitnessPath(V, (x, w))] = None
         return f"{brief(x)} → {brief(w)}"
 
     def of_turn(self, turn: LoopTurn) -> str:

@@ -15,10 +15,10 @@ import numpy as np
 
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
-from finite_robust.checking.why.findings import Move, Witnesses
+from finite_robust.checking.why.findings import Witnesses, WitnessPath
 from finite_robust.checking.why.traced_parts import LoopTurn, TracedPart, same, value_text
 from finite_robust.checking.why.tracing import Tracer, truth
-from finite_robust.checking.why.watching import last_steps
+from finite_robust.checking.why.without_source import last_steps
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation
@@ -43,7 +43,7 @@ class Reason:
     findings: tuple[str, ...] = ()
     """Those of the lines that name the points and attacks."""
     points: tuple[Hashable, ...] = ()
-    moves: tuple[Move, ...] = ()
+    moves: tuple[WitnessPath, ...] = ()
     objects: dict[str, Any] = field(default_factory=dict, hash=False)
     """The regions, classifiers and perturbations that the line computed, by their expressions."""
 

@@ -8,8 +8,8 @@ from functools import reduce
 from itertools import product
 
 from finite_robust.checking.proofs.exact_check import Polynomial, added, is_comparison, times
-from finite_robust.checking.proofs.lean.law_instances import ByAlgebra, Law, Use
-from finite_robust.checking.proofs.verbatim import conjunction, formula, real
+from finite_robust.checking.proofs.lean.law_instances import ByAlgebra, LeanLaw, Use
+from finite_robust.checking.proofs.raw_terms import conjunction, formula, real
 from finite_robust.checking.solver.logic.building import conjuncts, not_
 from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import ZERO, Term, subterms
@@ -19,7 +19,7 @@ _ONE: Polynomial = {(): Fraction(1)}
 _HIGHEST_POWER, _MOST_DIVISORS = 3, 5
 
 
-def clearing(fact: Fact) -> Iterator[Law]:
+def clearing(fact: Fact) -> Iterator[LeanLaw]:
     """The slack, times some divisors, is a polynomial of the fact, with a known sign."""
     [comparison] = fact.about
     conditions = [
@@ -49,12 +49,12 @@ def clearing(fact: Fact) -> Iterator[Law]:
                 identity = formula(
                     "implies", conjunction(conditions), formula("eq", steps[-1], top)
                 )
-                yield Law(identity, Use("id", (ByAlgebra(identity),)))
+                yield LeanLaw(identity, Use("id", (ByAlgebra(identity),)))
                 yield from map(_signs, steps[1:])
                 return
 
 
-def _signs(scaled: Term) -> Law:
+def _signs(scaled: Term) -> LeanLaw:
     a, factor = scaled.args
     rules = []
     for way in 1, -1:
@@ -67,7 +67,7 @@ def _signs(scaled: Term) -> Law:
             for side in (1, -1)
         )
         rules.append(formula("implies", formula("lt", *(ZERO, factor)[::way]), conjunction(same)))
-    return Law(conjunction(rules), Use("signs_of_product", (a, factor)))
+    return LeanLaw(conjunction(rules), Use("signs_of_product", (a, factor)))
 
 
 def _ratio(term: Term) -> Ratio:

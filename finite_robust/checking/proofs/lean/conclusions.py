@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from finite_robust.checking.proofs.lean.fact_lemmas import NoExport
 from finite_robust.checking.proofs.lean.restating import leaves
-from finite_robust.checking.proofs.lean.stated_theorems import Parts
-from finite_robust.checking.proofs.stated import Loop, loops, stated, unnamed
-from finite_robust.checking.proofs.verbatim import replaced
+from finite_robust.checking.proofs.lean.stated_theorems import PartTheorems
+from finite_robust.checking.proofs.raw_terms import replaced
+from finite_robust.checking.proofs.stated_claim import ProvedLoop, loops, stated, unnamed
 from finite_robust.checking.solver.logic.building import add, indicator, sum_over
 from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Premise
 from finite_robust.checking.solver.logic.terms import (
@@ -34,7 +34,7 @@ class Conclusion:
     """One conclusion. A loop's variables are sequences, which meet its recurrence."""
 
     def __init__(
-        self, parts: Parts, conclusion: Obligation, inductions: Sequence[Induction]
+        self, parts: PartTheorems, conclusion: Obligation, inductions: Sequence[Induction]
     ) -> None:
         self._parts, self._conclusion = parts, conclusion
         self._show, self._restate = parts.show, parts.restate
@@ -58,7 +58,7 @@ class Conclusion:
             found.append(_Sequence(induction.rounds.name.split()[0], *values))
         return found
 
-    def _invariant(self, loop: Loop, when: str) -> Term:
+    def _invariant(self, loop: ProvedLoop, when: str) -> Term:
         values = {each.before: getattr(each, when) for each in self._variables[loop]}
         return replaced(self._restate(loop.induction.invariant), values)
 
@@ -112,7 +112,7 @@ class Conclusion:
         ]
         return " ".join([part.name, *types, *given])
 
-    def _add_loop(self, loop: Loop) -> None:
+    def _add_loop(self, loop: ProvedLoop) -> None:
         show, restate, induction = self._show, self._restate, loop.induction
         variables, index = self._variables[loop], restate(induction.index)
         T, t, place = map(self._parts.hypothesis, ("T", "t", "round"))

@@ -10,7 +10,7 @@ from finite_robust.checking.proofs.lean.law_instances import (
     ByAlgebra,
     Everywhere,
     Extremum,
-    Law,
+    LeanLaw,
     Use,
     by_parts,
 )
@@ -24,7 +24,7 @@ from finite_robust.checking.proofs.lean.syntax import (
     only_used,
     prelude,
 )
-from finite_robust.checking.proofs.verbatim import opened, outside_binders, replaced, unused
+from finite_robust.checking.proofs.raw_terms import opened, outside_binders, replaced, unused
 from finite_robust.checking.solver.logic.terms import Binder, Sort, Symbol, Term, make, subterms
 
 _DISTRIBUTE = "simp only [mul_ite, ite_mul, Rat.mul_add, Rat.add_mul, Rat.div_def]"
@@ -144,7 +144,7 @@ class Derivation(Syntax):
 
     # Proofs
 
-    def lemma(self, goal: Term, hints: Iterable[Law] = ()) -> Use:
+    def lemma(self, goal: Term, hints: Iterable[LeanLaw] = ()) -> Use:
         """A proof of the goal, by a lemma that is declared here."""
         if goal.op in ("eq", "iff") and goal.args[0] is goal.args[1]:
             return Use("Eq.refl" if goal.op == "eq" else "Iff.refl", goal.args[:1])
@@ -157,7 +157,7 @@ class Derivation(Syntax):
             self._lemmas[standard] = str(self.by_resolution(goal, laws).theorem)
         return Use(self._lemmas[standard], tuple(own))
 
-    def by_resolution(self, goal: Term, laws: Sequence[Law]) -> Use:
+    def by_resolution(self, goal: Term, laws: Sequence[LeanLaw]) -> Use:
         """A proof of a goal that follows from the laws without looking into a binder."""
         given = [Conflict(((law.formula, False),), f"{{0}} h'{i}") for i, law in enumerate(laws)]
         if (found := refutation([Conflict(((goal, True),), "goal' {0}"), *given])) is None:
@@ -175,7 +175,9 @@ class Derivation(Syntax):
             self._in_full = False
         return Use(self._lemmas[standard], tuple(own))
 
-    def declare(self, goal: Term, laws: Sequence[Law], ending: Callable[[], Sequence[str]]) -> Use:
+    def declare(
+        self, goal: Term, laws: Sequence[LeanLaw], ending: Callable[[], Sequence[str]]
+    ) -> Use:
         """A lemma that states the laws as h'0, h'1 and so on, and ends with these tactics."""
         outer, self.scope = self.scope, {}
         head = f"{self._parameters(goal)} : {self(goal)} := by"
@@ -184,7 +186,7 @@ class Derivation(Syntax):
         self.declarations.append("\n  ".join([f"theorem {name}{head}", *lines]))
         return Use(name, tuple(free_variables(goal)))
 
-    def _have(self, name: str, law: Law) -> str:
+    def _have(self, name: str, law: LeanLaw) -> str:
         if law.introduces is None:
             return f"have {name} : {self(law.formula)} := {self.written(law.proof)}"
         proof = self.written(law.proof)

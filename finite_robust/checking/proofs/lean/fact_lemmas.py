@@ -9,9 +9,9 @@ from finite_robust.checking.proofs.lean import law_instances
 from finite_robust.checking.proofs.lean.clearing import clearing
 from finite_robust.checking.proofs.lean.derivation import Derivation, NoDerivation
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
-from finite_robust.checking.proofs.lean.law_instances import Everywhere, Law
+from finite_robust.checking.proofs.lean.law_instances import Everywhere, LeanLaw
+from finite_robust.checking.proofs.raw_terms import conjunction, formula, unfolded
 from finite_robust.checking.proofs.reasoning import Reasoning
-from finite_robust.checking.proofs.verbatim import conjunction, formula, unfolded
 from finite_robust.checking.solver.logic.building import mul
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.obligations import Fact, Obligation, Premise
@@ -30,7 +30,7 @@ def _doing(step: str | Fact, obligation: Obligation) -> Iterator[None]:
         raise NoExport(step, obligation) from None
 
 
-def hints(fact: Fact) -> list[Law]:
+def hints(fact: Fact) -> list[LeanLaw]:
     """The laws that the prover used for it."""
     if fact.reason == "pointwise":
         terms = [(mul(number(c), factor), integral) for c, factor, integral in fact.inequality]
@@ -40,7 +40,7 @@ def hints(fact: Fact) -> list[Law]:
     return [law_instances.instance(*fact.about)] if fact.reason == "instance" else []
 
 
-def _summed(terms: Sequence[tuple[Term, Term]], conditions: Term) -> list[Law]:
+def _summed(terms: Sequence[tuple[Term, Term]], conditions: Term) -> list[LeanLaw]:
     """For each label apart, where that holds too. Together, their cases would multiply."""
     by_label: dict[Hashable, list[tuple[Term, Term]]] = {}
     for factor, integral in terms:
@@ -55,13 +55,13 @@ def _summed(terms: Sequence[tuple[Term, Term]], conditions: Term) -> list[Law]:
     return [law_instances.summed(terms, conditions)]
 
 
-class Arguments(Derivation):
-    def _theorem(self, reasoning: Reasoning) -> Law:
+class FactLemmas(Derivation):
+    def _theorem(self, reasoning: Reasoning) -> LeanLaw:
         known, obligation = [], reasoning.obligation
         for fact in reasoning.facts:
             if fact.reason not in ("premise", "denial"):
                 with _doing(fact, obligation):
-                    known.append(Law(fact.formula, self.lemma(fact.formula, hints(fact))))
+                    known.append(LeanLaw(fact.formula, self.lemma(fact.formula, hints(fact))))
         if reasoning.sums is None:
             raise NoExport(
                 "a last step in nonlinear arithmetic, for which no sum was found", obligation
@@ -69,11 +69,11 @@ class Arguments(Derivation):
         with _doing("a last step in arithmetic", obligation):
             for case, products in reasoning.sums:
                 known += law_instances.products(products, case)
-            return Law(reasoning.theorem, self.by_resolution(reasoning.theorem, known))
+            return LeanLaw(reasoning.theorem, self.by_resolution(reasoning.theorem, known))
 
     def as_stated(
         self, reasoning: Reasoning, premises: Sequence[tuple[Premise, Term]], goal: Term
-    ) -> Law:
+    ) -> LeanLaw:
         """That the premises, each as the statement has it, imply the goal."""
         known = [*map(self._theorem, reasoning.basis[1])]
         given = [unfolded(stated) for _, stated in premises]
@@ -84,6 +84,6 @@ class Arguments(Derivation):
             for link in links:
                 if link[0] is not link[1]:
                     known.append(
-                        Law(formula("implies", *link), self.lemma(formula("implies", *link)))
+                        LeanLaw(formula("implies", *link), self.lemma(formula("implies", *link)))
                     )
-            return Law(whole, self.by_resolution(whole, known))
+            return LeanLaw(whole, self.by_resolution(whole, known))

@@ -8,11 +8,11 @@ from itertools import combinations
 from typing import Any
 
 from finite_robust.checking.proofs.exact_check import is_comparison, slack, truth
-from finite_robust.checking.proofs.ground import Ground, relevant
+from finite_robust.checking.proofs.ground_solver import GroundSolver, relevant
 from finite_robust.checking.proofs.lean import law_instances
-from finite_robust.checking.proofs.lean.law_instances import Law
+from finite_robust.checking.proofs.lean.law_instances import LeanLaw
 from finite_robust.checking.proofs.multipliers import allowance, sum_for
-from finite_robust.checking.proofs.verbatim import (
+from finite_robust.checking.proofs.raw_terms import (
     conjunction,
     formula,
     meaning,
@@ -31,20 +31,20 @@ _LATE = 3
 _ELEMENTS = (Sort.POINT, Sort.INDEX, Sort.SET)
 
 
-def needed_laws(goal: Term, hints: Iterable[Law]) -> list[Law] | None:
+def needed_laws(goal: Term, hints: Iterable[LeanLaw]) -> list[LeanLaw] | None:
     """Laws that imply the goal by arithmetic and equality. None if the search finds none."""
-    return _Search(goal, hints).run()
+    return _InstanceSearch(goal, hints).run()
 
 
-class _Search:
+class _InstanceSearch:
     """Each round adds the laws that the last model breaks, those about older elements first."""
 
-    def __init__(self, goal: Term, hints: Iterable[Law]) -> None:
-        self._ground = Ground("equality")
-        self._laws: dict[Term, Law] = {}
+    def __init__(self, goal: Term, hints: Iterable[LeanLaw]) -> None:
+        self._ground = GroundSolver("equality")
+        self._laws: dict[Term, LeanLaw] = {}
         self._linked: set[Term] = set()
         self._expanded: set[Term] = set()
-        self._instances: dict[tuple[Term, Term], tuple[Law, Term]] = {}
+        self._instances: dict[tuple[Term, Term], tuple[LeanLaw, Term]] = {}
         self._seen: dict[Term, int] = {}
         """Each term, with the number of instances that led to it."""
         self._elements: dict[Term, list[Term]] = {}
@@ -57,7 +57,7 @@ class _Search:
         for law in [*hints, *_between_sides(goal)]:
             self._add(law)
 
-    def run(self) -> list[Law] | None:
+    def run(self) -> list[LeanLaw] | None:
         products = partial(_products, allowance())
         sources = self._broken_instances, products, self._expansions, self._congruences
         while (answer := self._ground.contradictory()) is False and self._work < _MOST_WORK:
@@ -80,7 +80,7 @@ class _Search:
                 core.append(law)
         return [law for law in self._laws.values() if law in core]
 
-    def _add(self, law: Law) -> None:
+    def _add(self, law: LeanLaw) -> None:
         if (asserted := skeleton(law.formula)) not in self._laws:
             self._laws[asserted] = law
             self._assert(asserted, is_instance=law.proof.theorem == "instance_at")
@@ -106,7 +106,7 @@ class _Search:
             elif _multiplies_raw_numbers(term):
                 self._add(law_instances.normal_factors(term))
 
-    def _steps_between_powers(self, power: Term) -> Iterator[Law]:
+    def _steps_between_powers(self, power: Term) -> Iterator[LeanLaw]:
         for other in self._powers if power.op == "power" else ():
             if other.args[0] is power.args[0]:
                 yield from (
@@ -126,7 +126,7 @@ class _Search:
 
     def _broken_instances(
         self, case: dict[Term, bool], model: Callable[[Term], Any]
-    ) -> Iterator[Law]:
+    ) -> Iterator[LeanLaw]:
         elements = {each: None for term in case for each in self._elements_of(term)}
         completed = _Completed(case, model)
         for forall in self._binders(case):
@@ -148,7 +148,9 @@ class _Search:
                         law_instances.instance(forall, element),
                     )
 
-    def _expansions(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> Iterator[Law]:
+    def _expansions(
+        self, case: dict[Term, bool], model: Callable[[Term], Any]
+    ) -> Iterator[LeanLaw]:
         def rank(term: Term) -> int:
             return self._seen.get(term, 0) + 2 * (term.op == "integral")
 
@@ -164,7 +166,9 @@ class _Search:
                 else:
                     yield from law_instances.properties(term)
 
-    def _congruences(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> Iterator[Law]:
+    def _congruences(
+        self, case: dict[Term, bool], model: Callable[[Term], Any]
+    ) -> Iterator[LeanLaw]:
         self._stated = self._stated or {*self._seen}
         for a, b in combinations(
             (t for t in self._binders(case) if t.binds and t.op != "forall"), 2
@@ -176,7 +180,7 @@ class _Search:
                 yield law_instances.difference(a, b)
 
 
-def _between_sides(goal: Term) -> Iterator[Law]:
+def _between_sides(goal: Term) -> Iterator[LeanLaw]:
     """Two normal forms of one term may differ inside a sum. These laws look there first."""
     if goal.op not in ("implies", "iff", "eq"):
         return
@@ -198,7 +202,7 @@ def _agree(a: Term, b: Term) -> bool:
     x = variable(a.tag.sort)
     bodies = zip(*([meaning(opened(body, x)) for body in t.args] for t in (a, b)), strict=True)
     equal = (formula("iff" if p.sort is Sort.BOOL else "eq", p, q) for p, q in bodies)
-    return bool(Ground("equality", [negation(conjunction(equal))]).contradictory())
+    return bool(GroundSolver("equality", [negation(conjunction(equal))]).contradictory())
 
 
 def _is_opaque(term: Term) -> bool:
@@ -212,7 +216,7 @@ def _multiplies_raw_numbers(term: Term) -> bool:
     return any(meaning(t) is not t for t in numbers)
 
 
-def _products(allowed: Iterator[int], case: dict[Term, bool], _: object) -> Iterator[Law]:
+def _products(allowed: Iterator[int], case: dict[Term, bool], _: object) -> Iterator[LeanLaw]:
     if any(len(monomial) > 1 for t in case if is_comparison(t) for monomial in slack(t, case)):
         yield from law_instances.products(sum_for(case, allowed) or (), case)
 

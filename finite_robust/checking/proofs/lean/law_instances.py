@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from finite_robust.checking.proofs.exact_check import Case, Product, polynomial, slack
 from finite_robust.checking.proofs.multipliers import expression
-from finite_robust.checking.proofs.verbatim import (
+from finite_robust.checking.proofs.raw_terms import (
     closed,
     conjunction,
     every,
@@ -75,7 +75,7 @@ class Extremum(NamedTuple):
     of: Term
 
 
-class Law(NamedTuple):
+class LeanLaw(NamedTuple):
     formula: Term
     proof: Use
     introduces: Term | None = None
@@ -87,32 +87,32 @@ def _everywhere(binder: Term, body: Term) -> Everywhere:
     return Everywhere(x, opened(body, x))
 
 
-def instance(forall: Term, element: Term) -> Law:
+def instance(forall: Term, element: Term) -> LeanLaw:
     [body] = forall.args
     here = opened(body, element)
     here = unfolded(here) if element.op == "lambda" else here
     proof = Use("instance_at", (function(forall, body), element))
-    return Law(formula("implies", forall, here), proof)
+    return LeanLaw(formula("implies", forall, here), proof)
 
 
-def witness(forall: Term, element: Term) -> Law:
+def witness(forall: Term, element: Term) -> LeanLaw:
     [body] = forall.args
     proof = Use("witness", (function(forall, body),))
-    return Law(formula("implies", opened(body, element), forall), proof, element)
+    return LeanLaw(formula("implies", opened(body, element), forall), proof, element)
 
 
-def nonnegative(weight: Term) -> Law:
-    return Law(formula("le", ZERO, weight), Use(weight.tag, weight.args))
+def nonnegative(weight: Term) -> LeanLaw:
+    return LeanLaw(formula("le", ZERO, weight), Use(weight.tag, weight.args))
 
 
-def toward_normal_form(binder: Term) -> Law | None:
+def toward_normal_form(binder: Term) -> LeanLaw | None:
     """That the term equals one nearer to its normal form, unless it is in normal form."""
     target = meaning(binder) if binder.binds else real(binder.op, *map(meaning, binder.args))
     if target is binder:
         return None
     if not binder.binds:
         same = Everywhere(None, conjunction(_equal(arg, meaning(arg)) for arg in binder.args))
-        return Law(_equal(binder, target), Use(f"same_{binder.op}", (same,)))
+        return LeanLaw(_equal(binder, target), Use(f"same_{binder.op}", (same,)))
     if binder.op in ("sum", "integral"):
         return _split(binder)
     if binder.op in ("maximum", "choice"):
@@ -121,27 +121,27 @@ def toward_normal_form(binder: Term) -> Law | None:
     p, inner = function(binder, body), meaning(body)
     if binder.op == "exists":
         denied = negation(every(binder, negation(body)))
-        return Law(formula("iff", binder, denied), Use("exists_iff", (p,)))
+        return LeanLaw(formula("iff", binder, denied), Use("exists_iff", (p,)))
     if not inner.uses(0):
         same = _everywhere(binder, formula("iff", body, inner))
-        return Law(formula("iff", binder, inner), Use("forall_constant", (p, inner, same)))
+        return LeanLaw(formula("iff", binder, inner), Use("forall_constant", (p, inner, same)))
     if (t := named_point(conjuncts(not_(inner)))) is not None:
         elsewhere = formula("implies", negation(formula("eq", bound(0), t)), body)
         proof = Use("forall_point", (p, t, _everywhere(binder, elsewhere)))
-        return Law(formula("iff", binder, opened(body, t)), proof)
+        return LeanLaw(formula("iff", binder, opened(body, t)), proof)
     return congruence(binder, target)
 
 
-def normal_factors(product: Term) -> Law:
+def normal_factors(product: Term) -> LeanLaw:
     """That a product stays the same when each factor is put in normal form."""
     first, *rest = (Everywhere(None, _equal(each, meaning(each))) for each in product.args)
     proof = reduce(
         lambda a, b: Use("same_product", (a, b)), rest[1:], Use("same_product", (first, rest[0]))
     )
-    return Law(_equal(product, real("mul", *map(meaning, product.args))), proof)
+    return LeanLaw(_equal(product, real("mul", *map(meaning, product.args))), proof)
 
 
-def congruence(a: Term, b: Term, *, assumed: bool = True) -> Law:
+def congruence(a: Term, b: Term, *, assumed: bool = True) -> LeanLaw:
     """Binders with equal bodies are equal. Unless that is `assumed`, it is the law's condition."""
     own: tuple[Extremum, ...] = ()
     if a.op in ("sum", "integral"):
@@ -156,17 +156,17 @@ def congruence(a: Term, b: Term, *, assumed: bool = True) -> Law:
         *(function(a, body) for pair in pairs for body in pair),
     )
     if assumed:
-        return Law(_equal(a, b), Use(theorem, (*arguments, _everywhere(a, same))))
-    return Law(formula("implies", every(a, same), _equal(a, b)), Use(theorem, arguments))
+        return LeanLaw(_equal(a, b), Use(theorem, (*arguments, _everywhere(a, same))))
+    return LeanLaw(formula("implies", every(a, same), _equal(a, b)), Use(theorem, arguments))
 
 
-def rewriting(whole: Term, a: Term, b: Term) -> Law:
+def rewriting(whole: Term, a: Term, b: Term) -> LeanLaw:
     """That a term stays the same when a binder in it is replaced by one with equal bodies."""
     hole = variable(a.sort)
     context = make("lambda", Sort.SET, Binder(a.sort), [closed(replaced(whole, {a: hole}), hole)])
     proof = Use("congrArg", (context, congruence(a, b).proof))
     proof = Use("Iff.of_eq", (proof,)) if whole.sort is Sort.BOOL else proof
-    return Law(_equal(whole, replaced(whole, {a: b})), proof)
+    return LeanLaw(_equal(whole, replaced(whole, {a: b})), proof)
 
 
 def by_parts(a: Term, b: Term) -> Use | None:
@@ -190,14 +190,14 @@ def _equal(a: Term, b: Term) -> Term:
     return formula("iff" if a.sort is Sort.BOOL else "eq", a, b)
 
 
-def properties(binder: Term) -> list[Law]:
+def properties(binder: Term) -> list[LeanLaw]:
     """What holds of a maximum, a choice or an integral in normal form."""
     if binder.op == "integral":
         return _signs(binder)
     if binder.op == "inverse":
         [a] = binder.args
         cancels = formula("or", formula("eq", a, ZERO), formula("eq", real("mul", a, binder), ONE))
-        return [Law(cancels, Use("inverse_cancels", (a,)))]
+        return [LeanLaw(cancels, Use("inverse_cancels", (a,)))]
     if binder.op == "power":
         a = binder.args[0]
         first = formula("implies", formula("eq", binder.args[1], ZERO), formula("eq", binder, ONE))
@@ -205,27 +205,29 @@ def properties(binder: Term) -> list[Law]:
         signed = formula(
             "implies", formula("le", ZERO, a), conjunction([formula("le", ZERO, binder), small])
         )
-        found = [Law(conjunction([first, signed]), Use("power_bounds", binder.args))]
+        found = [LeanLaw(conjunction([first, signed]), Use("power_bounds", binder.args))]
         if (n := binder.args[1]).op == "constant" and n.tag >= 1:
             found.append(next_power(real("power", a, number(n.tag - 1)), binder))
         return found
     guard, key = binder.args
     if binder.op == "maximum":
         best = make("choice", binder.tag.sort, Binder(binder.tag.sort, WITNESS), binder.args)
-        return [Law(formula("eq", binder, opened(key, best)), Use("Eq.refl", (binder,)))]
+        return [LeanLaw(formula("eq", binder, opened(key, best)), Use("Eq.refl", (binder,)))]
     is_best = conjunction([opened(guard, binder), formula("le", key, opened(key, binder))])
     arguments = Extremum(binder), function(binder, guard), function(binder, key), Use("rfl")
-    return [Law(every(binder, formula("implies", guard, is_best)), Use("argmax_spec", arguments))]
+    return [
+        LeanLaw(every(binder, formula("implies", guard, is_best)), Use("argmax_spec", arguments))
+    ]
 
 
-def next_power(a: Term, b: Term) -> Law:
+def next_power(a: Term, b: Term) -> LeanLaw:
     (base, n), m = a.args, b.args[1]
     is_next = conjunction([formula("le", ZERO, n), formula("eq", m, real("add", n, ONE))])
     grows = formula("eq", b, real("mul", base, a))
-    return Law(formula("implies", is_next, grows), Use("power_next", (base, n, m)))
+    return LeanLaw(formula("implies", is_next, grows), Use("power_next", (base, n, m)))
 
 
-def difference(a: Term, b: Term) -> Law:
+def difference(a: Term, b: Term) -> LeanLaw:
     """|A| + |B ∖ A| = |B| + |A ∖ B|, for two integrals of indicators with one weight."""
 
     def with_rest(own: Term, other: Term) -> _Sum:
@@ -236,25 +238,29 @@ def difference(a: Term, b: Term) -> Law:
     return _same_total(a, with_rest(a, b), with_rest(b, a))
 
 
-def _signs(total: Term) -> list[Law]:
+def _signs(total: Term) -> list[LeanLaw]:
     f = summand(total)
     laws = []
     for theorem, order in ("term_le_sum", 1), ("sum_le_term", -1):
         signed, bounded = (
             every(total, formula("le", *s[::order])) for s in ((ZERO, f), (f, total))
         )
-        laws.append(Law(formula("implies", signed, bounded), Use(theorem, (function(total, f),))))
+        laws.append(
+            LeanLaw(formula("implies", signed, bounded), Use(theorem, (function(total, f),)))
+        )
     whole, zero = _whole(total), _zero(total)
     for low, high in (zero, whole), (whole, zero):
         termwise = every(total, formula("le", low.summand, high.summand))
         conclusion = formula("le", low.value, high.value)
         laws.append(
-            Law(formula("implies", termwise, conclusion), Use("sum_le", (low.proof, high.proof)))
+            LeanLaw(
+                formula("implies", termwise, conclusion), Use("sum_le", (low.proof, high.proof))
+            )
         )
     return laws
 
 
-def products(found: Iterable[Product], case: Case) -> Iterator[Law]:
+def products(found: Iterable[Product], case: Case) -> Iterator[LeanLaw]:
     """The signs of the products that linear arithmetic does not know."""
     for _, comparisons, scale in found:
         factors = [expression(slack(each, case)) for each in comparisons]
@@ -262,17 +268,19 @@ def products(found: Iterable[Product], case: Case) -> Iterator[Law]:
             by = expression(polynomial(scale, case))
             zero, product = (formula("eq", t, ZERO) for t in (*factors, real("mul", *factors, by)))
             if scale is not ONE:
-                yield Law(formula("implies", zero, product), Use("zero_times", (*factors, by)))
+                yield LeanLaw(formula("implies", zero, product), Use("zero_times", (*factors, by)))
             continue
         if scale is not ONE:
             root = expression(polynomial(scale.args[0], case))
             factors.append(real("mul", root, root))
-            yield Law(formula("le", ZERO, factors[-1]), Use("square_nonneg", (root,)))
+            yield LeanLaw(formula("le", ZERO, factors[-1]), Use("square_nonneg", (root,)))
         is_strict = scale is ONE and not any(case[each] for each in comparisons)
         op, theorem = ("lt", "positive_times") if is_strict else ("le", "nonneg_times")
         for a, b in zip(accumulate(factors, partial(real, "mul")), factors[1:], strict=False):
             first, second, both = (formula(op, ZERO, t) for t in (a, b, real("mul", a, b)))
-            yield Law(formula("implies", conjunction([first, second]), both), Use(theorem, (a, b)))
+            yield LeanLaw(
+                formula("implies", conjunction([first, second]), both), Use(theorem, (a, b))
+            )
 
 
 class _Sum(NamedTuple):
@@ -312,7 +320,7 @@ def _total(binder: Term, parts: Sequence[_Sum]) -> _Sum:
     return reduce(_plus, parts) if parts else _zero(binder)
 
 
-def _split(total: Term) -> Law:
+def _split(total: Term) -> LeanLaw:
     parts = []
     for outer, condition, inner in pieces(meaning(summand(total))):
         value = normal(make("sum", Sort.REAL, total.tag, [ite(condition, inner, ZERO)]))
@@ -331,12 +339,12 @@ def _split(total: Term) -> Law:
     return _same_total(total, _whole(total), _total(total, parts))
 
 
-def _same_total(binder: Term, a: _Sum, b: _Sum) -> Law:
+def _same_total(binder: Term, a: _Sum, b: _Sum) -> LeanLaw:
     same = _everywhere(binder, formula("eq", a.summand, b.summand))
-    return Law(formula("eq", a.value, b.value), Use("sum_eq", (a.proof, b.proof, same)))
+    return LeanLaw(formula("eq", a.value, b.value), Use("sum_eq", (a.proof, b.proof, same)))
 
 
-def summed(inequality: Sequence[tuple[Term, Term]], conditions: Term) -> Law:
+def summed(inequality: Sequence[tuple[Term, Term]], conditions: Term) -> LeanLaw:
     """Σ factor · integral ≥ 0, because the summands add up so at each point."""
     binder = inequality[0][1]
     weight = binder.args[0]
@@ -353,4 +361,4 @@ def summed(inequality: Sequence[tuple[Term, Term]], conditions: Term) -> Law:
         theorem, signs = "weighted_nonneg", [Use(weight.tag, weight.args[:-1])]
     pointwise = _everywhere(binder, formula("implies", conditions, holds))
     proof = Use(theorem, (*signs, total.proof, pointwise))
-    return Law(formula("implies", conditions, formula("le", ZERO, total.value)), proof)
+    return LeanLaw(formula("implies", conditions, formula("le", ZERO, total.value)), proof)

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from finite_robust.checking.proofs.ground import Ground
-from finite_robust.checking.proofs.verbatim import (
+from finite_robust.checking.proofs.ground_solver import GroundSolver
+from finite_robust.checking.proofs.raw_terms import (
     formula,
     negation,
     outside_binders,
@@ -70,15 +70,15 @@ def connected(node: Term) -> tuple[Term, ...]:
 
 def refutation(given: Sequence[Conflict]) -> Conflict | None:
     """A conflict with no literals. None if there is none."""
-    return _Solver(given).run()
+    return _ClauseLearner(given).run()
 
 
-class _Solver:
+class _ClauseLearner:
     def __init__(self, given: Sequence[Conflict]) -> None:
         self._activity: dict[Term, float] = {}
         self._watching: dict[Literal, list[Conflict]] = defaultdict(list)
         self._units: list[Conflict] = []
-        self._theory = Ground("equality")
+        self._theory = GroundSolver("equality")
         self._abstracted: dict[Term, Term] = {}
         """Each atom and each condition, as arithmetic sees it."""
         self._variables: dict[Term, Term] = {}

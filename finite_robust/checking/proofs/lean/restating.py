@@ -11,7 +11,15 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from finite_robust.checking.proofs.lean.syntax import TYPES, Names
-from finite_robust.checking.proofs.stated import (
+from finite_robust.checking.proofs.raw_terms import (
+    Definition,
+    Field,
+    Given,
+    closed,
+    inside,
+    replaced,
+)
+from finite_robust.checking.proofs.stated_claim import (
     applied_to_its_variable,
     bare,
     is_the_space,
@@ -19,14 +27,6 @@ from finite_robust.checking.proofs.stated import (
     readable,
     reduced,
     stated,
-)
-from finite_robust.checking.proofs.verbatim import (
-    Definition,
-    Field,
-    Given,
-    closed,
-    inside,
-    replaced,
 )
 from finite_robust.checking.solver.back.smt import WITNESS
 from finite_robust.checking.solver.logic.building import function

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from finite_robust.checking.proofs.lean.fact_lemmas import Arguments
+from finite_robust.checking.proofs.lean.fact_lemmas import FactLemmas
 from finite_robust.checking.proofs.lean.restating import Restating, argument_name, leaves, tie_break
 from finite_robust.checking.proofs.lean.statement import Statement, validity, wrapped
 from finite_robust.checking.proofs.lean.syntax import Names
@@ -22,13 +22,13 @@ from finite_robust.checking.solver.logic.terms import (
 _ANY = {"Prop": "True", "Rat": "0", "X": "Finite.some", "Index": "Finite.some"}
 
 
-class Part(NamedTuple):
+class PartTheorem(NamedTuple):
     name: str
     given: list[Term]
     premises: list[Premise]
 
 
-class Parts:
+class PartTheorems:
     def __init__(self, unknowns: Sequence[Unknown], reasonings: Sequence[Reasoning]) -> None:
         self.reasonings = {each.obligation: each for each in reasonings}
         self._unknowns = {unknown.name: unknown for unknown in unknowns}
@@ -36,7 +36,7 @@ class Parts:
         self.sorts = ["X", *{"Index" for t in subterms(terms) if t.sort is Sort.INDEX}]
         self._names = Names(self._unknowns)
         self.restate = Restating(self._names, unknowns)
-        self.lemmas = Arguments(self._names)
+        self.lemmas = FactLemmas(self._names)
         self.show = Statement(self._names, self.restate, self.sorts)
         self.pending: list[Callable[[], str]] = []
         """Each part can be written once all the unknowns are known."""
@@ -70,7 +70,7 @@ class Parts:
 
     def part(
         self, obligation: Obligation, goal: Term, as_stated: Callable[[Premise], Term]
-    ) -> Part:
+    ) -> PartTheorem:
         """A theorem in the words of the statement, with only the premises that it needs."""
         reasoning = self.reasonings[obligation]
         premises = [(premise, as_stated(premise)) for premise in reasoning.basis[0]]
@@ -95,7 +95,7 @@ class Parts:
             return theorem(name, head, statement, proof)
 
         self.pending.append(written)
-        return Part(name, given, [premise for premise, _ in premises])
+        return PartTheorem(name, given, [premise for premise, _ in premises])
 
     def _in_atoms(self, leaf: Term, value: str, promise: str) -> str:
         """Replace a classifier by its value in the solver's atoms."""

@@ -9,7 +9,7 @@ from textwrap import fill
 from finite_robust.checking.kinds import PartialClassifier
 from finite_robust.checking.proofs.lean.restating import Restating, Structure, tie_break
 from finite_robust.checking.proofs.lean.syntax import Names, Source, Syntax
-from finite_robust.checking.proofs.verbatim import Definition
+from finite_robust.checking.proofs.raw_terms import Definition
 from finite_robust.checking.solver.logic.obligations import Unknown
 from finite_robust.checking.solver.logic.terms import Binder, Sort, Term
 

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import chain, count
 
-from finite_robust.checking.proofs.verbatim import opened, summand, unused
+from finite_robust.checking.proofs.raw_terms import opened, summand, unused
 from finite_robust.checking.solver.back.smt import WITNESS
 from finite_robust.checking.solver.logic.terms import Binder, Sort, Term
 

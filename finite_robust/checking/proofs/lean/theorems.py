@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from finite_robust.checking.proofs.lean.conclusions import Conclusion
-from finite_robust.checking.proofs.lean.stated_theorems import Parts, theorem
+from finite_robust.checking.proofs.lean.stated_theorems import PartTheorems, theorem
 from finite_robust.checking.proofs.lean.statement import wrapped
 from finite_robust.checking.proofs.lean.syntax import identifier, only_used, prelude
 from finite_robust.checking.proofs.reasoning import Reasoning
@@ -18,7 +18,7 @@ def lean_file(
     reasonings: Sequence[Reasoning],
     inductions: Sequence[Induction],
 ) -> str:
-    parts = Parts(unknowns, reasonings)
+    parts = PartTheorems(unknowns, reasonings)
     conclusions = (each for each in parts.reasonings if each.kind == "conclusion")
     cases = [Conclusion(parts, each, inductions).written() for each in conclusions]
     theorems = [*_theorems(identifier(name), cases)]

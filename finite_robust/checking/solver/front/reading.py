@@ -10,7 +10,7 @@ from typing import Any
 
 from finite_robust.checking.assertions import PREMISES
 from finite_robust.checking.claims import Claim
-from finite_robust.checking.domains import Domain, Drawn, Free, Listed
+from finite_robust.checking.domains import Domain, Drawn, Free, ListedValues
 from finite_robust.checking.solver.front.families import truth_of
 from finite_robust.checking.solver.front.numbers import Number, as_number
 from finite_robust.checking.solver.front.trace import TRACE, Script, Trace, Unsupported
@@ -55,7 +55,7 @@ def cases(domains: Mapping[str, Domain], *, any_length: bool) -> list[Case]:
     def contents(name: str, domain: Domain) -> Sequence[Any]:
         if isinstance(domain, Drawn):
             raise Unreadable(f"{name} comes from a strategy")
-        if isinstance(domain, Listed):
+        if isinstance(domain, ListedValues):
             return domain.items
         one = Unknown(name, domain.of, tuple(domain.labels))
         if domain.sequence is None:

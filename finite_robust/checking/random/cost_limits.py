@@ -22,7 +22,7 @@ Shape = tuple[int, ...]
 """The number of points; and roughly, the sizes of the largest class and of the longest list."""
 
 
-class Rations:
+class CostLimits:
     def __init__(self, domains: Sequence[Domain]) -> None:
         free = [(place, d) for place, d in enumerate(domains) if isinstance(d, Free)]
         self._classes = [place for place, domain in free if domain.of is HypothesisClass]

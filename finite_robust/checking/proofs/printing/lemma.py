@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby
 
-from finite_robust.checking.proofs.reading.binders import among
-from finite_robust.checking.proofs.reading.folding import Folding
-from finite_robust.checking.proofs.reading.ledger import Ledger
-from finite_robust.checking.proofs.reading.notation import Notation
-from finite_robust.checking.proofs.reading.steps import argument
-from finite_robust.checking.proofs.reading.typesetting import (
+from finite_robust.checking.proofs.printing.binders import among
+from finite_robust.checking.proofs.printing.folding import Folding
+from finite_robust.checking.proofs.printing.notation import FormulaPrinter
+from finite_robust.checking.proofs.printing.numbering import Numbering
+from finite_robust.checking.proofs.printing.steps import argument
+from finite_robust.checking.proofs.printing.typesetting import (
     Block,
     Break,
     Display,
-    Page,
+    ProofText,
     listed,
     math,
     plain,
     unmarked,
 )
 from finite_robust.checking.proofs.reasoning import Reasoning
-from finite_robust.checking.proofs.stated import Loop, loops, reduced, unnamed
+from finite_robust.checking.proofs.stated_claim import ProvedLoop, loops, reduced, unnamed
 from finite_robust.checking.solver.logic.building import conjuncts
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.obligations import (
@@ -48,7 +48,7 @@ def page(
     unknowns: Sequence[Unknown],
     reasonings: Sequence[Reasoning],
     inductions: Sequence[Induction],
-) -> Page:
+) -> ProofText:
     by_obligation = {each.obligation: each for each in reasonings}
     conclusions = [each for each in by_obligation if each.kind == "conclusion"]
     cases = [
@@ -57,7 +57,7 @@ def page(
     ]
     written = [*dict.fromkeys((tuple(case.statement()), tuple(case.proof())) for case in cases)]
     if len(written) == 1:
-        return Page(claim, *written[0])
+        return ProofText(claim, *written[0])
     statement: list[Block] = [
         f"It has {len(written)} cases, for its listed values and its branches."
     ]
@@ -65,12 +65,13 @@ def page(
     for i, (said, shown) in enumerate(written, 1):
         statement += [Break(f"Case {i}."), *said]
         proof += [Break(f"Case {i}."), *shown]
-    return Page(claim, statement, proof)
+    return ProofText(claim, statement, proof)
 
 
 def in_words(fact: Fact, obligation: Obligation, unknowns: Sequence[Unknown]) -> str:
     terms = [obligation.goal, *(premise.formula for premise in obligation.premises)]
-    return f"the step {unmarked(Notation(unknowns)(Folding(terms, [fact.formula])(fact.formula)))}"
+    folded = Folding(terms, [fact.formula])(fact.formula)
+    return f"the step {unmarked(FormulaPrinter(unknowns)(folded))}"
 
 
 class _Case:
@@ -79,16 +80,16 @@ class _Case:
         unknowns: Sequence[Unknown],
         reasonings: dict[Obligation, Reasoning],
         conclusion: Obligation,
-        own_loops: Sequence[Loop],
+        own_loops: Sequence[ProvedLoop],
     ) -> None:
         self._reasonings, self._conclusion, self._loops = reasonings, conclusion, own_loops
         parts = [conclusion, *(each for loop in own_loops for each in (loop.entry, loop.step))]
         terms = [t for each in parts for t in (each.goal, *(p.formula for p in each.premises))]
         names = {t.tag.name for t in subterms(terms) if t.op == "atom"}
-        self._show = Notation(
+        self._show = FormulaPrinter(
             unknown for unknown in unknowns if unknown.name in names or " " in unknown.name
         )
-        self._ledger, self._labels = Ledger(self._show), map("A{}".format, count(1))
+        self._numbering, self._labels = Numbering(self._show), map("A{}".format, count(1))
         defined = [each for each in reasonings if each.kind == "defined"]
         self._needed = {p for each in (*parts, *defined) for p in reasonings[each].basis[0]}
         for loop in own_loops:
@@ -120,7 +121,7 @@ class _Case:
         )
 
     def _explained(self, blocks: Sequence[Block]) -> list[Block]:
-        return [*self._ledger.definitions(), *blocks]
+        return [*self._numbering.definitions(), *blocks]
 
     def _objects(self) -> str:
         unknowns = [
@@ -166,11 +167,11 @@ class _Case:
     def _labeled(self, formula: Term, labels: Iterator[str], note: str = "") -> Iterator[Display]:
         for part in conjuncts(formula):
             label = next(labels)
-            self._ledger.label(normal(part), label)
+            self._numbering.label(normal(part), label)
             yield Display(self._show(part), label, note)
             note = ""
 
-    def _loop(self, loop: Loop) -> Iterator[Block]:
+    def _loop(self, loop: ProvedLoop) -> Iterator[Block]:
         show, induction = self._show, loop.induction
         starts = (
             f"{show.argument(v.before.name)} = {show(unnamed(v.initial))}"
@@ -193,7 +194,7 @@ class _Case:
             if is_unnamed and v.next.sort is Sort.SET and induction.index in subterms([v.next]):
                 show.names.setdefault(reduced(v.next), show.argument(v.before.name) + "′")
         assumed = self._assumed("Assume that in each round", induction.premises)
-        yield from self._ledger.definitions(Display(""))
+        yield from self._numbering.definitions(Display(""))
         yield from [*displays, "and go on with the primed values.", *assumed]
 
     # The proof
@@ -201,7 +202,7 @@ class _Case:
     def proof(self) -> Iterator[Block]:
         for number, loop in enumerate(self._loops):
             yield from self._induction(loop, "IJKLMN"[number % 6])
-        yield from argument(self._ledger, self._reasonings[self._conclusion], "the claim")
+        yield from argument(self._numbering, self._reasonings[self._conclusion], "the claim")
         premises = [
             *self._conclusion.premises,
             *(p for each in self._loops for p in each.induction.premises),
@@ -214,25 +215,25 @@ class _Case:
         if unused:
             names = listed(dict.fromkeys(unused))
             yield f"The claim also assumes {names}, which this proof does not need."
-            yield from self._ledger.definitions()
+            yield from self._numbering.definitions()
 
-    def _induction(self, loop: Loop, letter: str) -> Iterator[Block]:
+    def _induction(self, loop: ProvedLoop, letter: str) -> Iterator[Block]:
         displays = [*self._labeled(loop.induction.invariant, (f"{letter}{i}" for i in count(1)))]
-        yield from self._ledger.definitions()
+        yield from self._numbering.definitions()
         yield "We show by induction that this invariant holds before and after each round:"
         yield from displays
         yield Break("At the start.")
-        yield from argument(self._ledger, self._reasonings[loop.entry], "the invariant")
+        yield from argument(self._numbering, self._reasonings[loop.entry], "the invariant")
         yield Break("In a round.")
         yield from argument(
-            self._ledger, self._reasonings[loop.step], "the invariant for the primed values"
+            self._numbering, self._reasonings[loop.step], "the invariant for the primed values"
         )
         yield Break("At the end.")
         ends = conjuncts(loop.result.formula)
         for part, display in zip(
             ends, displays if len(ends) == len(displays) else [], strict=False
         ):
-            self._ledger.label(normal(part), display.label)
+            self._numbering.label(normal(part), display.label)
 
 
 def _note(premise: Premise) -> str:

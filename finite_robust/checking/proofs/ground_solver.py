@@ -17,7 +17,7 @@ _EFFORT = 3_000_000
 """In z3's own count of steps, which does not depend on the load of the machine."""
 
 
-class Ground:
+class GroundSolver:
     """A growing set of formulas, each under a switch.
 
     | reading | what else is an unknown |

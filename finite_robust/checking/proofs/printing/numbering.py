@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from finite_robust.checking.proofs.reading.binders import among
-from finite_robust.checking.proofs.reading.folding import Folding
-from finite_robust.checking.proofs.reading.notation import Notation
-from finite_robust.checking.proofs.reading.typesetting import Block, Display, listed, math
+from finite_robust.checking.proofs.printing.binders import among
+from finite_robust.checking.proofs.printing.folding import Folding
+from finite_robust.checking.proofs.printing.notation import FormulaPrinter
+from finite_robust.checking.proofs.printing.typesetting import Block, Display, listed, math
 from finite_robust.checking.solver.back.smt import WITNESS
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
@@ -19,8 +19,8 @@ from finite_robust.checking.solver.logic.terms import (
 )
 
 
-class Ledger:
-    def __init__(self, notation: Notation) -> None:
+class Numbering:
+    def __init__(self, notation: FormulaPrinter) -> None:
         self.show, self.fold = notation, Folding((), ())
         self.labels: dict[Term, str] = {}
         """For formulas in normal form."""

@@ -29,7 +29,7 @@ class Observation(NamedTuple):
 
 
 @dataclass
-class Notes:
+class Observations:
     facts: dict[Observation, None] = field(default_factory=dict)
     opened: bool = False
     """Whether the claim looked inside an object, so that it knows more than the facts."""
@@ -44,20 +44,22 @@ class Notes:
 
 def _origin(value: Any) -> Origin:
     return (
-        value.origin if isinstance(value, WatchedClass | WatchedPerturbation) else ("known", value)
+        value.origin
+        if isinstance(value, ObservedClass | ObservedPerturbation)
+        else ("known", value)
     )
 
 
 def _plain(value: Any) -> Any:
-    return value.plain if isinstance(value, WatchedClass | WatchedPerturbation) else value
+    return value.plain if isinstance(value, ObservedClass | ObservedPerturbation) else value
 
 
-class WatchedClass(Questioned):
+class ObservedClass(Questioned):
     """Every method that is not written here reads the table, and so counts as a look inside."""
 
     __slots__ = ("_notes", "origin", "plain")
 
-    def __init__(self, plain: HypothesisClass, origin: Origin, notes: Notes) -> None:
+    def __init__(self, plain: HypothesisClass, origin: Origin, notes: Observations) -> None:
         self._space, self.plain, self.origin, self._notes = plain.space, plain, origin, notes
 
     @property
@@ -79,7 +81,7 @@ class WatchedClass(Questioned):
         return bool(self._notes.note("contains", (self.origin, _origin(h)), h in self.plain))
 
     def _made(self, method: str, plain: HypothesisClass, *operands: Any) -> HypothesisClass:
-        return WatchedClass(plain, (method, self.origin, *map(_origin, operands)), self._notes)
+        return ObservedClass(plain, (method, self.origin, *map(_origin, operands)), self._notes)
 
     def __or__(self, other: HypothesisClass) -> HypothesisClass:
         return self._made("union", self.plain | _plain(other), other)
@@ -102,10 +104,10 @@ class WatchedClass(Questioned):
         return self._made("majorities", self.plain.majorities(k), k)
 
 
-class WatchedPerturbation(Perturbation):
+class ObservedPerturbation(Perturbation):
     __slots__ = ("_notes", "origin", "plain")
 
-    def __init__(self, plain: Perturbation, origin: Origin, notes: Notes) -> None:
+    def __init__(self, plain: Perturbation, origin: Origin, notes: Observations) -> None:
         self._space, self.plain, self.origin, self._notes = plain.space, plain, origin, notes
         self._inverse = self._overlap = None
 
@@ -121,15 +123,15 @@ class WatchedPerturbation(Perturbation):
         return bool(self._notes.note("is_symmetric", (self.origin,), self.plain.is_symmetric()))
 
 
-def watching(
-    function: Callable[..., Any], places: Collection[int], notes: Notes
+def observing(
+    function: Callable[..., Any], places: Collection[int], notes: Observations
 ) -> Callable[..., Any]:
     """The function, with the arguments at these places watched."""
 
     def watch(value: Any, place: int) -> Any:
         if isinstance(value, tuple):
             return tuple(watch(item, place) for item in value)
-        kind = WatchedClass if isinstance(value, HypothesisClass) else WatchedPerturbation
+        kind = ObservedClass if isinstance(value, HypothesisClass) else ObservedPerturbation
         return kind(value, ("argument", place), notes)
 
     def watched(*values: Any) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from finite_robust.checking.proofs.verbatim import (
+from finite_robust.checking.proofs.raw_terms import (
     conjunction,
     formula,
     mapped,
@@ -147,7 +147,7 @@ def _denied(term: Term) -> Term:
     return negation(term)
 
 
-class Loop(NamedTuple):
+class ProvedLoop(NamedTuple):
     induction: Induction
     entry: Obligation
     step: Obligation
@@ -161,7 +161,7 @@ def _invariants(obligation: Obligation) -> list[Premise]:
 
 def loops(
     conclusion: Obligation, obligations: Sequence[Obligation], inductions: Sequence[Induction]
-) -> list[Loop]:
+) -> list[ProvedLoop]:
     """Those that lead up to a conclusion. The obligations come in the order of the code."""
     earlier = obligations[: obligations.index(conclusion)][::-1]
     steps = [each for each in obligations if each.kind == "step"]
@@ -175,7 +175,7 @@ def loops(
             if induction.invariant is _invariants(step)[-1].formula
             and {*induction.premises} <= {*step.premises}
         ]
-        found.append(Loop(fitting[0], entry, step, result))
+        found.append(ProvedLoop(fitting[0], entry, step, result))
     return found
 
 

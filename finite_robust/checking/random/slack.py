@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from finite_robust.bounds.reals import ExactReal
 from finite_robust.checking.assertions import AtMost
-from finite_robust.checking.random.gauge import Comparison
+from finite_robust.checking.random.comparison_log import Comparison
 from finite_robust.core.region import Region
 from finite_robust.exact import Mass
 
@@ -37,14 +37,14 @@ class Gap(NamedTuple):
         return self.size / scale if (scale := abs(self.left) + abs(self.right)) else 1
 
 
-class Nearness(NamedTuple):
+class Slack(NamedTuple):
     unmet: str | None
     log: Sequence[Comparison]
     gaps: dict[Goal, Gap]
     """The comparison that decided comes first."""
 
 
-def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Nearness:
+def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Slack:
     """`ending` is what the claim returned, or the name of the premise that failed."""
     unmet = ending if isinstance(ending, str) else None
     gaps: dict[Goal, Gap] = {}
@@ -61,7 +61,7 @@ def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Nearness:
                 turns = sum(earlier[0] == number for earlier in log[-_LOOKED_AT:])
                 gaps[unmet, number] = gap._replace(turns=min(turns, 12))
                 break
-    return Nearness(unmet, log, gaps or {(unmet, None): Gap()})
+    return Slack(unmet, log, gaps or {(unmet, None): Gap()})
 
 
 def _gap(left: Any, right: Any) -> Gap | None:
@@ -115,7 +115,7 @@ class Pool:
     def __bool__(self) -> bool:
         return bool(self._niches)
 
-    def offer(self, size: int, reading: Nearness, instance: Any) -> None:
+    def offer(self, size: int, reading: Slack, instance: Any) -> None:
         for rank, (goal, gap) in enumerate(reading.gaps.items()):
             if goal not in self._niches:
                 self._niches[goal] = Niches()

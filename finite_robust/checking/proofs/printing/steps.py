@@ -8,11 +8,11 @@ from finite_robust.checking.proofs.exact_check import (
     is_comparison,
 )
 from finite_robust.checking.proofs.multipliers import contradictions
-from finite_robust.checking.proofs.reading.ending import Ending
-from finite_robust.checking.proofs.reading.folding import Folding
-from finite_robust.checking.proofs.reading.ledger import Ledger
-from finite_robust.checking.proofs.reading.twins import Step, label_of, merged
-from finite_robust.checking.proofs.reading.typesetting import Block, Display, math
+from finite_robust.checking.proofs.printing.folding import Folding
+from finite_robust.checking.proofs.printing.last_step import LastStep
+from finite_robust.checking.proofs.printing.numbering import Numbering
+from finite_robust.checking.proofs.printing.twins import ProofStep, label_of, merged
+from finite_robust.checking.proofs.printing.typesetting import Block, Display, math
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.solver.back.cones import lemma
 from finite_robust.checking.solver.back.smt import has_terms
@@ -44,29 +44,29 @@ _PREMISES = {
 }
 
 
-def argument(ledger: Ledger, reasoning: Reasoning, goal: str) -> list[Block]:
+def argument(numbering: Numbering, reasoning: Reasoning, goal: str) -> list[Block]:
     """`goal` is what the sentences call the goal."""
     obligation, facts = reasoning.obligation, reasoning.facts
     stated = [obligation.goal, *(premise.formula for premise in obligation.premises)]
-    ledger.fold = Folding(stated, [fact.formula for fact in facts])
-    ending = Ending(ledger, goal, b.not_(normal(obligation.goal)))
-    steps, writer = merged(facts, ledger.fold), _Writer(ledger, reasoning, ending)
+    numbering.fold = Folding(stated, [fact.formula for fact in facts])
+    ending = LastStep(numbering, goal, b.not_(normal(obligation.goal)))
+    steps, writer = merged(facts, numbering.fold), _StepWriter(numbering, reasoning, ending)
     is_logic = reasoning.sums == [] and {f.reason for f in facts} <= {"premise", "denial", "logic"}
     blocks: list[Block] = []
     for step in () if is_logic else steps:
-        before, written = ledger.last, [*writer.step(step)]
-        blocks += [*ledger.definitions(), *written]
-        if ledger.last != before:
-            ledger.labels.setdefault(step.fact.formula, ledger.last)
+        before, written = numbering.last, [*writer.step(step)]
+        blocks += [*numbering.definitions(), *written]
+        if numbering.last != before:
+            numbering.labels.setdefault(step.fact.formula, numbering.last)
     formulas = [step.fact.formula for step in steps]
     sums = reasoning.sums if len(steps) == len(facts) else contradictions(formulas)
     last = ending.written(sums, formulas)
-    return [*blocks, *ledger.definitions(), last]
+    return [*blocks, *numbering.definitions(), last]
 
 
-class _Writer:
-    def __init__(self, ledger: Ledger, reasoning: Reasoning, ending: Ending) -> None:
-        self._ledger, self._ending, facts = ledger, ending, reasoning.facts
+class _StepWriter:
+    def __init__(self, numbering: Numbering, reasoning: Reasoning, ending: LastStep) -> None:
+        self._numbering, self._ending, facts = numbering, ending, reasoning.facts
         self._known = {each for p in reasoning.premises for each in b.conjuncts(normal(p.formula))}
         instantiated = {fact.about[0] for fact in facts if fact.reason == "instance"}
         self._unsaid = instantiated & {f.formula for f in facts if f.reason == "extremum"}
@@ -74,12 +74,14 @@ class _Writer:
 
     def _numbered(self, formula: Term) -> Display:
         self._known |= {*b.conjuncts(formula)}
-        return self._ledger.numbered(formula)
+        return self._numbering.numbered(formula)
 
     def _given(self, conditions: Iterable[Term]) -> list[Term]:
-        return [each for each in conditions if each in self._known and each in self._ledger.labels]
+        return [
+            each for each in conditions if each in self._known and each in self._numbering.labels
+        ]
 
-    def step(self, step: Step) -> Iterator[Block]:
+    def step(self, step: ProofStep) -> Iterator[Block]:
         fact = step.fact
         if fact.reason == "pointwise":
             yield from self._pointwise(step)
@@ -90,7 +92,7 @@ class _Writer:
             is_large = b.le(ONE, total) if total.args[0] is ONE else b.lt(ZERO, total)
             yield from (_REASONS["support"], self._numbered(b.iff(has_terms(total), is_large)))
         elif fact.premise is not None:
-            if not self._ledger.labels.keys() >= {*b.conjuncts(fact.formula)}:
+            if not self._numbering.labels.keys() >= {*b.conjuncts(fact.formula)}:
                 yield from (_PREMISES.get(fact.premise.kind, "Here"), self._numbered(fact.formula))
         elif fact.reason != "denial" and fact.formula not in self._unsaid:
             yield from self._consequence(fact)
@@ -102,12 +104,12 @@ class _Writer:
         ]
         opening = _REASONS["extremum" if self._unsaid & {*fact.about} else fact.reason]
         if given := self._given(conditions)[: len(conditions) - 1]:
-            opening = f"From {self._ledger.cited(given)}, {opening[0].lower()}{opening[1:]}"
+            opening = f"From {self._numbering.cited(given)}, {opening[0].lower()}{opening[1:]}"
         yield opening
         yield self._numbered(b.not_(b.and_(*(each for each in conditions if each not in given))))
 
     def _cleared(self, fact: Fact) -> Iterator[Block]:
-        [comparison], ledger = fact.about, self._ledger
+        [comparison], numbering = fact.about, self._numbering
         divisors = {t.args[0] for t in subterms([comparison]) if t.op == "inverse"}
         compared = (t for t in subterms([fact.formula], inside=False) if is_comparison(t))
         results = (t for t in compared if t is not comparison and divisors.isdisjoint(t.args))
@@ -115,17 +117,17 @@ class _Writer:
             yield from ("Clearing denominators,", self._numbered(fact.formula))
             return
         self._ending.has_denominators = True
-        source = ledger.cited([comparison])
-        subject = source or math(ledger.formula(comparison))
+        source = numbering.cited([comparison])
+        subject = source or math(numbering.formula(comparison))
         yield f"Where its denominators are positive, {subject} means"
         if source or comparison not in self._ending.of_the_goal:
-            yield ledger.numbered(result)
+            yield numbering.numbered(result)
         else:
             self._ending.of_the_goal.add(result)
-            yield Display(ledger.formula(result))
+            yield Display(numbering.formula(result))
 
-    def _pointwise(self, step: Step) -> Iterator[Block]:
-        fact, terms, ledger = step.fact, step.fact.inequality, self._ledger
+    def _pointwise(self, step: ProofStep) -> Iterator[Block]:
+        fact, terms, numbering = step.fact, step.fact.inequality, self._numbering
         given = self._given(fact.about)
         conditions = b.and_(*(each for each in fact.about if each not in given))
         relation = b.eq if step.is_equation else b.le
@@ -136,12 +138,12 @@ class _Writer:
             return
         lines: dict[tuple[str, str], None] = {}
         for each in step.lemmas:
-            with ledger.show.for_any_label(label_of(each)):
+            with numbering.show.for_any_label(label_of(each)):
                 lines[self._at_a_point(each, relation)] = None
         if len(lines) > 1 or not step.lemmas[1:]:
             lines = dict.fromkeys(self._at_a_point(each, relation) for each in step.lemmas)
-        opening = f"by {ledger.cited(given)}, " * bool(given)
-        opening += f"if {math(ledger.formula(conditions))}, then " * (conditions is not TRUE)
+        opening = f"by {numbering.cited(given)}, " * bool(given)
+        opening += f"if {math(numbering.formula(conditions))}, then " * (conditions is not TRUE)
         opening = f"{opening}at"[0].upper() + f"{opening}at"[1:]
         for where, line in lines:
             yield from (f"{opening} every {where},", Display(line))
@@ -151,9 +153,9 @@ class _Writer:
 
     def _at_a_point(self, fact: Fact, relation: Callable[[Term, Term], Term]) -> tuple[str, str]:
         """Where the lemma holds, and what it says there. One weight for all is divided out."""
-        show, first = self._ledger.show, fact.inequality[0][2]
+        show, first = self._numbering.show, fact.inequality[0][2]
         x = make("variable", first.tag.sort, "any")
-        self._ledger.fold.consider(x)
+        self._numbering.fold.consider(x)
         where = math(show.new_name(x, show.letters(x.sort, first)))
         at_x = [
             [normal(b.instantiate(t, x)) for t in total.args] for _, _, total in fact.inequality
@@ -163,7 +165,7 @@ class _Writer:
         summands = (
             b.mul(number(c), f, body, w if others else ONE) for (c, f, _), (w, body) in pairs
         )
-        line = self._ledger.formula(relation(ZERO, b.add(*summands)))
+        line = self._numbering.formula(relation(ZERO, b.add(*summands)))
         if not others and weight is not ONE:
             example = (
                 weight.tag.label is not None and f"({show(x)}, {show.label(weight.tag.label)})"

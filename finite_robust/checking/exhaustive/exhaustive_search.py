@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from finite_robust.checking.domains import (
     Domain,
     Free,
-    Listed,
+    ListedValues,
     any_set,
     every_combination,
     space_of,
@@ -64,7 +64,7 @@ def listed_stages(domains: Mapping[str, Domain]) -> list[Stage] | None:
     """A stage for each space of the listed values. None if the claim is about every space."""
     spaces: dict[str, list[Space | None]] = {}
     for name, domain in domains.items():
-        if isinstance(domain, Listed) and not isinstance(domain.items, range):
+        if isinstance(domain, ListedValues) and not isinstance(domain.items, range):
             found = [space_of(value) for value in domain.items]
             if any(found):
                 spaces[name] = found
@@ -80,14 +80,14 @@ def _stage_on(
 ) -> Stage:
     narrowed = dict(domains)
     for name, domain in domains.items():
-        if isinstance(domain, Listed) and name in spaces:
+        if isinstance(domain, ListedValues) and name in spaces:
             pairs = zip(domain.items, spaces[name], strict=True)
             items = [value for value, home in pairs if home is None or home == space]
             if not items:
                 raise InvalidInputError(
                     f"the listed values are on different spaces: no {name} is on {brief(space)}"
                 )
-            narrowed[name] = Listed(items)
+            narrowed[name] = ListedValues(items)
     return Stage(space, tuple(narrowed.values()))
 
 
@@ -96,7 +96,7 @@ def stages_by_size(domains: Mapping[str, Domain], points: int | None) -> Iterato
     return (Stage(any_set(size), tuple(domains.values())) for size in sizes)
 
 
-class Enumeration:
+class ExhaustiveSearch:
     """A walk through the stages that can be paused and taken up again."""
 
     def __init__(self, stages: Iterator[Stage], tally: Tally, executor: Executor | None) -> None:
@@ -106,9 +106,9 @@ class Enumeration:
         self._partly_met = 0
         self._spread = None
         if executor is not None:
-            from finite_robust.checking.exhaustive.executors import Spread
+            from finite_robust.checking.exhaustive.executors import ParallelListing
 
-            self._spread = Spread(executor, tally)
+            self._spread = ParallelListing(executor, tally)
         self.stage = next(stages, None)
         """The first stage that is not finished."""
         self.finished: list[Stage] = []

@@ -55,7 +55,7 @@ class Break(NamedTuple):
 Block = str | Display | Break
 
 
-class Page(NamedTuple):
+class ProofText(NamedTuple):
     name: str
     statement: Sequence[Block]
     proof: Sequence[Block]
@@ -104,7 +104,7 @@ def name(text: str) -> str:
 # Text
 
 
-def as_text(page: Page) -> str:
+def as_text(page: ProofText) -> str:
     statement = [f"Lemma ({page.name}).", *page.statement]
     blocks = _paragraphs([*statement, Break("Proof."), *page.proof, "∎"])
     return "\n".join(map(_text_block, blocks))
@@ -192,7 +192,7 @@ def _pieces(paragraph: str) -> list[str]:
     return re.split(f"{_MATH}(.*?){_CLOSE}", paragraph)
 
 
-def as_latex(page: Page) -> str:
+def as_latex(page: ProofText) -> str:
     def written(block: Block) -> str:
         if isinstance(block, Display):  # inline mathematics, since TeX breaks no displayed line
             formula = rf"$\textstyle {_latex_math(block.formula)}$"
@@ -215,7 +215,7 @@ def _latex_words(text: str) -> str:
     return " " * text.startswith(" ") + latex_text(text.strip()) + " " * text[1:].endswith(" ")
 
 
-def as_html(page: Page) -> str:
+def as_html(page: ProofText) -> str:
     """With MathML, which a browser typesets with no script."""
 
     def written(block: Block) -> str:

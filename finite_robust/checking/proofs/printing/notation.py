@@ -6,8 +6,8 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
-from finite_robust.checking.proofs.reading import binders, vocabulary
-from finite_robust.checking.proofs.reading.naming import (
+from finite_robust.checking.proofs.printing import binders, vocabulary
+from finite_robust.checking.proofs.printing.letters import (
     AND,
     IMPLIES,
     LETTERS,
@@ -20,9 +20,9 @@ from finite_robust.checking.proofs.reading.naming import (
     Naming,
     Written,
 )
-from finite_robust.checking.proofs.reading.typesetting import high, low, words
-from finite_robust.checking.proofs.stated import bare, readable, reduced
-from finite_robust.checking.proofs.verbatim import conjunction, opened
+from finite_robust.checking.proofs.printing.typesetting import high, low, words
+from finite_robust.checking.proofs.raw_terms import conjunction, opened
+from finite_robust.checking.proofs.stated_claim import bare, readable, reduced
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import (
@@ -46,7 +46,7 @@ _INFIX = {
 }
 
 
-class Notation(Naming):
+class FormulaPrinter(Naming):
     def __call__(self, term: Term, level: int = QUANTIFIED) -> str:
         text, own = self.written(term)
         return text if own >= level else f"({text})"

@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement, product
 from math import comb
 from typing import Any
 
-from finite_robust.checking.classes.watched import Observation, Origin
+from finite_robust.checking.sat.observed_objects import Observation, Origin
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.geometry import line
 from finite_robust.core.labels import ABSTAIN

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from finite_robust.checking.proofs.stated import bare
-from finite_robust.checking.proofs.verbatim import closed, conjunction, unused
+from finite_robust.checking.proofs.raw_terms import closed, conjunction, unused
+from finite_robust.checking.proofs.stated_claim import bare
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
 from finite_robust.checking.solver.logic.terms import (

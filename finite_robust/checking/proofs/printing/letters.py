@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, count
 
-from finite_robust.checking.proofs.reading.typesetting import low, name
+from finite_robust.checking.proofs.printing.typesetting import low, name
 from finite_robust.checking.solver.logic.obligations import Unknown
 from finite_robust.checking.solver.logic.terms import (
     Sort,

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from finite_robust.checking.proofs.reading.folding import Folding
+from finite_robust.checking.proofs.printing.folding import Folding
 from finite_robust.checking.proofs.reasoning import needed
 from finite_robust.checking.solver.back.cones import lemma
 from finite_robust.checking.solver.logic import building as b
@@ -15,7 +15,7 @@ from finite_robust.checking.solver.logic.obligations import Fact
 _MOST_GROUPS = 64
 
 
-class Step(NamedTuple):
+class ProofStep(NamedTuple):
     """A fact as the reader sees it. It may be the sum of several pointwise lemmas."""
 
     fact: Fact
@@ -23,8 +23,8 @@ class Step(NamedTuple):
     is_equation: bool = False
 
 
-def merged(facts: Sequence[Fact], fold: Folding) -> list[Step]:
-    steps = [Step(fact, (fact,) * (fact.reason == "pointwise")) for fact in facts]
+def merged(facts: Sequence[Fact], fold: Folding) -> list[ProofStep]:
+    steps = [ProofStep(fact, (fact,) * (fact.reason == "pointwise")) for fact in facts]
     for merge in _with_its_twins, _with_its_opposite:
         for step in [*steps]:
             if step in steps and (found := merge(step, steps, fold)) is not None:
@@ -42,13 +42,13 @@ def label_of(fact: Fact) -> Hashable:
 
 
 def _with_its_twins(
-    step: Step, steps: Sequence[Step], fold: Folding
-) -> tuple[Step, Sequence[Step]] | None:
-    def length(each: Step) -> int:
+    step: ProofStep, steps: Sequence[ProofStep], fold: Folding
+) -> tuple[ProofStep, Sequence[ProofStep]] | None:
+    def length(each: ProofStep) -> int:
         total = fold(lemma(each.fact.inequality).formula.args[1])
         return len(total.args) if total.op == "add" else 1
 
-    by_label: dict[Hashable, list[Step]] = {}
+    by_label: dict[Hashable, list[ProofStep]] = {}
     for each in steps:
         if label_of(each.fact) not in (None, label_of(step.fact)):
             by_label.setdefault(label_of(each.fact), []).append(each)
@@ -60,15 +60,15 @@ def _with_its_twins(
     return (_together(group), group[1:]) if is_shorter else None
 
 
-def _together(steps: Sequence[Step]) -> Step:
+def _together(steps: Sequence[ProofStep]) -> ProofStep:
     facts = tuple(step.fact for step in steps)
     about = [*dict.fromkeys(each for fact in facts for each in fact.about)]
-    return Step(lemma([term for fact in facts for term in fact.inequality], about), facts)
+    return ProofStep(lemma([term for fact in facts for term in fact.inequality], about), facts)
 
 
 def _with_its_opposite(
-    step: Step, steps: Sequence[Step], _: Folding
-) -> tuple[Step, Sequence[Step]] | None:
+    step: ProofStep, steps: Sequence[ProofStep], _: Folding
+) -> tuple[ProofStep, Sequence[ProofStep]] | None:
     terms = step.fact.inequality
     opposite = {(-c, factor, integral) for c, factor, integral in terms}
     other = next((each for each in steps if terms and {*each.fact.inequality} == opposite), None)
@@ -76,4 +76,4 @@ def _with_its_opposite(
         return None
     about = tuple(dict.fromkeys(step.fact.about + other.fact.about))
     equation = b.implies(b.and_(*about), b.eq(*lemma(terms).formula.args))
-    return Step(Fact(equation, "pointwise", about, None, terms), step.lemmas, True), [other]
+    return ProofStep(Fact(equation, "pointwise", about, None, terms), step.lemmas, True), [other]

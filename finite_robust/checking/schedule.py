@@ -8,7 +8,7 @@ from time import monotonic, process_time
 from finite_robust.checking.domains import any_set
 from finite_robust.checking.effort import FULL_SECONDS, SHORT_EXAMPLES, SHORT_INSTANCES
 from finite_robust.checking.engines import Engines
-from finite_robust.checking.exhaustive.listing import Stage
+from finite_robust.checking.exhaustive.exhaustive_search import Stage
 from finite_robust.errors import InvalidInputError
 from finite_robust.size_limits import ceiling, within
 
@@ -26,7 +26,7 @@ _SIMPLEST = 5000
 """Where a size has no more instances, its counterexample is the listing's first."""
 
 
-class Schedule(Engines):
+class EngineSchedule(Engines):
     _hardness = 0
     """How many draws came before the first counterexample."""
 

@@ -13,9 +13,9 @@ from itertools import islice
 from time import monotonic
 from typing import Any
 
-from finite_robust.checking.classes.circuit import Circuit, Unencodable, ignores
-from finite_robust.checking.classes.watched import Notes, Observation, watching
 from finite_robust.checking.domains import Domain, Drawn, Free, any_set, every_combination
+from finite_robust.checking.sat.circuit import Circuit, Unencodable, ignores
+from finite_robust.checking.sat.observed_objects import Observation, Observations, observing
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation
@@ -86,8 +86,8 @@ class AllClasses:
             values = list(known)
             for place in self._unknown:
                 values.insert(place, classes.value(place, self._domains[place].of))
-            notes = Notes()
-            if tally.refutes(tuple(values), watching(tally.function, self._unknown, notes)):
+            notes = Observations()
+            if tally.refutes(tuple(values), observing(tally.function, self._unknown, notes)):
                 return False
             facts = frozenset(notes.facts)
             if notes.opened or tally.ending is None or facts in seen:
@@ -110,10 +110,10 @@ class AllClasses:
         size = self._tally.points_of(values)
         waiting: list[dict[Any, int]] = [{}]
         while waiting:
-            notes = Notes(supposed=waiting.pop())
+            notes = Observations(supposed=waiting.pop())
             try:
                 holds = self._tally.ending_of(
-                    watching(self._tally.function, self._unknown, notes), values
+                    observing(self._tally.function, self._unknown, notes), values
                 )
             except Exception:
                 holds = False

@@ -30,7 +30,7 @@ Labels = Sequence[int]
 
 
 @dataclass(frozen=True)
-class Kind:
+class KindListing:
     """How to list one type of object."""
 
     count: Callable[[int, int], int]
@@ -130,23 +130,27 @@ def _samples(space: Space, labels: Labels) -> Iterator[Sample]:
 _REALS = tuple(map(Mass, ["0", "1", "1/2", "1/3", "2/3", "1/4", "2", "-1"]))
 _GRID = f"denominators up to {DENOMINATOR}"
 
-ORDERED_CLASSES = Kind(_ordered_class_count, _ordered_classes)
-KINDS: dict[type, Kind] = {
-    Space: Kind(lambda n, k: 1, lambda space, labels: iter([space])),
-    Perturbation: Kind(lambda n, k: power(2, n * n), _perturbations),
-    Classifier: Kind(lambda n, k: power(k, n), _classifiers),
-    PartialClassifier: Kind(lambda n, k: power(k + 1, n), _partial_classifiers),
-    HypothesisClass: Kind(lambda n, k: power(2, power(k, n)), _classes),
-    Region: Kind(lambda n, k: power(2, n), _regions),
-    Distribution: Kind(lambda n, k: _proportion_count(n), _distributions, _GRID, whole_up_to=1),
-    LabeledDistribution: Kind(lambda n, k: _proportion_count(n * k), _labeled_distributions, _GRID),
-    Sample: Kind(
+ORDERED_CLASSES = KindListing(_ordered_class_count, _ordered_classes)
+KINDS: dict[type, KindListing] = {
+    Space: KindListing(lambda n, k: 1, lambda space, labels: iter([space])),
+    Perturbation: KindListing(lambda n, k: power(2, n * n), _perturbations),
+    Classifier: KindListing(lambda n, k: power(k, n), _classifiers),
+    PartialClassifier: KindListing(lambda n, k: power(k + 1, n), _partial_classifiers),
+    HypothesisClass: KindListing(lambda n, k: power(2, power(k, n)), _classes),
+    Region: KindListing(lambda n, k: power(2, n), _regions),
+    Distribution: KindListing(
+        lambda n, k: _proportion_count(n), _distributions, _GRID, whole_up_to=1
+    ),
+    LabeledDistribution: KindListing(
+        lambda n, k: _proportion_count(n * k), _labeled_distributions, _GRID
+    ),
+    Sample: KindListing(
         lambda n, k: comb(n * k + SAMPLE_SIZE, SAMPLE_SIZE) - 1,
         _samples,
         f"samples of up to {SAMPLE_SIZE} examples",
     ),
-    Point: Kind(lambda n, k: n, lambda space, labels: iter(space)),
-    Fraction: Kind(
+    Point: KindListing(lambda n, k: n, lambda space, labels: iter(space)),
+    Fraction: KindListing(
         lambda n, k: len(_REALS),
         lambda space, labels: iter(_REALS),
         f"{len(_REALS)} values of each real number",

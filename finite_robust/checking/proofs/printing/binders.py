@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from finite_robust.checking.proofs.reading.naming import (
+from finite_robust.checking.proofs.printing.letters import (
     OR,
     PRODUCT,
     QUANTIFIED,
@@ -13,8 +13,8 @@ from finite_robust.checking.proofs.reading.naming import (
     TIGHT,
     Written,
 )
-from finite_robust.checking.proofs.reading.typesetting import high, low, operator
-from finite_robust.checking.proofs.verbatim import conjunction, meaning, opened
+from finite_robust.checking.proofs.printing.typesetting import high, low, operator
+from finite_robust.checking.proofs.raw_terms import conjunction, meaning, opened
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import (
@@ -29,10 +29,10 @@ from finite_robust.checking.solver.logic.terms import (
 )
 
 if TYPE_CHECKING:
-    from finite_robust.checking.proofs.reading.notation import Notation
+    from finite_robust.checking.proofs.printing.notation import FormulaPrinter
 
 
-def binder(show: Notation, term: Term) -> Written:
+def binder(show: FormulaPrinter, term: Term) -> Written:
     if term.op == "maximum":
         return extremum(show, term, ONE)
     if term.op == "choice":
@@ -44,12 +44,12 @@ def binder(show: Notation, term: Term) -> Written:
         return write(show, v, body)
 
 
-def among(show: Notation, v: Term, guard: Term) -> str:
+def among(show: FormulaPrinter, v: Term, guard: Term) -> str:
     where, rest = _range(show, v, guard)
     return _in(show, v, where) + f": {show(conjunction(rest))}" * bool(rest)
 
 
-def _range(show: Notation, v: Term, guard: Term) -> tuple[str, list[Term]]:
+def _range(show: FormulaPrinter, v: Term, guard: Term) -> tuple[str, list[Term]]:
     """A set that the guard puts v in, if there is one, and the rest of the guard."""
     conditions = [*b.conjuncts(guard)]
     for each in conditions:
@@ -59,11 +59,11 @@ def _range(show: Notation, v: Term, guard: Term) -> tuple[str, list[Term]]:
     return "", conditions
 
 
-def _in(show: Notation, v: Term, where: str) -> str:
+def _in(show: FormulaPrinter, v: Term, where: str) -> str:
     return f"{show(v)} ∈ {where}" if where else show(v) + " ⊆ X" * (v.sort is Sort.SET)
 
 
-def _function(show: Notation, v: Term, body: Term) -> Written:
+def _function(show: FormulaPrinter, v: Term, body: Term) -> Written:
     if body.sort is not Sort.BOOL:
         return f"{show(v)} ↦ {show(body)}", QUANTIFIED
     if body.op == "constant":
@@ -72,7 +72,7 @@ def _function(show: Notation, v: Term, body: Term) -> Written:
     return (f"{{{show(v)} : {show(body)}}}", TIGHT) if rest else (where, SUM)
 
 
-def _sum(show: Notation, v: Term, body: Term) -> Written:
+def _sum(show: FormulaPrinter, v: Term, body: Term) -> Written:
     guard, value = body.args[:2] if body.op == "ite" and body.args[2] is ZERO else (TRUE, body)
     where, rest = _range(show, v, guard)
     # That a factor of the summand is positive need not be said.
@@ -82,7 +82,7 @@ def _sum(show: Notation, v: Term, body: Term) -> Written:
     return f"Σ{low(_in(show, v, where))} {show(summand, PRODUCT)}", PRODUCT
 
 
-def _exists(show: Notation, v: Term, body: Term) -> Written:
+def _exists(show: FormulaPrinter, v: Term, body: Term) -> Written:
     where, rest = _range(show, v, body)
     return (
         (f"∃{among(show, v, body)}", QUANTIFIED)
@@ -91,7 +91,7 @@ def _exists(show: Notation, v: Term, body: Term) -> Written:
     )
 
 
-def _forall(show: Notation, v: Term, body: Term) -> Written:
+def _forall(show: FormulaPrinter, v: Term, body: Term) -> Written:
     guard, body = body.args if body.op == "implies" else (TRUE, body)
     where, rest = _range(show, v, guard)
     larger, more = _range(show, v, body)
@@ -101,7 +101,7 @@ def _forall(show: Notation, v: Term, body: Term) -> Written:
     return f"∀{_in(show, v, where)}: {said}", QUANTIFIED
 
 
-def extremum(show: Notation, term: Term, sign: Term) -> Written:
+def extremum(show: FormulaPrinter, term: Term, sign: Term) -> Written:
     """The maximum times the sign, which makes it a minimum if it is −1."""
     with show.opening(term) as (v, [guard, _]):
         key = show(b.mul(sign, opened(term.args[1], v)), PRODUCT)
@@ -111,7 +111,7 @@ def extremum(show: Notation, term: Term, sign: Term) -> Written:
         )
 
 
-def _choice(show: Notation, term: Term) -> Written:
+def _choice(show: FormulaPrinter, term: Term) -> Written:
     if not term.free:
         if normal(term) not in show.names:
             show.pending.append(term)

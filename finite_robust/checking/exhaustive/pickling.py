@@ -15,7 +15,7 @@ import cloudpickle
 
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import any_set
-from finite_robust.checking.random.gauge import is_installed
+from finite_robust.checking.random.comparison_log import is_installed
 from finite_robust.core.geometry import Line
 from finite_robust.errors import InvalidInputError
 

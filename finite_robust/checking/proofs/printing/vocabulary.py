@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from finite_robust.checking.proofs.reading.naming import (
+from finite_robust.checking.proofs.printing.letters import (
     QUANTIFIED,
     RELATION,
     SUM,
     TIGHT,
     Written,
 )
-from finite_robust.checking.proofs.reading.typesetting import high, low, name, operator, words
-from finite_robust.checking.proofs.stated import is_the_space, reduced
-from finite_robust.checking.proofs.verbatim import replaced
+from finite_robust.checking.proofs.printing.typesetting import high, low, name, operator, words
+from finite_robust.checking.proofs.raw_terms import replaced
+from finite_robust.checking.proofs.stated_claim import is_the_space, reduced
 from finite_robust.checking.solver.logic.terms import (
     Sort,
     Term,
@@ -23,7 +23,7 @@ from finite_robust.checking.solver.logic.terms import (
 from finite_robust.core.perturbation import Perturbation
 
 if TYPE_CHECKING:
-    from finite_robust.checking.proofs.reading.notation import Notation
+    from finite_robust.checking.proofs.printing.notation import FormulaPrinter
 
 # A place with ! needs brackets around all but a tight term.
 _LIBRARY = {
@@ -70,7 +70,7 @@ class _Place(NamedTuple):
         return self.bare
 
 
-def named(show: Notation, term: Term) -> Written:
+def named(show: FormulaPrinter, term: Term) -> Written:
     (kind, text), (value, *shown) = term.tag, term.args
     if kind == "argument":
         return show.member(text, show(shown[0])) if shown else show.argument(text), TIGHT
@@ -86,7 +86,7 @@ def named(show: Notation, term: Term) -> Written:
     return show.new_name(term, [name(text)]), TIGHT
 
 
-def _operation(show: Notation, text: str, shown: Sequence[Term]) -> Written | None:
+def _operation(show: FormulaPrinter, text: str, shown: Sequence[Term]) -> Written | None:
     def at(terms: Sequence[Term]) -> str:
         return ", ".join(show.label(int(t.tag)) if t.op == "constant" else show(t) for t in terms)
 
@@ -105,12 +105,12 @@ def _operation(show: Notation, text: str, shown: Sequence[Term]) -> Written | No
     return f"{operator(_OPERATORS.get(text, text))}({arguments})", TIGHT
 
 
-def _is_the_only(show: Notation, U: Term) -> bool:
+def _is_the_only(show: FormulaPrinter, U: Term) -> bool:
     count = sum(unknown.of is Perturbation for unknown in show.unknowns.values())
     return count == 1 and U.op == "named" and U.tag.kind == "argument"
 
 
-def _helper(show: Notation, call: Term) -> Written:
+def _helper(show: FormulaPrinter, call: Term) -> Written:
     """A user's function is defined once for any arguments, or else written out."""
     value, *shown = call.args
     shown = [reduced(each) for each in shown if not is_the_space(each)]
@@ -128,7 +128,7 @@ def _helper(show: Notation, call: Term) -> Written:
     return f"{show.helpers[key]}({', '.join(map(show, shown))})", TIGHT
 
 
-def _defined(show: Notation, parameters: Sequence[Term], body: Term) -> str:
+def _defined(show: FormulaPrinter, parameters: Sequence[Term], body: Term) -> str:
     """A parameter may take the name of any argument of the claim that the body does not use."""
     outer, reserved, twin = show.names, show.reserved, show.twin
     used = (t.tag.text for t in _visible(body) if t.op == "named" and t.tag.kind == "argument")

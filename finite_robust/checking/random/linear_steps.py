@@ -18,9 +18,9 @@ import numpy as np
 
 from finite_robust.checking.drafts.draft import Draft
 from finite_robust.checking.drafts.mass_parts import Masses
-from finite_robust.checking.drafts.parts import DraftPart, Impossible, Real
-from finite_robust.checking.random.gauge import Comparison
-from finite_robust.checking.random.nearness import NUMBERS
+from finite_robust.checking.drafts.parts import DraftPart, Impossible, RealPart
+from finite_robust.checking.random.comparison_log import Comparison
+from finite_robust.checking.random.slack import NUMBERS
 from finite_robust.core.data import Sample
 from finite_robust.kernels.bits import Array
 
@@ -34,7 +34,7 @@ Logs = Callable[[Draft, Iterable[Draft]], Iterator[list[Comparison]]]
 
 
 def is_continuous(part: DraftPart) -> bool:
-    return isinstance(part, Real) or (isinstance(part, Masses) and part.kind is not Sample)
+    return isinstance(part, RealPart) or (isinstance(part, Masses) and part.kind is not Sample)
 
 
 def varying(log: Sequence[Comparison]) -> list[Comparison]:
@@ -53,14 +53,14 @@ def _difference(comparison: Comparison) -> float:
     return difference
 
 
-class Variable(NamedTuple):
+class _Coordinate(NamedTuple):
     """A real number, or one mass. `leaf` is its place among the draft's leaves."""
 
     leaf: int
     cell: tuple[int, int] | None
 
 
-class Aim:
+class LinearStep:
     """`logs` gives the comparisons of a draft, and then those of each draft near it."""
 
     def __init__(self, draft: Draft, logs: Logs, rng: Random) -> None:
@@ -70,7 +70,7 @@ class Aim:
         runs = map(varying, logs(draft, map(self._stepped, unknowns)))
         self._log = next(runs)
         self._gaps = np.array([*map(_difference, self._log)])
-        self._slopes: dict[Variable, Array] = {}
+        self._slopes: dict[_Coordinate, Array] = {}
         for unknown, log in zip(unknowns if self._log else (), runs, strict=False):
             # An unknown stays as it is, if its step leads the claim another way.
             if [new[0] for new in log] == [old[0] for old in self._log]:
@@ -78,23 +78,23 @@ class Aim:
         self.cost = 5 + len(unknowns) * (bool(self._log) + len(self._log) // 10)
         """About how many ordinary runs this is worth, with the linear program."""
 
-    def _stepped(self, unknown: Variable) -> Draft:
+    def _stepped(self, unknown: _Coordinate) -> Draft:
         part, put = self._leaves[unknown.leaf]
         if unknown.cell is None:
-            return put(Real(part.value + Fraction(1, _STEP)))
+            return put(RealPart(part.value + Fraction(1, _STEP)))
         matrix = part.matrix * (_STEP - 1)
         matrix[unknown.cell] += part.matrix.sum()
         return put(part.having(matrix))
 
-    def _unknowns(self) -> list[Variable]:
-        used: list[Variable] = []
-        unused: list[Variable] = []
+    def _unknowns(self) -> list[_Coordinate]:
+        used: list[_Coordinate] = []
+        unused: list[_Coordinate] = []
         for leaf, (part, _) in enumerate(self._leaves):
-            if isinstance(part, Real):
-                used.append(Variable(leaf, None))
+            if isinstance(part, RealPart):
+                used.append(_Coordinate(leaf, None))
             elif is_continuous(part):
                 for cell, weight in np.ndenumerate(part.matrix):
-                    (used if weight else unused).append(Variable(leaf, (cell[0], cell[1])))
+                    (used if weight else unused).append(_Coordinate(leaf, (cell[0], cell[1])))
         self._rng.shuffle(used)
         self._rng.shuffle(unused)
         return (used if self._rng.random() < 0.2 else used + unused)[:_MOST_UNKNOWNS]
@@ -115,7 +115,7 @@ class Aim:
         return draft
 
     def _solve(
-        self, unknowns: list[Variable], slopes: Array, kept: list[int], target: int
+        self, unknowns: list[_Coordinate], slopes: Array, kept: list[int], target: int
     ) -> Array:
         """The last variable is the margin by which the target turns. It may fall short of 0."""
         from scipy.optimize import Bounds, milp
@@ -158,19 +158,19 @@ class Aim:
             sides = [self._rng.choice([-1, 1])] if left == right else [-1, 1]
         return (([*slopes * side, -1], -side * self._gaps[j], np.inf) for side in sides)
 
-    def _mass(self, unknown: Variable) -> float:
+    def _mass(self, unknown: _Coordinate) -> float:
         part = self._leaves[unknown.leaf][0]
         return np.inf if unknown.cell is None else part.matrix[unknown.cell] / part.matrix.sum()
 
-    def _scale(self, unknown: Variable) -> float:
+    def _scale(self, unknown: _Coordinate) -> float:
         part = self._leaves[unknown.leaf][0]
         return 1 if unknown.cell is not None else min(100, 1 + abs(float(part.value)))
 
 
 def _moved(part: Any, moves: dict[Any, float]) -> DraftPart:
     """The fractions that the floats stand for."""
-    if isinstance(part, Real):
-        return Real(Fraction(float(part.value) + moves[None]).limit_denominator(_FINEST))
+    if isinstance(part, RealPart):
+        return RealPart(Fraction(float(part.value) + moves[None]).limit_denominator(_FINEST))
     masses = (part.matrix / part.matrix.sum()).astype(float)
     for cell, move in moves.items():
         masses[cell] = max(0, masses[cell] + move)

@@ -34,7 +34,7 @@ def is_installed(filename: str) -> bool:
     return filename.startswith(_INSTALLED) or "site-packages" in filename
 
 
-class Gauge:
+class ComparisonLog:
     """`function` does what the original does, and appends each comparison to `log`.
 
     So do the user's helpers that it calls. A function with no source runs as it is.

@@ -10,14 +10,14 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from finite_robust.checking.drafts.draft import Draft
-from finite_robust.checking.drafts.parts import DraftPart, Impossible, Real, Rotation, Whole
-from finite_robust.checking.random import aiming
-from finite_robust.checking.random.nearness import Gap, Goal, Nearness, Pool
-from finite_robust.checking.random.random_instances import Drawer, Fresh
+from finite_robust.checking.drafts.parts import DraftPart, Impossible, RealPart, Rotation, SpacePart
+from finite_robust.checking.random import linear_steps
+from finite_robust.checking.random.random_instances import DrawnInstance, RandomInstances
+from finite_robust.checking.random.slack import Gap, Goal, Pool, Slack
 
-Trials: TypeAlias = Generator[Fresh | Draft, Nearness | None, None]
+Trials: TypeAlias = Generator[DrawnInstance | Draft, Slack | None, None]
 """It yields instances, and is sent how each did: None if the claim was not run to its end."""
-Trial: TypeAlias = Generator[Fresh | Draft, Nearness | None, tuple[Draft, Nearness]]
+Trial: TypeAlias = Generator[DrawnInstance | Draft, Slack | None, tuple[Draft, Slack]]
 
 _EDITED_POINTS = 64
 _FRESH, _UNIONS = 20, 2
@@ -28,8 +28,8 @@ _AIMS = 12
 _rotation_of = cache(Rotation)
 
 
-class Climber:
-    def __init__(self, drawer: Drawer, logs: aiming.Logs) -> None:
+class HillClimber:
+    def __init__(self, drawer: RandomInstances, logs: linear_steps.Logs) -> None:
         self._logs = logs
         self._drawer, self._rng = drawer, drawer.rng
         self._pool = Pool()
@@ -63,7 +63,7 @@ class Climber:
     def _with_known_reals(self, draft: Draft) -> Draft:
         """With the numbers of an instance that got far, so that a narrow range is found once."""
         for place, part in enumerate(self._picked()[2].parts):
-            if isinstance(part, Real):
+            if isinstance(part, RealPart):
                 draft = draft.having(place, part)
         return draft
 
@@ -113,7 +113,7 @@ class Climber:
         if self._rng.random() < 0.4:
             draft = self._drawer.draw().draft()
         if draft.size > _EDITED_POINTS or not any(
-            aiming.is_continuous(p) for p, _ in draft.leaves()
+            linear_steps.is_continuous(p) for p, _ in draft.leaves()
         ):
             return
         draft, reading = yield from self._aimed(draft)
@@ -153,7 +153,7 @@ class Climber:
         setbacks = 0
         for _ in range(_AIMS):
             with suppress(Impossible):
-                aim = aiming.Aim(last[0], self._logs, self._rng)
+                aim = linear_steps.LinearStep(last[0], self._logs, self._rng)
                 self._aimed_runs += aim.cost
                 last = yield from self._tried(aim.result())
             if _standing(last[1]) > _standing(best[1]):
@@ -168,7 +168,9 @@ class Climber:
         return self._changed(edited) if self._rng.random() < 0.35 else edited
 
     def _place(self, draft: Draft) -> int:
-        places = [i for i, part in enumerate(draft.parts) if type(part) not in (DraftPart, Whole)]
+        places = [
+            i for i, part in enumerate(draft.parts) if type(part) not in (DraftPart, SpacePart)
+        ]
         return self._rng.choice(places or [0])
 
     def _edited(self, draft: Draft) -> Draft:
@@ -204,7 +206,7 @@ class Climber:
         return _rotation_of(size, *self._rng.choice(pairs))
 
 
-def _standing(reading: Nearness) -> tuple[bool, int, float]:
+def _standing(reading: Slack) -> tuple[bool, int, float]:
     """Greater for a run that got further, or as far and nearer."""
-    steps = 0 if reading.unmet is None else len(aiming.varying(reading.log))
+    steps = 0 if reading.unmet is None else len(linear_steps.varying(reading.log))
     return reading.unmet is None, steps, -float(f"{next(iter(reading.gaps.values())).size:.2g}")

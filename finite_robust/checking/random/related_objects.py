@@ -17,7 +17,7 @@ from finite_robust.checking.drafts.matrix_parts import (
     Membership,
     distinct,
 )
-from finite_robust.checking.exhaustive.enumeration import Labels
+from finite_robust.checking.exhaustive.all_objects import Labels
 from finite_robust.checking.kinds import PartialClassifier, Point
 from finite_robust.checking.random import generators, textbook_shapes
 from finite_robust.checking.random.generators import Chooser, pick
@@ -35,7 +35,7 @@ from finite_robust.robustness.regions import robust_region
 _SCALES = [*map(Fraction, ["1", "1", "1", "1", "1/2", "1/10", "4", "-1", "30", "-30"])]
 
 
-class Fitting:
+class RelatedObjects:
     """Draws objects on one space. Half of the time, each is made to suit the earlier ones."""
 
     def __init__(self, choices: Chooser, space: Space, given: Iterable[Any]) -> None:
@@ -176,17 +176,17 @@ class Fitting:
         return generators.sample(self.choices, self.space, P)
 
 
-_Maker: TypeAlias = Callable[[Fitting, Labels], Any]
+_Maker: TypeAlias = Callable[[RelatedObjects, Labels], Any]
 _MAKERS: dict[type, _Maker] = {
-    Space: lambda fitting, _: fitting.space,
-    Perturbation: Fitting.perturbation,
-    Region: Fitting.region,
-    Classifier: Fitting.classifier,
-    HypothesisClass: Fitting.hypothesis_class,
-    Distribution: Fitting.distribution,
-    LabeledDistribution: Fitting.labeled,
-    Sample: Fitting.sample,
-    PartialClassifier: Fitting.partial_classifier,
-    Point: lambda fitting, _: fitting.space.point_at(fitting.choices.below(fitting.space.size)),
-    Fraction: Fitting.real,
+    Space: lambda related, _: related.space,
+    Perturbation: RelatedObjects.perturbation,
+    Region: RelatedObjects.region,
+    Classifier: RelatedObjects.classifier,
+    HypothesisClass: RelatedObjects.hypothesis_class,
+    Distribution: RelatedObjects.distribution,
+    LabeledDistribution: RelatedObjects.labeled,
+    Sample: RelatedObjects.sample,
+    PartialClassifier: RelatedObjects.partial_classifier,
+    Point: lambda related, _: related.space.point_at(related.choices.below(related.space.size)),
+    Fraction: RelatedObjects.real,
 }
