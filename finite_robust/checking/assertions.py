@@ -5,7 +5,7 @@ from __future__ import annotations
 import linecache
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
@@ -41,20 +41,10 @@ def assume(condition: object, name: str | None = None) -> None:
     """
     premises = PREMISES.get()
     if name is not None and not isinstance(name, str):
-        raise InvalidInputError(
-            f"assume takes one condition and then its name, not {brief(name)}: "
-            "join two conditions with `and`"
-        )
+        raise _not_a_name("assume", name)
     if condition is True and premises is None:
         return
-    if type(condition) is not bool and (
-        condition is None
-        or callable(condition)
-        or isinstance(condition, str | Iterator)
-        or (not isinstance(condition, Fraction) and _is_array(condition))  # a mass may be symbolic
-        or (isinstance(condition, list | tuple) and _holds_truth_values(condition))
-    ):
-        # Each of these has a truth value that says nothing about the instance.
+    if type(condition) is not bool and _is_no_condition(condition):
         raise InvalidInputError(
             f"assume needs a condition and then its name, not {brief(condition)}: "
             "is a call (), or an all(...) missing?"
@@ -74,7 +64,7 @@ def _quoted(frame: FrameType) -> str:
     """A premise with no name: its condition if that stands on a line of its own, else its place."""
     line = linecache.getline(frame.f_code.co_filename, frame.f_lineno, frame.f_globals)
     alone = re.fullmatch(r"(?:\w+\.)?assume\(([^;#]+)\)", line.strip())
-    return alone[1] if alone else f"line {frame.f_lineno} of {frame.f_code.co_name.split()[0]}"
+    return alone[1] if alone else f"line {frame.f_lineno} of {frame.f_code.co_name}"
 
 
 def invariant(condition: object, name: str | None = None) -> None:
@@ -86,18 +76,24 @@ def invariant(condition: object, name: str | None = None) -> None:
     >>> fr.invariant(1 > 2, "order")
     """
     if name is not None and not isinstance(name, str):
-        raise InvalidInputError(
-            f"invariant takes one condition and then its name, not {brief(name)}: "
-            "join two conditions with `and`"
-        )
+        raise _not_a_name("invariant", name)
 
 
-def _is_array(value: object) -> bool:
-    return bool(getattr(value, "ndim", 0) > 0)
+def _not_a_name(function: str, name: object) -> InvalidInputError:
+    return InvalidInputError(
+        f"{function} takes one condition and then its name, not {brief(name)}: "
+        "join two conditions with `and`"
+    )
 
 
-def _holds_truth_values(items: Sequence[object]) -> bool:
-    return any(isinstance(item, bool | AtMost) for item in items)
+def _is_no_condition(value: object) -> bool:
+    """Whether its truth value says nothing about the instance."""
+    if isinstance(value, list | tuple):
+        return any(isinstance(item, bool | AtMost) for item in value)
+    if value is None or callable(value) or isinstance(value, str | Iterator):
+        return True
+    # A mass may be symbolic, and must not be asked for its attributes.
+    return not isinstance(value, Fraction) and bool(getattr(value, "ndim", 0) > 0)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

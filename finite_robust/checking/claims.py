@@ -177,10 +177,6 @@ class Claim:
         vars(variant).update(vars(self), **changes)
         return variant
 
-    def through(self, wrapper: Callable[..., Any]) -> Claim:
-        """The claim that calls `wrapper(function, *arguments)`, with the same quantifiers."""
-        return self.having(function=partial(wrapper, self.function))
-
     def conclusion(self, result: object) -> bool | AtMost:
         """What the function returned, which must be a truth value."""
         if isinstance(result, bool | AtMost):
@@ -204,8 +200,7 @@ class Claim:
             found = getattr(found, part, None)
         if isinstance(found, Claim) and found.original is function:
             function.__qualname__ = f"{name}.original"
-        left_out: tuple[str, ...] = ("_parameters", "__annotations__", "__annotate__")
-        left_out += () if isinstance(self.function, partial) else ("function",)
+        left_out = "function", "_parameters", "__annotations__", "__annotate__"
         return {key: value for key, value in vars(self).items() if key not in left_out}
 
     def __repr__(self) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+import finite_robust
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
 from finite_robust.core.space import Space
@@ -104,14 +104,7 @@ class Verdict(Viewable):
 
     def explore(self) -> Any:
         """A workbench on the counterexample, or else on the tightest instance."""
-        if self._instance is None:
-            raise InvalidInputError(f"{self.claim} is {self.outcome}, with no instance to explore")
-        if self._claim is None:
-            raise InvalidInputError(
-                "a copy of a verdict has no claim: use fr.explore(claim, **verdict.counterexample)"
-            )
-        bench = import_module("finite_robust.workbench.bench")  # a layer above this one
-        return bench.Workbench(self._claim, self._instance, self.space)
+        return finite_robust.explore(self)
 
     def __getstate__(self) -> dict[str, Any]:
         # A claim may be a lambda, which cannot be pickled.
@@ -150,3 +143,16 @@ class Verdict(Viewable):
         elif self.tightest is not None:
             lines.append(f"tightest: {self.tightest}")
         return [line for line in lines if line]
+
+
+def to_explore(verdict: Verdict) -> tuple[Claim, dict[str, Any], Space | None]:
+    """The claim, the instance and the space that a workbench starts from."""
+    if verdict._instance is None:
+        raise InvalidInputError(
+            f"{verdict.claim} is {verdict.outcome}, with no instance to explore"
+        )
+    if verdict._claim is None:
+        raise InvalidInputError(
+            "a copy of a verdict has no claim: use fr.explore(claim, **verdict.counterexample)"
+        )
+    return verdict._claim, verdict._instance, verdict.space

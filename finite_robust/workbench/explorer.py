@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, overload
 
 from finite_robust.checking.claims import as_claim, callers_locals
-from finite_robust.checking.verdict import Verdict
+from finite_robust.checking.verdict import Verdict, to_explore
 from finite_robust.display.run_pictures import Run
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
@@ -42,7 +42,7 @@ def explore(subject: Any = None, /, *unnamed: Any, **objects: Any) -> Workbench 
     if isinstance(subject, Run):
         return Player(subject, objects)
     if isinstance(subject, Verdict):
-        bench: Workbench = subject.explore()
+        bench = Workbench(*to_explore(subject))
         if objects:
             bench.update(**objects)
         return bench

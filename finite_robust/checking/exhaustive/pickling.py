@@ -15,7 +15,7 @@ import cloudpickle
 
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import any_set
-from finite_robust.checking.random.comparison_log import is_installed
+from finite_robust.checking.user_code import is_user_code
 from finite_robust.core.geometry import Line
 from finite_robust.errors import InvalidInputError
 
@@ -28,19 +28,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def _users_modules() -> dict[str, ModuleType]:
-    files = (
-        (name, module, vars(module).get("__file__"))
-        for name, module in [*sys.modules.items()]
-        if type(module) is ModuleType
-    )
-    return {
-        name: module
-        for name, module, file in files
-        if isinstance(file, str)
-        and file.endswith(".py")
-        and not is_installed(file)
-        and module.__name__ == name
-    }
+    found = {}
+    for name, module in [*sys.modules.items()]:
+        file = vars(module).get("__file__") if type(module) is ModuleType else None
+        is_source = isinstance(file, str) and file.endswith(".py") and module.__name__ == name
+        if is_source and is_user_code(str(file), name):
+            found[name] = module
+    return found
 
 
 def shipped(value: object, claim: Claim) -> bytes:
@@ -70,36 +64,26 @@ class Surroundings:
         words = self._words
         found: dict[str, object] = {}
         if words & {"environ", "getenv"}:
-            found |= {
-                f"the variable {word}": os.environ.get(word)
-                for word in words
-                if word.isidentifier()
-            }
-        for name in words & sys.modules.keys() if "import" in words else ():
-            if name in _users_modules():
-                plain = vars(sys.modules[name]).items()
-                found |= {
-                    f"{name}.{key}": repr(v)
-                    for key, v in plain
-                    if key in words and isinstance(v, Number | str | tuple | list | dict)
-                }
+            names = filter(str.isidentifier, words)
+            found |= {f"the variable {name}": os.environ.get(name) for name in names}
+        for name in words & _users_modules().keys() if "import" in words else ():
+            for key, value in vars(sys.modules[name]).items():
+                if key in words and isinstance(value, Number | str | tuple | list | dict):
+                    found[f"{name}.{key}"] = repr(value)
         return found
 
     def difference(self) -> str:
         """On a worker: the name of something that has another value there."""
         there = self._read()
-        return next(
-            (name for name, value in self._here.items() if there.get(name, value) != value), ""
-        )
+        return next((name for name, v in self._here.items() if there.get(name, v) != v), "")
 
 
 def _words(code: CodeType | None) -> Iterator[str]:
     """The names and strings in the code, and "import" if it imports."""
     if code is not None:
         yield from code.co_names
-        yield from ["import"] * any(
-            step.opname == "IMPORT_NAME" for step in dis.get_instructions(code)
-        )
+        if any(step.opname == "IMPORT_NAME" for step in dis.get_instructions(code)):
+            yield "import"
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 yield from _words(constant)

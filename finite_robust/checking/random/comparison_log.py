@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import sysconfig
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
@@ -11,27 +10,17 @@ from fractions import Fraction
 from itertools import chain, count
 from numbers import Number
 from operator import eq, ge, gt, le, lt, ne
-from pathlib import Path
-from types import CellType, CodeType, FunctionType
+from types import CellType, FunctionType
 from typing import Any
 
 from finite_robust.checking.solver.source import syntax_of
+from finite_robust.checking.user_code import cells_of, is_user_function, recompiled
 
 Comparison = tuple[int, Callable[[Any, Any], Any], Any, Any]
 """The number of a comparison in the source, its operator, and its two sides."""
 _OPERATORS = {"Lt": lt, "LtE": le, "Gt": gt, "GtE": ge, "Eq": eq, "NotEq": ne}
 _NOTE, _EXTREME = "_note_side", "_note_extreme"
 _MOST_RIVALS = 32
-_INSTALLED = (
-    sysconfig.get_path("stdlib"),
-    sysconfig.get_path("purelib"),
-    str(Path(__file__).parents[2]),
-)
-
-
-def is_installed(filename: str) -> bool:
-    """Whether a file belongs to Python, to an installed package or to this library."""
-    return filename.startswith(_INSTALLED) or "site-packages" in filename
 
 
 class ComparisonLog:
@@ -99,34 +88,15 @@ class ComparisonLog:
     def _copy(self, function: FunctionType) -> FunctionType:
         if function not in self._copies:
             self._copies[function] = function  # a recursive call goes to the original
-            syntax = syntax_of(function)
-            if syntax and not any(
-                isinstance(n, ast.Global | ast.Nonlocal) for n in ast.walk(syntax)
-            ):
-                self._copies[function] = self._rebuilt(function, deepcopy(syntax))
+            if syntax := syntax_of(function):
+                used = sorted({n.id for n in ast.walk(syntax) if isinstance(n, ast.Name)})
+                filled = (item for item in cells_of(function).items() if item[1] != CellType())
+                seen = function.__globals__ | {name: cell.cell_contents for name, cell in filled}
+                noting = _Noting(self._numbers).visit(deepcopy(syntax))
+                names: dict[str, Any] = {_NOTE: self._note, _EXTREME: self._extreme}
+                names |= {n: self._copy(seen[n]) for n in used if is_user_function(seen.get(n))}
+                self._copies[function] = recompiled(function, noting, names)
         return self._copies[function]
-
-    def _rebuilt(
-        self, function: FunctionType, syntax: ast.FunctionDef | ast.Lambda
-    ) -> FunctionType:
-        old = function.__code__
-        used = {node.id for node in ast.walk(syntax) if isinstance(node, ast.Name)}
-        code = _compiled(_Noting(self._numbers).visit(syntax), old)
-        names = {**function.__globals__, _NOTE: self._note, _EXTREME: self._extreme}
-        names |= {n: self._copy(names[n]) for n in sorted(used) if _is_helper(names.get(n))}
-        cells = dict(zip(old.co_freevars, function.__closure__ or (), strict=True))
-        closure = tuple(self._cell(cells[name]) for name in code.co_freevars)
-        copy = FunctionType(code, names, function.__name__, function.__defaults__, closure)
-        copy.__kwdefaults__ = function.__kwdefaults__
-        return copy
-
-    def _cell(self, cell: CellType) -> CellType:
-        is_helper = cell != CellType() and _is_helper(cell.cell_contents)
-        return CellType(self._copy(cell.cell_contents)) if is_helper else cell
-
-
-def _is_helper(value: object) -> bool:
-    return isinstance(value, FunctionType) and not is_installed(value.__code__.co_filename)
 
 
 class _Noting(ast.NodeTransformer):
@@ -156,15 +126,3 @@ class _Noting(ast.NodeTransformer):
             node.args = [ast.Constant(next(self._numbers)), node.func, *node.args]
             node.func = ast.Name(_EXTREME, ast.Load())
         return node
-
-
-def _compiled(syntax: ast.FunctionDef | ast.Lambda, old: CodeType) -> CodeType:
-    """The code of a definition, inside a function whose arguments are its free variables."""
-    module: Any = ast.parse(f"def outer({', '.join(old.co_freevars)}): pass")
-    if isinstance(syntax, ast.FunctionDef):
-        syntax.name = f"{syntax.name} (gauged)"  # or its own name would become a free variable
-    module.body[0].body = [ast.Expr(syntax) if isinstance(syntax, ast.Lambda) else syntax]
-    code = compile(ast.fix_missing_locations(module), old.co_filename, "exec", dont_inherit=True)
-    for _ in "outer", "inner":  # a lambda among the defaults comes before the definition
-        code = [c for c in code.co_consts if isinstance(c, CodeType)][-1]
-    return code

@@ -5,18 +5,18 @@ each is still evaluated once, and in the same order.
 """
 
 from __future__ import annotations
-import __future__
 
 import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
-from types import CellType, CodeType, FunctionType
+from types import FunctionType
 from typing import Any, Literal
 
+from finite_robust.checking.user_code import recompiled
+
 TRACER = "__tracer__"
-_NAME = "__traced__"
 _NO_VALUE = ast.Starred | ast.Slice
 _LEFT_ALONE = ast.JoinedStr | ast.pattern | ast.arguments | ast.ClassDef | ast.AsyncFunctionDef
 
@@ -41,22 +41,10 @@ def rewritten(
     copy = deepcopy(syntax)
     rewriter = _Rewriter(dict(zip(ast.walk(copy), ast.walk(syntax), strict=True)), sites)
     if isinstance(copy, ast.Lambda):
-        body = [ast.Return(rewriter.visit(copy).body)]
+        rewriter.visit(copy)
     else:
-        body = [*map(rewriter.visit, copy.body)]
-    free = function.__code__.co_freevars
-    module: Any = ast.parse(f"def outer({', '.join([TRACER, *free])}):\n def {_NAME}(): pass")
-    [inner] = module.body[0].body
-    inner.args, inner.body = copy.args, body
-    flags, file = __future__.annotations.compiler_flag, function.__code__.co_filename
-    code = compile(ast.fix_missing_locations(module), file, "exec", flags)
-    for name in "outer", _NAME:
-        code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
-    cells = dict(zip(free, function.__closure__ or (), strict=True)) | {TRACER: CellType(tracer)}
-    closure = tuple(cells[name] for name in code.co_freevars)
-    result = FunctionType(code, function.__globals__, None, function.__defaults__, closure)
-    result.__kwdefaults__ = function.__kwdefaults__
-    return result
+        copy.body = [*map(rewriter.visit, copy.body)]
+    return recompiled(function, copy, {TRACER: tracer})
 
 
 def _tell(method: str, *arguments: ast.expr | int) -> ast.Call:

@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import ast
 import inspect
-import sysconfig
 from collections.abc import Iterable, Iterator
 from functools import partial
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
+from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.source import syntax_of
+from finite_robust.checking.user_code import is_user_function
 from finite_robust.checking.why.rewriting import TRACER, Site, rewritten
 from finite_robust.checking.why.traced_parts import LoopTurn, TracedPart, same, snapshot
 
 _CASES = 12
 """Of each element or condition of a comprehension, so many true and so many false are kept."""
 _UNKNOWN = "?"
-_INSTALLED = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
-
-
-def is_users(code: CodeType, module: str | None) -> bool:
-    ours = (module or "").partition(".")[0] == "finite_robust"
-    return not ours and not code.co_filename.startswith((*_INSTALLED, "<frozen"))
 
 
 def truth(value: object) -> bool | None:
@@ -88,10 +82,8 @@ class Tracer:
     def callee(self, function: Any) -> Any:
         """What to call in place of a function: its rewritten copy, if it is the user's own."""
         if isinstance(function, Claim):
-            return function.through(lambda inner, /, *a, **k: self.traced(inner)(*a, **k))
-        if isinstance(function, partial) or (
-            isinstance(function, FunctionType) and is_users(function.__code__, function.__module__)
-        ):
+            return function.having(function=self.traced(function.function))
+        if isinstance(function, partial) or is_user_function(function):
             return self.traced(function)
         named = isinstance(function, FunctionType | MethodType | BuiltinFunctionType | type)
         name = function.__qualname__ if named else f"{type(function).__name__}.__call__"

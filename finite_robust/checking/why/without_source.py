@@ -14,8 +14,8 @@ from types import FrameType
 from typing import Any
 
 from finite_robust.chance.details import once_per_branch
+from finite_robust.checking.user_code import is_user_code
 from finite_robust.checking.why.traced_parts import TracedPart, value_text
-from finite_robust.checking.why.tracing import is_users
 
 _SIGNS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "==", "ne": "!="}
 _SIGNS |= {"and": "&", "or": "|", "xor": "^", "sub": "-", "matmul": "@"}
@@ -73,7 +73,7 @@ def _is_step(frame: FrameType) -> bool:
     silent = name.startswith(("_", "<")) or "<" in frame.f_code.co_qualname or name in _PLUMBING
     if caller is None or (silent and name not in _FORMS) or not module.startswith("finite_robust."):
         return False
-    return is_users(caller.f_code, caller.f_globals.get("__name__"))
+    return is_user_code(caller.f_code.co_filename, caller.f_globals.get("__name__"))
 
 
 def _written(function: str, arguments: list[ast.expr]) -> ast.expr:
