@@ -89,11 +89,8 @@ class Free:
     def values(self, space: Space) -> Iterator[Any]:
         if self.sequence is None:
             return self.kind.values(space, self.labels)
-        return chain.from_iterable(self._tuples(space, n) for n in self.lengths)
-
-    def _tuples(self, space: Space, length: int) -> Iterator[tuple[Any, ...]]:
         single = Free(self.of, self.labels, every_order=self.every_order)
-        return every_combination([single] * length, space)
+        return chain.from_iterable(every_combination([single] * n, space) for n in self.lengths)
 
 
 Domain: TypeAlias = ListedValues | Drawn | Free
@@ -155,15 +152,14 @@ def given_domain(values: Any, name: str) -> ListedValues | Drawn:
     hypothesis = sys.modules.get("hypothesis.strategies")  # no strategy exists before its import
     if hypothesis is not None and isinstance(values, hypothesis.SearchStrategy):
         return Drawn(values.map(as_typed))
-    items = (
-        values if isinstance(values, range) else read_collection(values, f"the values of {name}")
-    )
-    if isinstance(items, range) and items[sys.maxsize :]:
-        raise InvalidInputError(f"{brief(items)} has too many values to list for {name}")
+    is_range = isinstance(values, range)
+    items = values if is_range else read_collection(values, f"the values of {name}")
+    if is_range and values[sys.maxsize :]:
+        raise InvalidInputError(f"{brief(values)} has too many values to list for {name}")
     if not items:
         raise InvalidInputError(f"no values are listed for {name}")
     items = sorted(items, key=sort_key) if isinstance(values, set | frozenset) else items
-    return ListedValues(items if isinstance(items, range) else [*map(as_typed, items)])
+    return ListedValues(values if is_range else [*map(as_typed, items)])
 
 
 def in_place_of(annotated: Domain | str, values: Any, name: str) -> ListedValues | Drawn:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, islice
@@ -10,7 +10,8 @@ from math import inf
 from time import monotonic, process_time
 from typing import TYPE_CHECKING, Any
 
-from finite_robust.checking.domains import Drawn, Free
+from finite_robust.checking.claims import Claim
+from finite_robust.checking.domains import Domain, Drawn, Free
 from finite_robust.checking.effort import FULL_SECONDS, CheckOptions
 from finite_robust.checking.exhaustive.exhaustive_search import (
     ExhaustiveSearch,
@@ -57,16 +58,13 @@ class Engines:
         self.listing = ExhaustiveSearch(self._stages(), tally, options.executor)
         stages = self.listed or [Stage(None, tuple(tally.domains.values()))]
         slow = max(options.budget, FULL_SECONDS) / 100
-        self.sampling = RandomSearch(
-            tally, stages, min(options.most_points, _DRAWN_POINTS), options.seed, slow
-        )
+        most = min(options.most_points, _DRAWN_POINTS)
+        self.sampling = RandomSearch(tally, stages, most, options.seed, slow)
         applies = self.listed is None and all_classes.applies(tally.domains)
         self.classes = all_classes.AllClasses(tally) if applies else None
         self.solving: Solving | None = None
         self.supremum: Supremum | None = None
         self._heard: object = None
-        self.finder = ""
-        """The engine that found the counterexample."""
         self.cut_short = ""
         """Why the scope that was asked for was not covered, if it was not."""
 
@@ -92,11 +90,18 @@ class Engines:
         return self.solving and self.solving.proof
 
     @property
+    def has_proof(self) -> bool:
+        return self.proof is not None or self.supremum is not None
+
+    @property
+    def is_impossible(self) -> bool:
+        """Whether the solver has shown that no instance on any space meets the premises."""
+        return self.solving is not None and self.solving.impossible
+
+    @property
     def solved(self) -> int:
         """The size up to which a solver has ruled out every instance."""
-        covered = max(
-            (engine.covered for engine in (self.solving, self.classes) if engine), default=0
-        )
+        covered = max(engine.covered if engine else 0 for engine in (self.solving, self.classes))
         return min(covered, self.options.points or covered)
 
     @property
@@ -121,32 +126,25 @@ class Engines:
 
     def enumerate(self, deadline: float, budget: float = inf, most_points: float = inf) -> None:
         if not self.drawn:
-            found = self.tally.counterexample
+            self.tally.engine = "exhaustive"
             budget = budget if budget == inf else min(budget, ceiling("instances"))
             self.listing.run(min(deadline, self.deadline), budget, most_points)
-            self._credit("exhaustive", found)
 
     def draw(self, deadline: float, examples: float = inf) -> bool:
-        found = self.tally.counterexample
-        refuted = self.sampling.run(examples, min(deadline, self.deadline), self.deadline)
-        self._credit("random", found)
-        return refuted
+        self.tally.engine = "random"
+        return self.sampling.run(examples, min(deadline, self.deadline), self.deadline)
 
     def cover_classes(self, deadline: float, points: int, steps: float = inf) -> None:
         if self.classes is not None:
-            found = self.tally.counterexample
+            self.tally.engine, found = "solver", self.tally.counterexample
             self.classes.search(min(points, self.most_points), min(deadline, self.deadline), steps)
-            self._credit("solver", found)
             if (values := self.tally.counterexample) is not None and values is not found:
                 stage = Stage(None, tuple(self.tally.domains.values()))
                 space: Any = self.tally.space_of(values)
                 self.sampling.shrink(DrawnInstance(stage, space, values, True), self.deadline)
 
     def solver(self) -> Solving:
-        """It has a tally of its own, since it goes on below a counterexample of another engine."""
-        from finite_robust.checking.solver.engine import Solving
-
-        self.solving = self.solving or Solving(Tally(self.tally.claim, self.tally.domains))
+        self.solving = self.solving or _new_solver(self.tally.claim, self.tally.domains)
         return self.solving
 
     @property
@@ -169,11 +167,9 @@ class Engines:
 
     def tighten(self, deadline: float) -> None:
         """Have the solver look for the instance where the claim's inequality is tightest."""
-        from finite_robust.checking.solver.engine import Solving
-
-        tally = Tally(self.tally.claim.having(is_objective=True), self.tally.domains)
-        Solving(tally).maximize(deadline)
-        self._hear(tally)
+        solving = _new_solver(self.tally.claim.having(is_objective=True), self.tally.domains)
+        solving.maximize(deadline)
+        self._hear(solving.tally)
 
     def solve(self, deadline: float, work: float) -> None:
         points = self.most_points if self.listed is None else 1
@@ -191,15 +187,13 @@ class Engines:
 
     @cached_property
     def _for_longer_lists(self) -> list[Solving]:
-        from finite_robust.checking.solver.engine import Solving
-
         def of_length(length: int) -> Solving:
             fixed: dict[str, Any] = {"lengths": range(length, length + 1), "any_length": False}
             domains = {
                 name: replace(d, **fixed) if isinstance(d, Free) and d.any_length else d
                 for name, d in self.tally.domains.items()
             }
-            return Solving(Tally(self.tally.claim, domains))
+            return _new_solver(self.tally.claim, domains)
 
         applies = self.any_length and self.can_solve and not self.tally.claim.is_objective
         return [*map(of_length, _LONGER_LISTS)] if applies else []
@@ -207,6 +201,7 @@ class Engines:
     def _hear(self, theirs: Tally) -> None:
         """Run here those of the solver's instances that matter."""
         ours, found = self.tally, self.tally.counterexample
+        ours.engine = "solver"
         if theirs.witness is not None and theirs.witness_points < ours.witness_points:
             ours.refutes(theirs.witness)
         best = theirs.records.tightest
@@ -217,8 +212,10 @@ class Engines:
         values, below = theirs.counterexample, inf if found is None else ours.points_of(found)
         if values is not None and ours.points_of(values) < below:
             ours.refutes(values)
-        self._credit("solver", found)
 
-    def _credit(self, engine: str, found_before: object) -> None:
-        if self.tally.counterexample is not found_before:
-            self.finder = engine
+
+def _new_solver(claim: Claim, domains: Mapping[str, Domain]) -> Solving:
+    """It has a tally of its own, since it goes on below a counterexample of another engine."""
+    from finite_robust.checking.solver.engine import Solving
+
+    return Solving(Tally(claim, domains))

@@ -21,6 +21,8 @@ def judge(search: Engines, seen: Mapping[str, str]) -> Verdict:
     # A longer list may fail on fewer points.
     below_is_clear = points == search.ruled_out + 1 and not search.any_length
     smallest = outcome == "refuted" and (points == 1 or below_is_clear)
+    is_covered = search.is_covered and not search.any_length
+    is_complete = search.has_proof or search.is_impossible or is_covered
     names = dict.fromkeys([*(solving.premises if solving else ()), *seen, *tally.unmet])
     premises = tuple(name for name in names if name != tally.claim.dropped)
     shown = tally.counterexample or (records.tightest.values if records.tightest else ())
@@ -29,9 +31,7 @@ def judge(search: Engines, seen: Mapping[str, str]) -> Verdict:
     return Verdict(
         claim=tally.claim.name,
         outcome=outcome,
-        scope=describe(
-            search, outcome, points, smallest, [seen.get(name, name) for name in premises]
-        ),
+        scope=describe(search, outcome, points, smallest, [seen.get(p, p) for p in premises]),
         engine=engine,
         points=points,
         tried=tally.tried,
@@ -51,19 +51,10 @@ def judge(search: Engines, seen: Mapping[str, str]) -> Verdict:
         interrupted=search.cut_short == INTERRUPTED,
         no_proof_because=solving.obstacle if solving and outcome != "proved" else "",
         proof=search.proof if outcome == "proved" else None,
-        is_complete=outcome in ("proved", "unrefuted", "vacuous") and _is_complete(search),
+        is_complete=outcome in ("proved", "unrefuted", "vacuous") and is_complete,
         _claim=tally.claim,
         _supremum=supremum and (supremum.value, tally.named(supremum.instance), supremum.attained),
     )
-
-
-def _has_proof(search: Engines) -> bool:
-    return search.proof is not None or search.supremum is not None
-
-
-def _is_complete(search: Engines) -> bool:
-    impossible = search.solving is not None and search.solving.impossible
-    return _has_proof(search) or impossible or (search.is_covered and not search.any_length)
 
 
 def _outcome(search: Engines) -> Outcome:
@@ -74,14 +65,11 @@ def _outcome(search: Engines) -> Outcome:
         raise tally.too_large[1]  # there are no sizes below to speak of
     if search.cut_short:
         return "inconclusive"
-    if not (
-        search.listing.finished or search.sampling.tried or search.solved or _has_proof(search)
-    ):
+    if not (search.listing.finished or search.sampling.tried or search.solved or search.has_proof):
         return "inconclusive"
     if not tally.met:
-        impossible = search.solving is not None and search.solving.impossible
-        return "vacuous" if tally.tried or impossible else "inconclusive"
-    if _has_proof(search):
+        return "vacuous" if tally.tried or search.is_impossible else "inconclusive"
+    if search.has_proof:
         return "proved"
     return "unrefuted" if _rules_out_enough(search) else "sampled"
 
@@ -101,11 +89,11 @@ def _extent(search: Engines, outcome: Outcome) -> tuple[int, str]:
     """The size that the outcome speaks of, and the engine that it rests on."""
     tally, listing, sampling = search.tally, search.listing, search.sampling
     if tally.counterexample is not None:
-        return tally.points_of(tally.counterexample), search.finder
+        return tally.points_of(tally.counterexample), tally.finder
     if outcome == "sampled":
         engine = "random" if sampling.tried else "exhaustive"
         return max(listing.points, search.ruled_out, sampling.largest), engine
-    if _has_proof(search) or (search.solved and search.solved >= listing.whole_up_to):
+    if search.has_proof or (search.solved and search.solved >= listing.whole_up_to):
         return search.ruled_out, "solver"
     if search.listed is not None:
         return listing.points, "exhaustive"

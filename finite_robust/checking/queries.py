@@ -149,9 +149,9 @@ def check_premises(
     claim = as_claim(claim, callers_locals())
     if verdict is not None and expect(verdict, Verdict, "verdict").claim != claim.name:
         raise InvalidInputError(f"the verdict is about {verdict.claim}, not {claim.name}")
-    whole = (
-        verdict if verdict is not None and verdict.outcome == "proved" else check(claim, **options)
-    )
+    whole = verdict
+    if whole is None or whole.outcome != "proved":
+        whole = check(claim, **options)
     if whole.interrupted:
         raise _stopped(whole, "no premise was dropped yet")
     if whole.outcome == "refuted":
@@ -170,7 +170,5 @@ def _without(name: str, claim: Claim, options: Mapping[str, Any]) -> Premise:
         raise _stopped(verdict, f"dropping {name!r}")
     if verdict.counterexample is not None:
         return Premise("needed", verdict, Instance(verdict.counterexample))
-    listed = verdict.is_complete and options.get("points") is None
-    return Premise(
-        "redundant" if verdict.outcome == "proved" or listed else "undecided", verdict, None
-    )
+    is_true = verdict.outcome == "proved" or (verdict.is_complete and options.get("points") is None)
+    return Premise("redundant" if is_true else "undecided", verdict, None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import inf
 from time import monotonic, process_time
 
@@ -94,8 +95,8 @@ class EngineSchedule(Engines):
     def _is_over(self) -> bool:
         if self.tally.counterexample is not None or self.supremum is not None:
             return True
-        if self.solving is not None and self.solving.proof is not None:
-            return self.tally.met > 0 or self.solving.impossible
+        if self.proof is not None:
+            return self.tally.met > 0 or self.is_impossible
         if self.listing.is_stuck:
             return self.listed is not None or self.ruled_out >= self.most_points
         return self.is_covered and not self.any_length
@@ -111,7 +112,7 @@ class EngineSchedule(Engines):
             return
         if not (is_objective and self.total <= ceiling("instances") and not self.restrictions):
             self._prove_patiently()
-        if self.proof is None and self.supremum is None:
+        if not self.has_proof:
             return
         self.draw(self._in(1 / 20), min(_OPENING_EXAMPLES, self._examples))
         record = self.tally.records.tightest
@@ -139,15 +140,18 @@ class EngineSchedule(Engines):
             self.solving = None  # a fresh start, so that the outcome does not depend on the pause
         self.prove(last)
 
+    def _until_over(self, *steps: Callable[[], object]) -> None:
+        for step in steps:
+            if not self._is_over:
+                step()
+
     def _briefly(self) -> None:
-        for step in (
+        self._until_over(
             lambda: self.solve(inf, _SHORT_WORK),
             lambda: self.cover_classes(inf, self.options.points or _SHORT_CLASSES, _SHORT_STEPS),
             lambda: self._list_unsolved(inf, SHORT_INSTANCES),
             lambda: self.draw(inf, self._examples),
-        ):
-            if not self._is_over:
-                step()
+        )
 
     def _by_turns(self) -> None:
         """However long the attempt at a proof took, the default search gets half of its time."""
@@ -173,15 +177,13 @@ class EngineSchedule(Engines):
             return min(end, monotonic() + turns * turn)
 
         is_small = self.solved < _SHORT_CLASSES
-        self.draw(after(1), self._examples)
-        if not self._is_over:
-            self.cover_classes(after(2 if is_small else 1 / 4), self.most_points)
-        if not self._is_over:
-            self.solve(after(1), turn)
-        if not self._is_over:
-            self.solve_longer_lists(after(1), turn)
-        if not self._is_over:
-            self._list_unsolved(after(self._listing_turns(end - monotonic())), inf)
+        self._until_over(
+            lambda: self.draw(after(1), self._examples),
+            lambda: self.cover_classes(after(2 if is_small else 1 / 4), self.most_points),
+            lambda: self.solve(after(1), turn),
+            lambda: self.solve_longer_lists(after(1), turn),
+            lambda: self._list_unsolved(after(self._listing_turns(end - monotonic())), inf),
+        )
 
     def _listing_turns(self, seconds: float) -> float:
         """A listing that cannot reach the end of its size is worth little."""
@@ -217,7 +219,7 @@ class EngineSchedule(Engines):
         tally, end = self.tally, min(self._in(3 / 4), monotonic() + FULL_SECONDS)
         if tally.counterexample is None or self.listed is not None:
             return
-        if self.finder != "exhaustive":
+        if self.tally.finder != "exhaustive":
             self.enumerate(self._in(1 / 10), _SIMPLEST, self.most_points + 1)
         most = inf
         while self.ruled_out < self.most_points < most:

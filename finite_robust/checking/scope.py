@@ -24,11 +24,7 @@ def describe(
     obstacle = search.solving.obstacle if search.solving else ""
     if outcome == "refuted":
         rest = "none has fewer" if smallest else "fewer are not ruled out"
-        parts = [
-            f"a counterexample on {plural(points, 'point')}, and {rest}"
-            if points
-            else "a counterexample"
-        ]
+        parts = ["a counterexample" + f" on {plural(points, 'point')}, and {rest}" * bool(points)]
         if any(domain.has_labels for domain in search.free):
             parts.append(f"{len(search.tally.claim.labels)} labels")
         parts += _ranges(search)
@@ -58,7 +54,7 @@ def _lists(search: Engines) -> str:
 def _solved(search: Engines, outcome: Outcome) -> Iterator[str]:
     if outcome == "proved":
         yield "every finite space, by the solver" if search.listed is None else "by the solver"
-    elif search.solved and not (search.solving and search.solving.impossible):
+    elif search.solved and not search.is_impossible:
         yield f"every instance{_up_to(search.solved)}{_lists(search)}, by the solver"
 
 
@@ -77,11 +73,7 @@ def _listed(search: Engines) -> Iterator[str]:
         yield f"every instance from the listed values{only} ({magnitude(whole)})"
     elif whole and search.listed is not None:
         yield f"{magnitude(whole)} of the instances from the listed values"
-    if (
-        listing.tried > whole
-        and stage is not None
-        and (stage.points > search.solved or not stage.points)
-    ):
+    if listing.tried > whole and stage is not None and not 0 < stage.points <= search.solved:
         where = f" on {plural(stage.points, 'point')}" if stage.points else ""
         yield f"{magnitude(listing.tried - whole)} of the {magnitude(stage.count)}{where}"
     if listing.was_alone:
@@ -104,7 +96,7 @@ def _too_large(search: Engines) -> Iterator[str]:
 
 def _met(search: Engines, outcome: Outcome) -> str:
     tally = search.tally
-    if search.solving is not None and search.solving.impossible:
+    if search.is_impossible:
         return "no instance on any finite space meets the premises"
     if not tally.tried:
         return "no concrete instance was tried"
@@ -136,10 +128,8 @@ def _conventions(search: Engines, outcome: Outcome) -> Iterator[str]:
 def _ranges(search: Engines) -> Iterator[str]:
     """The bounds that the claim itself puts on its arguments."""
     domains, claim = search.tally.domains, search.tally.claim
-    if any(
-        d.sequence and not d.any_length and d.lengths == range(1, claim.length + 1)
-        for d in search.free
-    ):
+    bounded = (d for d in search.free if d.sequence and not d.any_length)
+    if any(d.lengths == range(1, claim.length + 1) for d in bounded):
         yield f"lists of up to {claim.length}"
     unnamed = []
     for name, domain in domains.items():

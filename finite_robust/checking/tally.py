@@ -5,15 +5,16 @@ from __future__ import annotations
 import pickle
 from collections import Counter
 from collections.abc import Callable, Mapping
-from math import inf
-from typing import Any
+from fractions import Fraction
+from math import ceil, inf
+from typing import Any, NamedTuple
 
+from finite_robust.bounds.reals import ExactReal
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import Domain, Free, space_of
 from finite_robust.checking.kinds import Point
 from finite_robust.checking.sat.observed_objects import Observations, observing
-from finite_robust.checking.tightness import Records
 from finite_robust.core.geometry import line
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import CLAIM_LABELS
@@ -27,6 +28,8 @@ from finite_robust.errors import (
 from finite_robust.formatting.tables import instance_table
 
 Values = tuple[Any, ...]
+_Ratio = tuple[Any, Any]
+"""A numerator and a denominator that is not negative. Integers are far faster than fractions."""
 
 
 class Tally:
@@ -40,6 +43,8 @@ class Tally:
         """On the last instance: the conclusion, the premise that failed, or None for an error."""
         self.counterexample: Values | None = None
         self.violated: AtMost | None = None
+        self.engine = self.finder = ""
+        """The engine that is running, and the one that found the counterexample."""
         self.records = Records()
         self.witness: Values | None = None
         """An instance with the fewest points among those that met the premises."""
@@ -60,7 +65,7 @@ class Tally:
         """The instance for the user. Pickling moves its objects to an ordinary line."""
         named = dict(zip(self.domains, values, strict=True))
         free = {name: d for name, d in self.domains.items() if isinstance(d, Free)}
-        own = {name: (d.sequence or _same)(named[name]) for name, d in free.items()}
+        own = {n: d.sequence(named[n]) if d.sequence else named[n] for n, d in free.items()}
         space = self.space_of(values)
         listed = space is not None and getattr(space, "has_distances", True)
         return named | (own if listed else pickle.loads(pickle.dumps(own)))
@@ -160,9 +165,58 @@ class Tally:
             )
         known = self.counterexample
         if known is None or self.points_of(values) <= self.points_of(known):
-            self.counterexample = values
+            self.counterexample, self.finder = values, self.engine
             self.violated = result if isinstance(result, AtMost) else None
 
 
-def _same(value: Any) -> Any:
-    return value
+class Extreme(NamedTuple):
+    inequality: AtMost
+    values: Values
+
+
+class Records:
+    """Of the inequalities that a claim returned, those that came nearest to failing."""
+
+    def __init__(self) -> None:
+        self.tightest: Extreme | None = None
+        """The least rhs − lhs."""
+        self.nearest: Extreme | None = None
+        """The greatest lhs / rhs, where rhs is positive."""
+        self.broken = 0
+        """How often a record has been broken."""
+        self._bound: _Ratio = (1, 0)
+        self._gap: _Ratio = (1, 0)
+        self._share: _Ratio = (-1, 0)
+
+    @property
+    def least_bound(self) -> Fraction | None:
+        """The least rhs. An irrational one is rounded up, so it is still a bound."""
+        top, bottom = self._bound
+        if type(top) is ExactReal:
+            return Fraction(ceil(top * 2**64), 2**64)
+        return Fraction(top, bottom) if bottom else None
+
+    def note(self, inequality: AtMost, values: Values) -> bool:
+        """Whether it holds."""
+        (left, under_left), (right, under_right) = _ratio(inequality.lhs), _ratio(inequality.rhs)
+        share = left * under_right, right * under_left
+        gap = share[1] - share[0], under_left * under_right
+        if right * self._bound[1] < self._bound[0] * under_right:
+            self._bound = right, under_right
+            self.broken += 1
+        closer = self._gap[0] * gap[1] - gap[0] * self._gap[1]
+        # Among equally tight ones, 1/2 ≤ 1/2 says more than 0 ≤ 0.
+        if closer > 0 or (closer == 0 and under_left > 1 and self._is_whole()):
+            self._gap, self.tightest = gap, Extreme(inequality, values)
+            self.broken += 1
+        if right > 0 and share[0] * self._share[1] > self._share[0] * share[1]:
+            self._share, self.nearest = share, Extreme(inequality, values)
+            self.broken += 1
+        return bool(gap[0] >= 0)
+
+    def _is_whole(self) -> bool:
+        return bool(self.tightest and getattr(self.tightest.inequality.lhs, "denominator", 0) == 1)
+
+
+def _ratio(side: Any) -> _Ratio:
+    return (side, 1) if type(side) is ExactReal else side.as_integer_ratio()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import permutations
@@ -31,28 +31,28 @@ class Draft:
     def values(self) -> tuple[Any, ...]:
         return tuple([part.on(self.space) for part in self.parts])
 
+    def draft(self) -> Draft:
+        return self
+
     def each(self, edit: Callable[[DraftPart], DraftPart], space: Space | None = None) -> Draft:
         return Draft(space or self.space, tuple(map(edit, self.parts)), self.points)
 
     def having(self, place: int, part: DraftPart) -> Draft:
         return Draft(self.space, (*self.parts[:place], part, *self.parts[place + 1 :]), self.points)
 
-    def leaves(self) -> Iterator[tuple[DraftPart, Callable[[DraftPart], Draft]]]:
-        """Each part that is no list, with the function that puts another in its place."""
-        for place, part in enumerate(self.parts):
-            if not isinstance(part, ListPart):
-                yield part, lambda new, place=place: self.having(place, new)  # type: ignore[misc]
-                continue
-            for index, item in enumerate(part.items):
+    def leaves(self) -> list[DraftPart]:
+        """The parts, with the items of each list in its place."""
+        return [leaf for p in self.parts for leaf in (p.items if isinstance(p, ListPart) else [p])]
 
-                def put(
-                    new: DraftPart, place: int = place, old: ListPart = part, i: int = index
-                ) -> Draft:
-                    return self.having(
-                        place, old.having([*old.items[:i], new, *old.items[i + 1 :]])
-                    )
+    def with_leaves(self, changed: Mapping[int, DraftPart]) -> Draft:
+        new = (changed.get(place, leaf) for place, leaf in enumerate(self.leaves()))
 
-                yield item, put
+        def refilled(part: DraftPart) -> DraftPart:
+            if isinstance(part, ListPart):
+                return part.having([next(new) for _ in part.items])
+            return next(new)
+
+        return self.each(refilled)
 
     def take(self, columns: Sequence[int]) -> Draft:
         if not columns:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from random import Random
 from typing import Any, Self
 
@@ -14,7 +12,6 @@ import numpy as np
 
 from finite_robust.core.space import Space
 from finite_robust.exact import Mass
-from finite_robust.kernels.bits import Array
 
 _ROUND_DENOMINATORS = (1, 2, 3, 4, 6, 10, 30, 100, 300, 1000)
 
@@ -23,42 +20,23 @@ class Impossible(Exception):  # noqa: N818
     """The edit would leave no valid object."""
 
 
-@dataclass(frozen=True)
 class Rotation:
     """Turns the points in cycles of `order`, and with each turn shifts the labels by `shift`.
 
     The points that are left over stay in place.
     """
 
-    size: int
-    order: int
-    shift: int
-
-    @cached_property
-    def turns(self) -> Array:
+    def __init__(self, size: int, order: int, shift: int) -> None:
+        self.size, self.order, self.shift = size, order, shift
+        points = np.arange(size)
+        moves = points < size - size % order
+        self.turns = np.where(moves, points % order, 0)
         """The place of each point in its cycle."""
-        points = np.arange(self.size)
-        return np.where(points < self._moving, points % self.order, 0)
-
-    @cached_property
-    def first(self) -> Array:
+        self.first = points - self.turns
         """The first point of each point's cycle."""
-        return np.arange(self.size) - self.turns
-
-    @cached_property
-    def turned(self) -> list[list[int]]:
+        turned = (self.first + (self.turns - turns) % order for turns in range(order))
+        self.turned: list[list[int]] = [np.where(moves, row, points).tolist() for row in turned]
         """For each number of turns, where each point comes from."""
-        return [
-            [
-                x - x % self.order + (x - turns) % self.order if x < self._moving else x
-                for x in range(self.size)
-            ]
-            for turns in range(self.order)
-        ]
-
-    @property
-    def _moving(self) -> int:
-        return self.size - self.size % self.order
 
 
 class DraftPart:

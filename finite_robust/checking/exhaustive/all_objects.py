@@ -63,12 +63,12 @@ def _regions(space: Space, labels: Labels) -> Iterator[Region]:
             yield Region(space, points)
 
 
-def _classifiers(space: Space, labels: Labels) -> Iterator[Classifier]:
+def _classifiers(space: Space, labels: Sequence[Any]) -> Iterator[Classifier]:
     return (Classifier(space, values) for values in product(labels, repeat=len(space)))
 
 
 def _partial_classifiers(space: Space, labels: Labels) -> Iterator[Classifier]:
-    return (Classifier(space, values) for values in product([*labels, ABSTAIN], repeat=len(space)))
+    return _classifiers(space, [*labels, ABSTAIN])
 
 
 def _classes(space: Space, labels: Labels) -> Iterator[HypothesisClass]:
@@ -84,10 +84,8 @@ def _classes(space: Space, labels: Labels) -> Iterator[HypothesisClass]:
 
 def _ordered_classes(space: Space, labels: Labels) -> Iterator[HypothesisClass]:
     for H in _classes(space, labels):
-        yield from (
-            from_table(space, H.table.take(list(rows))) if rows else H
-            for rows in permutations(range(len(H)))
-        )
+        for rows in permutations(range(len(H))):
+            yield from_table(space, H.table.take(list(rows))) if rows else H
 
 
 def _ordered_class_count(size: int, labels: int) -> int:

@@ -61,11 +61,8 @@ def _search(job_bytes: bytes, batch_bytes: bytes, seconds: float) -> _Searched:
                 stopped = tally.refutes_in_one_order(values) or tally.ending is None
             except Exception:
                 stopped, tally.ending = True, None
-            if (
-                stopped
-                or count % _CHECKED == 1
-                or before != (tally.records.broken, tally.witness_points)
-            ):
+            is_record = before != (tally.records.broken, tally.witness_points)
+            if stopped or is_record or count % _CHECKED == 1:
                 endings[count - 1] = str(tally.ending)
             if stopped or monotonic() - start > seconds:
                 break

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
-from itertools import chain, count
+from itertools import count
 from numbers import Number
 from operator import eq, ge, gt, le, lt, ne
 from types import CellType, FunctionType
@@ -41,15 +41,13 @@ class ComparisonLog:
     def reset(self) -> None:
         self.log, self._noted = [], []
 
-    def along(
-        self, run: Callable[[], object], nearby: Iterable[Callable[[], object]]
-    ) -> Iterator[list[Comparison]]:
-        """The log of a run; and those of nearby runs, each made to take the same turns.
+    def along(self, runs: Iterable[Callable[[], object]]) -> Iterator[list[Comparison]]:
+        """The log of each run. The later ones are made to take the same turns as the first.
 
         Otherwise a premise that is met exactly would hide all that comes after it.
         """
         script = None
-        for each in chain([run], nearby):
+        for each in runs:
             self.reset()
             self._script = None if script is None else iter(script)
             try:

@@ -15,15 +15,21 @@ from finite_robust.checking.domains import Domain, Free
 from finite_robust.checking.tally import Values
 from finite_robust.core.hypothesis_class import HypothesisClass
 
-_RATION = 300
+_ALLOWANCE = 300
 """The comparisons that a shape earns each time that an instance of it is proposed."""
 _FEW_MEMBERS = 12
+_STRIKES = 3
 Shape = tuple[int, ...]
 """The number of points; and roughly, the sizes of the largest class and of the longest list."""
 
 
 class CostLimits:
-    def __init__(self, domains: Sequence[Domain]) -> None:
+    """It also gives up the sizes of spaces and classes that take over `slow` seconds."""
+
+    def __init__(self, domains: Sequence[Domain], slow: float) -> None:
+        self._slow, self._strikes = slow, Counter[int]()
+        self.is_hopeless = False
+        """Whether the claim is too slow, or refuses, even on the smallest instances."""
         free = [(place, d) for place, d in enumerate(domains) if isinstance(d, Free)]
         self._classes = [place for place, domain in free if domain.of is HypothesisClass]
         self._lists = [place for place, domain in free if domain.sequence is not None]
@@ -45,7 +51,7 @@ class CostLimits:
         if shape not in self._debts:  # a new shape will cost more than any smaller one did
             smaller = (cost for other, cost in self._costs.items() if all(map(le, other, shape)))
             self._debts[shape] = 2 * max(smaller, default=0)
-        self._debts[shape] = max(0, self._debts[shape] - _RATION)
+        self._debts[shape] = max(0, self._debts[shape] - _ALLOWANCE)
         return not self._debts[shape]
 
     def charge(self, comparisons: int) -> None:
@@ -53,8 +59,13 @@ class CostLimits:
         self._debts[self._shape] += comparisons
         self._costs[self._shape] = max(self._costs[self._shape], comparisons)
 
-    def blame_the_class(self) -> bool:
-        """After a slow run, give up classes so large, unless this one was small."""
-        if self._members > _FEW_MEMBERS:
+    def is_too_large(self, size: int, seconds: float, *, refused: bool) -> bool:
+        """After a run on this many points. If it was slow on a large class, the class is blamed."""
+        if refused:
+            self._strikes[size] += _STRIKES
+        elif seconds > self._slow and self._members > _FEW_MEMBERS:
             self._most_members = max(_FEW_MEMBERS, self._members * 3 / 4)
-        return self._members > _FEW_MEMBERS
+        elif seconds > self._slow:
+            self._strikes[size] += 1 + (seconds > 10 * self._slow)
+        self.is_hopeless |= self._strikes[size] > 100 * _STRIKES
+        return self._strikes[size] >= _STRIKES

@@ -7,7 +7,6 @@ and one point fewer drops the last point, so whoever lowers the choices shrinks 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from random import Random
 from struct import unpack
 from typing import Protocol, TypeVar
@@ -35,14 +34,6 @@ SAMPLE_SIZE = 12
 _SIDE = 16
 """A relation on up to this many points is drawn as one int, with this many bits to a row."""
 _DIAGONAL = sum(1 << (_SIDE + 1) * x for x in range(_SIDE))
-_SWAPS = [
-    (
-        step * (_SIDE - 1),
-        sum(1 << _SIDE * x + z for x in range(_SIDE) for z in range(_SIDE) if z & ~x & step),
-    )
-    for step in (1, 2, 4, 8)
-]
-"""The shifts and masks that transpose such a matrix, block by block."""
 
 
 class Chooser(Protocol):
@@ -93,11 +84,9 @@ def _region(space: Space, members: int) -> Region:
 
 
 def _as_int(members: Bits, size: int) -> int:
-    return (
-        members
-        if type(members) is int
-        else int.from_bytes(bits.to_words(members, size).tobytes(), "little")
-    )
+    if type(members) is int:
+        return members
+    return int.from_bytes(bits.to_words(members, size).tobytes(), "little")
 
 
 def region(choices: Chooser, space: Space) -> Region:
@@ -109,26 +98,16 @@ def perturbation(
 ) -> Perturbation:
     size, closure = space.dense_size(), choices.bits(2)
     make = _small_relation if size <= _SIDE else _large_relation
-    return from_relation(
-        space, make(choices, size, reflexive or closure > 1, symmetric or closure % 2 == 1)
-    )
+    relation = make(choices, size, reflexive or closure > 1)
+    if symmetric or closure % 2:
+        relation = combined.either(relation, relation.inverse())
+    return from_relation(space, relation)
 
 
-def _small_relation(choices: Chooser, size: int, reflexive: bool, symmetric: bool) -> Relation:
-    matrix = _matrix(choices, size)
-    if symmetric:
-        transposed = matrix & _square(size)
-        for shift, upper in _SWAPS:
-            differing = (transposed ^ transposed >> shift) & upper
-            transposed ^= differing | differing << shift
-        matrix |= transposed
-    matrix = (matrix | _DIAGONAL if reflexive else matrix) & _square(size)
-    return Rows(unpack(f"<{size}H", matrix.to_bytes(2 * size, "little")))
-
-
-@lru_cache(maxsize=_SIDE)
-def _square(size: int) -> int:
-    return sum((1 << size) - 1 << _SIDE * x for x in range(size))
+def _small_relation(choices: Chooser, size: int, reflexive: bool) -> Relation:
+    matrix = _matrix(choices, size) | _DIAGONAL * reflexive
+    rows = unpack(f"<{_SIDE}H", matrix.to_bytes(2 * _SIDE, "little"))
+    return Rows([row % (1 << size) for row in rows[:size]])
 
 
 def _matrix(choices: Chooser, size: int) -> int:
@@ -152,12 +131,11 @@ def _matrix(choices: Chooser, size: int) -> int:
     return matrix
 
 
-def _large_relation(choices: Chooser, size: int, reflexive: bool, symmetric: bool) -> Relation:
+def _large_relation(choices: Chooser, size: int, reflexive: bool) -> Relation:
     """An edge or two from each point."""
     targets = np.frombuffer(_bytes(choices, 4 * size * (1 + choices.below(2))), "<u4") % size
     rows = targets.reshape(size, -1).tolist()
-    relation = combined.from_lists([[*row, x] for x, row in enumerate(rows)] if reflexive else rows)
-    return combined.either(relation, relation.inverse()) if symmetric else relation
+    return combined.from_lists([[*row, x] for x, row in enumerate(rows)] if reflexive else rows)
 
 
 def _parts(choices: Chooser, size: int, count: int, changed: int) -> list[int]:

@@ -9,7 +9,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 from math import isfinite, lcm
 from random import Random
 from typing import Any, NamedTuple
@@ -30,7 +32,7 @@ _FINEST = 10**4
 """The largest denominator of a number that is proposed."""
 _MOST_UNKNOWNS, _MOST_COMPARISONS = 32, 300
 _SIDES = {operator.lt: -1, operator.le: -1, operator.gt: 1, operator.ge: 1}
-Logs = Callable[[Draft, Iterable[Draft]], Iterator[list[Comparison]]]
+Logs = Callable[[Iterable[Draft]], Iterator[list[Comparison]]]
 
 
 def is_continuous(part: DraftPart) -> bool:
@@ -44,13 +46,10 @@ def varying(log: Sequence[Comparison]) -> list[Comparison]:
 
 
 def _difference(comparison: Comparison) -> float:
-    try:
-        difference = float(comparison[2] - comparison[3])
-    except (OverflowError, TypeError):
-        raise Impossible("is out of range") from None
-    if not isfinite(difference):
-        raise Impossible("is out of range")
-    return difference
+    with suppress(OverflowError, TypeError):
+        if isfinite(difference := float(comparison[2] - comparison[3])):
+            return difference
+    raise Impossible("is out of range")
 
 
 class _Coordinate(NamedTuple):
@@ -61,14 +60,14 @@ class _Coordinate(NamedTuple):
 
 
 class LinearStep:
-    """`logs` gives the comparisons of a draft, and then those of each draft near it."""
+    """`logs` gives the comparisons of each draft, on the way that the first one takes."""
 
     def __init__(self, draft: Draft, logs: Logs, rng: Random) -> None:
         self._draft, self._rng = draft, rng
-        self._leaves: list[tuple[Any, Callable[[DraftPart], Draft]]] = list(draft.leaves())
+        self._leaves: list[Any] = draft.leaves()
         unknowns = self._unknowns()
-        runs = map(varying, logs(draft, map(self._stepped, unknowns)))
-        self._log = next(runs)
+        runs = map(varying, logs(chain([draft], map(self._stepped, unknowns))))
+        self._log = next(runs, [])
         self._gaps = np.array([*map(_difference, self._log)])
         self._slopes: dict[_Coordinate, Array] = {}
         for unknown, log in zip(unknowns if self._log else (), runs, strict=False):
@@ -79,17 +78,17 @@ class LinearStep:
         """About how many ordinary runs this is worth, with the linear program."""
 
     def _stepped(self, unknown: _Coordinate) -> Draft:
-        part, put = self._leaves[unknown.leaf]
+        leaf, part = unknown.leaf, self._leaves[unknown.leaf]
         if unknown.cell is None:
-            return put(RealPart(part.value + Fraction(1, _STEP)))
+            return self._draft.with_leaves({leaf: RealPart(part.value + Fraction(1, _STEP))})
         matrix = part.matrix * (_STEP - 1)
         matrix[unknown.cell] += part.matrix.sum()
-        return put(part.having(matrix))
+        return self._draft.with_leaves({leaf: part.having(matrix)})
 
     def _unknowns(self) -> list[_Coordinate]:
         used: list[_Coordinate] = []
         unused: list[_Coordinate] = []
-        for leaf, (part, _) in enumerate(self._leaves):
+        for leaf, part in enumerate(self._leaves):
             if isinstance(part, RealPart):
                 used.append(_Coordinate(leaf, None))
             elif is_continuous(part):
@@ -104,15 +103,13 @@ class LinearStep:
         slopes = np.array([*self._slopes.values()]).reshape(len(unknowns), len(self._log)).T
         moving = np.flatnonzero(abs(slopes).sum(1)).tolist()
         if not moving:
-            raise Impossible("has nothing to aim at")
+            raise Impossible("has no comparison to turn")
         target = moving[-1] if rng.random() < 0.9 else rng.choice(moving)
         moves = self._solve(unknowns, slopes, [j for j in moving if j < target], target)
-        draft = self._draft
-        for leaf in sorted({unknown.leaf for unknown in unknowns}):
-            part, put = list(draft.leaves())[leaf]
-            own = {u.cell: move for u, move in zip(unknowns, moves, strict=True) if u.leaf == leaf}
-            draft = put(_moved(part, own))
-        return draft
+        by_leaf: dict[int, dict[Any, float]] = {}
+        for (leaf, cell), move in zip(unknowns, moves, strict=True):
+            by_leaf.setdefault(leaf, {})[cell] = move
+        return self._draft.with_leaves({i: _moved(self._leaves[i], by_leaf[i]) for i in by_leaf})
 
     def _solve(
         self, unknowns: list[_Coordinate], slopes: Array, kept: list[int], target: int
@@ -126,8 +123,7 @@ class LinearStep:
         rows += self._turning(target, slopes[target])
         for leaf in sorted({u.leaf for u in unknowns if u.cell is not None}):
             rows.append(([*(u.leaf == leaf for u in unknowns), 0], 0, 0))
-        reaches = [reach * self._scale(u) for u in unknowns]
-        floors = [-min(r, self._mass(u)) for u, r in zip(unknowns, reaches, strict=True)]
+        floors, reaches = zip(*(self._room(u, reach) for u in unknowns), strict=True)
         enough = rng.choice([0, margin, abs(self._gaps[target]), 1])
         enough = enough if self._log[target][1] in _SIDES else margin
         matrix, lows, highs = map(np.array, zip(*rows, strict=True))
@@ -158,13 +154,13 @@ class LinearStep:
             sides = [self._rng.choice([-1, 1])] if left == right else [-1, 1]
         return (([*slopes * side, -1], -side * self._gaps[j], np.inf) for side in sides)
 
-    def _mass(self, unknown: _Coordinate) -> float:
-        part = self._leaves[unknown.leaf][0]
-        return np.inf if unknown.cell is None else part.matrix[unknown.cell] / part.matrix.sum()
-
-    def _scale(self, unknown: _Coordinate) -> float:
-        part = self._leaves[unknown.leaf][0]
-        return 1 if unknown.cell is not None else min(100, 1 + abs(float(part.value)))
+    def _room(self, unknown: _Coordinate, reach: float) -> tuple[float, float]:
+        """How far down and up it may move."""
+        part = self._leaves[unknown.leaf]
+        if unknown.cell is not None:
+            return -min(reach, part.matrix[unknown.cell] / part.matrix.sum()), reach
+        reach *= min(100, 1 + abs(float(part.value)))
+        return -reach, reach
 
 
 def _moved(part: Any, moves: dict[Any, float]) -> DraftPart:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from math import inf
 from operator import le
@@ -21,7 +21,7 @@ from finite_robust.checking.random.comparison_log import Comparison, ComparisonL
 from finite_robust.checking.random.cost_limits import CostLimits
 from finite_robust.checking.random.hill_climbing import HillClimber, Trials
 from finite_robust.checking.random.random_instances import DrawnInstance, RandomInstances, fresh
-from finite_robust.checking.random.slack import Slack, read
+from finite_robust.checking.random.slack import Slack, slack_of
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.formatting.progress import Progress
 
@@ -29,7 +29,6 @@ PLAIN_DRAWS = 200
 """So many instances are drawn before any is edited."""
 _SHRINK_SECONDS = 5.0
 _SHRUNK_POINTS = 1024
-_STRIKES = 3
 _HYPOTHESIS_ROUND = 500
 
 
@@ -46,14 +45,13 @@ class RandomSearch:
     def __init__(
         self, tally: Tally, stages: Sequence[Stage], points: int, seed: int, slow: float = inf
     ) -> None:
-        self._tally, self._stages, self._seed, self._slow = tally, stages, seed, slow
-        self._drawer = RandomInstances(stages, points, seed)
-        self._rations = CostLimits(stages[0].domains)
+        self._tally, self._stages, self._seed = tally, stages, seed
+        self._instances = RandomInstances(stages, points, seed)
+        self._limits = CostLimits(stages[0].domains, slow)
         self._trials = self._plain_then_guided(PLAIN_DRAWS)
-        self._reading: Slack | None = None
-        self._gauge: ComparisonLog | None = None
-        self._function: Callable[..., Any] | None = None
-        self._strikes: Counter[int] = Counter()
+        self._slack: Slack | None = None
+        self._comparisons: ComparisonLog | None = None
+        self._function: Any = None
         self._found: Draft | None = None
         self.tried = self.met = 0
         self.largest = 0
@@ -63,35 +61,30 @@ class RandomSearch:
 
     def _plain_then_guided(self, plain: int, starts: Sequence[Draft] = ()) -> Trials:
         for _ in range(plain):
-            yield self._drawer.draw()
-        if self._gauge is None:
-            self._gauge = ComparisonLog(self._tally.claim.function)
-            self._function = self._tally.claim.positional(self._tally.domains, self._gauge.function)
-        yield from HillClimber(self._drawer, self._logs).trials(starts)
-
-    def _logs(self, draft: Draft, nearby: Iterable[Draft]) -> Iterator[list[Comparison]]:
-        """These runs are steered and say nothing of the claim, so the tally never sees them."""
-        gauge, function = self._gauge, self._function
-        assert gauge is not None
-        assert function is not None
-
-        def run(instance: Draft) -> Callable[[], None]:
-            def once() -> None:
-                result = function(*instance.values())
-                if isinstance(result, AtMost) and not gauge.log:  # the claim has no source
-                    gauge.log.append((0, le, result.lhs, result.rhs))
-
-            return once
-
-        return gauge.along(
-            run(draft), map(run, takewhile(lambda _: monotonic() < self._last_deadline, nearby))
+            yield self._instances.draw()
+        if self._comparisons is None:
+            self._comparisons = ComparisonLog((claim := self._tally.claim).function)
+            self._function = claim.positional(self._tally.domains, self._comparisons.function)
+        yield from HillClimber(self._instances, partial(self._logs, self._comparisons)).trials(
+            starts
         )
+
+    def _logs(self, noted: ComparisonLog, drafts: Iterable[Draft]) -> Iterator[list[Comparison]]:
+        """These runs are steered and say nothing of the claim, so the tally never sees them."""
+
+        def run(draft: Draft) -> None:
+            result = self._function(*draft.values())
+            if isinstance(result, AtMost) and not noted.log:  # the claim has no source
+                noted.log.append((0, le, result.lhs, result.rhs))
+
+        in_time = takewhile(lambda _: monotonic() < self._last_deadline, drafts)
+        return noted.along(partial(run, draft) for draft in in_time)
 
     def turn_to(self, least: int, most: int) -> None:
         """From now on, draw spaces of these sizes, and start from the counterexample cut down."""
         found = self._found
         starts = [*found.on_fewer_points(merging=False)] if found else []
-        self._drawer.least, self._drawer.most, self._reading = least, most, None
+        self._instances.least, self._instances.most, self._slack = least, most, None
         self._trials = self._plain_then_guided(0, starts)
 
     def run(self, examples: float, deadline: float, last_deadline: float) -> bool:
@@ -112,7 +105,7 @@ class RandomSearch:
         from finite_robust.checking.random.by_hypothesis import draw_and_shrink
 
         def instance(choices: Any) -> Values:
-            return fresh(choices, self._stages, self._drawer.most).values()
+            return fresh(choices, self._stages, self._instances.most).values()
 
         def refutes(values: Values) -> bool:
             self._keep_time()
@@ -126,21 +119,21 @@ class RandomSearch:
     def _by_ourselves(self, until: float) -> None:
         while self.tried < until and not self.finished:
             self._keep_time()
-            instance, self._reading = self._trials.send(self._reading), None
+            instance, self._slack = self._trials.send(self._slack), None
             try:
                 values = instance.values()
             except Impossible:
                 continue
-            if not self._rations.admit(instance.size, values):
+            if not self._limits.admit(instance.size, values):
                 continue
-            if self._gauge is not None:
-                self._gauge.reset()
+            if self._comparisons is not None:
+                self._comparisons.reset()
             if self._refutes(values, instance.size, self._function):
                 self.shrink(instance, self._last_deadline)
                 return
-            if self._gauge is not None and self._tally.ending is not None:
-                self._rations.charge(len(self._gauge.log))
-                self._reading = read(self._tally.ending, self._gauge.log)
+            if self._comparisons is not None and self._tally.ending is not None:
+                self._limits.charge(len(self._comparisons.log))
+                self._slack = slack_of(self._tally.ending, self._comparisons.log)
 
     def shrink(self, instance: DrawnInstance | Draft, deadline: float) -> None:
         """Leave a smaller counterexample in the tally, where there is one within reach."""
@@ -153,9 +146,7 @@ class RandomSearch:
 
         if instance.size <= _SHRUNK_POINTS:
             with suppress(_Stop):
-                self._found = shrink(
-                    instance.draft() if isinstance(instance, DrawnInstance) else instance, fails
-                )
+                self._found = shrink(instance.draft(), fails)
 
     def _keep_time(self) -> None:
         if monotonic() > self._deadline:
@@ -164,25 +155,19 @@ class RandomSearch:
     def _refutes(
         self, values: Values, size: int, function: Callable[..., Any] | None = None
     ) -> bool:
-        tally, drawer, start = self._tally, self._drawer, thread_time()
+        tally, instances, start = self._tally, self._instances, thread_time()
         met, refuted = tally.met, tally.refutes(values, function)
         self._bar.advance()
-        self.tried += 1
         if tally.met > met:
             self.met += 1
             if self.largest < size:
                 self.largest = max(self.largest, tally.points_of(values))
-        if tally.ending is None:  # the instance was too large for the claim
-            self.tried -= 1
-            self._strikes[size] += _STRIKES
-        elif thread_time() - start > self._slow and not self._rations.blame_the_class():
-            self._strikes[size] += 1 + int(thread_time() - start > 10 * self._slow)
-        if self._strikes[size] >= _STRIKES and size <= drawer.most:
-            drawer.most = max(1, size - 1)
-        self.finished |= self._strikes[size] > 100 * _STRIKES
+        refused = tally.ending is None  # the instance was too large for the claim
+        self.tried += not refused
+        if self._limits.is_too_large(size, thread_time() - start, refused=refused):
+            instances.most = min(instances.most, max(1, size - 1))
+        self.finished |= self._limits.is_hopeless
         if refuted and not self._refuted:
-            self._refuted, self._deadline = (
-                True,
-                min(self._last_deadline, monotonic() + _SHRINK_SECONDS),
-            )
+            self._refuted = True
+            self._deadline = min(self._last_deadline, monotonic() + _SHRINK_SECONDS)
         return refuted

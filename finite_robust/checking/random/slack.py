@@ -44,7 +44,7 @@ class Slack(NamedTuple):
     """The comparison that decided comes first."""
 
 
-def read(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Slack:
+def slack_of(ending: bool | AtMost | str, log: Sequence[Comparison]) -> Slack:
     """`ending` is what the claim returned, or the name of the premise that failed."""
     unmet = ending if isinstance(ending, str) else None
     gaps: dict[Goal, Gap] = {}
@@ -115,11 +115,11 @@ class Pool:
     def __bool__(self) -> bool:
         return bool(self._niches)
 
-    def offer(self, size: int, reading: Slack, instance: Any) -> None:
-        for rank, (goal, gap) in enumerate(reading.gaps.items()):
+    def offer(self, size: int, slack: Slack, instance: Any) -> None:
+        for rank, (goal, gap) in enumerate(slack.gaps.items()):
             if goal not in self._niches:
                 self._niches[goal] = Niches()
-                self._progress[goal] = len({comparison[0] for comparison in reading.log})
+                self._progress[goal] = len({comparison[0] for comparison in slack.log})
             if goal[0] is None:
                 self._progress[goal] = 1000 - rank
             self._niches[goal].offer(size, gap, instance)

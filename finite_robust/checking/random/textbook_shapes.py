@@ -65,14 +65,16 @@ def _shape(rng: Random, size: int) -> Array:
         lambda: x == np.array([rng.randrange(max(1, child)) for child in range(size)]),  # a tree
         lambda: transitive_closure((x < z) & _coins(rng, rng.random(), size, size)),  # an order
         lambda: transitive_closure(_coins(rng, 1.5 / size, size, size)),  # a preorder
-        lambda: (
-            (x < z) ^ (x != z) & ((c := np.triu(_coins(rng, 0.5, size, size))) | c.T)
-        ),  # a tournament
+        lambda: _tournament(_coins(rng, 0.5, size, size)),
         lambda: z == np.array(_order(rng, size))[:, None],  # a permutation
         lambda: _coins(rng, rng.random(), size, size),
     ]
     matrix: Array = rng.choice(shapes)()
     return matrix.T if rng.random() < 0.3 else matrix
+
+
+def _tournament(coins: Array) -> Array:
+    return np.triu(~coins, 1) | np.triu(coins, 1).T
 
 
 def concepts(rng: Random, size: int, depth: int = 0) -> Array:

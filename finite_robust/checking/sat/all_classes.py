@@ -9,6 +9,7 @@ that the solver need not decide whether answers can occur on which the claim wou
 from __future__ import annotations
 
 from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from time import monotonic
 from typing import Any
@@ -97,9 +98,8 @@ class AllClasses:
             # Until the premises have been met, an instance within them is wanted.
             if tally.met and not has_supposed:
                 has_supposed = True
-                for runs, harmless in enumerate(
-                    islice(self._suppose(tuple(values)), _MOST_SUPPOSED)
-                ):
+                supposed = islice(self._suppose(tuple(values)), _MOST_SUPPOSED)
+                for runs, harmless in enumerate(supposed):
                     if harmless is not None:
                         classes.rule_out(harmless)
                     yield runs % 10 == 0
@@ -111,10 +111,9 @@ class AllClasses:
         waiting: list[dict[Any, int]] = [{}]
         while waiting:
             notes = Observations(supposed=waiting.pop())
+            observed = observing(self._tally.function, self._unknown, notes)
             try:
-                holds = self._tally.ending_of(
-                    observing(self._tally.function, self._unknown, notes), values
-                )
+                holds = self._tally.ending_of(observed, values)
             except Exception:
                 holds = False
             yield [*notes.facts] if holds and not notes.opened else None
@@ -142,10 +141,8 @@ class _Proposer:
         self._solver = z3.SolverFor("QF_FD", ctx=self._context)
         self._solver.set(ctrl_c=False, rlimit=_SLICE)
         self._cases = 0
-        forms = (
-            self._circuit.is_first(("argument", place), flipping) for flipping in (False, True)
-        )
-        self._forms = [self._circuit.switch(form) for form in forms]
+        first = partial(self._circuit.is_first, ("argument", place))
+        self._forms = [self._circuit.switch(first(flipping)) for flipping in (False, True)]
 
     def start_case(self) -> None:
         self._cases += 1

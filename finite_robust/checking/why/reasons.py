@@ -227,9 +227,8 @@ class _ReasonWriter:
 
 def _is_worth_saying(part: TracedPart) -> bool:
     """Not for a module, or for a number or a set that is written out."""
-    if isinstance(part.value, ModuleType) or part.text.removeprefix("fr.") == value_text(
-        part.value
-    ):
+    is_literal = part.text.removeprefix("fr.") == value_text(part.value)
+    if is_literal or isinstance(part.value, ModuleType):
         return False
     if part.function == "Fraction":
         return any(map(_is_worth_saying, part.operands))
