@@ -10,7 +10,7 @@ import finite_robust as fr
 from finite_robust.checking.solver.back import cones
 from finite_robust.checking.solver.back.finite import Finite
 from finite_robust.checking.solver.front import objects
-from finite_robust.checking.solver.front.trace import Trace
+from finite_robust.checking.solver.front.trace import ClaimTrace
 from finite_robust.checking.solver.logic import normal_form
 from finite_robust.checking.solver.logic.building import not_
 from finite_robust.checking.solver.logic.normal_form import normal
@@ -93,12 +93,12 @@ def test_that_catches_a_lemma_that_was_not_tested(monkeypatch):
 
 
 def test_that_catches_an_induction_with_no_step(monkeypatch):
-    oblige = Trace.oblige
+    oblige = ClaimTrace.oblige
 
     def lenient(trace, goal, kind, note=""):
         oblige(trace, TRUE if kind == "step" else goal, kind, note)
 
-    monkeypatch.setattr(Trace, "oblige", lenient)
+    monkeypatch.setattr(ClaimTrace, "oblige", lenient)
     assert any(false_proofs("inductions", 200))
 
 

@@ -10,7 +10,7 @@ from finite_robust.checking.proofs.ground_solver import GroundSolver
 from finite_robust.checking.proofs.multipliers import contradictions
 from finite_robust.checking.solver.logic.building import and_, implies, not_
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.obligations import Argument, Fact, Obligation, Premise
+from finite_robust.checking.solver.logic.obligations import Argument, Assumption, Fact, Obligation
 from finite_robust.checking.solver.logic.terms import Term
 
 
@@ -38,7 +38,7 @@ class Reasoning:
         return contradictions([fact.formula for fact in self.facts])
 
     @property
-    def premises(self) -> list[Premise]:
+    def premises(self) -> list[Assumption]:
         return [fact.premise for fact in self.facts if fact.premise is not None]
 
     @property
@@ -48,7 +48,7 @@ class Reasoning:
         return implies(given, normal(self.obligation.goal))
 
     @cached_property
-    def basis(self) -> tuple[list[Premise], list[Reasoning]]:
+    def basis(self) -> tuple[list[Assumption], list[Reasoning]]:
         """The claim's own premises that it rests on, and the reasonings that show the others."""
         if all(premise.kind != "shown" for premise in self.premises):
             return self.premises, [self]

@@ -14,9 +14,9 @@ from finite_robust.checking.proofs.raw_terms import (
     replaced,
 )
 from finite_robust.checking.solver.front.naming import term_of
-from finite_robust.checking.solver.front.trace import TRACE, Script, Trace
+from finite_robust.checking.solver.front.trace import TRACE, ClaimTrace, Script
 from finite_robust.checking.solver.front.unknowns import symbolic
-from finite_robust.checking.solver.front.values import Family
+from finite_robust.checking.solver.front.values import Indexed
 from finite_robust.checking.solver.logic.building import (
     apply,
     eq,
@@ -27,7 +27,12 @@ from finite_robust.checking.solver.logic.building import (
     shift,
 )
 from finite_robust.checking.solver.logic.normal_form import compared
-from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Premise, Unknown
+from finite_robust.checking.solver.logic.obligations import (
+    Assumption,
+    Induction,
+    Obligation,
+    Unknown,
+)
 from finite_robust.checking.solver.logic.terms import (
     MINUS_ONE,
     TRUE,
@@ -43,12 +48,12 @@ from finite_robust.checking.solver.logic.terms import (
 
 def stated(unknown: Unknown) -> Term:
     """The term for an unknown. For a class or a list, that of a member at some index."""
-    token = TRACE.set(Trace(Script(), (), None))
+    token = TRACE.set(ClaimTrace(Script(), (), None))
     try:
         value = symbolic(unknown)
     finally:
         TRACE.reset(token)
-    term = term_of(value.parts[0].element if type(value) is Family else value)
+    term = term_of(value.parts[0].element if type(value) is Indexed else value)
     assert term is not None
     return term
 
@@ -151,11 +156,11 @@ class ProvedLoop(NamedTuple):
     induction: Induction
     entry: Obligation
     step: Obligation
-    result: Premise
+    result: Assumption
     """The invariant at the end, as what follows the loop knows it."""
 
 
-def _invariants(obligation: Obligation) -> list[Premise]:
+def _invariants(obligation: Obligation) -> list[Assumption]:
     return [premise for premise in obligation.premises if premise.kind == "invariant"]
 
 

@@ -11,7 +11,7 @@ from finite_robust.checking.proofs.lean.stated_theorems import PartTheorems
 from finite_robust.checking.proofs.raw_terms import replaced
 from finite_robust.checking.proofs.stated_claim import ProvedLoop, loops, stated, unnamed
 from finite_robust.checking.solver.logic.building import add, indicator, sum_over
-from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Premise
+from finite_robust.checking.solver.logic.obligations import Assumption, Induction, Obligation
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     ZERO,
@@ -40,7 +40,7 @@ class Conclusion:
         self._show, self._restate = parts.show, parts.restate
         self._loops = loops(conclusion, [*parts.reasonings], inductions)
         self._variables = {loop: self._sequences(loop.induction) for loop in self._loops}
-        self._proofs: dict[Premise, str] = {}
+        self._proofs: dict[Assumption, str] = {}
         self._promises: dict[Term, str] = {}
         self._head: list[str] = []
         self._proof: list[str] = []
@@ -62,7 +62,7 @@ class Conclusion:
         values = {each.before: getattr(each, when) for each in self._variables[loop]}
         return replaced(self._restate(loop.induction.invariant), values)
 
-    def _as_stated(self, premise: Premise) -> Term:
+    def _as_stated(self, premise: Assumption) -> Term:
         loop = next((each for each in self._loops if each.result == premise), None)
         return self._restate(premise.formula) if loop is None else self._invariant(loop, "final")
 
@@ -138,7 +138,7 @@ class Conclusion:
                 )
                 self._promises |= {each.before: f"({holds} {t})", each.final: f"({holds} {T})"}
         in_list = in_each_round("in_the_list", show(restate(induction.guard)))
-        self._proofs[Premise(induction.guard, "case")] = in_list
+        self._proofs[Assumption(induction.guard, "case")] = in_list
         mentioned = leaves([restate(induction.invariant)])
         for name, each in zip(names, variables, strict=True):
             start = self._suppose(f"{each.name}_start", f"{name} 0 = {show(each.initial, 51)}")
@@ -177,7 +177,7 @@ class Conclusion:
             del show.scope[leaf]
 
 
-def _name_of(premise: Premise) -> str:
+def _name_of(premise: Assumption) -> str:
     if premise.kind == "type":
         return f"{premise.name.split()[0]}_type"
     is_short = premise.name[:1].isalpha() and len(premise.name) <= 40

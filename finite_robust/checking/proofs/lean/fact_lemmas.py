@@ -14,7 +14,7 @@ from finite_robust.checking.proofs.raw_terms import conjunction, formula, unfold
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.solver.logic.building import mul
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.obligations import Fact, Obligation, Premise
+from finite_robust.checking.solver.logic.obligations import Assumption, Fact, Obligation
 from finite_robust.checking.solver.logic.terms import Term, is_weight, number
 
 
@@ -72,7 +72,7 @@ class FactLemmas(Derivation):
             return LeanLaw(reasoning.theorem, self.by_resolution(reasoning.theorem, known))
 
     def as_stated(
-        self, reasoning: Reasoning, premises: Sequence[tuple[Premise, Term]], goal: Term
+        self, reasoning: Reasoning, premises: Sequence[tuple[Assumption, Term]], goal: Term
     ) -> LeanLaw:
         """That the premises, each as the statement has it, imply the goal."""
         known = [*map(self._theorem, reasoning.basis[1])]

@@ -10,7 +10,7 @@ from finite_robust.checking.proofs.lean.restating import Restating, argument_nam
 from finite_robust.checking.proofs.lean.statement import Statement, validity, wrapped
 from finite_robust.checking.proofs.lean.syntax import Names
 from finite_robust.checking.proofs.reasoning import Reasoning
-from finite_robust.checking.solver.logic.obligations import Obligation, Premise, Unknown
+from finite_robust.checking.solver.logic.obligations import Assumption, Obligation, Unknown
 from finite_robust.checking.solver.logic.terms import (
     Binder,
     Sort,
@@ -25,7 +25,7 @@ _ANY = {"Prop": "True", "Rat": "0", "X": "Finite.some", "Index": "Finite.some"}
 class PartTheorem(NamedTuple):
     name: str
     given: list[Term]
-    premises: list[Premise]
+    premises: list[Assumption]
 
 
 class PartTheorems:
@@ -69,7 +69,7 @@ class PartTheorems:
         return self.show.bind(variable(Sort.BOOL), [wanted])
 
     def part(
-        self, obligation: Obligation, goal: Term, as_stated: Callable[[Premise], Term]
+        self, obligation: Obligation, goal: Term, as_stated: Callable[[Assumption], Term]
     ) -> PartTheorem:
         """A theorem in the words of the statement, with only the premises that it needs."""
         reasoning = self.reasonings[obligation]

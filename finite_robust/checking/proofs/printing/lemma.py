@@ -25,10 +25,10 @@ from finite_robust.checking.proofs.stated_claim import ProvedLoop, loops, reduce
 from finite_robust.checking.solver.logic.building import conjuncts
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.obligations import (
+    Assumption,
     Fact,
     Induction,
     Obligation,
-    Premise,
     Unknown,
 )
 from finite_robust.checking.solver.logic.terms import Sort, Term, subterms
@@ -155,7 +155,7 @@ class _Case:
         )
         return f"On {space}, let {listed(phrases)}." if phrases else f"Take {space}."
 
-    def _assumed(self, opening: str, premises: Iterable[Premise]) -> list[Block]:
+    def _assumed(self, opening: str, premises: Iterable[Assumption]) -> list[Block]:
         shown = [
             p for p in premises if p.kind == "case" or (p.kind == "assumed" and p in self._needed)
         ]
@@ -236,7 +236,7 @@ class _Case:
             self._numbering.label(normal(part), display.label)
 
 
-def _note(premise: Premise) -> str:
+def _note(premise: Assumption) -> str:
     """The name that the user gave it."""
     is_named = premise.kind == "assumed" and premise.name and not premise.name.startswith("line ")
     return f"“{plain(premise.name)}”" if is_named else ""

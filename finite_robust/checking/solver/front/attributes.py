@@ -19,7 +19,7 @@ from finite_robust.checking.solver.front.objects import SPACE
 from finite_robust.checking.solver.front.records import is_record
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
-    Family,
+    Indexed,
     Inequality,
     by_cases,
     decided,
@@ -87,7 +87,7 @@ def attribute(owner: Any, name: str) -> Any:
 def _attribute(owner: Any, name: str) -> Any:
     if (method := translations.method(owner, name)) is not None:
         return Method(lambda *arguments: method(*map(followed, arguments)))
-    if type(owner) is Family and name == "space" and owner.kind in ("class", "regions"):
+    if type(owner) is Indexed and name == "space" and owner.kind in ("class", "regions"):
         return SPACE
     if type(owner) is Inequality and name in ("lhs", "rhs"):
         return getattr(owner, name)

@@ -20,7 +20,7 @@ from finite_robust.checking.solver.front.families import (
 from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
-    Point,
+    SymbolicPoint,
     Truth,
     compare_numbers,
     described,
@@ -30,7 +30,7 @@ from finite_robust.checking.solver.front.objects import FIXED_SPACE, SPACE, memb
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
     Cases,
-    Family,
+    Indexed,
     Segment,
     by_cases,
     decided,
@@ -48,12 +48,12 @@ from finite_robust.core.region import Region
 
 
 def contains(container: Any, item: Any) -> Term:
-    if type(item) is Point and (container is SPACE or type(container) is Region):
+    if type(item) is SymbolicPoint and (container is SPACE or type(container) is Region):
         return members(container)(item.term) if type(container) is Region else TRUE
-    if type(container) is Family and container.kind == "class" and type(item) is not Classifier:
+    if type(container) is Indexed and container.kind == "class" and type(item) is not Classifier:
         raise Unsupported(f"it asks whether {described(item)} is in a class")
     if is_symbolic_object(container) and not (
-        type(item) is Point or isinstance(container, Measure)
+        type(item) is SymbolicPoint or isinstance(container, Measure)
     ):
         raise Unsupported(f"it asks whether {described(item)} is a point")
     if type(container) is str:
@@ -88,18 +88,20 @@ def _is_hashable(value: Any) -> bool:
         return all(map(_is_hashable, value))
     if type(value) is Cases:
         return _is_hashable(value.yes) and _is_hashable(value.no)
-    return type(value) not in (list, set, dict, Family)
+    return type(value) not in (list, set, dict, Indexed)
 
 
 def _at_the_point(found: Segment, item: Any) -> Term:
     """∃x (x = t ∧ φ(x)) reads better as φ(t)."""
-    if type(item) is type(found.element) is Point and found.variables == (found.element.term,):
+    if type(item) is type(found.element) is SymbolicPoint and found.variables == (
+        found.element.term,
+    ):
         return b.substitute(found.guard, {found.element.term: item.term})
     return found.inhabited
 
 
 def is_set(value: object) -> bool:
-    kind = value.kind if type(value) is Family else None
+    kind = value.kind if type(value) is Indexed else None
     return kind == "set" or type(value) in (set, frozenset, Region)
 
 
@@ -127,13 +129,20 @@ def equal(x: Any, y: Any) -> Term:
         return b.truth(bool(x == y))
     if any(each is None or each is ABSTAIN for each in (x, y)):
         other = y if x is None or x is ABSTAIN else x
-        if type(other) in (Number, Truth, Point, Family, tuple, list) or is_symbolic_object(other):
+        if type(other) in (
+            Number,
+            Truth,
+            SymbolicPoint,
+            Indexed,
+            tuple,
+            list,
+        ) or is_symbolic_object(other):
             return FALSE
     if {type(x), type(y)} <= {bool, Truth}:
         return b.iff(truth_of(x), truth_of(y))
     if all(is_number(each) or type(each) in (float, str) for each in (x, y)):
         return compare_numbers(operator.eq, x, y)
-    if type(x) is type(y) is Point:
+    if type(x) is type(y) is SymbolicPoint:
         return b.eq(x.term, y.term)
     if type(x) is type(y) and type(x) in (tuple, list):
         return b.and_(*map(equal, x, y)) if len(x) == len(y) else FALSE
@@ -150,7 +159,7 @@ def equal(x: Any, y: Any) -> Term:
 
 
 def _spells_a_region(value: Any) -> bool:
-    listing = type(value) is Family and value.kind in ("list", "tuple")
+    listing = type(value) is Indexed and value.kind in ("list", "tuple")
     return is_set(value) or value is SPACE or listing or type(value) in (list, tuple)
 
 
@@ -188,16 +197,16 @@ def as_region(points: object) -> Region:
     if not (_spells_a_region(points) or type(points) is Once):
         raise Unsupported(f"it takes {described(points)} for a set of points")
     parts = list(segments(points))
-    if any(type(part.element) is not Point for part in parts):
+    if any(type(part.element) is not SymbolicPoint for part in parts):
         raise Unsupported(
             FIXED_SPACE if is_concrete(points) else "it takes other things for points"
         )
-    return region(b.function(lambda x: contains(Family("list", parts), Point(x))))
+    return region(b.function(lambda x: contains(Indexed("list", parts), SymbolicPoint(x))))
 
 
 def joined(sets: Any, is_union: bool) -> Region:
     """The union, or the intersection, of a collection of sets of points."""
-    parts = Family("list", list(mapped(segments(sets), as_region)))
+    parts = Indexed("list", list(mapped(segments(sets), as_region)))
 
     def holds(x: Term) -> Term:
         decisive = some(parts, lambda R: b.iff(members(R)(x), b.truth(is_union)))
@@ -208,7 +217,7 @@ def joined(sets: Any, is_union: bool) -> Region:
 
 def as_set(source: Iterable[Segment]) -> Any:
     """`set(...)`. Points, labels and tuples of those come once each, and so can be counted."""
-    family = Family("list", parts := list(source))
+    family = Indexed("list", parts := list(source))
     if all(
         not part.is_generic and part.guard is TRUE and is_concrete(part.element) for part in parts
     ):
@@ -218,35 +227,35 @@ def as_set(source: Iterable[Segment]) -> Any:
     try:
         patterns = dict.fromkeys(each for part in parts for each in _patterns(part.element))
     except Unsupported:
-        return Family("set", [part._replace(order="", times=None) for part in parts])
+        return Indexed("set", [part._replace(order="", times=None) for part in parts])
     distinct = []
     for pattern in patterns:
         variables: list[Term] = []
         element = _filled(pattern, variables)
-        alike = Family("list", [s for s in family.segments() if pattern in _patterns(s.element)])
+        alike = Indexed("list", [s for s in family.segments() if pattern in _patterns(s.element)])
         distinct.append(Segment(tuple(variables), contains(alike, element), element, ""))
-    return current().own(Family("set", distinct))
+    return current().own(Indexed("set", distinct))
 
 
 def _patterns(value: Any) -> Sequence[Any]:
-    """The values that it can have, with the class `Point` in place of each point."""
+    """The values that it can have, with the class `SymbolicPoint` in place of each point."""
     if type(value) is tuple:
         return list(product(*map(_patterns, value)))
     if type(value) is Cases:
         return [*_patterns(value.yes), *_patterns(value.no)]
     if type(value) is Number and value.values:
         return value.values
-    if type(value) in (Point, Truth):
-        return [Point] if type(value) is Point else [False, True]
+    if type(value) in (SymbolicPoint, Truth):
+        return [SymbolicPoint] if type(value) is SymbolicPoint else [False, True]
     if isinstance(value, int) or value is ABSTAIN or value is None:
         return [value]
     raise Unsupported("it has too many values")
 
 
 def _filled(pattern: Any, variables: list[Term]) -> Any:
-    if pattern is Point:
+    if pattern is SymbolicPoint:
         variables.append(variable(Sort.POINT))
-        return Point(variables[-1])
+        return SymbolicPoint(variables[-1])
     return (
         tuple(_filled(part, variables) for part in pattern) if type(pattern) is tuple else pattern
     )
@@ -258,8 +267,8 @@ def as_sequence(kind: type, source: Iterable[Segment]) -> Any:
     if all(not part.is_generic and part.guard is TRUE for part in parts):
         return current().own(kind(part.element for part in parts))
     current().disown([part.element for part in parts])
-    family = Family(kind.__name__, parts)
-    return Family(family.kind, list(family.segments()))  # now, to refuse what cannot be kept
+    family = Indexed(kind.__name__, parts)
+    return Indexed(family.kind, list(family.segments()))  # now, to refuse what cannot be kept
 
 
 def as_dict(source: Iterable[Segment]) -> Any:
@@ -267,15 +276,15 @@ def as_dict(source: Iterable[Segment]) -> Any:
     parts = list(mapped(source, lambda pair: tuple(unpacked(pair, 2))))
     if not any(part.is_generic for part in parts):
         return current().own(
-            {decided(key): value for key, value in elements(Family("list", parts))}
+            {decided(key): value for key, value in elements(Indexed("list", parts))}
         )
     current().disown([part.element for part in parts])
     shapes = [_patterns(part.element[0]) for part in parts]
     for part, shape in zip(parts, shapes, strict=True):
-        points = [each.term for each in flattened(part.element[0]) if type(each) is Point]
+        points = [each.term for each in flattened(part.element[0]) if type(each) is SymbolicPoint]
         if len(shape) > 1 or shapes.count(shape) > 1 or set(points) != set(part.variables):
             raise Unsupported("a key of its dict may come twice", "use the points as the keys")
-    return Family("dict", list(Family("dict", [p._replace(times=ONE) for p in parts]).segments()))
+    return Indexed("dict", list(Indexed("dict", [p._replace(times=ONE) for p in parts]).segments()))
 
 
 def flattened(value: Any) -> list[Any]:

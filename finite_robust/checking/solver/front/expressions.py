@@ -12,7 +12,7 @@ from finite_robust.checking.solver.front.containers import as_dict, as_sequence,
 from finite_robust.checking.solver.front.families import Once, elements, segments, truth_of
 from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import Truth
-from finite_robust.checking.solver.front.scopes import Scope, Unreadable, nested
+from finite_robust.checking.solver.front.scopes import Scope, Untracked, nested
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.translations import spread
 from finite_robust.checking.solver.front.values import Segment, branch, decided, is_concrete
@@ -272,7 +272,7 @@ class Expressions:
                 if not segment.variables:
                     raise Unsupported(f"it assigns {name} for each element of a set")
                 why = f"it carries {name} from one element to the next"
-                self.function_scope.assign(name, Unreadable(why, "use sum, min or max"))
+                self.function_scope.assign(name, Untracked(why, "use sum, min or max"))
         self.bind(target, segment.element)
 
 

@@ -10,10 +10,15 @@ from typing import Any
 from finite_robust.checking.solver.front.containers import equal, flattened
 from finite_robust.checking.solver.front.families import Once, chosen, inside, segments, some, until
 from finite_robust.checking.solver.front.naming import called
-from finite_robust.checking.solver.front.numbers import Number, Point, as_number, compare_numbers
+from finite_robust.checking.solver.front.numbers import (
+    Number,
+    SymbolicPoint,
+    as_number,
+    compare_numbers,
+)
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
-    Family,
+    Indexed,
     Segment,
     by_cases,
     is_concrete,
@@ -46,10 +51,10 @@ def _all_alike(found: list[Segment]) -> list[Segment]:
     """Where the order is not known, the first is known only if there is no other."""
     if all(is_concrete(s.element) and repr(s.element) == repr(found[0].element) for s in found):
         return found
-    items = Family("list", found)
+    items = Indexed("list", found)
     differ = some(items, lambda one: some(items, lambda other: b.not_(equal(one, other))))
     kinds = (type(each) for segment in found for each in flattened(segment.element))
-    if not all(kind is Point or issubclass(kind, int | Enum) for kind in kinds):  # 1 == 1.0
+    if not all(kind is SymbolicPoint or issubclass(kind, int | Enum) for kind in kinds):  # 1 == 1.0
         raise Unsupported("its answer depends on the order of a set")
     current().require(b.not_(differ), "its answer may depend on the order of a set")
     return [segment._replace(order="any") for segment in found]

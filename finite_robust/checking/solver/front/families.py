@@ -12,8 +12,8 @@ from finite_robust.checking.solver.front.numbers import (
     WHOLE,
     Form,
     Number,
-    Point,
     Symbolic,
+    SymbolicPoint,
     Truth,
     as_number,
     compare_numbers,
@@ -25,7 +25,7 @@ from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
     VIEWS,
     Cases,
-    Family,
+    Indexed,
     Inequality,
     Segment,
     by_cases,
@@ -71,7 +71,7 @@ def segments(value: Any) -> Iterator[Segment]:
     match value:
         case Once():
             return value.take()
-        case Family():
+        case Indexed():
             keys = value.kind == "dict"
             return (s._replace(element=s.element[0]) if keys else s for s in value.segments())
         case Cases():
@@ -81,7 +81,7 @@ def segments(value: Any) -> Iterator[Segment]:
         case _ if value is SPACE or (type(value) is Region and is_symbolic_object(value)):
             x = variable(Sort.POINT)
             guard = members(value)(x) if type(value) is Region else TRUE
-            return iter([Segment((x,), guard, Point(x))])
+            return iter([Segment((x,), guard, SymbolicPoint(x))])
         case _ if type(value) in (list, tuple, dict, *VIEWS) or is_concrete(value) or is_row(value):
             return listed(iter(value))
     raise Unsupported(f"it iterates over {described(value)}")
@@ -105,7 +105,7 @@ def examples(measure: Measure, *, repeated: bool = False) -> Iterator[Segment]:
     parts: Any = measure.weights
     for label, weights in parts.items():
         x = variable(Sort.POINT)
-        key = Point(x) if label is None else (Point(x), handed_out(label))
+        key = SymbolicPoint(x) if label is None else (SymbolicPoint(x), handed_out(label))
         counts = repeated and isinstance(measure, Sample)
         times = b.mul(weights.size, weights(x)) if counts else ONE
         mass = called(share(measure, weights(x)), "library", "weight", [measure, key])
@@ -180,11 +180,11 @@ def truth_of(value: Any) -> Term:
             return b.le(value.lhs.term, value.rhs.term)
         case Cases():
             return truth_of(by_cases(lambda case: Truth(truth_of(case)), value))
-        case Family():
+        case Indexed():
             return b.or_(*(part.inhabited for part in value.parts))
         case Region() if is_symbolic_object(value):
             return members(value).inhabited()
-        case Point():
+        case SymbolicPoint():
             raise Unsupported("it takes a point for a condition, and the point 0 is false")
     if is_symbolic_object(value):
         return TRUE

@@ -14,12 +14,12 @@ from finite_robust.checking.solver.front.bytecode import Disassembled, global_va
 from finite_robust.checking.solver.front.expressions import Expressions, assigned_names
 from finite_robust.checking.solver.front.families import Once, segments
 from finite_robust.checking.solver.front.naming import called
-from finite_robust.checking.solver.front.numbers import Number, Point, Truth
+from finite_robust.checking.solver.front.numbers import Number, SymbolicPoint, Truth
 from finite_robust.checking.solver.front.scopes import Builder, Scope
 from finite_robust.checking.solver.front.statements import Statements
 from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
 from finite_robust.checking.solver.front.values import (
-    Family,
+    Indexed,
     Segment,
     is_concrete,
     is_symbolic_object,
@@ -73,7 +73,7 @@ def _holds_a_function(value: Any) -> bool:
     return not (
         is_concrete(value)
         or is_symbolic_object(value)
-        or type(value) in (Number, Truth, Point, Family)
+        or type(value) in (Number, Truth, SymbolicPoint, Indexed)
     )
 
 

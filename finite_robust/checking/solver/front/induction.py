@@ -21,20 +21,20 @@ from finite_robust.checking.solver.front.numbers import (
     Form,
     Forms,
     Number,
-    Point,
+    SymbolicPoint,
     Truth,
     as_number,
     described,
     is_number,
 )
-from finite_robust.checking.solver.front.scopes import Unreadable
+from finite_robust.checking.solver.front.scopes import Untracked
 from finite_robust.checking.solver.front.statements import Flow, Statements
 from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
 from finite_robust.checking.solver.front.unknowns import symbolic
-from finite_robust.checking.solver.front.values import Family, Segment, is_symbolic_object
+from finite_robust.checking.solver.front.values import Indexed, Segment, is_symbolic_object
 from finite_robust.checking.solver.front.whitelist import call
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.obligations import Induction, Premise, Unknown, Variable
+from finite_robust.checking.solver.logic.obligations import Assumption, Induction, Unknown, Variable
 from finite_robust.checking.solver.logic.terms import TRUE, ZERO, Symbol, Term, atom
 from finite_robust.core.labels import in_order
 
@@ -84,7 +84,7 @@ class _Kind:
             )
         if type(value) is fr.Classifier and is_symbolic_object(value):
             return _Kind(fr.PartialClassifier, tuple(value.by_label))
-        if type(value) is Point:
+        if type(value) is SymbolicPoint:
             return _Kind(fr.Point)
         if type(value) in (fr.Region, fr.Perturbation) and is_symbolic_object(value):
             return _Kind(type(value))
@@ -110,8 +110,10 @@ def by_induction(code: Statements, node: ast.For, plainly: Callable[[Any], Flow]
     value = code.value(collection)
     if type(value) is Once and not value.is_made:  # the loop could change what it has yet to read
         return plainly(value if counter is None else call(enumerate, value))
-    family = to_list(value) if type(value) in (Once, Family) or is_symbolic_object(value) else value
-    if type(family) is not Family or len(family.parts) != 1 or not family.parts[0].variables:
+    family = (
+        to_list(value) if type(value) in (Once, Indexed) or is_symbolic_object(value) else value
+    )
+    if type(family) is not Indexed or len(family.parts) != 1 or not family.parts[0].variables:
         return plainly(family if counter is None else call(enumerate, family))
     if any(frame.kind != "guard" for frame in current().frame.chain) or any(
         isinstance(n, ast.Return | ast.Break) for n in ast.walk(node)
@@ -128,7 +130,7 @@ def by_induction(code: Statements, node: ast.For, plainly: Callable[[Any], Flow]
 
 class _Induction:
     def __init__(
-        self, code: Statements, node: ast.For, target: ast.expr, counter: str | None, over: Family
+        self, code: Statements, node: ast.For, target: ast.expr, counter: str | None, over: Indexed
     ) -> None:
         self._code, self._node, self._target, self._counter = code, node, target, counter
         self._trace, self._over = current(), over
@@ -168,9 +170,7 @@ class _Induction:
 
     def _hide_temporaries(self) -> None:
         for name in self._temporary:
-            self._code.scope.assign(
-                name, Unreadable(f"it reads {name} outside a round of its loop")
-            )
+            self._code.scope.assign(name, Untracked(f"it reads {name} outside a round of its loop"))
 
     def _invariant(self, rounds: Any) -> Term:
         self._hide_temporaries()
@@ -185,7 +185,7 @@ class _Induction:
         obligations = len(trace.obligations)
         invariant = self._invariant(rounds)
         del trace.obligations[obligations:]
-        trace.frame.assumed.append(Premise(invariant, "invariant", "the invariant"))
+        trace.frame.assumed.append(Assumption(invariant, "invariant", "the invariant"))
         return invariant
 
     def _forget(self, kinds: dict[str, _Kind], when: str) -> dict[str, Unknown]:
@@ -221,7 +221,7 @@ class _Induction:
             )
             count: Any = symbolic(rounds) if rounds else 0
             if rounds:
-                trace.frame.assumed.append(Premise(b.le(ZERO, count.term), "type", rounds.name))
+                trace.frame.assumed.append(Assumption(b.le(ZERO, count.term), "type", rounds.name))
             invariant = self._suppose(count)
             code.bind(self._target, segment.element)
             flow = code.block(self._node.body[len(self._invariants) :])

@@ -20,12 +20,12 @@ from finite_robust.checking.solver.front.families import (
     truth_of,
 )
 from finite_robust.checking.solver.front.numbers import (
-    Point,
+    SymbolicPoint,
     as_number,
 )
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
-    Family,
+    Indexed,
     Segment,
     by_cases,
     explored,
@@ -82,7 +82,7 @@ def as_function(function: Any) -> Callable[..., Any]:
 def product(*values: Any, repeat: Any = 1) -> Any:
     """`itertools.product`, where some collection is unknown."""
     lists = [to_list(value) for value in values] * repeat
-    if Family not in map(type, lists):
+    if Indexed not in map(type, lists):
         return Once(families.listed(itertools.product(*lists)))
 
     def joined(parts: Sequence[Segment]) -> Segment:
@@ -99,7 +99,7 @@ def product(*values: Any, repeat: Any = 1) -> Any:
 def two_of(value: Any, count: Any, *, in_order: bool) -> Any:
     """`combinations` or `permutations` of two of some points."""
     items = to_list(value)
-    if type(items) is not Family or not any(part.is_generic for part in items.parts):
+    if type(items) is not Indexed or not any(part.is_generic for part in items.parts):
         pick = itertools.combinations if in_order else itertools.permutations
         return Once(families.listed(pick(elements(items), count)))
     [part, *others] = items.parts
@@ -116,7 +116,7 @@ def two_of(value: Any, count: Any, *, in_order: bool) -> Any:
     [pair] = segments(product(items, items))
     (u, v), w = pair.variables, variable(part.variables[0].sort)
     earlier = families.chosen(
-        Segment((w,), b.or_(b.eq(w, u), b.eq(w, v)), Point(w), part.order or "any")
+        Segment((w,), b.or_(b.eq(w, u), b.eq(w, v)), SymbolicPoint(w), part.order or "any")
     )
     guard = b.and_(pair.guard, b.not_(b.eq(u, v)), b.eq(earlier.term, u) if in_order else TRUE)
     return Once(iter([pair._replace(guard=guard)]))
@@ -124,14 +124,14 @@ def two_of(value: Any, count: Any, *, in_order: bool) -> Any:
 
 def zip_(*values: Any, strict: Any = False) -> Any:
     """Unknown collections line up if they come from one, or are lists that the claim was given."""
-    if not any(type(value) is Family or is_symbolic_object(value) for value in values):
+    if not any(type(value) is Indexed or is_symbolic_object(value) for value in values):
         return NotImplemented
     if any(type(value) is Once and not value.is_made for value in values):
         return NotImplemented  # Python runs it later, or never
     current().disown(values)  # Python would read them as they change
     lists = [to_list(value) for value in values]
     if not all(
-        type(each) is Family and len(each.parts) == 1 and len(each.parts[0].variables) == 1
+        type(each) is Indexed and len(each.parts) == 1 and len(each.parts[0].variables) == 1
         for each in lists
     ):
         return Once(families.listed(zip(*map(elements, lists), strict=strict)))
@@ -161,7 +161,7 @@ def reduce_(function: Any, values: Any, *start: Any) -> Any:
     """Of unknown length, it can only join regions."""
     current().disown(values)  # Python would read it as it changes
     items = to_list(values)
-    if type(items) is not Family or not any(part.is_generic for part in items.parts):
+    if type(items) is not Indexed or not any(part.is_generic for part in items.parts):
         return reduce(as_function(function), elements(items), *start)
     joins = getattr(function, "function", None)
     regions = [*start, *(part.element for part in items.parts)]

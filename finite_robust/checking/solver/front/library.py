@@ -16,8 +16,8 @@ from finite_robust.checking.solver.front.iteration import as_function
 from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
-    Point,
     Symbolic,
+    SymbolicPoint,
     Truth,
     as_number,
     described,
@@ -36,7 +36,7 @@ from finite_robust.checking.solver.front.operators import looked_up, subscript
 from finite_robust.checking.solver.front.trace import Unreachable, Unsupported, current
 from finite_robust.checking.solver.front.values import (
     Cases,
-    Family,
+    Indexed,
     Segment,
     by_cases,
     decided,
@@ -86,7 +86,7 @@ def at_a_point(owner: Any, *arguments: Any) -> Any:
 
 
 def _place(x: Any) -> Term:
-    if type(x) is not Point:
+    if type(x) is not SymbolicPoint:
         raise Unsupported(FIXED_SPACE if is_concrete(x) else f"it takes {described(x)} for a point")
     return x.term
 
@@ -102,7 +102,7 @@ def _at_each_point(
     space: Any,
     given: Any,
     read: Callable[[Any], Any],
-    entry: Callable[[Any, Point], Any] = subscript,
+    entry: Callable[[Any, SymbolicPoint], Any] = subscript,
 ) -> tuple[Term, Any]:
     """A constructor calls its function at once, and at every point."""
     if space is not SPACE:
@@ -110,11 +110,11 @@ def _at_each_point(
     x = variable(Sort.POINT)
 
     def value() -> Any:
-        if type(given) is Family and given.kind == "dict":
-            return read(entry(given, Point(x)))
+        if type(given) is Indexed and given.kind == "dict":
+            return read(entry(given, SymbolicPoint(x)))
         if callable(given):
-            return read(as_function(given)(Point(x)))
-        in_its_order = type(given) is Family and [part.order for part in given.parts] == ["space"]
+            return read(as_function(given)(SymbolicPoint(x)))
+        in_its_order = type(given) is Indexed and [part.order for part in given.parts] == ["space"]
         if not in_its_order or given.parts[0].guard is not TRUE or given.kind == "set":
             raise Unsupported(f"it builds an object from {described(given)}", "give a function")
         [part] = given.parts
@@ -156,10 +156,10 @@ def new_classifier(space: Any, labels: Any) -> Classifier:
 
 
 def new_perturbation(targets: Any, *, space: Any = None) -> Perturbation:
-    if space is None and type(targets) is Family and targets.kind == "dict":
+    if space is None and type(targets) is Indexed and targets.kind == "dict":
         keys = [(type(part.element[0]), part.guard, part.order) for part in targets.parts]
-        space = SPACE if keys == [(Point, TRUE, "space")] else None
-    if type(targets) is Family and targets.kind != "dict":
+        space = SPACE if keys == [(SymbolicPoint, TRUE, "space")] else None
+    if type(targets) is Indexed and targets.kind != "dict":
         raise Unsupported("it builds a perturbation from a list", "give a function or a dict")
     x, reach = _at_each_point(space, targets, as_region)
     return perturbation(b.bind("lambda", Sort.RELATION, x, members(reach).term))
@@ -167,12 +167,12 @@ def new_perturbation(targets: Any, *, space: Any = None) -> Perturbation:
 
 def new_measure(kind: Any, space: Any, masses: Any, *, is_scaled: bool = False) -> Any:
     """A distribution from its masses or, if `is_scaled`, from weights. An absent key gets 0."""
-    is_table = type(masses) is Family and masses.kind == "dict"
+    is_table = type(masses) is Indexed and masses.kind == "dict"
     keys = [part.element[0] for part in masses.parts] if is_table else []
-    if kind is Distribution and all(type(key) is Point for key in keys):
+    if kind is Distribution and all(type(key) is SymbolicPoint for key in keys):
         labels: list[Any] = [None]
     elif keys and all(
-        type(k) is tuple and len(k) == 2 and type(k[0]) is Point and isinstance(k[1], int)
+        type(k) is tuple and len(k) == 2 and type(k[0]) is SymbolicPoint and isinstance(k[1], int)
         for k in keys
     ):
         labels = list(in_order({int(y) for _, y in keys}))
@@ -181,7 +181,7 @@ def new_measure(kind: Any, space: Any, masses: Any, *, is_scaled: bool = False) 
     admit(labels)
 
     def weights_of(y: Hashable) -> Any:
-        def entry(table: Family, x: Point) -> Any:
+        def entry(table: Indexed, x: SymbolicPoint) -> Any:
             return looked_up(table, x if y is None else (x, y), 0)
 
         x, mass = _at_each_point(space, masses, lambda m: by_cases(as_number, m).term, entry)
@@ -208,28 +208,28 @@ def new_uniform(space: Any, points: Any = None) -> Any:
     )
 
 
-def every_region(space: Any) -> Family:
+def every_region(space: Any) -> Indexed:
     if space is not SPACE:
         raise Unsupported(FIXED_SPACE)
     A = variable(Sort.SET)
-    return Family("regions", [Segment((A,), TRUE, region(A), "regions")])
+    return Indexed("regions", [Segment((A,), TRUE, region(A), "regions")])
 
 
-def every_classifier(space: Any, labels: Any = 2) -> Family:
+def every_classifier(space: Any, labels: Any = 2) -> Indexed:
     if labels != 2:
         raise Unsupported("it goes through all classifiers with more than two labels")
     [part] = every_region(space).parts
     h = classifier({-1: members(~part.element).term, 1: members(part.element).term})
-    return Family("class", [part._replace(element=h, order="classifiers")])
+    return Indexed("class", [part._replace(element=h, order="classifiers")])
 
 
-def mapped_class(H: Family, function: Any) -> Family:
+def mapped_class(H: Indexed, function: Any) -> Indexed:
     """Members that come out alike count once, so their number is not known."""
     parts = [part._replace(times=None) for part in mapped(segments(H), as_function(function))]
     known = set(current().labels)
     if not all(type(p.element) is Classifier and set(p.element.by_label) <= known for p in parts):
         raise Unsupported("it maps a class to other things than classifiers with its labels")
-    return Family("class", parts)
+    return Indexed("class", parts)
 
 
 def optimal_classifier(U: Any, data: Any) -> Any:
@@ -237,7 +237,7 @@ def optimal_classifier(U: Any, data: Any) -> Any:
     if not isinstance(data, Data) or not set(data.weights) <= {-1, 1}:
         raise Unsupported("it asks for the optimum of data with other labels than ±1")
     [part] = every_classifier(SPACE).parts
-    unordered = Family("class", [part._replace(order=f"optimum {len(current().read)}")])
+    unordered = Indexed("class", [part._replace(order=f"optimum {len(current().read)}")])
     best = extreme("min", unordered, key=lambda h: _loss(h, U, data))
     return called(best, "library", "robust_bayes_classifier", [U, data])
 
@@ -248,9 +248,9 @@ def count_in(collection: Any, item: Any) -> Any:
 
 
 def risks_of(H: Any, U: Any, data: Any) -> Any:
-    if type(H) is not Family or H.kind != "class" or U is None:
+    if type(H) is not Indexed or H.kind != "class" or U is None:
         raise Unsupported(f"it takes {described(H)} for a class")
-    return Family("tuple", list(mapped(segments(H), lambda h: _loss(h, U, data))))
+    return Indexed("tuple", list(mapped(segments(H), lambda h: _loss(h, U, data))))
 
 
 def _loss(h: Any, U: Any, data: Any) -> Any:
@@ -263,11 +263,11 @@ class Minimizer(Symbolic):
     """ERM, or robust ERM, over an unknown class: the first member of least risk."""
 
     what = "a learner"
-    H: Family
+    H: Indexed
     U: Any
 
     def __post_init__(self) -> None:
-        if type(self.H) is not Family or self.H.kind != "class":
+        if type(self.H) is not Indexed or self.H.kind != "class":
             raise Unsupported(f"it takes {described(self.H)} for a class")
         current().require(truth_of(self.H), "a learner may get an empty class")
 

@@ -12,14 +12,14 @@ from finite_robust.checking.solver.front.extremes import extreme
 from finite_robust.checking.solver.front.families import chosen, segments, some, total, truth_of
 from finite_robust.checking.solver.front.induction import by_induction, invariants_of
 from finite_robust.checking.solver.front.naming import term_of
-from finite_robust.checking.solver.front.numbers import Point, Truth, is_number, truth_value
-from finite_robust.checking.solver.front.scopes import Assignment, Builder, Carried, Unreadable
+from finite_robust.checking.solver.front.numbers import SymbolicPoint, Truth, is_number, truth_value
+from finite_robust.checking.solver.front.scopes import Assignment, Builder, Carried, Untracked
 from finite_robust.checking.solver.front.statements import NOWHERE, Exit, Flow, Statements
 from finite_robust.checking.solver.front.trace import Unsupported, current
-from finite_robust.checking.solver.front.values import Family, Segment, is_concrete
+from finite_robust.checking.solver.front.values import Indexed, Segment, is_concrete
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.obligations import Premise
+from finite_robust.checking.solver.logic.obligations import Assumption
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term
 from finite_robust.core.region import Region
 
@@ -46,7 +46,7 @@ def _is_free_of(value: Any, variables: Sequence[Term]) -> bool:
 class _Loop:
     def __init__(self, code: Statements, node: ast.For) -> None:
         self._code, self._node, self._trace = code, node, current()
-        self._later: list[Premise] = []
+        self._later: list[Assumption] = []
         """What generic rounds assume. It holds only once all of them are over."""
         self._unordered: dict[str, list[Any]] = {}
         """What the rounds that come in no known order do to each variable, or return."""
@@ -166,7 +166,7 @@ class _Loop:
             self._breaks_without[name] = True
         hows = self._unordered.setdefault(f"{name} by", [])
         hows += [how.rstrip("=") for how in held.hows] + ["="] * bool(assignments)
-        unknown = Unreadable(f"it reads {name} after a loop that changes it", _ADVICE)
+        unknown = Untracked(f"it reads {name} after a loop that changes it", _ADVICE)
         if len(set(hows)) > 1 and set(hows) != {"+", "-"}:
             return scope.assign(name, unknown)
         for how, part in zip(held.hows, held.parts, strict=True):
@@ -222,14 +222,14 @@ def _at_the_stop(part: Segment, stops: Segment) -> Segment:
         return part._replace(variables=others, guard=b.and_(outer, stops.inhabited))
     if not is_plain or len(variables) != 1:
         raise _cut_short()
-    first = chosen(stops._replace(element=Point(variables[0])))
+    first = chosen(stops._replace(element=SymbolicPoint(variables[0])))
     part = part.at({variables[0]: first.term})
     return part._replace(variables=others, guard=b.and_(stops.inhabited, part.guard))
 
 
 def _fold(code: Statements, name: str, how: str, part: Segment) -> None:
     """Apply all the rounds' updates at once."""
-    sign, operands = how.rstrip("="), Family("list", [part])
+    sign, operands = how.rstrip("="), Indexed("list", [part])
     if sign in ("+", "-") and is_number(part.element):
         return code.update(name, how, total([part]))
     if sign in ("|", "&", "-") and is_set(part.element):

@@ -6,7 +6,13 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from finite_robust.checking.solver.front.numbers import Number, Point, Truth, as_number, is_number
+from finite_robust.checking.solver.front.numbers import (
+    Number,
+    SymbolicPoint,
+    Truth,
+    as_number,
+    is_number,
+)
 from finite_robust.checking.solver.front.objects import (
     SPACE,
     classifier,
@@ -15,7 +21,7 @@ from finite_robust.checking.solver.front.objects import (
     region,
 )
 from finite_robust.checking.solver.front.trace import current
-from finite_robust.checking.solver.front.values import Family, is_symbolic_object, unwrapped
+from finite_robust.checking.solver.front.values import Indexed, is_symbolic_object, unwrapped
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.terms import Notation, Sort, Term, make, named
 from finite_robust.core.classifier import Classifier
@@ -28,11 +34,11 @@ _REGION, _WEIGHTS = Notation("library", "region"), Notation("library", "weights"
 
 def term_of(value: Any) -> Term | None:
     """The one term that shows a value, if there is one."""
-    if type(value) in (Truth, Point):
+    if type(value) in (Truth, SymbolicPoint):
         return unwrapped(value)
     if is_number(value):
         return b.truth(value) if type(value) is bool else as_number(value).term
-    if type(value) is Family:
+    if type(value) is Indexed:
         return value.shown if value.shown is not None else _set_of(value)
     if not is_symbolic_object(value):
         return None
@@ -50,12 +56,12 @@ def term_of(value: Any) -> Term | None:
     return members(SPACE.everything()).term
 
 
-def _set_of(family: Family) -> Term | None:
+def _set_of(family: Indexed) -> Term | None:
     """The set of a collection that holds each of some points once."""
     if len(family.parts) != 1 or family.kind == "dict":
         return None
     [part] = family.parts
-    if type(part.element) is not Point or part.variables != (part.element.term,):
+    if type(part.element) is not SymbolicPoint or part.variables != (part.element.term,):
         return None
     return b.bind("lambda", Sort.SET, part.element.term, part.guard)
 
@@ -101,7 +107,7 @@ def _shown_as(value: Any, term: Term) -> Any:
         )
 
     match value:
-        case Truth() | Point():
+        case Truth() | SymbolicPoint():
             return type(value)(term)
         case Number():
             return Number(term, value.forms, value.positive)

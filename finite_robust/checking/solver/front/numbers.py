@@ -34,7 +34,7 @@ class Symbolic:
     __eq__ = __hash__ = __repr__ = refuse
 
 
-class Point(Symbolic):
+class SymbolicPoint(Symbolic):
     what = "a point"
 
     def __init__(self, term: Term) -> None:

@@ -28,8 +28,8 @@ from finite_robust.checking.solver.front.families import (
 from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
-    Point,
     Symbolic,
+    SymbolicPoint,
     Truth,
     as_number,
     calculate,
@@ -42,7 +42,7 @@ from finite_robust.checking.solver.front.numbers import (
 from finite_robust.checking.solver.front.objects import SPACE
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
-    Family,
+    Indexed,
     by_cases,
     decided,
     explored,
@@ -98,9 +98,9 @@ def _binary(sign: str, x: Any, y: Any) -> Any:
         return called(op(as_region(x), as_region(y)), "library", sign, [x, y])
     if is_set(x) and is_set(y) and sign in "&|-^":
         return on_sets(sign, x, y)
-    if sign in "&|-" and all(type(each) is Family and each.kind == "class" for each in (x, y)):
+    if sign in "&|-" and all(type(each) is Indexed and each.kind == "class" for each in (x, y)):
         others = [part._replace(times=None) for part in segments(y)]
-        return Family("class", [*x.parts, *others] if sign == "|" else _those(x, y, sign == "&"))
+        return Indexed("class", [*x.parts, *others] if sign == "|" else _those(x, y, sign == "&"))
     if sign == "+" and _sequence_kind(x) is _sequence_kind(y) is not None:
         return as_sequence(_sequence_kind(x), [*segments(x), *segments(y)])
     if sign == "*" and kinds in ({list, int}, {tuple, int}):
@@ -119,7 +119,7 @@ def _on_few_values(sign: str, x: Any, y: Any) -> Any:
 
 
 def _sequence_kind(value: Any) -> Any:
-    name = value.kind if type(value) is Family else type(value).__name__
+    name = value.kind if type(value) is Indexed else type(value).__name__
     return {"list": list, "tuple": tuple}.get(name)
 
 
@@ -138,7 +138,7 @@ def in_place(sign: str, left: Any, right: Any) -> Any:
     """`left += right`, which changes a list, a set or a dict."""
 
     def work(x: Any, y: Any) -> Any:
-        if type(x) is Family and x.kind != "tuple":
+        if type(x) is Indexed and x.kind != "tuple":
             raise Unsupported(f"it changes a {x.kind} in place", f"write a = a {sign} b")
         if type(x) not in (list, set, dict) or (type(x) is set and type(y) is Region):
             return _binary(sign, x, y)
@@ -188,7 +188,7 @@ def _compare(sign: str, x: Any, y: Any) -> Any:
         raise TypeError(f"{sign} does not take None or ⊥")
     if Number in (type(x), type(y)) or Truth in (type(x), type(y)):
         return truth_value(compare_numbers(ORDERS[sign], x, y))
-    if sign != "<=" and any(type(each) is Family and each.kind == "class" for each in (x, y)):
+    if sign != "<=" and any(type(each) is Indexed and each.kind == "class" for each in (x, y)):
         raise Unsupported(f"it compares classes by {sign}", "use <=")
     if sign[0] == ">":
         sign, x, y = sign.replace(">", "<"), y, x
@@ -198,7 +198,7 @@ def _compare(sign: str, x: Any, y: Any) -> Any:
 
 
 def _within(x: Any, y: Any) -> Any:
-    kinds = {each.kind if type(each) is Family else type(each) for each in (x, y)}
+    kinds = {each.kind if type(each) is Indexed else type(each) for each in (x, y)}
     if Region in kinds:
         return truth_of(called(as_region(x) <= as_region(y), "library", "<=", [x, y]))
     if kinds == {Perturbation}:
@@ -222,7 +222,7 @@ def subscript(container: Any, key: Any) -> Any:
     return by_cases(_subscript, container, key)
 
 
-def _without_the_first(items: Family) -> Family:
+def _without_the_first(items: Indexed) -> Indexed:
     [segment] = items.segments()
     if (
         segment.times is not ONE
@@ -231,16 +231,16 @@ def _without_the_first(items: Family) -> Family:
     ):
         raise Unsupported("it takes a slice of an unknown collection")
     v = segment.variables[0]
-    is_first = b.eq(v, chosen(segment._replace(element=Point(v))).term)
-    return Family(items.kind, [segment._replace(guard=b.and_(segment.guard, b.not_(is_first)))])
+    is_first = b.eq(v, chosen(segment._replace(element=SymbolicPoint(v))).term)
+    return Indexed(items.kind, [segment._replace(guard=b.and_(segment.guard, b.not_(is_first)))])
 
 
 def _subscript(container: Any, key: Any) -> Any:
     if any(container is kind for kind in (list, tuple, set, frozenset, dict)):
         return container  # as in list[int]()
-    if type(container) is Family and container.kind == "dict":
+    if type(container) is Indexed and container.kind == "dict":
         return looked_up(container, key)
-    if type(container) is Family and container.kind in ("list", "tuple", "class"):
+    if type(container) is Indexed and container.kind in ("list", "tuple", "class"):
         if len(container.parts) == 1 and type(key) is int and key == 0:
             [segment] = container.segments()
             current().require(segment.inhabited, "it may take the first of no elements")
@@ -264,13 +264,13 @@ def _subscript(container: Any, key: Any) -> Any:
     )
 
 
-def looked_up(table: Family, key: Any, *default: Any) -> Any:
+def looked_up(table: Indexed, key: Any, *default: Any) -> Any:
     """`table[key]`, or `table.get(key, default)`. The points in a key say which entry it is."""
     answer, found = list(default), FALSE
     for segment in table.segments():
         its_key = segment.element[0]
         pairs = zip(flattened(its_key), flattened(key), strict=False)
-        places = {p.term: q.term for p, q in pairs if type(p) is type(q) is Point}
+        places = {p.term: q.term for p, q in pairs if type(p) is type(q) is SymbolicPoint}
         if len(places) < len(segment.variables):
             raise Unsupported(f"it looks up {described(key)} among points")
         its_key, value = substituted(segment.element, places)

@@ -13,10 +13,10 @@ from finite_robust.checking.claims import Claim
 from finite_robust.checking.domains import Domain, Drawn, Free, ListedValues
 from finite_robust.checking.solver.front.families import truth_of
 from finite_robust.checking.solver.front.numbers import Number, as_number
-from finite_robust.checking.solver.front.trace import TRACE, Script, Trace, Unsupported
+from finite_robust.checking.solver.front.trace import TRACE, ClaimTrace, Script, Unsupported
 from finite_robust.checking.solver.front.translations import conclusion
 from finite_robust.checking.solver.front.unknowns import symbolic
-from finite_robust.checking.solver.front.values import Family, Inequality, by_cases
+from finite_robust.checking.solver.front.values import Indexed, Inequality, by_cases
 from finite_robust.checking.solver.front.whitelist import call
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Unknown
@@ -100,11 +100,11 @@ def read(
 
 def _traces(
     claim: Claim, reading: Reading, by_induction: bool, is_late: Callable[[], bool]
-) -> Iterator[Trace]:
+) -> Iterator[ClaimTrace]:
     script: Script | None = Script()
     premises = PREMISES.get()
     while script is not None:
-        trace = Trace(script, claim.labels, premises.dropped if premises else None)
+        trace = ClaimTrace(script, claim.labels, premises.dropped if premises else None)
         trace.by_induction, trace.is_late = by_induction, is_late
         tokens = TRACE.set(trace), CLAIM_LABELS.set(tuple(claim.labels))
         try:
@@ -125,7 +125,7 @@ def _traces(
         script = script.following()
 
 
-def _run(claim: Claim, case: Case, trace: Trace) -> None:
+def _run(claim: Claim, case: Case, trace: ClaimTrace) -> None:
     given = {name: _argument(domain, content, trace) for name, (domain, content) in case.items()}
     parameters = list(inspect.signature(claim.original).parameters.values())
     leading = parameters[: len(given)]
@@ -149,10 +149,10 @@ def _objective(value: Any) -> Number:
     return value.lhs - value.rhs if type(value) is Inequality else as_number(value)
 
 
-def _argument(domain: Domain, content: Any, trace: Trace) -> Any:
+def _argument(domain: Domain, content: Any, trace: ClaimTrace) -> Any:
     if not isinstance(domain, Free):
         return trace.own(list(content)) if type(content) is list else content
     if type(content) is not Unknown:
         return trace.own((domain.sequence or tuple)(map(symbolic, content)))
     value = symbolic(content)
-    return Family("tuple", value.parts, value.shown) if domain.sequence is tuple else value
+    return Indexed("tuple", value.parts, value.shown) if domain.sequence is tuple else value

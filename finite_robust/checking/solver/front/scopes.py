@@ -21,7 +21,7 @@ class Assignment(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Unreadable(Symbolic):
+class Untracked(Symbolic):
     """What a variable holds where the solver does not know its value."""
 
     why: str
@@ -29,7 +29,7 @@ class Unreadable(Symbolic):
 
 
 @dataclass(eq=False, repr=False)
-class Carried(Unreadable):
+class Carried(Untracked):
     """A variable that a loop assigns, at a generic element. It can still take a total."""
 
     hows: list[str] = field(default_factory=list)
@@ -143,6 +143,6 @@ class Scope:
 
 
 def _readable(value: Any) -> Any:
-    if isinstance(value, Unreadable):
+    if isinstance(value, Untracked):
         raise Unsupported(value.why, value.advice)
     return value.value() if type(value) is Builder else value

@@ -13,7 +13,12 @@ from typing import Any, Literal, NoReturn, TypeVar
 
 from finite_robust.checking.solver.logic.building import and_, conjuncts, forall, implies, not_
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.obligations import Induction, Obligation, Premise, Unknown
+from finite_robust.checking.solver.logic.obligations import (
+    Assumption,
+    Induction,
+    Obligation,
+    Unknown,
+)
 from finite_robust.checking.solver.logic.terms import FALSE, TRUE, Term, TooLarge
 from finite_robust.core.labels import CLAIM_LABELS
 
@@ -41,7 +46,7 @@ class Frame:
         self, parent: Frame | None, variables: Sequence[Term], guard: Term, kind: Kind
     ) -> None:
         self.parent, self.variables, self.guard, self.kind = parent, variables, guard, kind
-        self.assumed: list[Premise] = []
+        self.assumed: list[Assumption] = []
         self.segment: Any = None
         """For a loop, the stretch of the collection that it is at."""
         self.chain: tuple[Frame, ...] = (*parent.chain, self) if parent else (self,)
@@ -73,7 +78,7 @@ class Script:
         return None if last is None else Script([*self.answers[:last], False])
 
 
-class Trace:
+class ClaimTrace:
     def __init__(self, script: Script, labels: Sequence[int], dropped: str | None) -> None:
         self.script, self.labels, self.dropped = script, labels, dropped
         self.frame = self.root = Frame(None, (), TRUE, "guard")
@@ -179,7 +184,7 @@ class Trace:
         answer = self.script.answer()
         case = condition if answer else not_(condition)
         self._decided = and_(self._decided, normal(case))
-        self.root.assumed.append(Premise(case, "case"))
+        self.root.assumed.append(Assumption(case, "case"))
         return answer
 
     def assume(self, condition: Term, name: str) -> None:
@@ -188,7 +193,7 @@ class Trace:
         self.premise_names[name] = None
         if name != self.dropped:
             self.effects.append((None, 0))
-            self.frame.assumed.append(Premise(condition, "assumed", name))
+            self.frame.assumed.append(Assumption(condition, "assumed", name))
             if self.settled(condition) is FALSE:
                 raise Unreachable
 
@@ -197,16 +202,16 @@ class Trace:
         if (condition := self.settled(condition)) is not TRUE:
             self.oblige(condition, "defined", f"{note} ({self.place})")
             if not self.frame.open:
-                self.frame.assumed.append(Premise(condition, "shown", note))
+                self.frame.assumed.append(Assumption(condition, "shown", note))
 
     def fail(self, note: str) -> NoReturn:
         self.require(FALSE, note)
         raise Unreachable
 
     def oblige(self, goal: Term, kind: Any, note: str = "") -> None:
-        premises: list[Premise] = []
+        premises: list[Assumption] = []
         for frame in reversed(self.frame.chain):
-            case = [Premise(frame.guard, "case")] if frame.guard is not TRUE else []
+            case = [Assumption(frame.guard, "case")] if frame.guard is not TRUE else []
             if frame.open:
                 given = and_(*(premise.formula for premise in [*case, *frame.assumed]))
                 goal = forall(frame.variables, implies(given, goal))
@@ -266,5 +271,5 @@ def raising(error: Exception) -> str:
         return f"it may raise {type(error).__name__}"
 
 
-TRACE: ContextVar[Trace] = ContextVar("trace")
+TRACE: ContextVar[ClaimTrace] = ContextVar("trace")
 current = TRACE.get

@@ -49,7 +49,7 @@ from finite_robust.checking.solver.front.numbers import (
 )
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
-    Family,
+    Indexed,
     Inequality,
     by_cases,
     is_concrete,
@@ -75,7 +75,7 @@ def conclusion(value: Any) -> Any:
 
 def _assume(condition: Any, name: Any = None) -> None:
     says_nothing = condition is None or callable(condition) or type(condition) in (str, Once)
-    parts = condition.parts if type(condition) is Family else None
+    parts = condition.parts if type(condition) is Indexed else None
     items = [part.element for part in parts] if parts else condition
     if (
         says_nothing
@@ -129,7 +129,7 @@ def _to_frozenset(value: Any = ()) -> Any:
 
 
 def _to_dict(value: Any = (), **named: Any) -> Any:
-    if type(value) is Family and value.kind == "dict" and not named:
+    if type(value) is Indexed and value.kind == "dict" and not named:
         return value
     result = dict(value) if type(value) is dict else as_dict(segments(value))
     return current().own(result | named) if type(result) is dict or named else result
@@ -147,7 +147,7 @@ def _product(value: Any, *, start: Any = 1) -> Any:
     return reduce(partial(operators.binary, "*"), elements(value), start)
 
 
-def spread(function: Any, arguments: Family) -> Any:
+def spread(function: Any, arguments: Indexed) -> Any:
     """`A.union(*sets)` or `A.intersection(*sets)`, with an unknown number of sets."""
     owner, name = getattr(function, "of", (None, ""))
     if name not in ("union", "intersection") or not containers.is_set(owner):
@@ -248,22 +248,22 @@ SET_OPERATORS = {"union": "|", "intersection": "&", "difference": "-", "symmetri
 
 def method(owner: Any, name: str) -> Callable[..., Any] | None:
     """A method that sees single elements, if the owner has one of this name."""
-    kind = owner.kind if type(owner) is Family else type(owner).__name__
+    kind = owner.kind if type(owner) is Indexed else type(owner).__name__
     if isinstance(owner, Measure) and is_symbolic_object(owner):
         if name == "count" and kind == "Sample":
             return partial(library.count_in, owner)
         return (lambda: Once(families.examples(owner))) if name == "items" else None
-    if kind in ("set", "frozenset") and type(owner) in (Family, set, frozenset):
+    if kind in ("set", "frozenset") and type(owner) in (Indexed, set, frozenset):
         return _set_method(owner, name)
     if type(owner) in (list, tuple) and name == "count":
         return partial(library.count_in, owner)
-    if type(owner) is not Family:
+    if type(owner) is not Indexed:
         return None
     if kind == "class" and name == "map":
         return partial(library.mapped_class, owner)
     if kind == "dict" and name in ("keys", "values", "items"):
         place = {"keys": 0, "values": 1, "items": slice(2)}[name]
-        return lambda: Family("view", [s._replace(element=s.element[place]) for s in owner.parts])
+        return lambda: Indexed("view", [s._replace(element=s.element[place]) for s in owner.parts])
     if kind == "dict" and name == "get":
         return lambda key, default=None: operators.looked_up(owner, key, default)
     return (
@@ -271,7 +271,7 @@ def method(owner: Any, name: str) -> Callable[..., Any] | None:
     )
 
 
-def _pop(owner: Family) -> Any:
+def _pop(owner: Indexed) -> Any:
     """What is left of the set is not followed."""
     current().change(owner, may_be_skipped=True)
     element = first(Once(owner.segments()))
@@ -284,7 +284,7 @@ class _Popped(Symbolic):
 
 
 def _set_method(owner: Any, name: str) -> Callable[..., Any] | None:
-    if name == "pop" and type(owner) is Family:
+    if name == "pop" and type(owner) is Indexed:
         return partial(_pop, owner)
     if name in SET_OPERATORS:
         combine = partial(operators.on_sets, SET_OPERATORS[name])

@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from finite_robust.checking.kinds import PartialClassifier, Point as PointKind
+from finite_robust.checking.kinds import PartialClassifier, Point
 from finite_robust.checking.solver.front.naming import called
-from finite_robust.checking.solver.front.numbers import MASS, WHOLE, Number, Point, Truth
+from finite_robust.checking.solver.front.numbers import MASS, WHOLE, Number, SymbolicPoint, Truth
 from finite_robust.checking.solver.front.objects import (
     SPACE,
     SymbolicBits,
@@ -19,10 +19,10 @@ from finite_robust.checking.solver.front.objects import (
     region,
 )
 from finite_robust.checking.solver.front.trace import current
-from finite_robust.checking.solver.front.values import Family, Segment
+from finite_robust.checking.solver.front.values import Indexed, Segment
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.building import function
-from finite_robust.checking.solver.logic.obligations import Premise, Unknown
+from finite_robust.checking.solver.logic.obligations import Assumption, Unknown
 from finite_robust.checking.solver.logic.terms import (
     ONE,
     ZERO,
@@ -67,10 +67,10 @@ def symbolic(unknown: Unknown) -> Any:
     with trace.under(guard, [k], "loop"):
         element = _one(unknown._replace(of=unknown.of if unknown.many else Classifier), k)
     if unknown.many:
-        trace.frame.assumed.append(Premise(b.exists([k], guard), "type", unknown.name))
-    element = called(element, "argument", unknown.name, [Point(k)])
+        trace.frame.assumed.append(Assumption(b.exists([k], guard), "type", unknown.name))
+    element = called(element, "argument", unknown.name, [SymbolicPoint(k)])
     shown = named(Notation("argument", unknown.name), b.bind("lambda", Sort.SET, k, guard))
-    return Family(
+    return Indexed(
         "list" if unknown.many else "class", [Segment((k,), guard, element, "index")], shown
     )
 
@@ -84,8 +84,8 @@ def _one(unknown: Unknown, *index: Term) -> Any:
         return SPACE
     if of is bool:
         return Truth(part("value", Sort.BOOL))
-    if of is PointKind:
-        return Point(part("value", Sort.POINT))
+    if of is Point:
+        return SymbolicPoint(part("value", Sort.POINT))
     if of in (Fraction, int):
         return Number(part("value", Sort.REAL), WHOLE if of is int else MASS)
     if of is Region:
@@ -112,7 +112,7 @@ def _measure(unknown: Unknown, part: Callable[..., Term]) -> Any:
         weights[y] = SymbolicWeights(term, SymbolicBits(support), size)
     whole = b.add(*(each.of(SPACE.full_bits).term for each in weights.values()))
     promised = b.and_(b.eq(whole, ONE), *([] if size is None else [b.le(ONE, size)]))
-    current().frame.assumed.append(Premise(promised, "type", unknown.name))
+    current().frame.assumed.append(Assumption(promised, "type", unknown.name))
     total: Any = Number(ONE)
     return unknown.of.from_parts(SPACE, weights, total)  # type: ignore[attr-defined]
 
@@ -134,7 +134,7 @@ def concrete(unknown: Unknown, space: Space, places: int, value: Values, *index:
         return found if unknown.many else HypothesisClass(X, found)
     if of is Space:
         return X
-    if of in (PointKind, bool, Fraction, int):
+    if of in (Point, bool, Fraction, int):
         return Mass(part("value")) if of in (Fraction, int) else part("value")
     if of is Region:
         return Region(X, [x for x in X if part("member", x)])

@@ -14,8 +14,8 @@ from finite_robust.bounds.reals import ExactReal
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.solver.front.numbers import (
     Number,
-    Point,
     Symbolic,
+    SymbolicPoint,
     Truth,
     as_number,
     described,
@@ -99,7 +99,7 @@ class Segment(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Family(Symbolic):
+class Indexed(Symbolic):
     """A list, tuple, set, dict or class whose elements depend on the unknowns."""
 
     what = "a collection"
@@ -137,7 +137,7 @@ def is_ours(value: object) -> bool:
 
 def substituted(value: Any, values: Mapping[Term, Term]) -> Any:
     """A value that was computed for one element, at another."""
-    if type(value) in (list, dict, set, tuple, Cases, Family):
+    if type(value) in (list, dict, set, tuple, Cases, Indexed):
         current().disown(value)
     if is_concrete(value) or value is SPACE:
         return value
@@ -151,8 +151,8 @@ def substituted(value: Any, values: Mapping[Term, Term]) -> Any:
     match value:
         case Truth():
             return truth_value(term(value.term))
-        case Point():
-            return Point(term(value.term))
+        case SymbolicPoint():
+            return SymbolicPoint(term(value.term))
         case Number():
             positive = None if value.positive is None else term(value.positive)
             return Number(term(value.term), value.forms, positive)
@@ -172,7 +172,7 @@ def substituted(value: Any, values: Mapping[Term, Term]) -> Any:
             return merged(term(value.condition), inner(value.yes), inner(value.no))
         case Inequality():
             return Inequality(inner(value.lhs), inner(value.rhs))
-        case Family():
+        case Indexed():
             shown = None if value.shown is None else term(value.shown)
             return replace(value, parts=[part.at(values) for part in value.segments()], shown=shown)
         case _ if type(value) in (list, tuple):
@@ -200,8 +200,8 @@ def merged(condition: Term, yes: Any, no: Any) -> Any:
     if is_number(yes) and is_number(no) and not kinds & {bool, Truth}:
         m, n = as_number(yes), as_number(no)
         return Number(b.ite(condition, m.term, n.term), m.forms | n.forms)
-    if kinds == {Point}:
-        return Point(b.ite(condition, yes.term, no.term))
+    if kinds == {SymbolicPoint}:
+        return SymbolicPoint(b.ite(condition, yes.term, no.term))
     if kinds == {tuple} and len(yes) == len(no):
         return tuple(merged(condition, *pair) for pair in zip(yes, no, strict=True))
     if kinds == {Inequality}:

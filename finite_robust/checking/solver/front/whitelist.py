@@ -22,14 +22,14 @@ from finite_robust.checking.solver.front import library, translations
 from finite_robust.checking.solver.front.families import Once, elements, listed
 from finite_robust.checking.solver.front.iteration import to_list
 from finite_robust.checking.solver.front.naming import called
-from finite_robust.checking.solver.front.numbers import Point, Symbolic, described
+from finite_robust.checking.solver.front.numbers import Symbolic, SymbolicPoint, described
 from finite_robust.checking.solver.front.objects import FIXED_SPACE
 from finite_robust.checking.solver.front.records import is_record, is_record_class
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
     VIEWS,
     Cases,
-    Family,
+    Indexed,
     by_cases,
     decided,
     explored,
@@ -188,7 +188,7 @@ def _kept(value: Any) -> Any:
 def _plain(value: Any) -> Any:
     """What a definition can take: a set of points stays as it is, and the rest is made definite."""
     value = decided(value)
-    if type(value) is Family and not all(type(p.element) is Point for p in value.parts):
+    if type(value) is Indexed and not all(type(p.element) is SymbolicPoint for p in value.parts):
         value = list(elements(value))
     if type(value) in (list, tuple):
         return type(value)(map(_plain, value))
@@ -208,7 +208,7 @@ def handed(value: Any) -> Any:
     """A value on its way into Python's own code, which must not run any of the user's."""
     if type(value) is Cases:
         return handed(decided(value))
-    if type(value) in (Once, Family):
+    if type(value) in (Once, Indexed):
         return elements(value)
     if type(value) in (list, tuple, dict, *VIEWS):
         if not all(map(is_inert, value.values() if type(value) is dict else value)):

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from finite_robust.checking.solver.logic.terms import Term
 
 
-class Premise(NamedTuple):
+class Assumption(NamedTuple):
     """A formula as the claim states it, with its notation."""
 
     formula: Term
@@ -21,7 +21,7 @@ class Premise(NamedTuple):
 class Obligation(NamedTuple):
     """The premises imply the goal, for all values of the unknowns."""
 
-    premises: tuple[Premise, ...]
+    premises: tuple[Assumption, ...]
     goal: Term
     kind: Literal["conclusion", "defined", "entry", "step"]
     """The claim's answer; that Python raises nothing; or one of the two halves of an induction."""
@@ -61,7 +61,7 @@ class Induction:
     variables: tuple[Variable, ...]
     invariant: Term
     """In terms of the variables' `before`."""
-    premises: tuple[Premise, ...]
+    premises: tuple[Assumption, ...]
     """What a round assumes."""
     rounds: Unknown | None
     """The number of rounds so far, where the loop counts them with `enumerate`."""
@@ -89,7 +89,7 @@ class Fact:
     formula: Term
     reason: str
     about: tuple[Term, ...] = ()
-    premise: Premise | None = None
+    premise: Assumption | None = None
     inequality: tuple[tuple[int, Term, Term], ...] = ()
     """Terms (c, θ, I) with I = Σₓ w(x) f(x), and Σ c · θ · w(x) · f(x) ≥ 0 at every x."""
 
