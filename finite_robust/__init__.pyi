@@ -1,8 +1,10 @@
 # The public interface. __init__.py reads this list, so each name stands here alone.
 
 from . import bounds as bounds, constructions as constructions, strategies as strategies
-from .algorithms.agnostic_robustify import agnostic_robustify as agnostic_robustify
-from .algorithms.agnostic_runs import AgnosticRun as AgnosticRun
+from .algorithms.agnostic_robustify import (
+    AgnosticRun as AgnosticRun,
+    agnostic_robustify as agnostic_robustify,
+)
 from .algorithms.alpha_boost import alpha_boost as alpha_boost
 from .algorithms.alpha_boost_runs import (
     AlphaBoostRound as AlphaBoostRound,
@@ -30,10 +32,10 @@ from .algorithms.sampling_oracle import (
     SamplingOracle as SamplingOracle,
     sampling_oracle as sampling_oracle,
 )
-from .algorithms.selective_boost import selective_boost as selective_boost
-from .algorithms.selective_boost_runs import (
+from .algorithms.selective_boost import (
     SelectiveBoostRound as SelectiveBoostRound,
     SelectiveBoostRun as SelectiveBoostRun,
+    selective_boost as selective_boost,
 )
 from .algorithms.sparsify import sparsify as sparsify
 from .algorithms.strong_to_barely import (

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, TypeAlias
 
-from finite_robust.algorithms.alpha_boost_schedule import Until
 from finite_robust.algorithms.inflation import inflate
 from finite_robust.algorithms.promises import headline, short
 from finite_robust.algorithms.weightings import Weighting
@@ -20,6 +19,7 @@ from finite_robust.formatting.tables import Block, Table
 from finite_robust.formatting.text import plural
 from finite_robust.formatting.views import Record, Viewable
 
+Until: TypeAlias = Literal["zero-loss", "margin", "schedule"]
 StopReason: TypeAlias = Until | Literal["rounds"]
 
 _ENDINGS = {
@@ -183,3 +183,8 @@ class RobustifyRun(AlphaBoostRun):
     def __repr__(self) -> str:
         examples, blocks = plural(self.compression_size, "example"), plural(len(self.kept), "block")
         return f"{super().__repr__()}\ncompression set: {examples} in {blocks}"
+
+
+def robustify_run(run: AlphaBoostRun, U: object, S: Data, seed: int) -> RobustifyRun:
+    listed = U if isinstance(U, Perturbation) else None
+    return RobustifyRun(**vars(run), seed=seed, data=S, perturbation=listed)

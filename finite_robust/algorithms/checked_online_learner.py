@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Hashable
+from typing import Any
 
-from finite_robust.algorithms.online_runs import OnlineRound
-from finite_robust.algorithms.realizability import conflict
 from finite_robust.chance.details import refuse, walking
 from finite_robust.chance.outcomes import is_hashable
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, require_comparable
-from finite_robust.errors import BrokenPromiseError, InvalidInputError, NotRealizableError
+from finite_robust.errors import BrokenPromiseError, InvalidInputError
 from finite_robust.formatting.signatures import require_arguments
-from finite_robust.formatting.text import brief, plural
+from finite_robust.formatting.text import brief
 from finite_robust.learning.online import OnlineLearner
 
 
@@ -81,26 +79,3 @@ class CheckedLearner:
 
 def _is_online(learner: object) -> bool:
     return callable(getattr(learner, "update", None)) and "predictor" in dir(learner)
-
-
-def blame(fault: str, rounds: Sequence[OnlineRound], M: int, collapsed: bool) -> NoReturn:
-    """Raise the error of a run whose last mistake the learner could not take."""
-    earlier: dict[Hashable, Any] = {}
-    last = rounds[-1]
-    where = f"{brief(last.attack)}, the oracle's attack on the example {brief(last.example)}"
-    error: NotRealizableError | BrokenPromiseError
-    if fault:
-        error = NotRealizableError(f"the online learner cannot fit {where}: {fault}")
-    else:
-        error = BrokenPromiseError(
-            f"the online learner made {plural(M + 1, 'mistake')}, and its mistake bound is {M}. "
-            f"The last, in round {M}, was at {where}. Either the bound is too small, or no member "
-            "of the learner's class is robustly right on the data"
-        )
-    for r in rounds:
-        other = earlier.setdefault(r.attack, r.example)
-        if r.example is not None and other[1] != r.example[1]:
-            error = conflict(r.attack, other, r.example)
-    if collapsed and not fault:
-        refuse(error)  # its probability depends on the draws that were left, which `law` dropped
-    raise error

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
@@ -11,7 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from finite_robust.algorithms.levels import Levels
+from finite_robust.chance.choices import Chance
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.data import Data, LabeledDistribution
 from finite_robust.core.region import Region
@@ -22,6 +23,10 @@ from finite_robust.kernels.weights import Weights
 
 Digits: TypeAlias = tuple[Bits, ...]
 """Counts in binary: the points whose count has the digit 1, 2, 4, ..."""
+Levels: TypeAlias = tuple[tuple[Region, int], ...]
+"""Disjoint regions, each with its weight."""
+Part: TypeAlias = Region | list[int]
+"""A region, or its indices where that is cheaper."""
 
 
 @dataclass(frozen=True)
@@ -119,3 +124,22 @@ def _scaled(start: Weights, codes: Array, table: list[int], plain: bool) -> Weig
     if plain:
         return weights.from_codes(start.size, indices, codes, table)
     return weights.from_arrays(start.size, indices, np.array(table, object)[codes] * start.values())
+
+
+def draw(levels: Sequence[tuple[Part, Any]], count: int, rng: Chance) -> Iterator[tuple[int, int]]:
+    """Independent draws, as (level, index): first a level by its mass, then one of its points."""
+    sizes = [len(part) for part, _ in levels]
+    masses = [size * weight for size, (_, weight) in zip(sizes, levels, strict=True)]
+    for k, times in Counter(rng.multiset(range(len(levels)), count, masses)).items():
+        ranks = [rng.choice(range(sizes[k])) for _ in range(times)]
+        yield from ((k, index) for index in _ranked(levels[k][0], ranks))
+
+
+def _ranked(part: Part, ranks: Sequence[int]) -> list[int]:
+    """The indices at these places in the part. Of a region it unpacks one word for each."""
+    if isinstance(part, list):
+        return [part[rank] for rank in ranks]
+    words = bits.to_words(part.bits, part.space.size)
+    ends = np.bitwise_count(words).cumsum(dtype=np.int64)
+    places = zip(ends.searchsorted(ranks, "right").tolist(), ranks, strict=True)
+    return [64 * k + [*bits.indices(words.item(k), 64)][rank - ends.item(k)] for k, rank in places]

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from finite_robust.algorithms.checked_online_learner import CheckedLearner, blame
-from finite_robust.algorithms.mistake_oracle import CheckedOracle, MistakeOracle, Oracle
-from finite_robust.algorithms.online_runs import OnlineRound, OnlineRun, StopReason
-from finite_robust.algorithms.realizability import require_realizable
-from finite_robust.algorithms.streaks import Streaks, read_streak
+from finite_robust.algorithms.checked_online_learner import CheckedLearner
+from finite_robust.algorithms.mistake_oracle import Oracle
+from finite_robust.algorithms.online_runs import (
+    OnlineRound,
+    OnlineRun,
+    StopReason,
+    Streaks,
+    read_streak,
+)
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.data import Data
 from finite_robust.errors import NotRealizableError
 from finite_robust.exact import Number, whole
-from finite_robust.formatting.progress import Progress
 from finite_robust.learning.online import OnlineLearner
 
 
@@ -54,14 +57,28 @@ def learn_with_mistake_oracle(
     >>> print(fr.law(lambda rng: fr.robust_risk(learn(rng).predictor, U, P)).mean())
     511/131072
     """
-    A = CheckedLearner.read(learner, data)
-    ask, chance = CheckedOracle(oracle, data.space), chance_from(rng)
-    M = whole(mistake_bound, "mistake_bound")
+    # 1: h₀ is the learner's predictor on no data.
+    start = _State(CheckedLearner.read(learner, data))
+    M, chance = whole(mistake_bound, "mistake_bound"), chance_from(rng)
     L = read_streak(M, epsilon, delta, streak)
-    if isinstance(oracle, MistakeOracle):
-        require_realizable(data, oracle.U)  # the draws might never show it
-    with Progress("Mistake oracle", None, "draws") as progress:
-        return _survive(A, Streaks(ask, data, M, L, chance, progress), M, L, chance)
+    streaks = Streaks(oracle, data, M, L, chance)
+
+    # 2: for each example, taken here one predictor at a time:
+    def step(_: Chance, state: _State, t: int) -> tuple[_State, OnlineRound]:
+        # 3: ask the oracle whether hₜ is robust on it.
+        latest = streaks.test(state.A.predictor, t)
+        # 4: if it is not, update the learner on the oracle's perturbation z.
+        if latest.example is not None:
+            return state.updated(latest.attack, latest.example[1], M), latest
+        # 5: break when hₜ is robustly right on L examples in a row.
+        return state._replace(over=True), latest
+
+    with streaks.progress:
+        end, rounds = chance.iterate(step, start, M + 1, lambda state: state.over)
+    if end.fault is not None:
+        streaks.blame(end.fault, rounds.value)
+    reason: StopReason = "mistakes" if end.updates == M else "streak"
+    return OnlineRun(end.A.predictor, end.updates, reason, L, rounds)
 
 
 class _State(NamedTuple):
@@ -73,32 +90,10 @@ class _State(NamedTuple):
     fault: str | None = None
     """Why the learner could not take the last mistake. It is empty if that was one too many."""
 
-
-def _survive(A: CheckedLearner, streaks: Streaks, M: int, L: int, rng: Chance) -> OnlineRun:
-    # 1: h₀ is the learner's predictor on no data.
-    start = _State(A)
-
-    # 2: for each example, taken here one predictor at a time:
-    def step(_: Chance, state: _State, t: int) -> tuple[_State, OnlineRound]:
-        # 3: ask the oracle whether hₜ is robust on it.
-        latest = streaks.test(state.A.predictor, t)
-        # 4: if it is not, update the learner on the oracle's perturbation z.
-        if latest.example is not None:
-            return _updated(state, latest.attack, latest.example[1], M), latest
-        # 5: break when hₜ is robustly right on L examples in a row.
-        return state._replace(over=True), latest
-
-    end, rounds = rng.iterate(step, start, M + 1, lambda state: state.over)
-    if end.fault is not None:
-        blame(end.fault, rounds.value, M, streaks.collapsed)
-    reason: StopReason = "mistakes" if end.updates == M else "streak"
-    return OnlineRun(end.A.predictor, end.updates, reason, L, rounds)
-
-
-def _updated(state: _State, z: Hashable, y: Hashable, M: int) -> _State:
-    if state.updates == M:
-        return state._replace(over=True, fault="")
-    try:
-        return _State(state.A.update(z, y), state.updates + 1)
-    except NotRealizableError as error:
-        return state._replace(over=True, fault=str(error) or "the learner gave up")
+    def updated(self, z: Hashable, y: Hashable, M: int) -> _State:
+        if self.updates == M:
+            return self._replace(over=True, fault="")
+        try:
+            return _State(self.A.update(z, y), self.updates + 1)
+        except NotRealizableError as error:
+            return self._replace(over=True, fault=str(error) or "the learner gave up")

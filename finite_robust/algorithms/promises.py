@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data, LabeledDistribution
+from finite_robust.core.data import Data
 from finite_robust.errors import BrokenPromiseError
+from finite_robust.exact import whole
 from finite_robust.learning.learners import BlackBox, Learner
-from finite_robust.robustness.risks import risk
+
+_SAME = ". It gave one answer in every round, whatever the weights were"
+_AGNOSTIC = "If the learner's class cannot fit the data robustly, use fr.agnostic_robustify"
 
 
 class NotWeakError(BrokenPromiseError):
@@ -22,6 +24,11 @@ class NotWeakError(BrokenPromiseError):
 def read_learner(learner: Learner, data: Data) -> BlackBox:
     """The learner, with each answer checked against the labels of the whole task."""
     return BlackBox(learner, data.weights if isinstance(data, Data) else ())
+
+
+def read_size(size: int | None, name: str) -> int | None:
+    """An option that is a number of draws or rounds, if it is given."""
+    return None if size is None else whole(size, name, least=1)
 
 
 @dataclass(frozen=True)
@@ -49,9 +56,6 @@ class Promise:
         return None
 
 
-_SAME = ". It gave one answer in every round, whatever the weights were"
-
-
 def headline(title: str, broken: str | None) -> str:
     """The first line of a run."""
     return f"{title}, but the learner broke its promise {broken}" if broken else title
@@ -62,24 +66,12 @@ def short(number: Fraction | int) -> str:
     return str(number) if number.denominator < 10**9 else f"≈{float(number):.6g}"
 
 
-def diagnose(learn: Callable[[Data], Classifier], D: LabeledDistribution) -> str | None:
-    """Why a learner does badly on D, if a few more calls show that it does not read the weights.
-
-    One that minimizes the weighted error does about as well when its mistakes have nearly all the
-    weight as when they are all that it is given.
-    """
-    h = learn(D)
-    wrong = {(x, y): weight for (x, y), weight in D.counts() if h(x) != y}
-    heavy = dict(D.counts()) | {example: 100 * D.total * wrong[example] for example in wrong}
-    tilted = LabeledDistribution.from_weights(D.space, heavy)
-    if not 0 < len(wrong) < len(D) or learn(tilted) != h:
-        return None
-    same = "it gives the same answer when its mistakes have 99% of the weight"
-    with suppress(Exception):  # a learner may refuse data that has a single label
-        if risk(learn(LabeledDistribution.from_weights(D.space, wrong)), tilted) < risk(h, tilted):
-            return (
-                f"It ignores its weights: {same}, though it has a better one. A loop over the data "
-                "meets each example once, whatever its weight. Use fr.risk(h, data) or "
-                "data.items(), or give m= so that it gets samples"
-            )
-    return f"Either it ignores its weights or it has no better answer: {same}"
+@contextmanager
+def suggesting_agnostic(kind: type[Exception]) -> Iterator[None]:
+    """Add the way out to an error that noisy data can cause."""
+    try:
+        yield
+    except kind as error:
+        if not str(error).endswith(_AGNOSTIC):  # `law` raises one error many times
+            error.args = (f"{error}. {_AGNOSTIC}",)
+        raise

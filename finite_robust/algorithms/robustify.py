@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 
-from finite_robust.algorithms.alpha_boost import boost
+from finite_robust.algorithms.alpha_boost import TRIES, BoostOptions, boost, read_options
 from finite_robust.algorithms.alpha_boost_runs import (
     AlphaBoostRound,
     AlphaBoostRun,
     RobustifyRun,
+    Until,
     record,
+    robustify_run,
 )
-from finite_robust.algorithms.alpha_boost_schedule import TRIES, BoostOptions, Until, read_options
 from finite_robust.algorithms.inflation import project
-from finite_robust.algorithms.promises import NotWeakError, read_learner
+from finite_robust.algorithms.promises import (
+    NotWeakError,
+    read_learner,
+    read_size,
+    suggesting_agnostic,
+)
 from finite_robust.algorithms.sampling_oracle import SamplingOracle
 from finite_robust.algorithms.sparsify import sparsified
 from finite_robust.algorithms.weak_learners import WeakLearner
@@ -29,7 +35,7 @@ from finite_robust.exact import Number, whole
 from finite_robust.learning.learners import Learner
 
 _FIRST_M0, _MOST_DOUBLINGS = 4, 20
-_AGNOSTIC = "If the learner's class cannot fit the data robustly, use fr.agnostic_robustify"
+_NAME = "the vote that fits a round's projected sample"
 
 
 def robustify(
@@ -68,16 +74,19 @@ def robustify(
     >>> fr.majority(again) == run.predictor
     True
     """
-    A, seed = read_learner(learner, data), whole(seed, "the seed")
+    A, chance = read_learner(learner, data), chance_from(rng)
+    m0, seed = read_size(m0, "m0"), whole(seed, "the seed")
     options = read_options(until, multiplier, tries, None)
 
-    def zero_robust_loss(L: Sample) -> AlphaBoostRun:
-        with _pointing_on(NotWeakError):
+    @chance.reusable
+    def zero_robust_loss(_: Chance, L: Sample) -> AlphaBoostRun:
+        with suggesting_agnostic(NotWeakError):
             return fit(A, U, L, m, options, chance_from(seed))
 
-    with _pointing_on(NotRealizableError):
+    with suggesting_agnostic(NotRealizableError):
         m = read_problem(U, data, m)
-        return compress(zero_robust_loss, U, data, m0, seed, options, chance_from(rng))
+        run = compress(zero_robust_loss, U, data, m0, options, chance)
+    return robustify_run(run, U, data, seed)
 
 
 def compress(
@@ -85,36 +94,32 @@ def compress(
     U: Perturbation | SamplingOracle,
     S: Data,
     m0: int | None,
-    seed: int,
     options: BoostOptions,
     rng: Chance,
-) -> RobustifyRun:
+) -> AlphaBoostRun:
     """Steps 1 to 8."""
-    m0 = None if m0 is None else whole(m0, "m0", least=1)
-    run_on = rng.reusable(lambda _, L: zero_robust_loss(L))
     # 1: inflate S to S_U.
     S_U = inflated(U, S)
 
-    # 2 to 4: for t ≤ T, `boost` sets Dₜ on S_U, and repeats this until fₜ errs on at most 1/3:
+    # 2 to 4: for t ≤ T, α-Boost sets Dₜ on S_U, and repeats this until fₜ errs on at most 1/3:
     def step(rng: Chance, D: Weighting, t: int, failed: int) -> AlphaBoostRound:
         # 5: sample m₀ points from Dₜ, and project them to examples L of S.
-        size = m0 or _FIRST_M0 << min(failed, _MOST_DOUBLINGS)
-        L, sample = rng.collapse(lambda rng: _draw_and_project(D, size, U, S, rng))
+        L, sample = rng.collapse(partial(_sample_and_project, D, _draws(m0, failed), U, S))
         # 6: call ZeroRobustLoss on L. Its output is fₜ.
-        f = run_on(L)
-        inner = chance_from(seed).detail(f)
-        return record(D, f.predictor, f.learner_calls, sample=sample, projected=L, inner=inner)
+        f = zero_robust_loss(L)
+        return _round(D, sample, L, f)
 
-    advice = "Raise tries=" if m0 is None else f"Give an m0 above {m0}, or leave it out"
-    weak = WeakLearner(step, "the vote that fits a round's projected sample", lambda *_: advice)
-    run = boost(weak, S_U, options, rng)
+    run = boost(WeakLearner(step, _NAME, _advice(m0)), S_U, options, rng)
     # 7, 8: return the majority of a few of the fₜ that has no robust loss on S.
-    run = sparsified(run, S_U, rng)
-    listed = U if isinstance(U, Perturbation) else None
-    return RobustifyRun(**vars(run), seed=seed, data=S, perturbation=listed)
+    return sparsified(run, S_U, rng)
 
 
-def _draw_and_project(
+def _draws(m0: int | None, failed: int) -> int:
+    """m₀. Unless it is given, it doubles with each try that has failed."""
+    return m0 or _FIRST_M0 << min(failed, _MOST_DOUBLINGS)
+
+
+def _sample_and_project(
     D: Weighting, size: int, U: Perturbation | SamplingOracle, S: Data, rng: Chance
 ) -> tuple[Sample, Detail[Sample] | None]:
     if not isinstance(U, Perturbation):
@@ -123,12 +128,12 @@ def _draw_and_project(
     return project(U, S, drawn), rng.detail(drawn, "the sample of a round")
 
 
-@contextmanager
-def _pointing_on(kind: type[Exception]) -> Iterator[None]:
-    """Add the way out to an error that noisy data can cause."""
-    try:
-        yield
-    except kind as error:
-        if not str(error).endswith(_AGNOSTIC):  # `law` raises one error many times
-            error.args = (f"{error}. {_AGNOSTIC}",)
-        raise
+def _round(
+    D: Weighting, sample: Detail[Sample] | None, L: Sample, f: AlphaBoostRun
+) -> AlphaBoostRound:
+    inner = chance_from(0).detail(f)  # L determines it, so `law` keeps it too
+    return record(D, f.predictor, f.learner_calls, sample=sample, projected=L, inner=inner)
+
+
+def _advice(m0: int | None) -> str:
+    return "Raise tries=" if m0 is None else f"Give an m0 above {m0}, or leave it out"

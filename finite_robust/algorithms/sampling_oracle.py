@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
-from finite_robust.algorithms.levels import Levels, Part, draw
+from finite_robust.algorithms.hit_counts import Levels, Part, draw
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import at_each, expect
 from finite_robust.core.perturbation import Perturbation
@@ -17,6 +17,7 @@ from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import fraction
+from finite_robust.formatting.signatures import require_arguments
 from finite_robust.formatting.text import brief
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array
@@ -24,6 +25,11 @@ from finite_robust.kernels.bits import Array
 Weight: TypeAlias = Callable[[Any], Any]
 """z ↦ exp(E(z)), for the paper's energy E."""
 _FEW_OTHERS = 256
+_OPERATIONS = {
+    "total": ("x", "weight"),
+    "sample": ("x", "weight", "count", "rng"),
+    "contains": ("x", "z"),
+}
 
 
 @runtime_checkable
@@ -55,7 +61,7 @@ class SamplingOracle(Protocol):
         """Whether z is in U(x)."""
 
 
-class Steps:
+class StepWeight:
     """A weight that is constant on each level. It is 0 outside them, and on U(`without`)."""
 
     note: Callable[[Hashable], None] | None = None
@@ -110,7 +116,7 @@ class OracleOf:
 
     def _levels(self, x: Any, weight: Weight) -> list[tuple[Part, Any]]:
         """U(x), split by weight: into regions, or lists of indices where that is cheaper."""
-        if not isinstance(weight, Steps):
+        if not isinstance(weight, StepWeight):
             return self._asked(x, weight)
         if (own := self._short_share(x, weight.others)) is not None:
             parts = (([i for i in own if bits.has(R.bits, i)], each) for R, each in weight.levels)
@@ -162,3 +168,18 @@ def sampling_oracle(U: Perturbation) -> SamplingOracle:
 def short_row(U: Perturbation, index: int) -> Sequence[int] | None:
     """The indices of U(x), or None if a region is cheaper. A listed point costs 2,048 bits."""
     return U.relation.short_row(index, 64 + U.space.size // 2048)
+
+
+def read_oracle(given: Any) -> SamplingOracle:
+    """An object with the oracle's operations."""
+    if missing := [name for name in ("space", *_OPERATIONS) if not hasattr(given, name)]:
+        raise InvalidInputError(
+            f"U must be a Perturbation or a SamplingOracle, and {brief(given)} has no "
+            f"{', '.join(missing)}. Arguments go in the order learner, U, data"
+        )
+    expect(given.space, Space, "the oracle's space")
+    for name, words in _OPERATIONS.items():
+        if not callable(operation := getattr(given, name)):
+            raise InvalidInputError(f"the oracle's {name} is a function, not {brief(operation)}")
+        require_arguments(operation, f"the oracle's {name}", *words)
+    return given  # type: ignore[no-any-return]

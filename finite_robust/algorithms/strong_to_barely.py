@@ -10,6 +10,7 @@ from operator import sub
 
 import numpy as np
 
+from finite_robust.algorithms.promises import read_size
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier, from_disjoint
@@ -18,7 +19,6 @@ from finite_robust.core.labels import ABSTAIN, read_answer, require_one_conventi
 from finite_robust.core.perturbation import Perturbation, require_acts_on
 from finite_robust.core.vote import first_answer
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import whole
 from finite_robust.formatting.text import brief, plural
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.robustness.abstention import selective
@@ -83,7 +83,7 @@ def barely_robust_learner(
     20/27
     """
     box = BlackBox(learner)
-    count = None if votes is None else whole(votes, "votes", least=1)
+    count = read_size(votes, "votes")
     # `law` reuses the work on a learner across rounds, unless that asks for the round.
     kind = _ConvertedByRound if "round" in box.parameters else _Converted
     return kind(learner, expect(U, Perturbation, "U"), count, box)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from finite_robust.algorithms.alpha_boost import boost
-from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun, record
-from finite_robust.algorithms.alpha_boost_schedule import TRIES, Until, read_options
+from finite_robust.algorithms.alpha_boost import TRIES, boost, read_options
+from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun, Until, record
 from finite_robust.algorithms.promises import read_learner
 from finite_robust.algorithms.realizability import require_data_for, require_realizable
 from finite_robust.algorithms.roboost import cover

@@ -9,14 +9,14 @@ from fractions import Fraction
 from functools import partial
 
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, record
-from finite_robust.algorithms.promises import NotWeakError, diagnose, short
+from finite_robust.algorithms.promises import NotWeakError, short
 from finite_robust.algorithms.weightings import ListedWeights, Weighting
 from finite_robust.chance.choices import Chance, chance_from
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data
-from finite_robust.exact import whole
+from finite_robust.core.data import Data, LabeledDistribution
 from finite_robust.formatting.progress import Progress
 from finite_robust.learning.learners import BlackBox
+from finite_robust.robustness.risks import risk
 
 _THIRD = Fraction(1, 3)
 
@@ -28,16 +28,17 @@ class WeakLearner:
     call: Callable[[Chance, Weighting, int, int], AlphaBoostRound]
     """One try, from the rng, Dₜ, t and the number of tries that have failed."""
     name: str
-    advice: Callable[[Weighting, int], str]
+    advice: str | Callable[[Weighting, int], str]
     """What to tell the user if every try on Dₜ fails."""
 
     def repeat(self, D: Weighting, t: int, tries: int, rng: Chance) -> AlphaBoostRound:
         def attempt(rng: Chance, failed: int) -> AlphaBoostRound | int:
             r = self.call(rng, D, t, failed)
             if r.error > _THIRD and failed + 1 == tries:
+                advice = self.advice if isinstance(self.advice, str) else self.advice(D, t)
                 raise NotWeakError(
                     f"{self.name} must reach an error of at most 1/3, and missed that in round {t} "
-                    f"on every try ({tries=}); the last had {short(r.error)}. {self.advice(D, t)}"
+                    f"on every try ({tries=}); the last had {short(r.error)}. {advice}"
                 )
             # A failed try leaves only its calls, so that under `law` the failures are one branch.
             return r if r.error <= _THIRD else r.learner_calls
@@ -52,7 +53,6 @@ class WeakLearner:
 
 def calling(A: BlackBox, m: int | None, chance: Chance) -> WeakLearner:
     """A user's learner, on Dₜ or on m draws from it."""
-    m = None if m is None else whole(m, "m", least=1)
 
     def train(rng: Chance, D: Weighting, t: int) -> AlphaBoostRound:
         if m is None:
@@ -67,9 +67,32 @@ def calling(A: BlackBox, m: int | None, chance: Chance) -> WeakLearner:
         usual = "Use a stronger learner" if m is None else "Raise m= or tries="
         if isinstance(D, ListedWeights) and D.U is None:
             with suppress(Exception):  # the run's own failure is the one to report
-                return diagnose(learn, D.distribution) or usual
+                return _diagnose(learn, D.distribution) or usual
         return usual
 
     # `law` reuses the work on equal weights across rounds, unless the learner asks for the round.
     reused, by_round = chance.reusable(train), "round" in A.parameters
     return WeakLearner(lambda _, D, t, failed: reused(D, t * by_round), "the learner", advice)
+
+
+def _diagnose(learn: Callable[[Data], Classifier], D: LabeledDistribution) -> str | None:
+    """Why a learner does badly on D, if a few more calls show that it does not read the weights.
+
+    One that minimizes the weighted error does about as well when its mistakes have nearly all the
+    weight as when they are all that it is given.
+    """
+    h = learn(D)
+    wrong = {(x, y): weight for (x, y), weight in D.counts() if h(x) != y}
+    heavy = dict(D.counts()) | {example: 100 * D.total * wrong[example] for example in wrong}
+    tilted = LabeledDistribution.from_weights(D.space, heavy)
+    if not 0 < len(wrong) < len(D) or learn(tilted) != h:
+        return None
+    same = "it gives the same answer when its mistakes have 99% of the weight"
+    with suppress(Exception):  # a learner may refuse data that has a single label
+        if risk(learn(LabeledDistribution.from_weights(D.space, wrong)), tilted) < risk(h, tilted):
+            return (
+                f"It ignores its weights: {same}, though it has a better one. A loop over the data "
+                "meets each example once, whatever its weight. Use fr.risk(h, data) or "
+                "data.items(), or give m= so that it gets samples"
+            )
+    return f"Either it ignores its weights or it has no better answer: {same}"

@@ -9,8 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
-from finite_robust.algorithms.hit_counts import HitCounts
-from finite_robust.algorithms.levels import draw
+from finite_robust.algorithms.hit_counts import HitCounts, draw
 from finite_robust.chance.choices import Chance
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, LabeledDistribution, Sample, require_comparable
@@ -108,7 +107,7 @@ class ListedWeights(Weighting):
 
 
 @dataclass(frozen=True)
-class Inflated(ListedWeights):
+class LevelWeights(ListedWeights):
     """A large set of examples, each once. Losses and a few draws need no weight for each."""
 
     def loss(self, h: Classifier) -> Fraction:

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from finite_robust.algorithms.alpha_boost import boost
-from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRun
-from finite_robust.algorithms.alpha_boost_schedule import TRIES, BoostOptions, Until, read_options
+from finite_robust.algorithms.alpha_boost import TRIES, BoostOptions, boost, read_options
+from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRun, Until
 from finite_robust.algorithms.inflation import inflate
-from finite_robust.algorithms.oracle_partition import read_oracle
-from finite_robust.algorithms.oracle_weights import ThroughOracle
-from finite_robust.algorithms.promises import read_learner
+from finite_robust.algorithms.oracle_weights import OracleWeights
+from finite_robust.algorithms.promises import read_learner, read_size
 from finite_robust.algorithms.realizability import require_realizable
-from finite_robust.algorithms.sampling_oracle import SamplingOracle
+from finite_robust.algorithms.sampling_oracle import SamplingOracle, read_oracle
 from finite_robust.algorithms.sparsify import sparsified
 from finite_robust.algorithms.weak_learners import calling
-from finite_robust.algorithms.weightings import Inflated, ListedWeights, Weighting
+from finite_robust.algorithms.weightings import LevelWeights, ListedWeights, Weighting
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, whole
+from finite_robust.exact import Number
 from finite_robust.formatting.text import plural
 from finite_robust.learning.learners import BlackBox, Learner
 from finite_robust.size_limits import within
@@ -64,6 +62,7 @@ def fit(
     options: BoostOptions,
     rng: Chance,
 ) -> AlphaBoostRun:
+    """Steps 10 to 15."""
     # 10: inflate L to L_U.
     L_U = inflated(U, L)
     # 11, 12: run α-Boost with the learner on L_U.
@@ -76,13 +75,13 @@ def inflated(U: Perturbation | SamplingOracle, data: Data) -> Weighting:
     """Uniform weights on the inflated set. With an oracle, that is never listed."""
     if isinstance(U, Perturbation):
         S_U = inflate(U, data)
-        return (Inflated if len(S_U) > _LARGE else ListedWeights).start(S_U)
-    return ThroughOracle.start(U, data)
+        return (LevelWeights if len(S_U) > _LARGE else ListedWeights).start(S_U)
+    return OracleWeights.start(U, data)
 
 
 def read_problem(U: Perturbation | SamplingOracle, data: Data, m: int | None) -> int | None:
     """m, if U, the data and m go together."""
-    m = None if m is None else whole(m, "m", least=1)
+    m = read_size(m, "m")
     if isinstance(U, Perturbation):
         require_realizable(data, U)
         return m

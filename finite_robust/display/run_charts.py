@@ -6,11 +6,11 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate
 
-from finite_robust.algorithms.agnostic_runs import AgnosticRun
+from finite_robust.algorithms.agnostic_robustify import AgnosticRun
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRun
 from finite_robust.algorithms.online_runs import OnlineRun
 from finite_robust.algorithms.roboost_runs import RoBoostRun, URoBoostRun
-from finite_robust.algorithms.selective_boost_runs import SelectiveBoostRun
+from finite_robust.algorithms.selective_boost import SelectiveBoostRun
 from finite_robust.bounds.bmsz22 import cascade_risk
 from finite_robust.core.data import Data
 from finite_robust.core.perturbation import Perturbation

@@ -8,12 +8,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeAlias
 
-from finite_robust.algorithms.agnostic_runs import AgnosticRun
+from finite_robust.algorithms.agnostic_robustify import AgnosticRun
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, AlphaBoostRun, RobustifyRun
 from finite_robust.algorithms.inflation import project
 from finite_robust.algorithms.online_runs import OnlineRound, OnlineRun
 from finite_robust.algorithms.roboost_runs import RoBoostRound, RoBoostRun
-from finite_robust.algorithms.selective_boost_runs import SelectiveBoostRound, SelectiveBoostRun
+from finite_robust.algorithms.selective_boost import SelectiveBoostRound, SelectiveBoostRun
 from finite_robust.core.data import Sample
 from finite_robust.core.region import Region, union
 from finite_robust.core.vote import first_answer, majority

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from finite_robust.algorithms.agnostic_runs import AgnosticRun
+from finite_robust.algorithms.agnostic_robustify import AgnosticRun
 from finite_robust.chance.laws import Law
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.perturbation import Perturbation

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import finite_robust as fr
-from finite_robust.algorithms.weightings import Inflated, ListedWeights
+from finite_robust.algorithms.weightings import LevelWeights, ListedWeights
 from tests.algorithms import literal
 from tests.instances import answers, classifier, seeded
 
@@ -36,7 +36,7 @@ def test_weights_by_levels_are_the_listed_ones(size):
     rng, X = seeded(size), fr.line(size)
     S = fr.Sample(X, [(x, rng.choice("abc")) for x in rng.sample(range(size), 66)])
     listed, layered = (
-        replace(k.start(S), multiplier=Fraction(5, 8)) for k in (ListedWeights, Inflated)
+        replace(k.start(S), multiplier=Fraction(5, 8)) for k in (ListedWeights, LevelWeights)
     )
     for _ in range(6):
         h = classifier(X, answers(rng, X, "abc"))
