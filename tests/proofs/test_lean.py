@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import finite_robust as fr
-from finite_robust.checking.proofs.lean.running import complaints
+from finite_robust.checking.proofs.lean.lean_file import complaints
 from finite_robust.checking.solver.logic.building import not_
 from tests.proofs import lemmas
 from tests.proofs.lemmas import proof_of

@@ -66,7 +66,7 @@ class Proof:
 
         With `lean`, the program `lean` must also accept `to_lean()` from its three standard axioms.
         """
-        from finite_robust.checking.proofs.lean.running import complaints
+        from finite_robust.checking.proofs.lean.lean_file import complaints
         from finite_robust.checking.proofs.rechecking import is_right
 
         with Session() as session:
@@ -84,7 +84,7 @@ class Proof:
         If some step cannot be written, it raises an error that names the step.
         """
         from finite_robust.checking.proofs.lean.fact_lemmas import NoExport
-        from finite_robust.checking.proofs.lean.theorems import lean_file
+        from finite_robust.checking.proofs.lean.lean_file import lean_file
         from finite_robust.checking.proofs.printing.lemma import in_words
 
         try:

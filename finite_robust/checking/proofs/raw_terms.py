@@ -19,6 +19,7 @@ from finite_robust.checking.solver.logic.terms import (
     Term,
     bound,
     make,
+    subterms,
 )
 
 
@@ -52,6 +53,18 @@ def formula(op: str, *args: Term) -> Term:
 
 def real(op: str, *args: Term) -> Term:
     return make(op, Sort.REAL, None, args)
+
+
+def implies(a: Term, b: Term) -> Term:
+    return formula("implies", a, b)
+
+
+def equal(a: Term, b: Term) -> Term:
+    return formula("iff" if a.sort is Sort.BOOL else "eq", a, b)
+
+
+def le(a: Term, b: Term) -> Term:
+    return formula("le", a, b)
 
 
 def negation(a: Term) -> Term:
@@ -99,7 +112,7 @@ def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
 def opened(body: Term, value: Term) -> Term:
     """The body of a binder that has no loose bound variable, at a value."""
     return mapped(
-        body, lambda t, _: t if not t.loose else value if t.op == "bound" and t.tag == _ else None
+        body, lambda t, n: t if not t.loose else value if t.op == "bound" and t.tag == n else None
     )
 
 
@@ -175,10 +188,4 @@ def meaning(term: Term) -> Term:
 
 def outside_binders(terms: Iterable[Term]) -> Iterator[Term]:
     """Each subterm once, down to the outermost binders."""
-    seen: set[Term] = set()
-    stack = [*terms][::-1]
-    while stack:
-        if (term := stack.pop()) not in seen:
-            seen.add(term)
-            yield term
-            stack += () if term.binds else term.args[::-1]
+    return subterms(terms, stop=lambda term: term.binds)

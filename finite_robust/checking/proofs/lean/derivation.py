@@ -6,25 +6,28 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
-from finite_robust.checking.proofs.lean.law_instances import (
+from finite_robust.checking.proofs.lean.quantifier_laws import by_parts
+from finite_robust.checking.proofs.lean.resolution import Conflict, Literal, connected, refutation
+from finite_robust.checking.proofs.lean.syntax import (
+    TYPES,
     ByAlgebra,
     Everywhere,
     Extremum,
     LeanLaw,
-    Use,
-    by_parts,
-)
-from finite_robust.checking.proofs.lean.resolution import Conflict, Literal, connected, refutation
-from finite_robust.checking.proofs.lean.syntax import (
-    TYPES,
     Names,
     Source,
     Syntax,
+    Use,
     identifier,
     only_used,
     prelude,
 )
-from finite_robust.checking.proofs.raw_terms import opened, outside_binders, replaced, unused
+from finite_robust.checking.proofs.raw_terms import (
+    opened,
+    outside_binders,
+    replaced,
+    unused,
+)
 from finite_robust.checking.solver.logic.terms import Binder, Sort, Symbol, Term, make, subterms
 
 _DISTRIBUTE = "simp only [mul_ite, ite_mul, Rat.mul_add, Rat.add_mul, Rat.div_def]"

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
-from finite_robust.checking.proofs.lean import law_instances
-from finite_robust.checking.proofs.lean.clearing import clearing
+from finite_robust.checking.proofs.lean import arithmetic_laws, quantifier_laws, sum_laws
 from finite_robust.checking.proofs.lean.derivation import Derivation, NoDerivation
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
-from finite_robust.checking.proofs.lean.law_instances import Everywhere, LeanLaw
-from finite_robust.checking.proofs.raw_terms import conjunction, formula, unfolded
+from finite_robust.checking.proofs.lean.syntax import Everywhere, LeanLaw
+from finite_robust.checking.proofs.raw_terms import (
+    conjunction,
+    implies,
+    unfolded,
+)
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.solver.logic.building import mul
 from finite_robust.checking.solver.logic.normal_form import normal
@@ -36,8 +39,8 @@ def hints(fact: Fact) -> list[LeanLaw]:
         terms = [(mul(number(c), factor), integral) for c, factor, integral in fact.inequality]
         return _summed(terms, conjunction(fact.about))
     if fact.reason == "cleared":
-        return [*clearing(fact)]
-    return [law_instances.instance(*fact.about)] if fact.reason == "instance" else []
+        return [*arithmetic_laws.clearing(fact)]
+    return [quantifier_laws.instance(*fact.about)] if fact.reason == "instance" else []
 
 
 def _summed(terms: Sequence[tuple[Term, Term]], conditions: Term) -> list[LeanLaw]:
@@ -45,14 +48,13 @@ def _summed(terms: Sequence[tuple[Term, Term]], conditions: Term) -> list[LeanLa
     by_label: dict[Hashable, list[tuple[Term, Term]]] = {}
     for factor, integral in terms:
         weight = integral.args[0]
-        by_label.setdefault(is_weight(weight) and (weight.tag.label,), []).append(
-            (factor, integral)
-        )
-    apart = [law_instances.summed(some, conditions) for some in by_label.values()]
+        label = is_weight(weight) and (weight.tag.label,)
+        by_label.setdefault(label, []).append((factor, integral))
+    apart = [sum_laws.summed(some, conditions) for some in by_label.values()]
     pointwise = (a.formula for law in apart for a in law.proof.arguments if type(a) is Everywhere)
     if apart[1:] and all(needed_laws(each, ()) is not None for each in pointwise):
         return apart
-    return [law_instances.summed(terms, conditions)]
+    return [sum_laws.summed(terms, conditions)]
 
 
 class FactLemmas(Derivation):
@@ -63,12 +65,11 @@ class FactLemmas(Derivation):
                 with _doing(fact, obligation):
                     known.append(LeanLaw(fact.formula, self.lemma(fact.formula, hints(fact))))
         if reasoning.sums is None:
-            raise NoExport(
-                "a last step in nonlinear arithmetic, for which no sum was found", obligation
-            )
+            step = "a last step in nonlinear arithmetic, for which no sum was found"
+            raise NoExport(step, obligation)
         with _doing("a last step in arithmetic", obligation):
             for case, products in reasoning.sums:
-                known += law_instances.products(products, case)
+                known += arithmetic_laws.products(products, case)
             return LeanLaw(reasoning.theorem, self.by_resolution(reasoning.theorem, known))
 
     def as_stated(
@@ -79,11 +80,8 @@ class FactLemmas(Derivation):
         given = [unfolded(stated) for _, stated in premises]
         links = [(each, normal(p.formula)) for each, (p, _) in zip(given, premises, strict=True)]
         links.append((normal(reasoning.obligation.goal), unfolded(goal)))
-        whole = formula("implies", conjunction(given), links[-1][1])
+        whole = implies(conjunction(given), links[-1][1])
         with _doing("a step from its definitions to their normal forms", reasoning.obligation):
-            for link in links:
-                if link[0] is not link[1]:
-                    known.append(
-                        LeanLaw(formula("implies", *link), self.lemma(formula("implies", *link)))
-                    )
+            for link in (implies(a, b) for a, b in links if a is not b):
+                known.append(LeanLaw(link, self.lemma(link)))
             return LeanLaw(whole, self.by_resolution(whole, known))

@@ -9,12 +9,12 @@ from typing import Any
 
 from finite_robust.checking.proofs.exact_check import is_comparison, slack, truth
 from finite_robust.checking.proofs.ground_solver import GroundSolver, relevant
-from finite_robust.checking.proofs.lean import law_instances
-from finite_robust.checking.proofs.lean.law_instances import LeanLaw
+from finite_robust.checking.proofs.lean import arithmetic_laws, quantifier_laws, sum_laws
+from finite_robust.checking.proofs.lean.syntax import LeanLaw
 from finite_robust.checking.proofs.multipliers import allowance, sum_for
 from finite_robust.checking.proofs.raw_terms import (
     conjunction,
-    formula,
+    equal,
     meaning,
     negation,
     opened,
@@ -95,25 +95,20 @@ class _InstanceSearch:
         self._seen |= dict.fromkeys(new, generation)
         for term in new:
             if is_weight(term):
-                self._add(law_instances.nonnegative(term))
-            elif _is_opaque(term) and (law := law_instances.toward_normal_form(term)) is not None:
+                self._add(sum_laws.nonnegative(term))
+            elif _is_opaque(term) and (law := quantifier_laws.toward_normal_form(term)) is not None:
                 self._linked.add(term)
                 self._add(law)
-            elif term.op in ("inverse", "power"):
+            elif term.op == "inverse":
                 self._expanded.add(term)
-                for law in [*law_instances.properties(term), *self._steps_between_powers(term)]:
+                self._add(arithmetic_laws.of_inverse(term))
+            elif term.op == "power":
+                self._expanded.add(term)
+                self._powers.append(term)
+                for law in arithmetic_laws.of_power(term, self._powers[:-1]):
                     self._add(law)
             elif _multiplies_raw_numbers(term):
-                self._add(law_instances.normal_factors(term))
-
-    def _steps_between_powers(self, power: Term) -> Iterator[LeanLaw]:
-        for other in self._powers if power.op == "power" else ():
-            if other.args[0] is power.args[0]:
-                yield from (
-                    law_instances.next_power(power, other),
-                    law_instances.next_power(other, power),
-                )
-        self._powers += [power] * (power.op == "power")
+                self._add(arithmetic_laws.normal_factors(term))
 
     def _elements_of(self, term: Term) -> list[Term]:
         if term not in self._elements:
@@ -135,7 +130,7 @@ class _InstanceSearch:
                 self._work += len(known)
                 for element in known:
                     if (forall, element) not in self._instances:
-                        law = law_instances.instance(forall, element)
+                        law = quantifier_laws.instance(forall, element)
                         self._instances[forall, element] = law, skeleton(law.formula.args[1])
                     law, body = self._instances[forall, element]
                     if not truth(body, completed):
@@ -143,10 +138,8 @@ class _InstanceSearch:
                 if not known and forall not in self._expanded:
                     self._expanded.add(forall)
                     element = variable(forall.tag.sort)
-                    yield from (
-                        law_instances.witness(forall, element),
-                        law_instances.instance(forall, element),
-                    )
+                    yield quantifier_laws.witness(forall, element)
+                    yield quantifier_laws.instance(forall, element)
 
     def _expansions(
         self, case: dict[Term, bool], model: Callable[[Term], Any]
@@ -162,22 +155,23 @@ class _InstanceSearch:
             if rank(term) == first:
                 self._expanded.add(term)
                 if term.op == "forall":
-                    yield law_instances.witness(term, variable(term.tag.sort))
+                    yield quantifier_laws.witness(term, variable(term.tag.sort))
+                elif term.op == "integral":
+                    yield from sum_laws.signs(term)
                 else:
-                    yield from law_instances.properties(term)
+                    yield quantifier_laws.of_extremum(term)
 
     def _congruences(
         self, case: dict[Term, bool], model: Callable[[Term], Any]
     ) -> Iterator[LeanLaw]:
         self._stated = self._stated or {*self._seen}
-        for a, b in combinations(
-            (t for t in self._binders(case) if t.binds and t.op != "forall"), 2
-        ):
+        numbers = (t for t in self._binders(case) if t.binds and t.op != "forall")
+        for a, b in combinations(numbers, 2):
             if (a.op, a.tag) == (b.op, b.tag) and model(a) != model(b):
-                yield law_instances.congruence(a, b, assumed=False)
+                yield quantifier_laws.congruence(a, b, assumed=False)
             are_counts = all(t.op == "integral" and is_indicator(t.args[1]) for t in (a, b))
             if are_counts and (a.tag, a.args[0]) == (b.tag, b.args[0]) and {a, b} <= self._stated:
-                yield law_instances.difference(a, b)
+                yield sum_laws.difference(a, b)
 
 
 def _between_sides(goal: Term) -> Iterator[LeanLaw]:
@@ -191,18 +185,18 @@ def _between_sides(goal: Term) -> Iterator[LeanLaw]:
         alike = [b for b in right if (a.op, a.tag) == (b.op, b.tag) and a.op != "forall"]
         alike = [b for b in alike if a.op != "integral" or a.args[0] is b.args[0]]
         if (same := next((b for b in alike if _agree(a, b)), None)) is not None:
-            yield (law := law_instances.rewriting(whole, a, same))
+            yield (law := quantifier_laws.rewriting(whole, a, same))
             whole = law.formula.args[1]
         else:
-            yield from (law_instances.congruence(a, b, assumed=False) for b in alike)
+            yield from (quantifier_laws.congruence(a, b, assumed=False) for b in alike)
 
 
 def _agree(a: Term, b: Term) -> bool:
     """Whether the bodies of two binders are equal with no need to look into their own binders."""
     x = variable(a.tag.sort)
     bodies = zip(*([meaning(opened(body, x)) for body in t.args] for t in (a, b)), strict=True)
-    equal = (formula("iff" if p.sort is Sort.BOOL else "eq", p, q) for p, q in bodies)
-    return bool(GroundSolver("equality", [negation(conjunction(equal))]).contradictory())
+    same = conjunction(equal(p, q) for p, q in bodies)
+    return bool(GroundSolver("equality", [negation(same)]).contradictory())
 
 
 def _is_opaque(term: Term) -> bool:
@@ -218,7 +212,7 @@ def _multiplies_raw_numbers(term: Term) -> bool:
 
 def _products(allowed: Iterator[int], case: dict[Term, bool], _: object) -> Iterator[LeanLaw]:
     if any(len(monomial) > 1 for t in case if is_comparison(t) for monomial in slack(t, case)):
-        yield from law_instances.products(sum_for(case, allowed) or (), case)
+        yield from arithmetic_laws.products(sum_for(case, allowed) or (), case)
 
 
 class _Completed(dict[Term, bool]):

@@ -1,4 +1,4 @@
-"""Terms as Lean source."""
+"""Terms as Lean source, and the shapes of the proofs that go with them."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import chain, count
+from typing import NamedTuple
 
 from finite_robust.checking.proofs.raw_terms import opened, summand, unused
 from finite_robust.checking.solver.back.smt import WITNESS
-from finite_robust.checking.solver.logic.terms import Binder, Sort, Term
+from finite_robust.checking.solver.logic.terms import Binder, Sort, Symbol, Term
 
 TYPES = {
     Sort.BOOL: "Prop",
@@ -46,6 +47,47 @@ _INFIX = {
 }
 Source = tuple[str, int]
 """Text, and how tightly it holds together."""
+
+
+class Use(NamedTuple):
+    """A Lean proof: a theorem and its arguments."""
+
+    theorem: str | Symbol
+    """For the symbol of a weight, the hypothesis that it is never negative."""
+    arguments: tuple[Term | Use | Everywhere | ByAlgebra | Extremum, ...] = ()
+
+
+class Everywhere(NamedTuple):
+    """A proof, still to be found, that the formula holds whatever the variable is."""
+
+    variable: Term | None
+    formula: Term
+
+
+class ByAlgebra(NamedTuple):
+    """An identity of fractions, which Lean finds a proof of by itself."""
+
+    formula: Term
+
+
+class Extremum(NamedTuple):
+    """The operation of a maximum or a choice, without its guard and key."""
+
+    of: Term
+
+
+class LeanLaw(NamedTuple):
+    """A formula with its proof."""
+
+    formula: Term
+    proof: Use
+    introduces: Term | None = None
+    """If given, the proof shows that the formula holds for some value of this."""
+
+
+def in_body(binder: Term, body: Term) -> Everywhere:
+    x = unused(binder, body)
+    return Everywhere(x, opened(body, x))
 
 
 @cache
