@@ -28,8 +28,10 @@ def rows(graphs: Sequence[Path]) -> Iterator[Row]:
         return
     for name, loop in _MOVES.items():
         yield Row(f"law/{name}", partial(_loop, *loop), speedup=2)
+    yield Row("law/streak-50", partial(_loop, *_MOVES["streak-200"][:2], 50), speedup=2)
     yield Row("law/weighted-200", partial(_loop, *_MOVES["streak-200"], weights=[1, 2]), speedup=2)
-    yield Row("law/step-reads-t", _timed_loop, speedup=2)
+    yield Row("law/new-states/reads-t", _timed_loop, speedup=2)
+    yield Row("law/new-states/urn", _polya_urn, speedup=2)
     for examples, m in ((6, 10), (6, 20), (4, 30), (9, 6)):
         erm = partial(_sample, lambda X: fr.erm(fr.thresholds(X)), examples, m)
         yield Row(f"law/erm-{examples}-m{m}", erm, speedup=1.5)
@@ -74,6 +76,20 @@ def _timed_loop(rng: np.random.Generator) -> Race:
         return state
 
     return Race(partial(fr.law, ours), rival, _agree)
+
+
+def _polya_urn(rng: np.random.Generator) -> Race:
+    from icepool import Die
+
+    def step(rng: fr.Chance, urn: tuple[int, int], t: int) -> tuple[tuple[int, int], None]:
+        red, blue = urn
+        return rng.choice([(red + 1, blue), (red, blue + 1)], urn), None
+
+    def draw(red: int, blue: int) -> Any:
+        return Die({(red + 1, blue): red, (red, blue + 1): blue})
+
+    ours = partial(fr.law, lambda rng: rng.iterate(step, (1, 1), 40)[0])
+    return Race(ours, partial(Die([(1, 1)]).map, draw, star=True, repeat=40), _agree)
 
 
 def _memorize(S: fr.Sample) -> fr.Classifier:

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-_ATOMS = frozenset({bool, int, float, complex, str, bytes, range, type(None), CodeType})
+ATOMS = frozenset({bool, int, float, complex, str, bytes, range, type(None), CodeType})
 _COLLECTIONS = (list, tuple, set, frozenset, dict, deque)
 _BUFFERS = (np.ndarray, bytearray, array)
 _STATELESS = ("finite_robust.core.", "finite_robust.kernels.", "finite_robust.chance.")
@@ -50,17 +50,9 @@ class Holder(NamedTuple):
     def size(self) -> int:
         return len(self.held[0]) // 256 if isinstance(self.owner, _BUFFERS) else len(self.held)
 
-    def changed(self, caches: Container[int]) -> bool:
-        now = self.read()
-        if id(self.owner) in caches:
-            del now[len(self.held) :]
-        if len(now) != len(self.held):
-            return True
-        return bool(now) and not (all(map(is_, now, self.held)) or all(map(_same, now, self.held)))
-
 
 def _same(a: object, b: object) -> bool:
-    return a is b or (type(a) is type(b) and type(a) in _ATOMS and a == b)
+    return a is b or (type(a) is type(b) and type(a) in ATOMS and a == b)
 
 
 class Captured:
@@ -86,9 +78,14 @@ class Captured:
 
     def changed(self, caches: Container[int] = ()) -> str | None:
         """The name of something that has changed. The dicts with these ids may gain keys."""
-        for holder in self.holders:
-            if holder.changed(caches):
-                return holder.name
+        for name, owner, read, held in self.holders:
+            now = read()
+            if caches and id(owner) in caches:
+                del now[len(held) :]
+            if len(now) != len(held) or (
+                now and not (all(map(is_, now, held)) or all(map(_same, now, held)))
+            ):
+                return name
         return None
 
     def grown(self) -> dict[int, tuple[str, dict[Any, Any], int]]:
@@ -130,8 +127,10 @@ class Captured:
         code, users = function.__code__, is_users(function.__globals__.get("__name__"))
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             if users:
-                self._watch(name, cell, partial(_in_cell, cell))
-            yield from ((value, name, users) for value in _in_cell(cell))
+                self._watch(
+                    name, cell, partial(gc.get_referents if in_cell(cell) else in_cell, cell)
+                )
+            yield from ((value, name, users) for value in in_cell(cell))
         for part in (function.__defaults__, function.__kwdefaults__):
             yield part, "a default argument", users
         if users:
@@ -152,7 +151,7 @@ class Captured:
 
 @lru_cache(maxsize=1024)
 def _may_hold_state(kind: type) -> bool:
-    skipped = kind in _ATOMS or issubclass(kind, ModuleType | Number)
+    skipped = kind in ATOMS or issubclass(kind, ModuleType | Number)
     return kind.__module__ == _SEEDED or not (skipped or kind.__module__.startswith(_STATELESS))
 
 
@@ -169,7 +168,7 @@ def _names(code: CodeType) -> list[str]:
     return list({*code.co_names, *inner})
 
 
-def _in_cell(cell: CellType) -> list[Any]:
+def in_cell(cell: CellType) -> list[Any]:
     """Its value, if it has one. A recursive step gets its own name only after it is made."""
     return [value for value in gc.get_referents(cell) if type(value).__module__ != _WALKER]
 

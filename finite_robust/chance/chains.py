@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-import dis
 import math
 from collections.abc import Callable, Hashable
-from functools import cached_property, lru_cache, partial
-from types import CodeType, FunctionType, MethodType
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from functools import cached_property
+from typing import Any, Generic, TypeAlias, TypeVar
 
-from finite_robust.chance.calls import CallResult, Raised
+from finite_robust.chance.details import refuse
 from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Weighted
+from finite_robust.chance.outcomes import Raised
+from finite_robust.chance.runner import Explored, Outcome
+from finite_robust.errors import InvalidInputError
+from finite_robust.formatting.text import brief
 from finite_robust.size_limits import within
 
 T = TypeVar("T")
-Way: TypeAlias = tuple[int, CallResult]
+Move: TypeAlias = tuple[int, Outcome]
 """The number of a state, and an outcome of the step from it."""
+Moves: TypeAlias = tuple[list[tuple[int, int, Move]], int]
+"""Each state that a step can lead to, with its weight and the move there; and the total weight."""
 _TREND = 8
 """After this many growing layers in a row, a loop with no `until` is taken not to shrink."""
 _GLANCE = 64
 _ADVICE = "To shrink it, take fewer steps, or keep in the state only what later steps need."
-_INTROSPECTION = frozenset({"locals", "vars", "eval", "exec", "f_locals"})
 
 
 class Trace(Generic[T]):
@@ -47,11 +50,13 @@ class Trace(Generic[T]):
         return f"Trace{self.value!r}"
 
 
-class Moves(NamedTuple):
-    """Each state that a step can lead to, with its weight and the way there."""
-
-    arrows: list[tuple[int, int, Way]]
-    total: int
+def state_and_record(result: Any) -> tuple[Any, Any]:
+    """What a step returned, which must be a pair."""
+    if not isinstance(result, tuple) or len(result) != 2:
+        advice = "the record may be None"
+        error = f"a step returns the pair (state, record), not {brief(result)}; {advice}"
+        refuse(InvalidInputError(error))
+    return result
 
 
 class MarkovChain:
@@ -61,20 +66,20 @@ class MarkovChain:
     once for each state.
     """
 
-    def __init__(
-        self, explore: Callable[[Any, int], tuple[list[CallResult], list[int]]], timeless: bool
-    ) -> None:
+    def __init__(self, explore: Callable[[Any, int], Explored], timeless: bool) -> None:
         self.states: list[Any] = []
         self._explore, self._timeless = explore, timeless
         self._numbers: dict[Hashable, int] = {}
         self._layers: list[dict[int, int]] = []
         self._moves: list[dict[int, Moves]] = []
-        self._first_ways: list[dict[int, Way]] = []
-        self._ways: dict[int, dict[int, list[tuple[Way, int]]]] = {}
+        self._first_moves: list[dict[int, Move]] = []
+        self._moves_in: dict[int, dict[int, list[tuple[Move, int]]]] = {}
         self._cost = 0
 
-    def ends(self, start: Any, times: int, until: Callable[[Any], object] | None) -> Weighted:
-        """Where the loop ends: this chain, the number of steps made, and the last state."""
+    def ends(
+        self, start: Any, times: int, until: Callable[[Any], object] | None
+    ) -> tuple[list[tuple[int, int]], list[int]]:
+        """Where the loop can end, as the number of steps made and the last state; and weights."""
         self.states.append(start)
         layer, total, growing = {0: 1}, 1, 0
         ends: list[tuple[int, int, int, int]] = []
@@ -92,28 +97,28 @@ class MarkovChain:
                 within("branches", len(layer) * (times - t - 1), "this loop has about", _ADVICE)
         ends += [(times, s, weight, total) for s, weight in layer.items()]
         weights = [weight * (total // then) for _, _, weight, then in ends]
-        return Weighted([(self, t, s) for t, s, _, _ in ends], Urn(weights))
+        return [(t, s) for t, s, _, _ in ends], weights
 
     def _step(self, layer: dict[int, int], t: int) -> tuple[dict[int, int], int]:
         """The next layer, and the factor by which its total is larger."""
         moves = self._moves[-1] if self._timeless and t else {}
         self._find_moves(moves, [s for s in layer if s not in moves], t)
         self._cost = within("branches", self._cost + len(layer), "this loop has over", _ADVICE)
-        scale = math.lcm(*{moves[s].total for s in layer})
+        scale = math.lcm(*{moves[s][1] for s in layer})
         following: dict[int, int] = {}
-        first_ways: dict[int, Way] = {}
+        first_moves: dict[int, Move] = {}
         for s, weight in layer.items():
             arrows, total = moves[s]
             if total != scale:
                 weight = layer[s] = weight * (scale // total)
-            for target, share, way in arrows:
+            for target, share, move in arrows:
                 if target in following:
                     following[target] += weight * share
                 else:
-                    following[target], first_ways[target] = weight * share, way
+                    following[target], first_moves[target] = weight * share, move
         self._layers.append(layer)
         self._moves.append(moves)
-        self._first_ways.append(first_ways)
+        self._first_moves.append(first_moves)
         return following, scale
 
     def _find_moves(self, moves: dict[int, Moves], sources: list[int], t: int) -> None:
@@ -121,7 +126,7 @@ class MarkovChain:
         if not sources:
             return
         few = {s: self._moves_from(s, t) for s in sources[:: 1 + len(sources) // _GLANCE]}
-        ahead = sum(len(found.arrows) for found in few.values()) * len(sources) // len(few)
+        ahead = sum(len(arrows) for arrows, _ in few.values()) * len(sources) // len(few)
         self._cost = within("branches", self._cost + 2 * ahead, "this loop costs about", _ADVICE)
         moves.update((s, few.get(s) or self._moves_from(s, t)) for s in sources)
 
@@ -129,44 +134,28 @@ class MarkovChain:
         outcomes, weights = self._explore(self.states[s], t)
         arrows = []
         for outcome, weight in zip(outcomes, weights, strict=True):
-            result, key, _ = outcome
-            state, name = (result, key) if isinstance(result, Raised) else (result[0], key[1][0])
+            state, name, _ = outcome
+            if type(state) is not Raised:
+                state, name = state_and_record(state)[0], name[0]
             if (target := self._numbers.setdefault(name, len(self.states))) == len(self.states):
                 self.states.append(state)
             arrows.append((target, weight, (s, outcome)))
-        return Moves(arrows, sum(weights))
+        return arrows, sum(weights)
 
-    def way_in(self, t: int, target: int) -> Weighted:
+    def move_in(self, t: int, target: int) -> Weighted:
         """The step at time t, given that it led to this state."""
-        if t not in self._ways:
-            self._ways[t] = {}
+        if t not in self._moves_in:
+            self._moves_in[t] = {}
             for s, weight in self._layers[t].items():
-                for end, share, way in self._moves[t][s].arrows:
-                    self._ways[t].setdefault(end, []).append((way, weight * share))
-        ways, weights = zip(*self._ways[t][target], strict=True)
-        return Weighted(ways, Urn(weights))
+                for end, share, move in self._moves[t][s][0]:
+                    self._moves_in[t].setdefault(end, []).append((move, weight * share))
+        moves, weights = zip(*self._moves_in[t][target], strict=True)
+        return Weighted(moves, Urn(weights))
 
-    def one_history(self, steps: int, s: int) -> list[CallResult]:
+    def one_history(self, steps: int, s: int) -> list[Outcome]:
         """The steps of some run that ends in this state."""
         history = []
-        for first_ways in reversed(self._first_ways[:steps]):
-            s, outcome = first_ways[s]
+        for first_moves in reversed(self._first_moves[:steps]):
+            s, outcome = first_moves[s]
             history.append(outcome)
         return history[::-1]
-
-
-def is_timeless(step: object, place: int = 2) -> bool:
-    """Whether the code of `step(rng, state, t)` surely never looks at t."""
-    if type(step) is partial:
-        return is_timeless(step.func, place + len(step.args))
-    if type(step) is MethodType:
-        return is_timeless(step.__func__, place + 1)
-    return type(step) is FunctionType and _ignores(step.__code__, place)
-
-
-@lru_cache(maxsize=256)
-def _ignores(code: CodeType, place: int) -> bool:
-    if place >= code.co_argcount or _INTROSPECTION.intersection(code.co_names):
-        return False
-    name, mentioned = code.co_varnames[place], (each.argval for each in dis.get_instructions(code))
-    return not any(each == name or (type(each) is tuple and name in each) for each in mentioned)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
-from functools import cache, cached_property, lru_cache, partial
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
 from itertools import chain, compress, repeat
 from numbers import Integral
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeAlias, TypeVar
@@ -13,7 +14,7 @@ from typing import Any, Concatenate, NoReturn, ParamSpec, TypeAlias, TypeVar
 import numpy as np
 
 from finite_robust.chance import forks
-from finite_robust.chance.chains import Trace
+from finite_robust.chance.chains import Trace, state_and_record
 from finite_robust.chance.details import Detail
 from finite_robust.chance.exact_draws import Source, Urn
 from finite_robust.chance.options import read_options, read_weights
@@ -50,8 +51,8 @@ class Chance(ABC):
     """
 
     @abstractmethod
-    def _take(self, shape: Hashable, fork: Callable[[], forks.Fork]) -> Any:
-        """A value of the fork. A replay builds none, and only checks that `shape` is the same."""
+    def _take(self, shape: forks.Shape) -> Any:
+        """A value of the fork of this shape."""
 
     @abstractmethod
     def collapse(self, step: Callable[[Chance], T]) -> T:
@@ -106,7 +107,7 @@ class Chance(ABC):
             for t in range(times):
                 if until(state):
                     break
-                state, record = checked_step(step, state, t, self)
+                state, record = state_and_record(call_with_rng(step, self, state, t))
                 records.append(record)
                 progress.advance()
         return state, Trace(partial(tuple, records))
@@ -126,33 +127,37 @@ class Chance(ABC):
 
         A mapping gives each key its weight, and a distribution or a sample gives one draw from it.
         """
-        if weights is None and hasattr(options, "draw_one"):
-            return options.draw_one(self)
+        if weights is None:
+            if type(options) in (list, tuple, str) and options:  # the usual case, in a hot loop
+                return options[self._take((forks.Uniform, len(options)))]
+            if hasattr(options, "draw_one"):
+                return options.draw_one(self)
         size, option, weights = _read(options, weights)
         if weights is None:
-            return option(self._take(("choice", size), partial(forks.Uniform, size)))
-        numbers = read_weights(weights, size, option)
-        return option(self._take(numbers, partial(forks.weighted, numbers)))
+            return option(self._take((forks.Uniform, size)))
+        return option(self._take((forks.weighted, read_weights(weights, size, option))))
 
     def coin(self, p: Number = "1/2") -> bool:
         """True with probability p."""
         if isinstance(p, (str, float)):
-            shape, fork = _coin(p)
-        else:  # a fraction is slow to hash, and anything else may have no hash
-            shape, fork = _coin(*fraction(p, "p").as_integer_ratio())
-        return self._take(shape, fork)  # type: ignore[no-any-return]
+            hit, total = _typed_ratio(p)
+        else:
+            hit, total = (p if type(p) is Fraction else fraction(p, "p")).as_integer_ratio()
+        if not 0 <= hit <= total:
+            rate(p, "p", zero=True, one=True)
+        return self._take((forks.Coin, hit, total))  # type: ignore[no-any-return]
 
     def subset(self, options: Any, size: int | None = None) -> tuple[Any, ...]:
         """A uniform subset of the options, in their order: of that size, or else of any size."""
         count, option = read_options(options)
         if size is None:
             _listable(count)
-            mask = self._take(("subset", count), partial(forks.Uniform, 1 << count))
+            mask = self._take((forks.Uniform, 1 << count))
             return tuple(map(option, compress(range(count), map(int, f"{mask:b}"[::-1]))))
         size = _listable(whole(size, "the size"))
         if size > count:
             raise InvalidInputError(f"cannot take {size} of {plural(count, 'option')}")
-        places = self._take(("subset", count, size), partial(forks.SubsetFork, count, size))
+        places = self._take((forks.SubsetFork, count, size))
         return tuple(map(option, places))
 
     def multiset(self, options: Any, m: int, weights: Any = None) -> tuple[Any, ...]:
@@ -187,17 +192,16 @@ class Chance(ABC):
             raise InvalidInputError("trials at the rate 0 never succeed, so they need a budget")
         most = math.inf if budget is None else whole(budget, "the budget")
         shape = whole(successes, "the number of successes"), p, most, bool(each)
-        enough, made = self._take(shape, partial(forks.Waiting, *shape))
+        enough, made = self._take((forks.Waiting, *shape))
         return enough, self.detail(made, "the number of draws")
 
     def place(self, urn: Urn) -> Any:
         """The place of one draw from an urn, as a distribution asks for it."""
-        return self._take(("place", urn), partial(forks.Weighted, range(len(urn)), urn))
+        return self._take((forks.place_in, urn))
 
     def tally(self, urn: Urn, m: int, distinct: bool) -> Any:
         """The places that m draws meet, ascending, and how often: once each if `distinct`."""
-        kind = forks.Seen if distinct else forks.TallyFork
-        return self._take((kind, m, urn), partial(kind, urn, m))
+        return self._take((forks.Seen if distinct else forks.TallyFork, urn, m))
 
     def __getattr__(self, name: str) -> NoReturn:
         raise AttributeError(
@@ -207,10 +211,8 @@ class Chance(ABC):
 
 
 @lru_cache(maxsize=256, typed=True)  # a loop tosses the same coin again and again
-def _coin(p: Number, over: int = 1) -> tuple[Hashable, Callable[[], forks.Fork]]:
-    hit, total = rate(fraction(p, "p") / over, "p", zero=True, one=True).as_integer_ratio()
-    sides = {side: weight for side, weight in ((False, total - hit), (True, hit)) if weight}
-    return ("coin", hit, total), cache(lambda: forks.Weighted([*sides], Urn([*sides.values()])))
+def _typed_ratio(p: str | float) -> tuple[int, int]:
+    return fraction(p, "p").as_integer_ratio()
 
 
 def _listable(count: int) -> int:
@@ -222,19 +224,6 @@ def _listable(count: int) -> int:
 def _require_function(function: object, name: str, parameters: str) -> None:
     if not callable(function):
         raise InvalidInputError(f"{name} must be a function f({parameters}), not {brief(function)}")
-
-
-def checked_step(step: Step[T, R], state: T, t: int, rng: Chance) -> tuple[T, R]:
-    try:
-        result = step(rng, state, t)
-    except TypeError:
-        require_arguments(step, "a function of rng", "rng", "...", "...")
-        raise
-    if not isinstance(result, tuple) or len(result) != 2:
-        raise InvalidInputError(
-            f"a step returns the pair (state, record), not {brief(result)}; the record may be None"
-        )
-    return result
 
 
 def _read(options: Any, weights: Any) -> tuple[int, Callable[[int], Any], Any]:
@@ -267,10 +256,10 @@ class _Seeded(Chance):
     def _source(self) -> Source:
         return np.random.default_rng(self._seed)
 
-    def _take(self, shape: Hashable, fork: Callable[[], forks.Fork]) -> Any:
+    def _take(self, shape: forks.Shape) -> Any:
         if self._seed is None:
             note_unseeded("rng=None")
-        return fork().draw(self._source)
+        return shape[0](*shape[1:]).draw(self._source)
 
     def collapse(self, step: Callable[[Chance], T]) -> T:
         return call_with_rng(step, self)
@@ -294,8 +283,8 @@ class Relayed(Chance):
     def __init__(self, source: Chance) -> None:
         self._source = source
 
-    def _take(self, shape: Hashable, fork: Callable[[], forks.Fork]) -> Any:
-        return self._source._take(shape, fork)
+    def _take(self, shape: forks.Shape) -> Any:
+        return self._source._take(shape)
 
     def reusable(self, step: Callable[Concatenate[Chance, P], T]) -> Callable[P, T]:
         return lambda *args, **named: self.collapse(lambda rng: step(rng, *args, **named))

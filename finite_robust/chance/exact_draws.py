@@ -65,7 +65,8 @@ class Urn:
                 return
             weights = weights.tolist()
         common = math.gcd(*weights)
-        self._ends = list(accumulate(weight // common for weight in weights))
+        self.weights = list(weights) if common == 1 else [weight // common for weight in weights]
+        self._ends = list(accumulate(self.weights))
 
     def __len__(self) -> int:
         return len(self._ends)

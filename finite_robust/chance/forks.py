@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, combinations, repeat
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -23,6 +23,8 @@ _COUNTLESS = 2**256 + 1
 """Counting branches stops here, since the count itself may take long."""
 _DIGITS_PER_BRANCH = 600
 """Up to here, a branch's weight takes no more memory than the rest of it."""
+Shape: TypeAlias = tuple[Any, ...]
+"""A kind of fork and its arguments. A run that repeats a choice compares these, and builds none."""
 
 
 class Fork(ABC):
@@ -36,7 +38,7 @@ class Fork(ABC):
         """The number of branches, found without listing them."""
 
     @abstractmethod
-    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+    def branches(self) -> tuple[Iterator[tuple[Any, int]], int]:
         """Each value with its weight, and the sum of the weights."""
 
     @abstractmethod
@@ -55,11 +57,32 @@ class Uniform(Fork):
     def count(self) -> int:
         return self.size
 
-    def branches(self) -> tuple[Iterable[tuple[int, int]], int]:
+    def branches(self) -> tuple[Iterator[tuple[int, int]], int]:
         return zip(range(self.size), repeat(1)), self.size
 
     def draw(self, source: Source) -> int:
         return below(self.size, source)
+
+
+@dataclass
+class Coin(Fork):
+    """True with probability hit/total, in lowest terms."""
+
+    hit: int
+    total: int
+
+    def count(self) -> int:
+        return min(self.total, 2)
+
+    def branches(self) -> tuple[Iterator[tuple[bool, int]], int]:
+        hit, total = self.hit, self.total
+        return iter([(False, total - hit), (True, hit)] if total > 1 else [(hit > 0, 1)]), total
+
+    def draw(self, source: Source) -> bool:
+        return below(self.total, source) >= self.total - self.hit
+
+    def any_branch(self, source: Source) -> bool:
+        return bool(below(2, source) if self.total > 1 else self.hit)
 
 
 @dataclass
@@ -71,7 +94,7 @@ class Weighted(Fork):
     def count(self) -> int:
         return len(self.urn)
 
-    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+    def branches(self) -> tuple[Iterator[tuple[Any, int]], int]:
         return zip(self.values, self.urn.weights, strict=True), self.urn.total
 
     def draw(self, source: Source) -> Any:
@@ -87,6 +110,10 @@ def weighted(weights: Sequence[int]) -> Weighted:
     return Weighted(places, Urn([weights[place] for place in places]))
 
 
+def place_in(urn: Urn) -> Weighted:
+    return Weighted(range(len(urn)), urn)
+
+
 @dataclass
 class SubsetFork(Fork):
     """`size` of the places in range(n), ascending."""
@@ -97,7 +124,7 @@ class SubsetFork(Fork):
     def count(self) -> int:
         return _choose(self.n, self.size)
 
-    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+    def branches(self) -> tuple[Iterator[tuple[Any, int]], int]:
         places = range(self.n if self.size else 0)  # combinations would list a huge range
         return zip(combinations(places, self.size), repeat(1)), math.comb(self.n, self.size)
 
@@ -120,9 +147,9 @@ class TallyFork(Fork):
     def count(self) -> int:
         return _choose(self.m + len(self.urn) - 1, self.m)
 
-    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+    def branches(self) -> tuple[Iterator[tuple[Any, int]], int]:
         total = _power(self.urn.total, self.m, self.count())
-        return self._from(0, self.m, (), (), 1) if self.m else [(((), ()), 1)], total
+        return self._from(0, self.m, (), (), 1) if self.m else iter([(((), ()), 1)]), total
 
     def _from(
         self, first: int, m: int, places: tuple[int, ...], counts: tuple[int, ...], weight: int
@@ -155,7 +182,7 @@ class Seen(TallyFork):
     def count(self) -> int:
         return min(sum(_choose(len(self.urn), size) for size in self._sizes()[:256]), _COUNTLESS)
 
-    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+    def branches(self) -> tuple[Iterator[tuple[Any, int]], int]:
         total, weights = _power(self.urn.total, self.m, self.count()), self.urn.weights
         table: dict[tuple[int, ...], int] = {(): 0}
         holding: list[list[tuple[int, ...]]] = [[] for _ in weights]
@@ -201,12 +228,12 @@ class Waiting(Fork):
     def count(self) -> int:
         return len(self._outcomes())
 
-    def branches(self) -> tuple[Iterable[tuple[Any, int]], int]:
+    def branches(self) -> tuple[Iterator[tuple[Any, int]], int]:
         if self.count() == 1:
-            return [((self._outcomes()[0], None), 1)], 1
+            return iter([((self._outcomes()[0], None), 1)]), 1
         total = _power(self.p.denominator, self.budget * (self.successes if self.each else 1))
         short = _too_few(self.successes, self.p, self.budget, self.each, total)
-        return [((True, None), total - short), ((False, None), short)], total
+        return iter([((True, None), total - short), ((False, None), short)]), total
 
     def draw(self, source: Source) -> tuple[bool, int]:
         if self.p in (0, 1) or not self.successes:

@@ -14,18 +14,47 @@ from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Mass, fraction
 from finite_robust.formatting.text import brief
 
-_PLAIN = frozenset({bool, int, str, type(None)})
+_PLAIN = frozenset({int, str, type(None)})
 
 
-def identity(value: Any) -> Hashable:
-    """A key under which results can stand in for each other: 1, 1.0 and True have three."""
+class Raised:
+    """A collapsed step's exception. It is a result, since the caller may catch it."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error, self.traceback, self._key = error, error.__traceback__, identity(error)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Raised) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __repr__(self) -> str:
+        return f"{type(self.error).__qualname__}: {self.error}"
+
+
+def raise_again(result: Any) -> Any:
+    """The result of a step, unless it is an exception."""
+    if type(result) is Raised:
+        raise result.error.with_traceback(result.traceback)
+    return result
+
+
+def identity(value: Any) -> Any:
+    """A key under which results can stand in for each other: 1, 1.0 and True have three.
+
+    The key of a tuple starts with those of its items.
+    """
     kind: Any = type(value)
-    if kind in _PLAIN:
-        return kind, value
     if kind is tuple and len(value) == 2:  # as every step of a loop returns
-        return kind, (identity(value[0]), identity(value[1]))
+        a, b = value
+        return a if type(a) in _PLAIN else identity(a), b if type(b) in _PLAIN else identity(b)
+    if kind in _PLAIN:
+        return value
+    if kind is bool:
+        return kind, value
     if isinstance(value, (tuple, list)):
-        return kind, tuple(map(identity, value))
+        return *map(identity, value), kind
     if kind is Mass or kind is Fraction:
         return kind, value.as_integer_ratio()  # much faster to hash and compare
     if isinstance(value, float | complex | np.inexact):
@@ -67,7 +96,7 @@ def equality(value: Any) -> Hashable:
         return list, tuple(map(equality, value))
     if hasattr(type(value), "__dataclass_fields__"):
         return value.__class__, equality(_fields(value))
-    return identity(value)
+    return identity(value)  # type: ignore[no-any-return]
 
 
 def with_masses(value: Any) -> Any:

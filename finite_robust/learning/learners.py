@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from inspect import unwrap
+from types import FunctionType
 from typing import TypeAlias
 
 from finite_robust.chance.choices import Chance
@@ -41,6 +43,12 @@ def parameters_of(function: Callable[..., object], after: int = 0) -> frozenset[
 
     Its first `after` parameters are filled by position, whatever they are called.
     """
+    if type(function).__module__.startswith("finite_robust.learning."):
+        function, after = unwrap(type(function).__call__), after + 1
+    if type(function) is FunctionType and not vars(function):  # a signature is slow to read
+        code = function.__code__
+        last = code.co_argcount
+        return frozenset(code.co_varnames[min(after, last) : last + code.co_kwonlyargcount])
     fixed = function.keywords if isinstance(function, partial) else ()
     try:
         listed = enumerate(signature_of(function).parameters.values())

@@ -3,6 +3,7 @@
 import copy
 import functools
 import itertools
+import math
 import os
 import random
 import secrets
@@ -12,11 +13,13 @@ import uuid
 from array import array
 from collections import Counter, UserList, deque
 from fractions import Fraction
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import finite_robust as fr
+from finite_robust.chance.step_code import is_transparent
 
 P = fr.uniform(fr.line(4)).labeled(fr.Classifier(fr.line(4), "--++"))
 HALF = Fraction(1, 2)
@@ -319,3 +322,76 @@ def test_a_step_that_does_not_has_the_law_and_the_records_of_the_loop():
         return x, trace.value
 
     assert fr.law(iterated) == fr.law(literal)
+
+
+def hidden_counters(path):
+    """Ways to count calls that `Captured` cannot see, each with the way to read the count."""
+    mock, many = Mock(), [0] * 100_000
+
+    def in_a_file():
+        with open(path, "a") as file:
+            file.write("x")
+
+    def by_an_import():
+        import os
+
+        os.environ["COUNTED"] += "x"
+
+    def in_a_new_global():
+        global COUNTED
+        COUNTED = True
+
+    def by_a_private_attribute():
+        (lambda: 0).__globals__["COUNTED"] = True
+
+    def undone_before_the_next_look():
+        many[0] = 1 - many[0]
+
+    return [
+        (mock, lambda: mock.call_count),
+        (in_a_file, lambda: path.exists() and len(path.read_text())),
+        (by_an_import, lambda: len(os.environ["COUNTED"])),
+        (in_a_new_global, lambda: globals().pop("COUNTED", False)),
+        (by_a_private_attribute, lambda: globals().pop("COUNTED", False)),
+        (undone_before_the_next_look, lambda: many[0]),
+    ]
+
+
+@pytest.mark.parametrize("which", range(6))
+def test_a_loop_whose_step_hides_its_side_effect(which, tmp_path, monkeypatch):
+    monkeypatch.setenv("COUNTED", "")
+    change, read = hidden_counters(tmp_path / "calls")[which]
+
+    def function(rng):
+        before = read()
+        rng.iterate(lambda rng, x, t: (bool(rng.coin() and [change()]), None), 0, 1)
+        calls = read() - before
+        return rng.coin() and calls  # not on the first branch, where the step is explored
+
+    with pytest.raises(fr.BrokenPromiseError, match="keep no state"):
+        fr.law(function)
+
+
+def test_a_loop_that_changes_a_captured_list_through_its_state():
+    def function(rng):
+        kept = []
+
+        def step(rng, state, t):
+            return (state.append(0) if t else kept), None
+
+        rng.iterate(step, None, 2)
+        return rng.coin() and len(kept)
+
+    with pytest.raises(fr.BrokenPromiseError):
+        fr.law(function)
+
+
+def test_a_step_that_only_computes_is_not_replayed():
+    table, half = {0: [1, 2], 1: (0,)}, Fraction(1, 2)
+
+    def step(rng, x, t, cap=3):
+        return min(cap, sum(y for y in table[x % 2])) * rng.coin(half) + math.isqrt(x), None
+
+    assert is_transparent(step, (0, "a", half))
+    assert not is_transparent(step, Box())
+    assert not is_transparent(lambda rng, x, t: (print(x), None))
