@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
+from itertools import compress, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from finite_robust.core.arguments import named_items
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data
+from finite_robust.core.data import Data, Sample
+from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import ABSTAIN
+from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
-from finite_robust.display.captions import Key, number
+from finite_robust.display.captions import Key, number, subscript
 from finite_robust.display.layers import Layer
 from finite_robust.display.palette import MISTAKE, RETURN, WITNESS, Palette
-from finite_robust.display.scene import LONGEST, Formula, Latex, clipped
+from finite_robust.display.scene import LONGEST, Formula, Latex, elided
 from finite_robust.errors import InvalidInputError, TooLargeError
-from finite_robust.formatting.text import brief, magnitude, name_of, show
+from finite_robust.formatting.text import brief, magnitude, name_of, plural, show
 from finite_robust.robustness.regions import robust_region
 from finite_robust.robustness.risks import attacks, risk, robust_risk
 
 _MOST_POINTS = 2**22
 _MOST_ARROWS = 150
+_LETTERS = {Classifier: "h", Perturbation: "U", Region: "R", Sample: "S", Data: "P", Measure: "D"}
+_MEMBERS, _ROWS = 12, 40
 
 
 class Links(NamedTuple):
@@ -139,11 +144,71 @@ def read_names(space: Space, names: Mapping[Any, str] | None) -> dict[int, str]:
 
 
 def row_name(name: str) -> str:
-    return name if isinstance(name, Latex) else Formula(clipped(name))
+    return name if isinstance(name, Latex) else Formula(elided(name))
 
 
 def value_names(values: Sequence[Any], longest: int = LONGEST) -> list[str]:
     """Short text for points or results. Strings lose their quotes, unless that confuses two."""
     bare = [value if isinstance(value, str) and value.strip() else show(value) for value in values]
     distinct = bare if len(set(bare)) == len(bare) else map(name_of, values)
-    return [Formula(clipped(str(name), longest)) for name in distinct]
+    return [Formula(elided(str(name), longest)) for name in distinct]
+
+
+class NamedRows:
+    """Sorts named things into rows. Those with no name get their letter from the papers."""
+
+    def __init__(self, things: Sequence[tuple[str, Any]]) -> None:
+        self.notes: list[str] = []
+        self.spaces: list[Space] = []
+        self.leftovers: list[tuple[str, Any]] = []
+        rows = list(islice((row for pair in things for row in self._rows(*pair)), _ROWS + 1))
+        if len(rows) > _ROWS:
+            raise TooLargeError(f"a picture holds at most {_ROWS} objects: draw fewer at a time")
+        counts = Counter(name or letter(thing) for name, thing in rows)
+        seen = Counter[str]()
+        self.rows: list[Row] = []
+        for name, thing in rows:
+            if not name and counts[name := letter(thing)] > 1:
+                seen[name] += 1
+                name += subscript(seen[name])
+            self.rows.append((name, thing))
+
+    def _rows(self, name: str, thing: Any) -> Iterator[Row]:
+        if isinstance(thing, Space):
+            self.spaces.append(thing)
+        elif letter(thing):
+            self.spaces.append(thing.space)
+            yield name, thing
+        elif isinstance(thing, HypothesisClass):
+            name = name or "H"
+            self.spaces.append(thing.space)
+            if not 0 < len(thing) <= _MEMBERS:
+                cut = f", and the first {_MEMBERS} are drawn" if thing else ""
+                self.notes.append(f"{name} has {plural(len(thing), 'member')}{cut}")
+            yield from ((f"{name}[{k}]", h) for k, h in enumerate(thing[:_MEMBERS]))
+        elif isinstance(thing, list | tuple) and thing and all(map(letter, thing)):
+            for k, item in enumerate(thing):
+                yield from self._rows(name and f"{name}[{k}]", item)
+        else:
+            self.leftovers.append((name, thing))
+
+    def drawable(self) -> NamedRows:
+        """These rows, if nothing was left over."""
+        for name, thing in self.leftovers:
+            raise InvalidInputError(
+                f"cannot draw {name}{'=' * bool(name)}{brief(thing)}: give classifiers, classes, "
+                "perturbations, regions (fr.Region(X, points)) and data, or a run, a law, a "
+                "verdict or a construction. The options are round=, view=, names=, title= and ax="
+            )
+        return self
+
+    def board(self) -> Board:
+        if not self.spaces:
+            raise InvalidInputError("there is nothing to draw: try fr.draw(h, U, P)")
+        for space in self.spaces:
+            self.spaces[0].require_same(space)
+        return Board(self.spaces[0], self.rows, notes=self.notes)
+
+
+def letter(thing: object) -> str:
+    return next((letter for kind, letter in _LETTERS.items() if isinstance(thing, kind)), "")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from heapq import nlargest
@@ -42,7 +42,7 @@ class Chart(NamedTuple):
     title: str
     notes: Sequence[str]
     rounds: Sequence[int]
-    curves: dict[str, Sequence[float]]
+    curves: Mapping[str, Sequence[float]]
     bound: tuple[str, Sequence[float]] | None = None
 
 

@@ -15,8 +15,7 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.vote import disagreement
-from finite_robust.display.board_rows import Found
-from finite_robust.display.boards import Arrow, Board, Row
+from finite_robust.display.boards import Arrow, Board, NamedRows, Row
 from finite_robust.display.run_pictures import spaced
 from finite_robust.display.scene import Latex
 from finite_robust.display.strips import NAMED
@@ -119,7 +118,7 @@ def _gadget(gadget: Family, names: Sequence[str], title: str, note: str) -> Boar
 
 def _family(family: Family) -> Board:
     """A user's own."""
-    found = Found([("D", family.distributions[0]), ("U", family.U), ("c", family.concepts)])
+    found = NamedRows([("D", family.distributions[0]), ("U", family.U), ("c", family.concepts)])
     note = f"D is the first of {plural(len(family.distributions), 'distribution')}"
     return replace(found.board(), notes=[note, *found.notes], colored=False)
 

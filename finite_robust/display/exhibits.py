@@ -15,8 +15,7 @@ from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
-from finite_robust.display.board_rows import Found
-from finite_robust.display.boards import Arrow, Board, Row, value_names
+from finite_robust.display.boards import Arrow, Board, NamedRows, Row, value_names
 from finite_robust.display.captions import number
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
@@ -35,7 +34,7 @@ class Exhibit:
     """The arguments that are points."""
 
     def words(self) -> list[str]:
-        leftovers = Found([*self.instance.items()]).leftovers
+        leftovers = NamedRows([*self.instance.items()]).leftovers
         words = [*self.notes, ", ".join(f"{name} = {_text(value)}" for name, value in leftovers)]
         if self.reason is not None and self.reason.status != "holds":
             words += self.reason.lines[:1] + self.reason.findings[:_FINDINGS]
@@ -43,7 +42,7 @@ class Exhibit:
 
     def board(self, extra: Sequence[Row] = ()) -> Board | None:
         """None if nothing lies on a space."""
-        found = Found([*self.instance.items(), *extra])
+        found = NamedRows([*self.instance.items(), *extra])
         found.spaces += [self.space] if self.space else []
         if not found.spaces:
             return None

@@ -25,7 +25,7 @@ from finite_robust.display.scene import (
     Text,
     around,
     arrow,
-    clipped,
+    elided,
     rectangle,
     text_width,
 )
@@ -122,7 +122,7 @@ class Palette:
     def keys(self, *, marks: bool, lettered: bool) -> list[Key]:
         """The legend. Where glyphs are `lettered` on the points, it skips those that say it all."""
         meanings = {
-            y: f"label {clipped(name)}"
+            y: f"label {elided(name)}"
             for y, name in list(self._names.items())[:_LISTED]
             if not lettered or name != self[y].glyph
         }

@@ -61,7 +61,7 @@ def _agnostic_chart(run: AgnosticRun) -> Chart:
 
 def _selective_chart(run: SelectiveBoostRun, shown: list[int]) -> Chart:
     """The bound rests on the learner's promise, so a run that broke it has none."""
-    curves: dict[str, Sequence[float]] = {
+    curves = {
         "robust risk of the vote": [float(run.rounds[t].robust_risk) for t in shown],
         "robust mass": [float(run.rounds[t].robust_mass) for t in shown],
     }
@@ -88,7 +88,7 @@ def _cascade_chart(run: RoBoostRun, shown: list[int]) -> Chart:
     if any(r.perturbation is not rounds[0].perturbation for r in rounds):
         notes.append("each risk is under its own round's perturbation")
     uncovered = [float(rounds[t].uncovered_mass) for t in shown]
-    curves: dict[str, Sequence[float]] = {"robust risk": risks, "uncovered mass": uncovered}
+    curves = {"robust risk": risks, "uncovered mass": uncovered}
     bound = "bound (Eq. 11)", [float(min(1, limit)) for limit in limits]
     return Chart(f"{run.name}: the cascade after each round", notes, shown, curves, bound)
 
@@ -108,7 +108,7 @@ def _vote_chart(run: AlphaBoostRun, shown: list[int]) -> Chart:
             f"; loss on the inflated set; the predictor keeps {plural(len(run.kept), 'vote')}"
         )
     robust = rounds[0].perturbation is not None
-    curves: dict[str, Sequence[float]] = {
+    curves = {
         f"{'robust ' * robust}loss of the vote": losses,
         "weighted error ε": [float(rounds[t].error) for t in shown],
     }
@@ -120,7 +120,7 @@ def _online_chart(run: OnlineRun, shown: list[int], extra: Sequence[Row]) -> Cha
     """The run saw neither U nor the distribution, so the risk needs both to be given."""
     rounds = [run.rounds[t] for t in shown]
     if not extra:
-        draws: dict[str, Sequence[float]] = {"draws": [r.draws for r in rounds]}
+        draws = {"draws": [r.draws for r in rounds]}
         streak = f"the streak to survive, {run.streak:,}", [run.streak] * len(shown)
         return Chart("Mistake oracle: each predictor's streak", [], shown, draws, streak)
     given = sorted((thing for _, thing in extra), key=lambda thing: isinstance(thing, Data))

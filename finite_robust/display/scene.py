@@ -125,7 +125,7 @@ def arrow(
     ]
 
 
-def clipped(text: str, longest: int = LONGEST) -> str:
+def elided(text: str, longest: int = LONGEST) -> str:
     """A long name without its middle: names tend to differ at an end."""
     half = longest // 2
     return text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}"

@@ -39,24 +39,27 @@ _SYMBOLS = str.maketrans({"∈": r"\in ", "−": "-", "′": "'"})
 
 def tikz_of(scene: Scene) -> str:
     box = extent(scene)
-    page = _Page(min(0.75, _WIDEST / (box.right - box.left), _TALLEST / (box.top - box.bottom)))
-    nodes = [page.node(item) for item in scene if isinstance(item, Node)]
+    writer = _TikzWriter(
+        min(0.75, _WIDEST / (box.right - box.left), _TALLEST / (box.top - box.bottom))
+    )
+    nodes = [writer.node(item) for item in scene if isinstance(item, Node)]
     shapes: list[str] = []
     for item in scene:
         if not isinstance(item, Text | Node):
-            shapes += map(page.shape, _runs(item) if isinstance(item, Raster) else [item])
+            shapes += map(writer.shape, _runs(item) if isinstance(item, Raster) else [item])
         if len(shapes) > _MOST_SHAPES:
             raise TooLargeError(
                 f"this picture has more than {_MOST_SHAPES:,} shapes, too many for TeX: "
                 'include fr.draw(...).savefig("picture.pdf") instead'
             )
-    texts = [page.text(item) for item in scene if isinstance(item, Text)]
-    unit = f"{page.unit:.4f}cm"
+    texts = [writer.text(item) for item in scene if isinstance(item, Text)]
+    unit = f"{writer.unit:.4f}cm"
     options = (
         f"x={unit}, y={unit}, line join=round, inner sep=0pt, outer sep=0pt, font=\\normalsize"
     )
     colors = [
-        rf"\definecolor{{{name}}}{{RGB}}{{{r},{g},{b}}}" for (r, g, b), name in page.colors.items()
+        rf"\definecolor{{{name}}}{{RGB}}{{{r},{g},{b}}}"
+        for (r, g, b), name in writer.colors.items()
     ]
     lines = [rf"\begin{{tikzpicture}}[{options}]", *colors, *nodes, *shapes, *texts]
     return "\n  ".join(lines) + "\n\\end{tikzpicture}"
@@ -82,7 +85,7 @@ def _stretches(values: np.ndarray) -> Iterator[tuple[int, int]]:
     return zip([0, *cuts], [*cuts, len(values)], strict=True)
 
 
-class _Page:
+class _TikzWriter:
     """Whatever lies at the middle, top or bottom of a node is placed by the node's name."""
 
     def __init__(self, unit: float) -> None:

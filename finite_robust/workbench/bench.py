@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count, islice, product
 from typing import TYPE_CHECKING, Any
@@ -24,7 +23,7 @@ from finite_robust.formatting.text import readable
 from finite_robust.formatting.views import Viewable
 from finite_robust.robustness.risks import risk, robust_risk
 from finite_robust.storage import assignments
-from finite_robust.workbench.live_view import Live, Page
+from finite_robust.workbench.live_view import Live, LivePage
 from finite_robust.workbench.starting_values import read_like, require_known, space_under
 
 if TYPE_CHECKING:
@@ -33,13 +32,6 @@ if TYPE_CHECKING:
 _RISKS = 12
 _SPACE = "the space"
 """The name under which the space is edited along with the arguments, which may all be points."""
-
-
-@dataclass(frozen=True)
-class _Snapshot:
-    instance: dict[str, Any]
-    space: Space | None
-    reason: Reason | None
 
 
 class Workbench(Live, Viewable):
@@ -55,15 +47,16 @@ class Workbench(Live, Viewable):
             raise InvalidInputError("there is nothing to explore: try fr.explore(U=U, h=h, P=P)")
         self.claim = claim
         self.point_arguments = claim.point_arguments if claim else ()
-        self._states: list[_Snapshot] = []
+        self._states: list[Exhibit] = []
         self._enter(dict(instance), space)
 
     def _enter(self, instance: dict[str, Any], space: Space | None) -> None:
-        space = space_under(instance) or space
+        space, marked = space_under(instance) or space, self._marked(instance)
         if space is not None:
-            space.indices_of([*self._marked(instance).values()])  # refuses a stray point
+            space.indices_of([*marked.values()])  # refuses a stray point
         reason = _checked(self.claim, instance) if self.claim else None
-        self._states.append(_Snapshot(instance, space, reason))
+        title = f"{self.claim.name}: {reason.status}" if self.claim and reason else ""
+        self._states.append(Exhibit(instance, title, (), reason, space, marked))
         self.refresh()
 
     def _marked(self, instance: Mapping[str, Any]) -> dict[str, Hashable]:
@@ -157,19 +150,17 @@ class Workbench(Live, Viewable):
 
     def exhibit(self) -> Exhibit:
         """What a picture shows."""
-        state = self._states[-1]
-        marked = self._marked(state.instance)
-        return Exhibit(state.instance, self.heading(), (), state.reason, state.space, marked)
+        return self._states[-1]
 
     def heading(self) -> str:
-        return f"{self.claim.name}: {self.status}" if self.claim else ""
+        return self._states[-1].title
 
     def _view(self) -> list[Block]:
         risks = [f"{name} = {readable(value)}" for name, value in self.risks.items()]
         blocks = self.heading(), *instance_blocks(self.instance), self.why, *risks
         return [block for block in blocks if block]
 
-    def _new_page(self) -> Page:
+    def _new_page(self) -> LivePage:
         from finite_robust.workbench.bench_page import BenchPage
 
         return BenchPage(self)

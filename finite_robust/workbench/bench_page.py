@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.measure import Measure
 from finite_robust.display.palette import BLUE
+from finite_robust.display.pictures import scene_of
 from finite_robust.display.scene import Node, Path, extent, rectangle
 from finite_robust.display.strips import NAMED, strip
-from finite_robust.display.subjects import scene_of
 from finite_robust.display.svg import svg_of
 from finite_robust.errors import FiniteRobustError
 from finite_robust.exact import fraction, rate

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 _INSTALL = "<p>To make this clickable, run <code>%pip install anywidget</code> and reload.</p>"
 
 
-class Page(Protocol):
+class LivePage(Protocol):
     """Two pieces of HTML. The controls are apart so that a slider is not redrawn as it moves."""
 
     def controls(self) -> str: ...
@@ -24,7 +24,7 @@ class Page(Protocol):
 class Live:
     _widget: Widget | None = None
 
-    def _new_page(self) -> Page:
+    def _new_page(self) -> LivePage:
         raise NotImplementedError
 
     def refresh(self) -> None:

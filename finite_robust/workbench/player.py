@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from finite_robust.display.pictures import draw
+from finite_robust.display.pictures import draw, scene_of
 from finite_robust.display.run_pictures import Run, read_round
-from finite_robust.display.subjects import scene_of
 from finite_robust.display.svg import svg_of
-from finite_robust.workbench.live_view import Live, Page
+from finite_robust.workbench.live_view import Live, LivePage
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,7 +42,7 @@ class Player(Live):
     def __repr__(self) -> str:
         return f"{self.run!r}\nat round {self.round}: {self.run.rounds[self.round]!r}"
 
-    def _new_page(self) -> Page:
+    def _new_page(self) -> LivePage:
         return _Slider(self)
 
 

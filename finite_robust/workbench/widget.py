@@ -6,7 +6,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from finite_robust.workbench.live_view import Page
+from finite_robust.workbench.live_view import LivePage
 
 
 class Widget(anywidget.AnyWidget):
@@ -15,7 +15,7 @@ class Widget(anywidget.AnyWidget):
     controls = traitlets.Unicode().tag(sync=True)
     body = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: LivePage) -> None:
         super().__init__()
         self._page = page
         self.on_msg(self._receive)

@@ -14,9 +14,9 @@ from hypothesis import given, settings, strategies as st
 
 import finite_robust as fr
 from finite_robust.display.palette import BLUE, MEMBER, ORANGE
+from finite_robust.display.pictures import scene_of
 from finite_robust.display.run_charts import run_chart
 from finite_robust.display.scene import ALARM, GRAY, Disc, Path, Raster, Text
-from finite_robust.display.subjects import scene_of
 
 X = fr.line(8)
 U = fr.ball(X, 1)

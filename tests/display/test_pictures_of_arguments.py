@@ -8,10 +8,10 @@ import pytest
 import finite_robust as fr
 from finite_robust.display.construction_pictures import construction_board
 from finite_robust.display.exhibits import exhibit_of
+from finite_robust.display.pictures import scene_of
 from finite_robust.display.run_charts import run_chart
 from finite_robust.display.run_pictures import run_view
 from finite_robust.display.scene import ALARM, HIGHLIGHT, Node, Path
-from finite_robust.display.subjects import scene_of
 
 C = fr.constructions
 L = fr.line(12)
