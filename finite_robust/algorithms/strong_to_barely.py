@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import compress
 from math import comb
 from operator import sub
@@ -11,6 +12,7 @@ from operator import sub
 import numpy as np
 
 from finite_robust.algorithms.promises import read_size
+from finite_robust.algorithms.realizability import require_data_for
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier, from_disjoint
@@ -100,20 +102,20 @@ class _Converted:
         return self._learn(data, chance_from(rng), 0)
 
     def _learn(self, data: Data, chance: Chance, round: int) -> Classifier:
-        expect(data, Data, "the data").mass(self.U.space.everything())  # refuses another space
+        require_data_for(self.U, data)
+        # 1: of a sample, hold out the examples that will vote.
         voters, draws = data, self.votes
         if draws is not None and isinstance(data, Sample):
             (voters, data), draws = _hold_out(data, draws, chance), None
+        # 2: call the robust learner on the rest.
         h = self.box(data, round=round, rng=chance)
         require_comparable(h, voters)
         if not h.labels:
             return h
+        # 3: y is the label that d gives most often.
         d = _decided(h, self.U)
-        masses = {y: voters.mass(d.region(y)) for y in h.labels}
-        if draws is None:
-            return _expanded(h, self.U, d, max(masses, key=masses.__getitem__))
-        ballots = {**masses, ABSTAIN: 1 - sum(masses.values())}
-        y = chance.collapse(lambda rng: max(masses, key=rng.multiset(ballots, draws).count))
+        y = _most_often({y: voters.mass(d.region(y)) for y in h.labels}, draws, chance)
+        # 4: return g_y.
         return _expanded(h, self.U, d, y)
 
     def __repr__(self) -> str:
@@ -124,6 +126,14 @@ class _Converted:
 class _ConvertedByRound(_Converted):
     def __call__(self, data: Data, rng: Rng = None, round: int = 0) -> Classifier:
         return self._learn(data, chance_from(rng), round)
+
+
+def _most_often(masses: dict[Hashable, Fraction], draws: int | None, chance: Chance) -> Hashable:
+    """The label with the most mass, or with the most of so many fresh draws."""
+    if draws is None:
+        return max(masses, key=masses.__getitem__)
+    ballots = {**masses, ABSTAIN: 1 - sum(masses.values())}
+    return chance.collapse(lambda rng: max(masses, key=rng.multiset(ballots, draws).count))
 
 
 def _hold_out(S: Sample, size: int, chance: Chance) -> tuple[Sample, Sample]:
