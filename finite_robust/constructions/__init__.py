@@ -1,56 +1,41 @@
 """The lower bounds: families to compute the best learner on, and games to play a reduction in."""
 
 from finite_robust.constructions.error_against_beta import (
-    constant_guesser,
-    constant_guesser_failure,
-    second_gadget,
+    constant_guesser as constant_guesser,
+    constant_guesser_failure as constant_guesser_failure,
+    second_gadget as second_gadget,
 )
-from finite_robust.constructions.gadget import Gadget, barely_is_not_enough, guessing_confidence
+from finite_robust.constructions.gadget import (
+    Gadget as Gadget,
+    barely_is_not_enough as barely_is_not_enough,
+    guessing_confidence as guessing_confidence,
+)
 from finite_robust.constructions.improper_class import (
-    Family,
-    proper_learning_fails,
-    robust_loss_shatters,
+    Family as Family,
+    proper_learning_fails as proper_learning_fails,
+    robust_loss_shatters as robust_loss_shatters,
 )
 from finite_robust.constructions.learner_game import (
-    LearnerGame,
-    many_learner_calls,
-    nested_mistakes,
+    LearnerGame as LearnerGame,
+    many_learner_calls as many_learner_calls,
+    nested_mistakes as nested_mistakes,
 )
-from finite_robust.constructions.oracle_game import OracleGame, many_oracle_calls, oracle_game_value
+from finite_robust.constructions.oracle_game import (
+    OracleGame as OracleGame,
+    many_oracle_calls as many_oracle_calls,
+    oracle_game_value as oracle_game_value,
+)
 from finite_robust.constructions.players import (
-    CallsTable,
-    ask_for_each_point,
-    chase_mistakes,
-    read_the_thresholds,
-    tabulate_calls,
+    CallsTable as CallsTable,
+    ask_for_each_point as ask_for_each_point,
+    chase_mistakes as chase_mistakes,
+    read_the_thresholds as read_the_thresholds,
+    tabulate_calls as tabulate_calls,
 )
-from finite_robust.constructions.referee import Play
-from finite_robust.constructions.subsets import SubsetAdversary
+from finite_robust.constructions.referee import Play as Play
+from finite_robust.constructions.subsets import SubsetAdversary as SubsetAdversary
 
-__all__ = [
-    "CallsTable",
-    "Family",
-    "Gadget",
-    "LearnerGame",
-    "OracleGame",
-    "Play",
-    "SubsetAdversary",
-    "ask_for_each_point",
-    "barely_is_not_enough",
-    "chase_mistakes",
-    "constant_guesser",
-    "constant_guesser_failure",
-    "guessing_confidence",
-    "many_learner_calls",
-    "many_oracle_calls",
-    "nested_mistakes",
-    "oracle_game_value",
-    "proper_learning_fails",
-    "read_the_thresholds",
-    "robust_loss_shatters",
-    "second_gadget",
-    "tabulate_calls",
-]
+__all__ = sorted(name for name, value in globals().items() if callable(value))
 
 
 def __dir__() -> list[str]:

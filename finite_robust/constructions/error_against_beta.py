@@ -13,7 +13,6 @@ from finite_robust.constructions.improper_class import Family
 from finite_robust.constructions.sizes import fitting
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
-from finite_robust.core.perturbation import Perturbation
 from finite_robust.exact import Number, rate, ratio, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.learning.learners import Learner
@@ -100,10 +99,6 @@ def second_gadget(k: int) -> Family:
     >>> print(gadget.concepts[1], fr.bayes_robust_risk(gadget.U, gadget.distributions, 0))
     +---+-++ 0
     """
-    k = fitting(k, "k", "branches", lambda n: n << n, "the distributions have, in all,")
-    targets: dict[object, list[tuple[str, int]]] = {}
-    for i in range(k):
-        plus, minus, a, b = every = [(name, i) for name in ("x+", "x-", "a", "b")]
-        targets |= {plus: [plus, a], minus: [minus, b], a: every, b: every}
-    U = Perturbation(targets)
-    return Family(U, *signed_family(U.space, k))
+    every = ["x+", "x-", "a", "b"]
+    targets = {"x+": ["x+", "a"], "x-": ["x-", "b"], "a": every, "b": every}
+    return Family(*signed_family(k, targets))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -33,16 +33,19 @@ def _concept(space: Space, signs: tuple[int, ...]) -> Classifier:
     return Classifier(space, [label for sign in signs for label in (+1, -1, *[sign] * others)])
 
 
-def signed_family(space: Space, k: int) -> tuple[HypothesisClass, tuple[LabeledDistribution, ...]]:
-    """c_s and D_s for each s in {±}ᵏ."""
+def signed_family(
+    k: int, targets: Mapping[str, list[str]]
+) -> tuple[Perturbation, HypothesisClass, tuple[LabeledDistribution, ...]]:
+    """U on k copies of a gadget, and c_s and D_s for each s in {±}ᵏ."""
+    k = fitting(k, "k", "branches", lambda n: n << n, "the distributions have, in all,")
+    U = Perturbation({(x, i): [(z, i) for z in targets[x]] for i in range(k) for x in targets})
     concepts, distributions = [], []
     with Progress("Concepts", 2**k, "concepts") as progress:
-        for signs in product((-1, +1), repeat=k):
-            concepts.append(_concept(space, signs))
+        for signs in progress.over(product((-1, +1), repeat=k)):
+            concepts.append(_concept(U.space, signs))
             support = [(_NAMES[sign], i) for i, sign in enumerate(signs)]
-            distributions.append(uniform(space, support).labeled(concepts[-1]))
-            progress.advance()
-    return HypothesisClass(space, concepts), tuple(distributions)
+            distributions.append(uniform(U.space, support).labeled(concepts[-1]))
+    return U, HypothesisClass(U.space, concepts), tuple(distributions)
 
 
 def signs_seen(data: Data) -> dict[int, int]:
@@ -98,13 +101,8 @@ def barely_is_not_enough(k: int) -> Gadget:
     >>> print(gadget.concepts, fr.bayes_robust_risk(gadget.U, gadget.distributions, 1))
     {+--+--, +--+-+, +-++--, +-++-+} 1/4
     """
-    k = fitting(k, "k", "branches", lambda n: n << n, "the distributions have, in all,")
-    targets: dict[object, list[tuple[str, int]]] = {}
-    for i in range(k):
-        plus, minus, z = ("x+", i), ("x-", i), ("z", i)
-        targets |= {plus: [plus, z], minus: [minus, z], z: [plus, minus, z]}
-    U = Perturbation(targets)
-    return Gadget(U, *signed_family(U.space, k), k)
+    targets = {"x+": ["x+", "z"], "x-": ["x-", "z"], "z": ["x+", "x-", "z"]}
+    return Gadget(*signed_family(k, targets), whole(k, "k"))
 
 
 def guessing_confidence(*, k: int, m: int, beta: Number) -> Fraction:
@@ -137,10 +135,9 @@ def copies_seen(k: int, m: int) -> list[int]:
         fitting(m, "m", "branches", cost, "the sums cost as much as")
     samples = [1]
     with Progress("Samples", m, "examples") as progress:
-        for _ in range(m):
+        for _ in progress.over(range(m)):
             pairs = zip([*samples, 0], [0, *samples], range(k + 1), strict=False)
             samples = [stay * j + grow * (k - j + 1) for stay, grow, j in pairs]
-            progress.advance()
     return samples
 
 

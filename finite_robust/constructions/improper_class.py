@@ -51,10 +51,9 @@ def _with_private_points(k: int, subsets: Iterable[tuple[int, ...]]) -> Family:
     table = AnswerTable(len(listed), len(space), {-1: bit_matrix.from_csr(negative)}, +1)
     distributions = []
     with Progress("Distributions", len(listed), "distributions") as progress:
-        for B in listed:
+        for B in progress.over(listed):
             if outside := {(("x", i), +1): 1 for i in range(k) if i not in B}:
                 distributions.append(LabeledDistribution.from_weights(space, outside))
-            progress.advance()
     return Family(U, from_table(space, table), tuple(distributions))
 
 

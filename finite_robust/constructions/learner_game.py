@@ -218,9 +218,6 @@ def many_learner_calls(*, epsilon: Number, T: int, pairs: int = 1, rng: Rng = No
     (b, T), chance = read_scale(epsilon, T), hidden_chance(rng)
     cost = _cost_of_a_pair(b**T)
     pairs = fitting(pairs, "pairs", "points", lambda n: n * cost, "the game costs as much as")
-    mistakes = []
     with Progress("Groups", 2 * pairs, "groups") as progress:
-        for _ in range(2 * pairs):
-            mistakes.append(_nested(b, T, chance))
-            progress.advance()
-    return LearnerGame(Fraction(2, b), T, pairs, tuple(mistakes))
+        mistakes = tuple(_nested(b, T, chance) for _ in progress.over(range(2 * pairs)))
+    return LearnerGame(Fraction(2, b), T, pairs, mistakes)

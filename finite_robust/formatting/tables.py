@@ -56,27 +56,34 @@ class Table:
         if self.tight and style == "simple":
             return [tabulate([headers, *rows], tablefmt="plain", disable_numparse=True)]
         table = tabulate(rows or [[""] * len(headers)], headers, style, disable_numparse=True)
-        left = self.count - len(rows)
-        return [table.rstrip(), *([f"... {magnitude(left)} more"] if left else [])]
+        return [table.rstrip(), *_more(self.count - len(rows))]
 
 
 Block: TypeAlias = str | Table
 """A line of text, or a table."""
 
 
+def column_groups(widths: Sequence[int], most: int, gutter: int) -> list[list[int]]:
+    """The columns in groups that fit a width, gutters included. Each repeats the first column."""
+    groups = [[0]]
+    for column in range(1, len(widths)):
+        if groups[-1][1:] and sum(widths[j] + gutter for j in [*groups[-1], column]) > most:
+            groups.append([0])
+        groups[-1].append(column)
+    return groups
+
+
 def sideways(table: Table) -> list[Block]:
     """The rows as columns, in as many tables as it takes to stay within the width of a screen."""
-    names, *columns = table.cells()
-    bands: list[list[list[str]]] = [[names]]
-    for column in columns:
-        width = sum(max(map(len, cells)) + 2 for cells in (*bands[-1], column)) - 2
-        if width > _SCREEN and len(bands[-1]) > 1:
-            bands.append([names])
-        bands[-1].append(column)
-    turned = (zip(*band, strict=True) for band in bands)
+    columns = table.cells()
+    groups = column_groups([max(map(len, cells)) for cells in columns], _SCREEN + 2, gutter=2)
+    turned = (zip(*(columns[j] for j in group), strict=True) for group in groups)
     tables = (Table(headers, rows, len(rows), tight=True) for headers, *rows in turned)
-    left = table.count - len(columns)
-    return [*tables, *([f"... {magnitude(left)} more"] if left else [])]
+    return [*tables, *_more(table.count + 1 - len(columns))]
+
+
+def _more(left: int) -> list[str]:
+    return [f"... {magnitude(left)} more"] if left else []
 
 
 def _cell_text(cell: object) -> str:

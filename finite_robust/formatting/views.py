@@ -1,7 +1,7 @@
 """How every object shows itself: it lists lines and tables, written here as HTML or LaTeX."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from fractions import Fraction
 from html import escape
@@ -10,7 +10,7 @@ from textwrap import wrap
 from typing import Any, ClassVar
 
 from finite_robust.formatting.latex import latex_text, with_code_points
-from finite_robust.formatting.tables import Block, Table, as_text, instance_blocks
+from finite_robust.formatting.tables import Block, Table, as_text, column_groups, instance_blocks
 from finite_robust.formatting.text import in_full, readable
 from finite_robust.size_limits import ceiling, within
 
@@ -103,7 +103,7 @@ def _tabulars(table: Table) -> Iterator[str]:
     within("rows", table.count, "this table has", "fr.table(..., points=...) picks some points.")
     cells = [[_wrapped(cell) for cell in row] for row in table.cells()]
     widths = [max(len(s) for cell in column for s in cell) for column in zip(*cells, strict=True)]
-    for group in _column_groups(widths):
+    for group in column_groups(widths, _PAGE_WIDTH, _GUTTER):
         header, *rows = (list(zip_longest(*(r[j] for j in group), fillvalue="")) for r in cells)
         lines = [[*map(_latex, line)] for row in [header[1:], *rows] for line in row]
         names = [f"${s}$" if re.fullmatch("[A-Za-z]", s) else _latex(s) for s in header[0]]
@@ -115,13 +115,3 @@ def _tabulars(table: Table) -> Iterator[str]:
 def _wrapped(cell: str) -> list[str]:
     cell = with_code_points(cell)
     return wrap(cell, _CELL_WIDTH, break_on_hyphens=False) if cell[_CELL_WIDTH:] else [cell]
-
-
-def _column_groups(widths: Sequence[int]) -> list[list[int]]:
-    """The columns in groups that fit the page's width. Each group repeats the first column."""
-    groups = [[0]]
-    for column in range(1, len(widths)):
-        if sum(widths[j] + _GUTTER for j in [*groups[-1], column]) > _PAGE_WIDTH:
-            groups.append([0])
-        groups[-1].append(column)
-    return groups

@@ -7,7 +7,7 @@ from typing import Any
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
 from finite_robust.lessons.lesson import Lesson
-from finite_robust.lessons.script import Script
+from finite_robust.lessons.script import LessonScript
 from finite_robust.lessons.topics import (
     alpha_boost_lesson,
     counterexamples_lesson,
@@ -23,7 +23,7 @@ _COURSE = (
     *(robust_risk_lesson, overlap_lesson, roboost_lesson, alpha_boost_lesson, robustify_lesson),
     *(mistake_oracle_lesson, lower_bounds_lesson, counterexamples_lesson),
 )
-_SCRIPTS: dict[str, Script] = {topic.SCRIPT.name: topic.SCRIPT for topic in _COURSE}
+_SCRIPTS: dict[str, LessonScript] = {topic.SCRIPT.name: topic.SCRIPT for topic in _COURSE}
 
 
 class Titles(dict[str, str]):
@@ -43,7 +43,7 @@ def demos() -> dict[str, str]:
     return Titles({name: script.title for name, script in _SCRIPTS.items()})
 
 
-def script_of(name: str) -> Script:
+def script_of(name: str) -> LessonScript:
     if not isinstance(name, str) or name not in _SCRIPTS:
         raise InvalidInputError(f"there is no lesson {brief(name)}: use {', '.join(_SCRIPTS)}")
     return _SCRIPTS[name]

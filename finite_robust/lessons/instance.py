@@ -17,7 +17,7 @@ from finite_robust.exact import rate, whole
 from finite_robust.formatting.text import brief
 from finite_robust.lessons.evaluation import evaluate
 from finite_robust.lessons.layout import unindented
-from finite_robust.lessons.script import Own, Script
+from finite_robust.lessons.script import LessonScript, Own
 
 _KINDS: dict[str, tuple[type, str]] = {
     "X": (Space, "a space, such as fr.line(8)"),
@@ -39,12 +39,12 @@ _NUMBERS: dict[str, Callable[[Any, str], Any]] = {
 }
 
 
-def names_taken(script: Script) -> tuple[str, ...]:
+def names_taken(script: LessonScript) -> tuple[str, ...]:
     """All that a lecturer may give to this lesson."""
     return (*_KINDS, *script.takes, *script.numbers)
 
 
-def read_own(script: Script, given: Own) -> dict[str, Any]:
+def read_own(script: LessonScript, given: Own) -> dict[str, Any]:
     """The lecturer's objects, each of its kind and all on one space."""
     for name in given:
         if name not in names_taken(script):
@@ -93,7 +93,7 @@ def _spaces(own: Own) -> dict[str, Space]:
     return spaces | {f"distributions[{i}].space": P.space for i, P in listed}
 
 
-def completion(script: Script, own: Own) -> str:
+def completion(script: LessonScript, own: Own) -> str:
     """The code that binds each name of the instance that the lecturer left out."""
     recipe = script.defaults
     if not _defaults_fit(script, own):
@@ -103,7 +103,7 @@ def completion(script: Script, own: Own) -> str:
     return "\n".join(unindented(code) for code in missing)
 
 
-def _defaults_fit(script: Script, own: Own) -> bool:
+def _defaults_fit(script: LessonScript, own: Own) -> bool:
     if not (spaces := _spaces(own)):
         return True
     unlabeled = spaces.keys() <= {"X", "U.space"}

@@ -15,7 +15,7 @@ from finite_robust.lessons.evaluation import evaluate
 from finite_robust.lessons.exercise import Exercise
 from finite_robust.lessons.instance import completion, read_own
 from finite_robust.lessons.layout import one_line, unindented
-from finite_robust.lessons.script import Objects, Own, Part, Script
+from finite_robust.lessons.script import LessonScript, Objects, Own, StepScript
 from finite_robust.lessons.step import Portable, Step
 
 
@@ -35,7 +35,7 @@ class Lesson(Portable, Sequence[Step]):
     exercises: tuple[Exercise, ...]
     """Tasks for the student, which check their answers."""
 
-    def __init__(self, script: Script, given: Own) -> None:
+    def __init__(self, script: LessonScript, given: Own) -> None:
         self.name, self.title, self.exercises = script.name, script.title, script.exercises
         self._own = read_own(script, given)
         first, *later = script.parts
@@ -48,7 +48,7 @@ class Lesson(Portable, Sequence[Step]):
             self[-1]  # if the instance does not fit, say so now and not in front of the class
             self._steps[0] = replace(self[0], text=f"{self[0].text} {self._whose()}")
 
-    def _run(self, part: Part) -> None:
+    def _run(self, part: StepScript) -> None:
         code = unindented(part.code)
         outcome = evaluate(code, self._steps[-1].objects if self._steps else self._own)
         reading = part.reading(Objects(**outcome.objects)) if part.reading else ""
@@ -86,7 +86,7 @@ class Lesson(Portable, Sequence[Step]):
         A function has no source that could be relied on, so a learner or a claim is pickled.
         """
         from finite_robust.lessons.ipynb import notebook_json
-        from finite_robust.storage.file_paths import read_path, replace_file
+        from finite_robust.storage.files import read_path, replace_file
 
         replace_file(read_path(path), notebook_json(self, self._own).encode())
 

@@ -18,7 +18,7 @@ Recipe: TypeAlias = dict[str, str]
 
 
 @dataclass(frozen=True)
-class Part:
+class StepScript:
     """One step. Its code binds no name of the instance again."""
 
     title: str
@@ -35,7 +35,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Script:
+class LessonScript:
     """A lesson. The code that completes the instance is put in front of its first part."""
 
     name: str
@@ -44,7 +44,7 @@ class Script:
     """The instance that shows the mechanism."""
     derive: Callable[[Own], Recipe]
     """The rest of an instance, from the space X and any of the lecturer's objects."""
-    parts: tuple[Part, ...]
+    parts: tuple[StepScript, ...]
     exercises: tuple[Exercise, ...]
     """They bring their own objects, whatever the instance of the lesson is."""
     numbers: Recipe = field(default_factory=dict)

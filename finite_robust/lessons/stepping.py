@@ -9,7 +9,7 @@ from finite_robust.errors import FiniteRobustError
 from finite_robust.lessons.lesson import Lesson
 from finite_robust.lessons.shell import open_shell
 from finite_robust.lessons.step import Step
-from finite_robust.storage.file_paths import read_path
+from finite_robust.storage.files import read_path
 
 _KEYS = "Enter next, b back, p play, d draw, x exercise, ? help, q quit"
 _HELP = """\

@@ -23,7 +23,7 @@ from finite_robust.formatting.text import brief, sort_key
 
 def assignments(values: Mapping[str, object]) -> str:
     """A script that binds each name to an object equal to its value."""
-    writer = _Writer(set(values))
+    writer = _SourceWriter(set(values))
     lines = [f"{name} = {writer.source(value)}" for name, value in values.items()]
     imports = [f"import finite_robust as {writer.module}"]
     if writer.uses_fractions:
@@ -32,7 +32,7 @@ def assignments(values: Mapping[str, object]) -> str:
     return "\n".join([*imports, "", *writer.preamble, *lines, ""])
 
 
-class _Writer:
+class _SourceWriter:
     def __init__(self, taken: set[str]) -> None:
         self._taken = taken
         self._spaces: dict[Space, str] = {}

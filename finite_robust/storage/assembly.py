@@ -28,9 +28,8 @@ from finite_robust.kernels.shift_program import GridBall
 from finite_robust.kernels.shifts import grid_ball
 from finite_robust.kernels.weights import Weights
 from finite_robust.size_limits import within
+from finite_robust.storage.json_nodes import keyed, listed, once_each, read_count, tagged
 from finite_robust.storage.packing import read_array, read_bits, read_sparse
-from finite_robust.storage.scalars import read_count
-from finite_robust.storage.shapes import keyed, listed, once_each, tagged
 
 KINDS = {
     "Region": ("points",),

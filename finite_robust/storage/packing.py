@@ -17,7 +17,7 @@ from finite_robust.kernels.bit_matrix import Packed
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.relation import Matrix
 from finite_robust.size_limits import within
-from finite_robust.storage.shapes import keyed
+from finite_robust.storage.json_nodes import keyed
 
 INTEGERS = ("int8", "int16", "int32", "int64")
 FLOATS = ("float16", "float32", "float64")

@@ -13,9 +13,17 @@ from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief, plural
 from finite_robust.size_limits import within
 from finite_robust.storage.assembly import KINDS, Assembler
+from finite_robust.storage.json_nodes import (
+    keyed,
+    listed,
+    once_each,
+    read_count,
+    read_float,
+    read_fraction,
+    read_int,
+    tagged,
+)
 from finite_robust.storage.packing import FLOATS, INTEGERS, read_array
-from finite_robust.storage.scalars import read_count, read_float, read_fraction, read_int
-from finite_robust.storage.shapes import keyed, listed, once_each, tagged
 
 _NUMBERS: dict[str, Callable[[object], object]] = {
     "int": read_int,

@@ -29,8 +29,8 @@ from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.rows import Rows
 from finite_robust.kernels.shifts import Shifts
 from finite_robust.kernels.weights import Weights
+from finite_robust.storage.json_nodes import write_number
 from finite_robust.storage.packing import FLOATS, write_array, write_bits, write_sparse
-from finite_robust.storage.scalars import write_number
 
 _NAMED = 1024
 """Up to this many names or numbers are spelled out. A reader takes either form at any size."""

@@ -5,7 +5,7 @@ from finite_robust.core.arguments import read_collection
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.exercise import Exercise, Feedback, differs, tried
-from finite_robust.lessons.script import Objects, Part, Script
+from finite_robust.lessons.script import LessonScript, Objects, StepScript
 
 
 def _shrinking(o: Objects) -> str:
@@ -40,7 +40,7 @@ def _judge_vote(o: Objects) -> Feedback:
     return Feedback(True, "the vote is right on every example, and is itself no interval.")
 
 
-SCRIPT = Script(
+SCRIPT = LessonScript(
     name="alpha-boost",
     title="α-Boost: a majority of weak hypotheses makes no mistake",
     numbers={"seed": "seed = 0"},
@@ -52,7 +52,7 @@ SCRIPT = Script(
     },
     derive=lambda own: recipes.data(own) | recipes.weak_learner(own),
     parts=(
-        Part(
+        StepScript(
             "The instance",
             """A weak learner promises an error of at most 1/3, however the examples of S are
             weighted. α-Boost turns that into a vote that is right on all of S. There is no
@@ -60,7 +60,7 @@ SCRIPT = Script(
             Learning", by Montasser, Hanneke and Srebro.""",
             "fr.table(S=S).T",
         ),
-        Part(
+        StepScript(
             "Reweigh, and ask again",
             """After each round, the weight of every example that the learner got right is
             multiplied by 5/8, and the weights are scaled to sum to 1. So the weight moves toward
@@ -73,7 +73,7 @@ SCRIPT = Script(
             lambda o: f"Here the first hypothesis errs on {o.run.rounds[0].error} of the weight.",
             'fr.draw(run, view="weights")',
         ),
-        Part(
+        StepScript(
             "The vote",
             """The predictor gives a point the label that more than half of the hypotheses give it,
             and ⊥ if there is none. Each of them may be wrong on a third of its own round's weight,
@@ -85,7 +85,7 @@ SCRIPT = Script(
             lambda o: f"Here that took {plural(len(o.run.rounds), 'round')}.",
             "fr.draw(run)",
         ),
-        Part(
+        StepScript(
             "A margin for every example",
             """Before scaling, a round multiplies the total weight by at most 1/3 + (2/3)(5/8) =
             3/4. An example that few rounds got right would soon outweigh that total. So after
@@ -100,7 +100,7 @@ SCRIPT = Script(
             Fraction(fewest, T) >= Fraction(5, 9)
             """,
         ),
-        Part(
+        StepScript(
             "A few votes are enough",
             """With that margin, a random handful of the voters is likely to be right on every
             example too. For two labels, Lemma 3.4 bounds the handful by the voters' dual VC

@@ -4,7 +4,7 @@ import finite_robust as fr
 from finite_robust.core.arguments import expect
 from finite_robust.lessons import recipes
 from finite_robust.lessons.exercise import Exercise, Feedback, tried
-from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
+from finite_robust.lessons.script import LessonScript, Objects, Own, Recipe, StepScript
 
 _MEANINGS = {
     "proved": "The claim is true on every finite space, for its number of labels.",
@@ -52,7 +52,7 @@ def _judge_premise(o: Objects) -> Feedback:
     return tried(o.answer, fault)
 
 
-SCRIPT = Script(
+SCRIPT = LessonScript(
     name="counterexamples",
     title="From a conjecture to a counterexample or a proof",
     takes=("claim",),
@@ -64,7 +64,7 @@ SCRIPT = Script(
     derive=_derive,
     any_adversary=True,
     parts=(
-        Part(
+        StepScript(
             "The instance",
             """Conjectures come from examples. Compare the points where h is robust to U with those
             where it is robust to V = U⁻¹(U), which relates the points that share a perturbation.
@@ -74,7 +74,7 @@ SCRIPT = Script(
             fr.table(U=U, h=h, Rob_U=Rob_U, Rob_V=Rob_V)
             """,
         ),
-        Part(
+        StepScript(
             "Write it down",
             """A claim is a function that returns whether it holds. Its annotations say what it
             ranges over, and `assume` states a premise. `explore` tries it on our instance, and
@@ -90,7 +90,7 @@ SCRIPT = Script(
             """,
             _on_ours,
         ),
-        Part(
+        StepScript(
             "A smallest counterexample",
             """`check` searches all finite spaces, smallest first. Two points are
             enough: one cannot be moved, so it is robust to U, but a point with the other label can
@@ -101,7 +101,7 @@ SCRIPT = Script(
             """,
             picture="fr.draw(verdict)",
         ),
-        Part(
+        StepScript(
             "See why, and keep it",
             """The verdict says why the claim fails there. Its counterexample is made of ordinary
             objects, which you can print as source for a test, or edit with `verdict.explore()`.""",
@@ -110,7 +110,7 @@ SCRIPT = Script(
             print(verdict.to_python())
             """,
         ),
-        Part(
+        StepScript(
             "Repair it",
             """Turn the inclusion around, and ask for a symmetric U to be safe. Now a solver finds a
             proof. "Proved" covers every finite space, for two labels. A search that merely finds
@@ -125,7 +125,7 @@ SCRIPT = Script(
             print(proof.outcome)
             """,
         ),
-        Part(
+        StepScript(
             "Which premises does it need?",
             """Drop each premise in turn, and check again. Symmetry was never needed. Reflexivity
             is: it puts U(x) inside V(x).""",
@@ -134,7 +134,7 @@ SCRIPT = Script(
             premises
             """,
         ),
-        Part(
+        StepScript(
             "Your claim",
             """The same call takes any claim. The second line of a verdict says how far the search
             went, and the verdict means no more than that.""",

@@ -7,7 +7,7 @@ from finite_robust.core.arguments import read_collection
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.exercise import Exercise, Feedback
-from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
+from finite_robust.lessons.script import LessonScript, Objects, Own, Recipe, StepScript
 
 _CUTS = """
     cuts = [len(X) * i // 8 for i in range(9)]
@@ -77,7 +77,7 @@ def _judge_truths(o: Objects) -> Feedback:
     return Feedback(passed, text, {} if passed else {"U": o.U, "P": truths})
 
 
-SCRIPT = Script(
+SCRIPT = LessonScript(
     name="lower-bounds",
     title="What no learner can do",
     numbers={"k": "k = 3", "m": "m = 3"},
@@ -91,7 +91,7 @@ SCRIPT = Script(
     },
     derive=_derive,
     parts=(
-        Part(
+        StepScript(
             "The instance",
             """A lower bound must defeat every learner at once. So fix a list of distributions, draw
             the truth from it uniformly, and show the learner m examples. What it cannot do on
@@ -104,7 +104,7 @@ SCRIPT = Script(
             """,
             picture="fr.draw(U, first=first, last=last)",
         ),
-        Part(
+        StepScript(
             "The best learner",
             """The best learner weighs each distribution by how well it explains the sample, and
             answers with a classifier of least robust risk under that mixture. On a finite space its
@@ -120,7 +120,7 @@ SCRIPT = Script(
                 f"risk of at least {o.risks[-1]} on some distribution of the list."
             ),
         ),
-        Part(
+        StepScript(
             "Barely robust for U is not enough",
             """Take k pairs of points x⁺ and x⁻ that share a perturbation z, and let the truth use
             one point of each pair. On an unseen pair the label of z is a coin toss, so the least
@@ -138,7 +138,7 @@ SCRIPT = Script(
             """,
             picture="fr.draw(gadget)",
         ),
-        Part(
+        StepScript(
             "Proper learners can fail",
             """A proper learner must answer with a member of the class. Here is a trap for it, after
             Montasser, Hanneke and Srebro (2019). Take 6 positive points. Each member can be
@@ -154,7 +154,7 @@ SCRIPT = Script(
             """,
             picture="fr.draw(trap)",
         ),
-        Part(
+        StepScript(
             "The price of being proper",
             """That is why the boosters answer with a cascade or a vote, which need not be a member
             of the class. Does it matter on the instance of step 0, with its class H?""",
@@ -164,7 +164,7 @@ SCRIPT = Script(
             """,
             _price,
         ),
-        Part(
+        StepScript(
             "A learner that gives little away",
             """Theorem 3.5 of "Reducing Adversarially Robust Learning to Non-Robust PAC Learning"
             says that a reduction needs about log |U| calls to its learner. In this small copy of
@@ -180,7 +180,7 @@ SCRIPT = Script(
             """,
             picture="fr.draw(game)",
         ),
-        Part(
+        StepScript(
             "An oracle that gives little away",
             """In Claim 4.2 of that paper, 2k points are split in secret between the sets U(x) of
             two examples, so |U| = k + 1. An attack by the mistake oracle reveals the side of one

@@ -6,7 +6,7 @@ from finite_robust.errors import NotRealizableError
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.exercise import Exercise, Feedback, shown, tried
-from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
+from finite_robust.lessons.script import LessonScript, Objects, Own, Recipe, StepScript
 
 _SPLICES = """
     # Each member agrees with the best classifier up to some point, and is constant after it.
@@ -79,7 +79,7 @@ def _judge_teacher(o: Objects) -> Feedback:
     return Feedback(False, f"it makes {plural(mistakes, 'mistake')}. {why}", instance)
 
 
-SCRIPT = Script(
+SCRIPT = LessonScript(
     name="mistake-oracle",
     title="Learning from an attacker, without knowing U",
     numbers={
@@ -98,7 +98,7 @@ SCRIPT = Script(
     },
     derive=_derive,
     parts=(
-        Part(
+        StepScript(
             "The instance",
             """Now the algorithm may not look at U. It can only hand a classifier to an attacker,
             and see what comes back. We assume that some member of the class H has no robust risk.
@@ -107,7 +107,7 @@ SCRIPT = Script(
             "fr.table(P=P, points=P.support).T",
             _realizable,
         ),
-        Part(
+        StepScript(
             "An online learner",
             """Halving predicts by a majority of the members that have been right so far. A mistake,
             or a tie, removes at least half of them. So it makes at most M = ⌊log₂|H|⌋ mistakes on
@@ -118,7 +118,7 @@ SCRIPT = Script(
             print("first predictor:", student.predictor, " M =", M)
             """,
         ),
-        Part(
+        StepScript(
             "The mistake oracle",
             """Given a classifier and an example (x, y), the oracle returns a z in U(x) that does
             not get the label y, or None if there is none (Definition 4.1). A member of H with no
@@ -131,7 +131,7 @@ SCRIPT = Script(
             """,
             picture="fr.draw(student.predictor, U, P)",
         ),
-        Part(
+        StepScript(
             "Update until a streak",
             """Draw an example and ask the oracle. On an attack, update the learner and start
             counting again. Stop once a predictor survives L = ⌈ln(M/δ)/ε⌉ examples in a row. After
@@ -145,7 +145,7 @@ SCRIPT = Script(
             _luck,
             "fr.draw(run, U, P)",
         ),
-        Part(
+        StepScript(
             "How often it fails",
             """A predictor with robust risk above ε survives L draws with probability at most
             (1−ε)ᴸ ≤ δ/M, and at most M such predictors are tested. So the run fails with

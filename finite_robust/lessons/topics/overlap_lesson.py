@@ -4,7 +4,7 @@ import finite_robust as fr
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.exercise import Exercise, Feedback, as_set, differs, tried
-from finite_robust.lessons.script import Objects, Part, Script
+from finite_robust.lessons.script import LessonScript, Objects, StepScript
 
 
 def _regions(o: Objects) -> str:
@@ -33,7 +33,7 @@ def _judge_selective(o: Objects) -> Feedback:
     return tried(o.answer, fault)
 
 
-SCRIPT = Script(
+SCRIPT = LessonScript(
     name="overlap",
     title="Robustness to U⁻¹(U), and a classifier that knows when to abstain",
     defaults={
@@ -48,14 +48,14 @@ SCRIPT = Script(
     derive=recipes.attacked_classifier,
     any_adversary=True,
     parts=(
-        Part(
+        StepScript(
             "The instance",
             """At test time we see a point z, and not the x that it came from. The suspects are
             U⁻¹(z), the points that the adversary can move to z. This lesson follows "Boosting
             Barely Robust Learners", by Blum, Montasser, Shakhnarovich and Zhang.""",
             "fr.table(U=U, suspects=U.inverse(), h=h, P=P)",
         ),
-        Part(
+        StepScript(
             "Points that can be confused",
             """V = U⁻¹(U) relates two points if the adversary can move both to one z (Eq. 2). It is
             symmetric, whatever U is. For a ball of a metric it lies within the ball of twice the
@@ -65,7 +65,7 @@ SCRIPT = Script(
             fr.table(U=U, V=V)
             """,
         ),
-        Part(
+        StepScript(
             "Two robust regions",
             """h is robust to V at x if it gives x a label, and gives that label to every point that
             can be confused with x. If each U(x) holds x, this asks at least as much as robustness
@@ -78,7 +78,7 @@ SCRIPT = Script(
             _regions,
             "fr.draw(h, V=V, Rob_U=Rob_U)",
         ),
-        Part(
+        StepScript(
             "The selective classifier",
             """G answers at z only if there are suspects and h gives them all one label. Otherwise
             it abstains, which is written ⊥ (Eq. 4). The true x is always a suspect, so the
@@ -91,7 +91,7 @@ SCRIPT = Script(
             lambda o: f"Here G abstains at {len(o.silent)} of {plural(len(o.X), 'point')}.",
             "fr.draw(U, h=h, G=G)",
         ),
-        Part(
+        StepScript(
             "Where G cannot be silenced",
             """Take a point x to which h gives a label. If h is robust to V at x, then G says h(x)
             on all of U(x): this is Lemma 3. If it is not, the adversary can silence G from x. That
@@ -103,7 +103,7 @@ SCRIPT = Script(
             answered == Rob_V
             """,
         ),
-        Part(
+        StepScript(
             "What abstaining buys",
             """Call an example fooled if the adversary can get a wrong label out of G, and not
             merely ⊥. Only an example on which h errs can be fooled. So the fooled mass is at most

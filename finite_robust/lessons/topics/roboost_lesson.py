@@ -4,7 +4,7 @@ import finite_robust as fr
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.exercise import Exercise, Feedback, as_set, differs, tried
-from finite_robust.lessons.script import Objects, Own, Part, Recipe, Script
+from finite_robust.lessons.script import LessonScript, Objects, Own, Recipe, StepScript
 
 _WORST = "fr.worst_barely_robust_learner(H, U, beta=beta, epsilon=eta)"
 _FROM_CLASS = f"""
@@ -60,7 +60,7 @@ def _judge_cascade(o: Objects) -> Feedback:
     return tried(o.answer, fault)
 
 
-SCRIPT = Script(
+SCRIPT = LessonScript(
     name="roboost",
     title="RoBoost: from robust on a fraction to robust almost everywhere",
     numbers={"beta": "beta = Fraction(1, 3)", "epsilon": "epsilon = Fraction(1, 10)"},
@@ -76,7 +76,7 @@ SCRIPT = Script(
     },
     derive=_derive,
     parts=(
-        Part(
+        StepScript(
             "The instance",
             """A barely robust learner promises little: on the data that it gets, an error of at
             most βε/2, and robustness to V = U⁻¹(U) on a fraction β of the mass. RoBoost turns that
@@ -85,7 +85,7 @@ SCRIPT = Script(
             "fr.table(P=P, points=P.support).T",
             picture="fr.draw(U, P)",
         ),
-        Part(
+        StepScript(
             "One round",
             """Round 0 calls the learner on P. Its answer h₀ covers the points where it is
             robust to V. From such an x the selective classifier G₀ cannot be silenced, and says
@@ -103,7 +103,7 @@ SCRIPT = Script(
             ),
             "fr.draw(U, P, h0=h0, covered=covered, G0=G0)",
         ),
-        Part(
+        StepScript(
             "Train on what is left",
             """Each later round calls the learner on P, conditioned on the points that no round has
             covered yet. If each covers a fraction β of that, at most (1−β)ᵗ is left after t rounds.
@@ -116,7 +116,7 @@ SCRIPT = Script(
             _ending,
             'fr.draw(run, round="all")',
         ),
-        Part(
+        StepScript(
             "The cascade",
             """The predictor asks G₀, G₁, ... in turn, and takes the first answer that is not ⊥. It
             is not a vote: a later stage is heard only where all the earlier ones abstain.""",
@@ -128,7 +128,7 @@ SCRIPT = Script(
             lambda o: f"Here the cascade has robust risk {o.risk}, and h₀ alone had {o.alone}.",
             "fr.draw(U, P, cascade=run.predictor)",
         ),
-        Part(
+        StepScript(
             "Why it works",
             """The cascade can lose an example in two ways: some round errs on it while it is still
             uncovered, or no round covers it. Adding up those masses bounds the robust risk. If

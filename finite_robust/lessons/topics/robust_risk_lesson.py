@@ -3,7 +3,7 @@
 import finite_robust as fr
 from finite_robust.lessons import recipes
 from finite_robust.lessons.exercise import Exercise, Feedback, attacks_on, differs, tried
-from finite_robust.lessons.script import Objects, Part, Script
+from finite_robust.lessons.script import LessonScript, Objects, StepScript
 
 
 def _against_natural(o: Objects) -> str:
@@ -40,7 +40,7 @@ def _judge_defense(o: Objects) -> Feedback:
     return Feedback(False, text, {"U": o.U, "h": h, "P": o.P})
 
 
-SCRIPT = Script(
+SCRIPT = LessonScript(
     name="robust-risk",
     title="An accurate classifier need not be robust",
     defaults={
@@ -52,13 +52,13 @@ SCRIPT = Script(
     derive=recipes.attacked_classifier,
     any_adversary=True,
     parts=(
-        Part(
+        StepScript(
             "The instance",
             """Nature draws an example (x, y) from P. An adversary then replaces x by any point z of
             the set U(x), and the classifier h sees only z. It should still answer y.""",
             "fr.table(U=U, h=h, P=P)",
         ),
-        Part(
+        StepScript(
             "Natural risk",
             """With no adversary, h is judged at x itself. Its natural risk is the mass of the
             examples with h(x) ≠ y.""",
@@ -68,7 +68,7 @@ SCRIPT = Script(
             """,
             lambda o: f"Here h errs on mass {o.error}." if o.error else "Here h makes no error.",
         ),
-        Part(
+        StepScript(
             "Robust risk",
             """The adversary wins on (x, y) if even one z in U(x) has h(z) ≠ y. The robust risk is
             the mass of those examples. `attacks` gives one such z for each of them.""",
@@ -81,7 +81,7 @@ SCRIPT = Script(
             _against_natural,
             "fr.draw(h, U, P)",
         ),
-        Part(
+        StepScript(
             "Where h is robust",
             """The robust region holds the points x at which h gives a label, and gives the same one
             to all of U(x). It does not depend on the data. An example that lies in it and is
@@ -93,7 +93,7 @@ SCRIPT = Script(
             fr.table(h=h, Rob=Rob, P=P).T
             """,
         ),
-        Part(
+        StepScript(
             "The best that any classifier can do",
             """Two examples conflict if their labels differ and their sets U(x) meet: every
             classifier loses one of the two. The least robust risk is the least mass whose removal

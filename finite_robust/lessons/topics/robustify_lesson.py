@@ -4,7 +4,7 @@ import finite_robust as fr
 from finite_robust.formatting.text import plural
 from finite_robust.lessons import recipes
 from finite_robust.lessons.exercise import Exercise, Feedback, as_set, attacks_on, differs, tried
-from finite_robust.lessons.script import Objects, Part, Script
+from finite_robust.lessons.script import LessonScript, Objects, StepScript
 
 
 def _has_rounds(o: Objects) -> bool:
@@ -47,7 +47,7 @@ def _judge_compression(o: Objects) -> Feedback:
     return Feedback(True, f"these two rebuild {h}, which has no robust loss on S.")
 
 
-SCRIPT = Script(
+SCRIPT = LessonScript(
     name="robustify",
     title="Robustify: robust learning from a learner that ignores the adversary",
     numbers={"seed": "seed = 0"},
@@ -63,7 +63,7 @@ SCRIPT = Script(
     },
     derive=lambda own: recipes.realizable(own) | recipes.weak_learner(own),
     parts=(
-        Part(
+        StepScript(
             "The instance",
             """The learner knows nothing of U. It promises only an error of at most 1/3 on the data
             that it gets. We want no robust loss on S, and a reason to trust that beyond S. This is
@@ -72,7 +72,7 @@ SCRIPT = Script(
             'print("examples:", len(S), " different ones:", len(set(S)))',
             picture="fr.draw(U, S)",
         ),
-        Part(
+        StepScript(
             "Inflate",
             """Replace each example (x, y) by all the (z, y) with z in U(x). A classifier has no
             robust loss on S exactly if it has no ordinary loss on this inflated set.""",
@@ -86,7 +86,7 @@ SCRIPT = Script(
                 else "Here every example has an empty U(x), so there is nothing to learn."
             ),
         ),
-        Part(
+        StepScript(
             "Boost on the inflated set",
             """α-Boost on the inflated set gives a vote with no robust loss on S: this is
             ZeroRobustLoss. But it was trained on the perturbations of all of S, and a guarantee
@@ -99,7 +99,7 @@ SCRIPT = Script(
             picture="fr.draw(direct)",
             when=_has_rounds,
         ),
-        Part(
+        StepScript(
             "The outer loop",
             """Boost again, with ZeroRobustLoss as the weak learner. A round draws a few inflated
             points, projects them back to the examples L of S that they came from, and fits L
@@ -115,7 +115,7 @@ SCRIPT = Script(
             "fr.draw(run)",
             when=_has_rounds,
         ),
-        Part(
+        StepScript(
             "Inside a round",
             """These are the draws of round 0, their projection L, and its hypothesis, which is
             itself a vote. It is right on all of U(x) for each example of L, and so on the
@@ -130,7 +130,7 @@ SCRIPT = Script(
             'fr.draw(run, view="inflation", round=0)',
             when=_has_rounds,
         ),
-        Part(
+        StepScript(
             "A few examples determine the vote",
             """Keep only the sets L of the rounds that vote. From them and a fixed seed, anyone with
             the learner and U can rebuild the predictor. That is a sample compression. Its size k
@@ -147,7 +147,7 @@ SCRIPT = Script(
             'fr.draw(run, view="compression")',
             when=_has_rounds,
         ),
-        Part(
+        StepScript(
             "Why it generalizes",
             """There are only so many ways to pick k of m examples. So if k of them determine a
             predictor with no robust loss on all m, that is unlikely to be luck. With probability
