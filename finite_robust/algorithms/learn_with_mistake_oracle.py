@@ -63,9 +63,9 @@ def learn_with_mistake_oracle(
     L = read_streak(M, epsilon, delta, streak)
     streaks = Streaks(oracle, data, M, L, chance)
 
-    # 2: for each example, taken here one predictor at a time:
+    # 2: for each example. A round takes all those that one predictor meets:
     def step(_: Chance, state: _State, t: int) -> tuple[_State, OnlineRound]:
-        # 3: ask the oracle whether hₜ is robust on it.
+        # 3: ask the oracle whether hₜ is robust on each, until it is not, or L have passed.
         latest = streaks.test(state.A.predictor, t)
         # 4: if it is not, update the learner on the oracle's perturbation z.
         if latest.example is not None:

@@ -25,7 +25,7 @@ from finite_robust.algorithms.sampling_oracle import SamplingOracle
 from finite_robust.algorithms.sparsify import sparsified
 from finite_robust.algorithms.weak_learners import WeakLearner
 from finite_robust.algorithms.weightings import Weighting
-from finite_robust.algorithms.zero_robust_loss import fit, inflated, read_problem
+from finite_robust.algorithms.zero_robust_loss import fit, inflated, require_problem
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import Detail
 from finite_robust.core.data import Data, Sample
@@ -75,7 +75,7 @@ def robustify(
     True
     """
     A, chance = read_learner(learner, data), chance_from(rng)
-    m0, seed = read_size(m0, "m0"), whole(seed, "the seed")
+    m, m0, seed = read_size(m, "m"), read_size(m0, "m0"), whole(seed, "the seed")
     options = read_options(until, multiplier, tries, None)
 
     @chance.reusable
@@ -84,7 +84,7 @@ def robustify(
             return fit(A, U, L, m, options, chance_from(seed))
 
     with suggesting_agnostic(NotRealizableError):
-        m = read_problem(U, data, m)
+        require_problem(U, data, m)
         run = compress(zero_robust_loss, U, data, m0, options, chance)
     return robustify_run(run, U, data, seed)
 

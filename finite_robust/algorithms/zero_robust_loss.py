@@ -50,7 +50,8 @@ def zero_robust_loss(
     >>> fr.robust_risk(run.predictor, U, L) == 0, fr.majority(run.votes) == run.predictor
     (True, True)
     """
-    A, m = read_learner(learner, data), read_problem(U, data, m)
+    A, m = read_learner(learner, data), read_size(m, "m")
+    require_problem(U, data, m)
     return fit(A, U, data, m, read_options(until, multiplier, tries, None), chance_from(rng))
 
 
@@ -79,16 +80,14 @@ def inflated(U: Perturbation | SamplingOracle, data: Data) -> Weighting:
     return OracleWeights.start(U, data)
 
 
-def read_problem(U: Perturbation | SamplingOracle, data: Data, m: int | None) -> int | None:
-    """m, if U, the data and m go together."""
-    m = read_size(m, "m")
+def require_problem(U: Perturbation | SamplingOracle, data: Data, m: int | None) -> None:
+    """Refuse U, data and m that do not go together."""
     if isinstance(U, Perturbation):
         require_realizable(data, U)
-        return m
+        return
     read_oracle(U).space.require_same(expect(data, Data, "the data").space)
     if m is None:
         raise InvalidInputError(
             "with a sampling oracle the learner can only be given samples: say how large, with m="
         )
     within("points", m * _POINTS_PER_DRAW, f"{plural(m, 'draw')} through an oracle cost as much as")
-    return m

@@ -22,7 +22,7 @@ from finite_robust.kernels.bits import Array
 from finite_robust.kernels.combined import from_canonical
 from finite_robust.size_limits import within
 
-Source: TypeAlias = tuple[str, frozenset[int]]
+SubsetPoint: TypeAlias = tuple[str, frozenset[int]]
 NAMES = {+1: "x+", -1: "x-"}
 _SIGNS = {name: sign for sign, name in NAMES.items()}
 
@@ -97,7 +97,7 @@ class SubsetAdversary(Perturbation):
     def h1(self) -> Classifier:
         return Classifier(self.space, first_labels(self.space, self._size)[0])
 
-    def point(self, L: Iterable[int], sign: object) -> Source:
+    def point(self, L: Iterable[int], sign: object) -> SubsetPoint:
         """x_L^sign, which is ("x+", L) or ("x-", L) with L a frozenset."""
         listed, label = read_collection(L, "L"), read_label(sign)
         if set(map(type, listed)) != {int}:
@@ -112,7 +112,7 @@ class SubsetAdversary(Perturbation):
         # Sorted, since a frozenset can show the order in which it was filled.
         return NAMES[label], frozenset(sorted(map(int, listed)))
 
-    def _read(self, point: Any) -> Source:
+    def _read(self, point: Any) -> SubsetPoint:
         sign = first_label(point, self._size)
         return self.point(point[1] if isinstance(point, tuple) else [point], sign)
 
