@@ -74,12 +74,13 @@ class Data(Measure):
         items = named_items(event)
         if items is None:
             raise InvalidInputError(f"an event maps labels to regions, unlike {brief(event)}")
-        space, regions = self._space, dict[Hashable, Bits]()
+        weights = self._weights
+        regions: dict[Hashable, Bits] = {}
         for given, region in items:
-            label, inside = read_label(given), space.bits_of(region)
-            require_known(label, self.weights)
-            regions[label] = regions[label] | inside if label in regions else inside
-        return self.share(sum(w.of(regions[y]) for y, w in self.weights.items() if y in regions))
+            y, inside = read_label(given), self._space.bits_of(region)
+            require_known(y, weights)
+            regions[y] = regions[y] | inside if y in regions else inside
+        return self.share(sum([w.of(regions[y]) for y, w in weights.items() if y in regions]))
 
     def marginal(self) -> Distribution:
         """The distribution of the point alone."""
@@ -304,5 +305,5 @@ class Sample(Data):
 def require_comparable(h: Classifier, data: Data) -> None:
     """Refuse a classifier and data on different spaces, or with {0, 1} against {−1, +1}."""
     expect(h, Classifier, "h")._space.require_same(expect(data, Data, "the data")._space)
-    if 0 in h.by_label or 0 in data.weights:
+    if (0 in h.by_label and -1 in data.weights) or (-1 in h.by_label and 0 in data.weights):
         require_one_convention(h.by_label, data.by_label)

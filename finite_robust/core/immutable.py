@@ -50,6 +50,8 @@ def _public(cls: type, names: Any) -> list[str]:
 
 
 class _Discreet(ABCMeta):
+    __instancecheck__ = type.__instancecheck__  # faster, and no class is registered with ours
+
     def __dir__(cls) -> list[str]:
         return _public(cls, super().__dir__())
 

@@ -79,9 +79,9 @@ def read_label(value: Any) -> Hashable:
 def require_known(label: Hashable, listed: Collection[Hashable] = ()) -> None:
     """Inside a claim, refuse to look for a label that neither it nor the object at hand has."""
     known = CLAIM_LABELS.get()
-    if isinstance(known, _BesideOnes) and label == 0 and set(listed) <= {1}:
+    if not known or (isinstance(known, _BesideOnes) and label == 0 and set(listed) <= {1}):
         return
-    if known and label not in known and label is not ABSTAIN and set(listed) <= set(known):
+    if label not in known and label is not ABSTAIN and set(listed) <= set(known):
         raise InvalidInputError(
             f"{brief(label)} is not a label of this claim, whose labels are "
             f"{listing(map(show, known), len(known))}. Two labels are -1 and 1; "

@@ -46,8 +46,6 @@ class Measure(Immutable):
         measure._fill(space, parts, total)
         return measure
 
-    _of = from_parts  # its name in the pickles of version 0.1
-
     def _fill(self, space: Space, parts: dict[Hashable, Weights], total: int | None = None) -> None:
         self._space = space
         self._weights = MappingProxyType(parts)
@@ -55,14 +53,14 @@ class Measure(Immutable):
 
     def _weight(self, members: Any) -> int:
         total = 0
-        for part in self.weights.values():
+        for part in self._weights.values():
             total += part.of(members)
         return total
 
     def share(self, weight: int) -> Fraction:
-        if not self.total:
+        if not self._total:
             raise InvalidInputError("the sample is empty, so it has no masses and no risk")
-        return ratio(weight, self.total)
+        return ratio(weight, self._total)
 
     @property
     def space(self) -> Space:

@@ -35,10 +35,11 @@ class Perturbation(Immutable):
     ({'z'}, {'x'}, {'x'})
     """
 
-    __slots__ = ("_inverse", "_overlap", "_relation", "_space")
+    __slots__ = ("_inverse", "_overlap", "_reached", "_relation", "_space")
     _described = "a Perturbation, such as fr.ball(X, 1) or fr.Perturbation.from_graph(G)"
     _inverse: Perturbation | None
     _overlap: Perturbation | None
+    _reached: Region | None
     _instead: ClassVar = {
         "add add_edge": "U.with_edge(x, z)",
         "remove discard remove_edge delete_edge": "U.without_edge(x, z)",
@@ -58,7 +59,7 @@ class Perturbation(Immutable):
         missing: Literal["self", "empty"] | None = None,
     ) -> None:
         self._space, self._relation = read_targets(targets, space, missing)
-        self._inverse = self._overlap = None
+        self._inverse = self._overlap = self._reached = None
 
     @classmethod
     def from_graph(
@@ -110,7 +111,7 @@ class Perturbation(Immutable):
 
     def box(self, region: Iterable[Hashable]) -> Region:
         """{x : U(x) ⊆ region}."""
-        return self.boxes([region])[0]
+        return self._space.region_of(self._relation.boxes([self._space.bits_of(region)])[0])
 
     def boxes(self, regions: Iterable[Iterable[Hashable]]) -> list[Region]:
         """The box of each region. On a large graph, up to eight share one pass over the edges."""
@@ -124,7 +125,12 @@ class Perturbation(Immutable):
 
     def image(self, region: Iterable[Hashable]) -> Region:
         """The union of U(x) over the points of the region."""
-        return self._space.region_of(self.relation.image(self._space.bits_of(region)))
+        space, sources = self._space, self._space.bits_of(region)
+        if sources is not space.full_bits:
+            return space.region_of(self._relation.image(sources))
+        if self._reached is None:  # every selective classifier asks for it
+            self._reached = space.region_of(self._relation.image(sources))
+        return self._reached
 
     def inverse(self) -> Perturbation:
         """U⁻¹(z) = {x : z ∈ U(x)}."""
@@ -251,7 +257,7 @@ def from_relation(space: Space, relation: Relation) -> Perturbation:
     U = object.__new__(Perturbation)
     U._space = space
     U._relation = relation
-    U._inverse = U._overlap = None
+    U._inverse = U._overlap = U._reached = None
     return U
 
 

@@ -233,6 +233,5 @@ def new_region(space: Space, members: Bits) -> Region:
 
 
 def union(regions: Iterable[Region], space: Space) -> Region:
-    """The points that lie in any of the regions."""
-    listed = [*regions]
-    return reduce(or_, listed) if listed else space.nothing()
+    """The points that lie in any of these regions of the space."""
+    return new_region(space, reduce(or_, [R._bits for R in regions] or [space.empty_bits]))

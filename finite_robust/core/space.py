@@ -99,14 +99,16 @@ class Space(Immutable):
         return self.find_index(point) is not None
 
     def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
         if isinstance(other, Region):
             return other == self
         if isinstance(other, list | tuple | range):
             return self._is_listed_by(other)
         if not isinstance(other, Space):
             return self.everything() == other if isinstance(other, Set) else NotImplemented
-        if self is other or self._size != other._size:
-            return self is other
+        if self._size != other._size:
+            return False
         if type(self) is type(other):
             return self._recipe() == other._recipe()
         return self._is_names() and other._is_names() and all(map(eq, self, other))

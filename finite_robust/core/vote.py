@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import reduce
+from operator import xor
 
 from finite_robust.core.arguments import expect, read_collection, read_sequence
 from finite_robust.core.classifier import Classifier, from_disjoint
 from finite_robust.core.labels import require_one_convention
-from finite_robust.core.region import Region, union
+from finite_robust.core.region import Region, new_region, union
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 
@@ -70,15 +72,13 @@ def _at_least(needed: int, column: list[Region], space: Space) -> Region:
 
 def first_answer(classifiers: Sequence[Classifier]) -> Classifier:
     """At each point, the answer of the first classifier that does not abstain."""
-    space = classifiers[0]._space
-    answers: dict[Hashable, Region] = {}
-    silent = space.everything()
-    for h in classifiers:
-        for label, part in h.by_label.items():
-            new = silent & part
-            answers[label] = answers[label] | new if label in answers else new
-            silent ^= new
-    return from_disjoint(space, answers)
+    first, *others = classifiers
+    space, answers = first._space, {y: part._bits for y, part in first.by_label.items()}
+    for h in others:
+        silent = reduce(xor, answers.values(), space.full_bits)
+        for y, part in h.by_label.items():
+            answers[y] = answers[y] | silent & part._bits if y in answers else silent & part._bits
+    return from_disjoint(space, {y: new_region(space, part) for y, part in answers.items()})
 
 
 def disagreement(h: Classifier, c: Classifier) -> Region:

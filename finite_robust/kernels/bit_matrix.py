@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from typing import TypeAlias
 
 import numpy as np
@@ -184,13 +186,10 @@ def stack(parts: Sequence[BitMatrix]) -> BitMatrix:
 
 def outside(parts: Iterable[BitMatrix], height: int, width: int) -> Packed:
     """The entries that none of these disjoint matrices has."""
-    check_entries(height, width)
-    words = np.broadcast_to(
-        bits.to_words(bits.full(width), width), (height, bits.word_count(width))
-    )
-    for part in parts:
-        words = words ^ part.packed().words
-    return Packed(np.require(words, requirements=["C", "W"]), width)
+    taken = [part.packed().words for part in parts] or [zeros(height, width).words]
+    words = ~reduce(or_, taken)
+    words[:, -1] &= ~np.uint64(0) >> np.uint64(-width % 64)
+    return Packed(words, width)
 
 
 def equal(left: BitMatrix, right: BitMatrix) -> bool:

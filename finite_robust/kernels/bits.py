@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +20,12 @@ INT_POINTS = 4096
 BLOCK = 4096
 """Indices are turned into Python objects this many at a time, so that a glance stays cheap."""
 _WORD = np.dtype("<u8")
+
+
+@cache
+def loops() -> ModuleType:
+    """The numba loops, imported on first use."""
+    return import_module("finite_robust.kernels.compiled")
 
 
 class Words:
@@ -43,7 +52,7 @@ class Words:
         return hash(self.array.tobytes())
 
     def __bool__(self) -> bool:
-        return bool(self.array.any())
+        return bool(np.count_nonzero(self.array))  # several times faster than `any`
 
     def bit_count(self) -> int:
         return int(np.bitwise_count(self.array).sum())
@@ -74,8 +83,10 @@ def stack(sets: Sequence[Any], size: int) -> Array:
 
 
 def unstack(rows: Array, size: int) -> list[Bits]:
-    # Indexing is several times faster than iterating over a short array.
-    return [from_words(rows[j], size) for j in range(len(rows))]
+    if size > INT_POINTS:  # indexing is several times faster than iterating over a short array
+        return [Words(rows[j]) for j in range(len(rows))]
+    octets, step = rows.tobytes(), 8 * rows.shape[1]
+    return [int.from_bytes(octets[i : i + step], "little") for i in range(0, len(octets), step)]
 
 
 def empty(size: int) -> Bits:

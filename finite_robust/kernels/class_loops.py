@@ -108,9 +108,11 @@ def count_columns(words: Array, rows: Array, starts: Array, counts: Array) -> No
 
 
 @compiled
-def meet_word_rows(runs: Array, order: Array, targets: Array, words: Array, out: Array) -> None:
-    """`compiled.meet_rows` with a row of words for each index."""
-    width = np.uint64(words.shape[1])
+def meet_word_rows(runs: Array, places: Array, targets: Array, words: Array, out: Array) -> None:
+    """For each x, the AND of the rows of `words` at the targets of x in a `Sparse`."""
+    width, order = np.uint64(words.shape[1]), np.empty_like(places)
+    for x, place in enumerate(places):
+        order[place] = x
     for run in range(len(runs)):
         degree, low, high, start = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
         for place in range(low, high):

@@ -33,11 +33,13 @@ class Chain(Relation):
     def __init__(self, steps: Sequence[Relation]) -> None:
         self.steps = tuple(steps)
         self.size = steps[0].size
-        self._listed = all(type(step) is Sparse for step in steps)
+        self._listed = None
+        if len(steps) == 2 and type(steps[0]) is Sparse and type(steps[1]) is Sparse:
+            self._listed = steps[1].both_ways() + steps[0].both_ways()  # one call into numba
 
     def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
         if self._listed:
-            return boxes_through(cast("Sequence[Sparse]", self.steps[::-1]), sets)
+            return boxes_through(self._listed, sets, self.size)
         for step in reversed(self.steps):
             sets = step.boxes(sets)
         return list(sets)

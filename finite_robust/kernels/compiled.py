@@ -4,7 +4,7 @@ import pickle
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
@@ -14,6 +14,8 @@ from numba.core.serialize import dumps
 from finite_robust.kernels.bits import Array
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
+Arrays: TypeAlias = tuple[Array, Array, Array]
+"""The runs, places and targets of a `Sparse`."""
 
 
 class _Checksummed(CompileResultCacheImpl):  # type: ignore[misc]
@@ -49,14 +51,16 @@ def compiled(loop: Loop) -> Loop:
 
 
 # Unsigned indices spare numba its test for negative ones.
-_1, _2, _3, _4, _8 = (np.uint64(k) for k in (1, 2, 3, 4, 8))
+_1, _2, _3, _4, _6, _8, _63 = (np.uint64(k) for k in (1, 2, 3, 4, 6, 8, 63))
+_FEW = 32
+"""A set has few points if the space has this many times more."""
 _LOW_BITS = np.uint64(0x0101010101010101)
 _GATHER = np.uint64(0x0102040810204080)  # moves the low bit of each byte into the top byte
 SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
 
 
 @compiled
-def to_lanes(sets: Array) -> Array:
+def _to_lanes(sets: Array) -> Array:
     """One byte per index, whose bit j says whether the index is in the j-th of up to 8 sets."""
     octets = sets.view(np.uint8)
     lanes = np.zeros(octets.shape[1], np.uint64)
@@ -67,67 +71,81 @@ def to_lanes(sets: Array) -> Array:
 
 
 @compiled
-def from_lanes(lanes: Array, count: int) -> Array:
-    """The inverse of `to_lanes`: one row of words for each of `count` sets."""
-    blocks = lanes.view(np.uint64)
-    sets = np.empty((count, len(blocks)), np.uint8)
-    for j in range(count):
+def _from_lanes(lanes: Array, sets: Array) -> None:
+    """The inverse of `_to_lanes`, written over the sets."""
+    blocks, octets = lanes.view(np.uint64), sets.view(np.uint8)
+    for j in range(len(sets)):
         for i in range(len(blocks)):
-            sets[j, i] = (((blocks[i] >> np.uint64(j)) & _LOW_BITS) * _GATHER) >> np.uint64(56)
-    return sets.view(np.uint64)
+            octets[j, i] = (((blocks[i] >> np.uint64(j)) & _LOW_BITS) * _GATHER) >> np.uint64(56)
 
 
 @compiled
-def sort_by_degree(degrees: Array, places: Array, order: Array, runs: Array) -> int:
-    """Put the rows in a stable order of degree, and count the runs of equal degree.
-
-    A run is (degree, its first place in that order, the place after its last, its first edge).
-    `places` is zeros, one for each degree up to the largest.
-    """
-    for degree in degrees:
-        places[degree] += _1
+def sort_by_degree(starts: Array, targets: Array) -> Arrays:
+    """The rows of a CSR matrix in a stable order of degree."""
+    places, order = np.empty_like(starts[1:]), np.empty_like(starts[1:])
+    largest = 0
+    for x in range(len(places)):
+        places[x] = starts[x + 1] - starts[x]
+        largest = max(largest, places[x])
+    cursors = np.zeros(largest + 1, np.uint64)
+    for degree in places:
+        cursors[degree] += _1
+    runs = np.empty((np.count_nonzero(cursors), 4), np.uint64)
     run, place, edge = 0, np.uint64(0), np.uint64(0)
-    for degree in range(np.uint64(len(places))):
-        count, places[degree] = places[degree], place
+    for degree in range(np.uint64(len(cursors))):
+        count, cursors[degree] = cursors[degree], place
         if count:
             runs[run, 0], runs[run, 1] = degree, place
             runs[run, 2], runs[run, 3] = place + count, edge
             run, place, edge = run + 1, place + count, edge + degree * count
-    for x, degree in enumerate(degrees):
-        order[places[degree]] = x
-        places[degree] += _1
-    return run
+    for x, degree in enumerate(places):
+        places[x], order[cursors[degree]] = cursors[degree], x
+        cursors[degree] += _1
+    return runs, places, gather_rows(starts, targets, order)
 
 
 @compiled
-def gather_rows(starts: Array, targets: Array, order: Array, out: Array) -> None:
-    """Write out the targets of a CSR matrix with its rows in this order."""
-    filled = np.uint64(0)
+def gather_rows(starts: Array, targets: Array, order: Array) -> Array:
+    """The targets of a CSR matrix with its rows in this order."""
+    out, filled = np.empty_like(targets), np.uint64(0)
     for x in order:
         for edge in range(starts[x], starts[x + _1]):
             out[filled] = targets[edge]
             filled += _1
+    return out
 
 
 @compiled
-def meet_rows(runs: Array, order: Array, targets: Array, lanes: Array, out: Array) -> None:
-    """out[x] = the AND of lanes[z] over the row x, for each row of the runs."""
+def span(runs: Array, place: int) -> tuple[np.uint64, np.uint64]:
+    """Where the row at this place starts and ends among the targets."""
+    run, count = np.uint64(0), np.uint64(len(runs))
+    while count > _1:
+        half = count >> _1
+        run, count = run + half * np.uint64(runs[run + half, 1] <= place), count - half
+    start = runs[run, 3] + (np.uint64(place) - runs[run, 1]) * runs[run, 0]
+    return start, start + runs[run, 0]
+
+
+@compiled
+def _meet_rows(rows: Arrays, lanes: Array) -> Array:
+    """For each x, the AND of lanes[z] over the row x. Entries past the last point come out 0."""
+    runs, places, targets = rows
+    met = np.empty_like(lanes)
     for run in range(len(runs)):
         degree, low, high, start = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
         # The first one to four edges of a row leave a multiple of four. A repeat does no harm.
         last = (degree - _1) & _3
         second, third = min(_1, last), min(_2, last)
         if not degree:
-            for place in range(low, high):
-                out[order[place]] = lanes[0] | ~lanes[0]
+            met[low:high] = 255
         elif degree <= _2:
             for place in range(low, high):
-                out[order[place]] = lanes[targets[start]] & lanes[targets[start + last]]
+                met[place] = lanes[targets[start]] & lanes[targets[start + last]]
                 start += degree
         elif degree <= _4:
             for place in range(low, high):
                 meet = lanes[targets[start]] & lanes[targets[start + _1]]
-                out[order[place]] = meet & lanes[targets[start + _2]] & lanes[targets[start + last]]
+                met[place] = meet & lanes[targets[start + _2]] & lanes[targets[start + last]]
                 start += degree
         else:
             for place in range(low, high):
@@ -141,33 +159,108 @@ def meet_rows(runs: Array, order: Array, targets: Array, lanes: Array, out: Arra
                 if edge < start:
                     for k in range(_4):
                         meet &= lanes[targets[edge + k]]
-                out[order[place]] = meet
+                met[place] = meet
+    out = np.zeros_like(lanes)
+    for x in range(len(places)):
+        out[x] = met[places[x]]
+    return out
 
 
 @compiled
-def box_in_place(sets: Array, steps: tuple[tuple[Array, Array, Array], ...]) -> None:
-    """Replace up to 8 sets by their boxes under each (runs, order, targets) in turn."""
-    lanes = to_lanes(sets)
-    for runs, order, targets in steps:
-        out = np.zeros_like(lanes)
-        meet_rows(runs, order, targets, lanes, out)
-        lanes = out
-    boxes = from_lanes(lanes, len(sets))
-    for j in range(len(sets)):  # an assignment of slices takes numba seconds to compile
-        for i in range(sets.shape[1]):
-            sets[j, i] = boxes[j, i]
+def _ones(word: np.uint64) -> np.uint64:
+    """The number of set bits. The compiler knows this loop, and makes it one instruction."""
+    count = np.uint64(0)
+    while word:
+        word, count = word & (word - _1), count + _1
+    return count
 
 
 @compiled
-def mark_rows(runs: Array, order: Array, targets: Array, sources: Array, out: Array) -> None:
-    """Set `out` at every target of the rows of the runs that are in the mask `sources`."""
+def weigh(digits: Array, support: Array, inside: Array) -> int:
+    """The weight of the indices in both sets. Row k of `digits` holds their binary digit k."""
+    total = np.uint64(0)
+    for k in range(len(digits)):
+        for i in range(len(inside)):
+            total += _ones(digits[k, i] & support[i] & inside[i]) << np.uint64(k)
+    return total
+
+
+@compiled
+def count_shared(left: Array, right: Array) -> int:
+    total = np.uint64(0)
+    for i in range(len(left)):
+        total += _ones(left[i] & right[i])
+    return total
+
+
+@compiled
+def _members(words: Array, flip: np.uint64, count: int) -> Array:
+    """The first `count` indices of a set, or with `flip` of its complement."""
+    found, i, word = np.empty(count, np.uint64), 0, words[0] ^ flip
+    for k in range(count):
+        while not word:
+            i, word = i + 1, words[i + 1] ^ flip
+        found[k], word = np.uint64(64 * i) + _ones(~word & (word - _1)), word & (word - _1)
+    return found
+
+
+@compiled
+def _box_from_few(inside: Array, rows: Arrays, columns: Arrays, out: Array) -> bool:
+    """The box of a set with few points, or few outside it, from the edges into those alone.
+
+    It gives up, and says False, where a pass over all the edges is faster.
+    """
+    (runs, places, _), (back_runs, back_places, sources) = rows, columns
+    size, count = len(places), np.int64(count_shared(inside, inside))
+    few, budget = min(count, size - count), len(sources) // 4
+    if few * _FEW > size:
+        return False
+    is_small = few == count
+    out[:] = flip = np.uint64(0) if is_small else ~np.uint64(0)
+    out[-1] >>= np.uint64(-size % 64)
+    # A row with k edges into the set has no others if its place is below ends[k].
+    hits, ends = np.zeros(size if is_small and few else 0, np.uint32), np.zeros(few + 1, np.uint64)
     for run in range(len(runs)):
-        degree, low, high, start = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
-        for place in range(low, high):
-            if sources[order[place]]:
-                for edge in range(start, start + degree):
-                    out[targets[edge]] = True
-            start += degree
+        if runs[run, 0] <= few:
+            ends[runs[run, 0]] = runs[run, 2]
+    for x in range(size if is_small and ends[0] else 0):
+        out[x >> 6] |= np.uint64(places[x] < ends[0]) << np.uint64(x & 63)
+    for z in _members(inside, flip, few):
+        first, last = span(back_runs, back_places[z])
+        budget -= np.int64(last - first)
+        if budget < 0:
+            return False
+        for edge in range(first, last):
+            x = sources[edge]
+            if is_small:
+                hits[x] += 1
+                out[x >> _6] |= np.uint64(places[x] < ends[hits[x]]) << (x & _63)
+            else:
+                out[x >> _6] &= ~(_1 << (x & _63))
+    return True
+
+
+@compiled
+def box_in_place(sets: Array, steps: tuple[Arrays, ...]) -> None:
+    """Replace up to 8 sets by their boxes under each step: its rows, and then its columns.
+
+    Columns that have no runs are not known.
+    """
+    done, out = 0, np.empty_like(sets)
+    while done < len(steps) and len(steps[done + 1][0]):
+        j = 0
+        while j < len(sets) and _box_from_few(sets[j], steps[done], steps[done + 1], out[j]):
+            j += 1
+        if j < len(sets):
+            break
+        for j, i in np.ndindex(sets.shape):  # an assignment of slices takes seconds to compile
+            sets[j, i] = out[j, i]
+        done += 2
+    if done < len(steps):
+        lanes = _to_lanes(sets)
+        for step in range(done, len(steps), 2):
+            lanes = _meet_rows(steps[step], lanes)
+        _from_lanes(lanes, sets)
 
 
 @compiled

@@ -11,11 +11,10 @@ from typing import Any, cast
 import numpy as np
 
 from finite_robust.kernels import bits
-from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.bits import Array, Bits, loops
 from finite_robust.kernels.relation import Matrix, Relation
 from finite_robust.kernels.rows import ROW_POINTS, Rows
 from finite_robust.kernels.shift_program import GridBall, shift_program
-from finite_robust.kernels.sparse import loops
 from finite_robust.size_limits import within
 
 _SLICE = 2**24

@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import chain, compress, count
-from operator import lshift, mul, or_
+from operator import mul, or_
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from finite_robust.kernels import bits
-from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.bits import Array, Bits, loops
 
 _FEW = 48
 """Up to here a Python loop beats numpy."""
@@ -44,9 +44,11 @@ class Weights:
         self.size = size
         self.support = support
 
-    def of(self, inside: Bits) -> int:
+    def of(self, inside: Any) -> int:
         """The total weight of a set."""
-        return (inside & self.support).bit_count()
+        if type(inside) is int:
+            return (inside & self.support).bit_count()
+        return loops().count_shared(inside.array, self.support.array)
 
     def at(self, index: int) -> int:
         return int(bits.has(self.support, index))
@@ -126,13 +128,12 @@ class _Many(Weights):
     def _chosen(self, inside: Bits) -> Array:
         return bits.holds(inside, self._indices, self.size)
 
-    def of(self, inside: Bits) -> int:
+    def of(self, inside: Any) -> int:
+        if type(self._planes) is np.ndarray:
+            return loops().weigh(self._planes, self.support.array, inside.array)
         inside = inside & self.support
         if isinstance(self._planes, list):
             return sum([(plane & inside).bit_count() << k for k, plane in enumerate(self._planes)])
-        if self._planes is not None:
-            counts = np.bitwise_count(self._planes & bits.to_words(inside, self.size))
-            return sum(map(lshift, np.add.reduce(counts, 1).tolist(), count()))
         if self._values.dtype == object:
             return int(self._values[self._chosen(inside)].sum())
         return int(self._values @ self._chosen(inside))  # no branch per point, unlike a mask
@@ -282,7 +283,7 @@ def from_arrays(size: int, indices: Array, values: Array) -> Weights:
     # Counting bits weighs 64 points a step, but takes a step for each digit, on the whole space.
     dense = digits * size <= _PLANE_BITS * len(values)
     planes = _planes(size, indices, values, digits) if dense else None
-    if planes is not None and size <= bits.INT_POINTS:
+    if planes is not None and (size <= bits.INT_POINTS or values.dtype == object):
         return _Many(size, support, indices, values, bits.unstack(planes, size))
     return _Many(size, support, indices, values, planes)
 

@@ -17,9 +17,9 @@ def selective(h: Classifier, U: Perturbation) -> Classifier:
     --⊥⊥++
     """
     space = require_acts_on(h, U)
-    *agreed, unreached = U.inverse().boxes([*h.by_label.values(), space.nothing()])
-    answers = {y: box - unreached for y, box in zip(h.by_label, agreed, strict=True)}
-    return from_disjoint(space, answers)
+    agreed = zip(h.by_label, U.inverse().boxes([*h.by_label.values()]), strict=True)
+    reached = U.image(space.everything())
+    return from_disjoint(space, {y: box & reached for y, box in agreed})
 
 
 def cascade(classifiers: Iterable[Classifier], U: Perturbation) -> Classifier:

@@ -158,7 +158,7 @@ def require_acts_on_class(H: HypothesisClass, U: Perturbation) -> None:
 class Risks(Viewable, Sequence[Fraction]):
     """An immutable list of exact risks. It equals a list or tuple of the same numbers."""
 
-    def __init__(self, errors: Sequence[int], total: int) -> None:
+    def __init__(self, errors: Array, total: int) -> None:
         self._errors, self._total = errors, total
 
     @overload
@@ -168,7 +168,7 @@ class Risks(Viewable, Sequence[Fraction]):
     def __getitem__(self, index: int | slice) -> Fraction | Risks:
         if isinstance(index, slice):
             return Risks(self._errors[index], self._total)
-        return ratio(self._errors[index], self._total)
+        return ratio(self._errors.item(index), self._total)
 
     def __len__(self) -> int:
         return len(self._errors)
@@ -200,10 +200,8 @@ def robust_risks(H: HypothesisClass, U: Perturbation, data: Data) -> Risks:
     [1/2, 1/2, 0, 1/2, 1/2]
     """
     require_acts_on_class(H, U)
-    errors: list[int] = []
-    for safe in Scorer(H, U).safe(data):
-        errors += (safe.total - safe.exact()).tolist()
-    return Risks(errors, data.total)
+    errors = [data.total - safe.exact() for safe in Scorer(H, U).safe(data)]
+    return Risks(np.concatenate(errors or [np.arange(0)]), data.total)
 
 
 def robust_loss_class(

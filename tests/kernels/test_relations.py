@@ -8,7 +8,6 @@ import pytest
 import scipy.sparse as sp
 
 import finite_robust as fr
-from finite_robust.kernels import sparse
 from tests import model
 from tests.instances import KINDS, SIZES, perturbation, rows_of, seeded, subset
 
@@ -111,15 +110,22 @@ def test_equal_relations_stay_apart_from_those_that_reuse_their_memory():
         assert U.overlap() == fr.identity(U.space) != U @ U
 
 
-@pytest.mark.parametrize("kind", ["listed", "chain", "mixture"])
-@pytest.mark.parametrize("edges", [1, 7, 100])
-def test_long_loops_run_in_slices(monkeypatch, kind, edges):
-    monkeypatch.setattr(sparse, "_SLICE", edges)
-    rng = seeded(kind, edges)
-    U, rows = perturbation(rng, 140, kind)
-    assert_operators_match(rng, U, rows)
-    assert_operators_match(rng, U.overlap(), model.overlap(rows))
-    assert rows_of(U) == rows
+@pytest.mark.parametrize("hub", [False, True])
+@pytest.mark.parametrize("size", [192, 700, 4100])
+@pytest.mark.parametrize("kind", ["listed", "symmetric"])
+def test_sets_with_few_points_inside_or_outside(kind, size, hub):
+    """Their boxes come from the edges into those points, unless a hub makes these too many."""
+    rng = seeded(kind, size, hub)
+    _, rows = perturbation(rng, size, kind)
+    rows = {x: row | {0} if hub and row else row for x, row in rows.items()}
+    U = fr.Perturbation(rows, space=fr.line(size))
+    few = [set(), {0}, {size - 1}, *(rows[x] for x in rng.sample(range(size), 4))]
+    few += [set(range(size - size // 32, size)), subset(rng, rows, 0.02)]
+    V, inverse = U.overlap(), model.inverse(rows)
+    for R in few:
+        sets = [R, set(rows) - R]
+        assert U.boxes(sets) == [*map(U.box, sets)] == [model.box(rows, S) for S in sets]
+        assert V.boxes(sets) == [model.box(rows, model.box(inverse, S)) for S in sets]
 
 
 @pytest.mark.parametrize("degree", [255, 256, 257, 65536])
