@@ -79,11 +79,11 @@ def measure(row: Row, repeats: int) -> Result:
         # The same inputs in new objects. Whoever goes second finds the processor's caches colder.
         race = row.prepare(np.random.default_rng(0))
         for side in (turn % 2, 1 - turn % 2):
-            times[side].append(_seconds((race.ours, race.rival)[side]) / race.units[side])
+            times[side].append(seconds_of((race.ours, race.rival)[side]) / race.units[side])
         if _processor_time() > enough:
             break
     race = row.prepare(np.random.default_rng(0))
-    kept, peak = _memory(race.ours)
+    kept, peak = memory_of(race.ours)
     return Result(min(times[0]), min(times[1]), peak, kept / race.edges if race.edges else None)
 
 
@@ -93,7 +93,7 @@ def _processor_time() -> float:
     return process_time() + children.ru_utime + children.ru_stime
 
 
-def _seconds(job: Callable[[], Any]) -> float:
+def seconds_of(job: Callable[[], Any]) -> float:
     gc.disable()  # as timeit does: a collection would walk the other rows' inputs
     try:
         start = _processor_time()
@@ -103,7 +103,7 @@ def _seconds(job: Callable[[], Any]) -> float:
         gc.enable()
 
 
-def _memory(job: Callable[[], Any]) -> tuple[int, int]:
+def memory_of(job: Callable[[], Any]) -> tuple[int, int]:
     """The bytes that the answer keeps, and the most that were in use on the way."""
     tracemalloc.start()
     try:

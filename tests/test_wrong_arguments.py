@@ -31,7 +31,6 @@ PLAIN = {
 OURS = ["X", "U", "h", "R", "D", "S", "H", "hs"]
 PLAYERS = {"ask_for_each_point", "chase_mistakes", "read_the_thresholds"}
 """Strategies that a game calls, with arguments of its own making."""
-BOUNDS = [name for name in fr.bounds.__all__ if inspect.isfunction(getattr(fr.bounds, name))]
 CALLS = [call for group in SIZES for call in calls(group)]
 
 
@@ -76,21 +75,11 @@ def test_a_wrong_argument(call, make):
     assert list(foreign_errors(replaced(call), make)) == []
 
 
-@pytest.mark.parametrize("name", BOUNDS)
-def test_a_wrong_argument_of_a_bound(name, make):
-    shares = {"beta", "epsilon", "delta", "error", "tau", "uncovered", "risk", "multiplier"}
-    usual = {"multiplier": "'5/8'"} | dict.fromkeys(shares - {"multiplier"}, "'1/8'")
-    names = inspect.signature(getattr(fr.bounds, name)).parameters
-    call = f"bounds.{name}({', '.join(f'{p}={usual.get(p, 3)}' for p in names)})"
-    prepared(call, make)()
-    assert list(foreign_errors(replaced(call), make)) == []
-
-
 def test_every_public_function_is_called():
     used = {name for call in CALLS for name in compile(call, "", "eval").co_names}
     public = {
         name
-        for module in (fr, fr.constructions)
+        for module in (fr, fr.bounds, fr.constructions)
         for name in module.__all__
         if inspect.isfunction(getattr(module, name))
     }
