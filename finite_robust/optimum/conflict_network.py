@@ -31,7 +31,7 @@ _SHORT, _FEW_OFFSETS = 8, 1100
 
 
 @dataclass(frozen=True)
-class _Move:
+class _GridStep:
     """Each point goes `gap` along an axis of a grid, if it can. Sets are boolean masks."""
 
     shape: tuple[int, ...]
@@ -59,7 +59,7 @@ class _Move:
 
 
 @dataclass(frozen=True)
-class _Listed:
+class _StoredStep:
     """The same for a relation that stores its edges."""
 
     relation: Relation
@@ -82,7 +82,7 @@ class _Listed:
 
 
 @dataclass(frozen=True)
-class _Reversed:
+class _ReversedStep:
     """A step taken backward, which spares listing the inverse."""
 
     step: _Step
@@ -98,7 +98,7 @@ class _Reversed:
         return tails, heads
 
 
-_Step: TypeAlias = _Move | _Listed | _Reversed
+_Step: TypeAlias = _GridStep | _StoredStep | _ReversedStep
 _Link: TypeAlias = tuple[int, _Step, int]
 """A layer, a step, and the layer where it ends."""
 
@@ -115,17 +115,17 @@ def _links(relation: Relation, start: int, end: int, fresh: Iterator[int]) -> It
     elif isinstance(relation, Shifts):
         yield from _ball_links(relation.ball, start, end, fresh)
     else:
-        yield start, _Listed(relation), end
+        yield start, _StoredStep(relation), end
 
 
 def _ball_links(ball: GridBall, start: int, end: int, fresh: Iterator[int]) -> Iterator[_Link]:
-    program, layers, stay = shift_program(ball), {0: start}, _Move(ball.shape, 0, 0)
+    program, layers, stay = shift_program(ball), {0: start}, _GridStep(ball.shape, 0, 0)
     if not program:
         yield start, stay, end
     for number, (out, source, extra, axis, gap) in enumerate(program, 1):
         layer = end if number == len(program) else next(fresh)
         for move in (0, gap, -gap):
-            yield layers[source], _Move(ball.shape, axis, move), layer
+            yield layers[source], _GridStep(ball.shape, axis, move), layer
         if extra != source:
             yield layers[extra], stay, layer
         layers[out] = layer
@@ -137,7 +137,7 @@ def _there_and_back(relation: Relation) -> list[_Link]:
         return list(_ball_links(twice, _FIRST, _LAST, fresh))
     middle = next(fresh)
     there, back = (list(_links(relation, side, middle, fresh)) for side in (_FIRST, _LAST))
-    return [*there, *((end, _Reversed(step), start) for start, step, end in reversed(back))]
+    return [*there, *((end, _ReversedStep(step), start) for start, step, end in reversed(back))]
 
 
 def _on_a_path(links: list[_Link], sources: Array, targets: Array) -> dict[int, Array]:

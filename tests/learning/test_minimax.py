@@ -122,7 +122,7 @@ def test_no_bound_rests_on_the_floats(monkeypatch):
 
     monkeypatch.setattr(double_oracle, "equilibrium", broken)
     monkeypatch.setattr(double_oracle.DoubleOracle, "_respond", lambda *_: 0.0)
-    monkeypatch.setattr(double_oracle.Risk, "climb", lambda self, _, starts: (starts, None))
+    monkeypatch.setattr(double_oracle.Risk, "climb", lambda self, _, starts, p: (starts, None))
     with pytest.raises(fr.OutOfTimeError) as error:
         fr.minimax_robust_risk(*on_a_line(fr.thresholds, 2), 1, seconds=0.2)
     assert error.value.lower <= Fraction(1, 6) <= error.value.upper

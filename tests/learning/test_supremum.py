@@ -8,7 +8,7 @@ from operator import mul
 import numpy as np
 import pytest
 
-from finite_robust.learning.bernstein import branch_and_bound
+from finite_robust.learning.bernstein import batches, branch_and_bound, halving_loops
 from finite_robust.learning.bernstein.basis import UNIT, Basis
 from finite_robust.learning.bernstein.branch_and_bound import SupremumSearch
 from finite_robust.learning.bernstein.cells import Cell
@@ -123,6 +123,32 @@ def test_every_way_to_search_brackets_the_same_supremum(seed, monkeypatch):
         lowers += [lower, search.floor]
         uppers.append(search.upper)
     assert max(lowers) <= min(uppers)
+
+
+@pytest.mark.parametrize(("size", "degree"), [(2, 1), (2, 6), (3, 4), (5, 3)])
+def test_the_compiled_halving_is_the_split_at_a_midpoint(size, degree):
+    rng, basis = seeded(size, degree), Basis(size, degree)
+    values = np.array([[rng.randrange(UNIT)] for _ in basis.counts])
+    for i, j in permutations(range(size), 2):
+        first, second = values[:, 0].copy(), np.empty(len(values), np.int64)
+        halving_loops._halve(first, second, i, j, (basis.table, *basis.neighbors))
+        assert np.array_equal(np.c_[second, first], np.hstack(basis.split(values, i, j, 1, 1)))
+
+
+@pytest.mark.parametrize("steps", [100, 10**6])
+@pytest.mark.parametrize("seed", range(8))
+def test_going_depth_first_brackets_the_same_supremum(seed, steps, monkeypatch):
+    rng, basis, tolerance = seeded("depth", seed), Basis(4, 4), Fraction(1, 10**6)
+    column = {n: Fraction(rng.randrange(99), 99) for n, c in enumerate(basis.counts) if max(c) < 4}
+    function = Piecewise(basis, {frozenset([(1,) * 4]): column})
+    monkeypatch.setattr(branch_and_bound, "_FEW_STEPS", 0)
+    plain, deep = SupremumSearch([function], tolerance), SupremumSearch([function], tolerance)
+    plain.run(inf)
+    for name, value in {"_ENTRIES": 120, "_DEEP": 1, "_STEPS_AT_ONCE": steps}.items():
+        monkeypatch.setattr(batches, name, value)
+    deep.run(inf)
+    assert plain.witness()[0] <= deep.upper <= deep.witness()[0] + tolerance
+    assert deep.floor <= plain.upper
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -50,11 +50,11 @@ class Basis:
 
     def moved(self, row: Any, source: Any, target: Any) -> Any:
         """The row with one draw moved from one index to another, if it has one there."""
-        fewer, more = self._neighbors
+        fewer, more = self.neighbors
         return more[fewer[row, source], target]
 
     @cached_property
-    def _neighbors(self) -> tuple[Array, Array]:
+    def neighbors(self) -> tuple[Array, Array]:
         """From the rows to those of one draw fewer at each index, and back. Both keep the order."""
         more = np.column_stack([np.flatnonzero(column) for column in self.table.T])
         fewer = np.zeros_like(self.table)

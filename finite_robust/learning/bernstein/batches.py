@@ -10,17 +10,20 @@ from math import floor
 import numpy as np
 
 from finite_robust.kernels.bits import Array
-from finite_robust.learning.bernstein.basis import UNIT, bytes_of
+from finite_robust.learning.bernstein.basis import UNIT, bytes_of, split_steps
 from finite_robust.learning.bernstein.piecewise import Piecewise
 from finite_robust.learning.bernstein.simplices import Simplex
 
 _ENTRIES = 2**18
 """The most coefficients of a batch, so that it fits the processor's cache."""
 _FEW_EXACT = 2**10
+_DEEP = 10
+"""A full batch that is so many halvings deep is worth loading numba for."""
+_STEPS_AT_ONCE = 2**26
 
 
 @dataclass(slots=True, eq=False)
-class Batch:
+class CellBatch:
     """Parts of a `Cell` that no plane crosses. It has the same fields, with a column per part."""
 
     function: Piecewise
@@ -52,14 +55,19 @@ class Batch:
             simplex = simplex.split(i, j, 1, 1)[0]
         return simplex.approach(vertex)
 
-    def parts(self, bar: Fraction, exact: bool) -> list[Batch]:
+    def parts(self, bar: Fraction, exact: bool) -> list[CellBatch]:
         """The halves of the parts above the bar, and the highest of the others as it is.
 
         No corner may be above the bar. Unless `exact`, many exact coefficients are rounded up.
         """
         is_high = self.tops > floor(bar * self.unit)
+        is_large = 2 * self.values.size > _ENTRIES and self.paths.shape[1] >= _DEEP
+        if is_large and len(self.paths) > 1 and self.values.dtype != object:
+            return self._depth_first(bar)
         low = np.flatnonzero(~is_high)
         kept = [self._some(low[[self.tops[low].argmax()]])] if len(low) else []
+        if not is_high.any():
+            return kept
         halves = self._halved(np.flatnonzero(is_high))
         if not exact and halves.values.dtype == object and halves.values.size > _FEW_EXACT:
             values = (-(-halves.values * UNIT // halves.unit)).astype(np.int64)
@@ -69,10 +77,26 @@ class Batch:
             return [*kept, halves]
         return [*kept, *map(halves._some, np.array_split(halves.tops.argsort(), count))]
 
-    def _some(self, parts: Array) -> Batch:
+    def _depth_first(self, bar: Fraction) -> list[CellBatch]:
+        """A bound on the parts that soon fall to the bar, the halves of the next, and the rest."""
+        from finite_robust.learning.bernstein.halving_loops import settle
+
+        basis, values = self.function.basis, np.ascontiguousarray(self.values)
+        most = _STEPS_AT_ONCE // split_steps(len(values), basis.size, basis.degree)
+        rows = basis.table, *basis.neighbors
+        done, top = settle(values, floor(bar * self.unit), most, rows)
+        # As an error of 1 leaves nothing of the value, it raises only the upper bound.
+        bound = replace(
+            self._some(np.arange(1)), values=np.full((len(values), 1), top), error=self.unit
+        )
+        left = np.arange(done, len(self.paths))
+        halves = self._some(left[:1]).parts(bar, False) if len(left) else []
+        return [bound, *halves, *([self._some(left[1:])] if len(left) > 1 else [])]
+
+    def _some(self, parts: Array) -> CellBatch:
         return replace(self, values=self.values.take(parts, axis=1), paths=self.paths[parts])
 
-    def _halved(self, parts: Array) -> Batch:
+    def _halved(self, parts: Array) -> CellBatch:
         basis, edges = self.function.basis, self._edges(parts)
         values, unit, error = basis.prepared(self.values, self.unit, self.error, 2)
         columns, parents, steps = list[Array](), [], []
@@ -82,7 +106,7 @@ class Batch:
             parents += [some, some]
             steps.append(np.repeat(np.array([edge, j * basis.size + i], np.int32), len(some)))
         paths = np.column_stack([self.paths[np.concatenate(parents)], np.concatenate(steps)])
-        return Batch(self.function, self.simplex, np.hstack(columns), unit, error, paths)
+        return CellBatch(self.function, self.simplex, np.hstack(columns), unit, error, paths)
 
     def _edges(self, parts: Array) -> Array:
         """For each part, the edge along which its highest coefficient stands out most.

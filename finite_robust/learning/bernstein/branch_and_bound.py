@@ -11,7 +11,7 @@ from time import monotonic
 
 from finite_robust.formatting.progress import Progress
 from finite_robust.learning.bernstein.basis import split_steps
-from finite_robust.learning.bernstein.batches import Batch
+from finite_robust.learning.bernstein.batches import CellBatch
 from finite_robust.learning.bernstein.cells import Cell
 from finite_robust.learning.bernstein.piecewise import Piecewise
 from finite_robust.size_limits import ceiling
@@ -39,7 +39,7 @@ class SupremumSearch:
         self.floor, self.upper = Fraction(0), Fraction(1)
         self.is_full = False
         """Whether it stopped for lack of memory."""
-        self._best: tuple[Cell | Batch, int] | None = None
+        self._best: tuple[Cell | CellBatch, int] | None = None
         self._bar = self._highest_useless()
 
     def run(self, deadline: float) -> None:
@@ -70,11 +70,11 @@ class SupremumSearch:
     def _highest_useless(self) -> Fraction:
         return max(self.floor + self._tolerance - self._slack, self._threshold or Fraction(0))
 
-    def _settles(self, cell: Cell | Batch) -> Fraction:
+    def _settles(self, cell: Cell | CellBatch) -> Fraction:
         """Up to here the cell is low enough, or as close to the floor as its rounding allows."""
         return max(self._bar, self.floor + Fraction(2 * cell.error, cell.unit))
 
-    def _raise_floor(self, cell: Cell | Batch) -> None:
+    def _raise_floor(self, cell: Cell | CellBatch) -> None:
         if cell.upper > self.floor:
             value, index = cell.best_corner()
             if value > self.floor:
@@ -82,7 +82,7 @@ class SupremumSearch:
                 self._bar = self._highest_useless()
 
     def _pass(self, exact: bool, deadline: float, progress: Progress) -> None:
-        waiting, settled = _Waiting(), Fraction(0)
+        waiting, settled = _CellHeap(), Fraction(0)
         room = _STACK_PER_BRANCH * ceiling("branches")
         for function in self._functions:
             root = Cell.whole(function, exact or _is_small(function))
@@ -107,20 +107,20 @@ class SupremumSearch:
         self.upper = min(self.upper, settled)
 
 
-class _Waiting:
+class _CellHeap:
     """Cells, the highest first, and among equals the newest."""
 
     def __init__(self) -> None:
-        self.cells: list[tuple[float, Fraction, int, Cell | Batch]] = []
+        self.cells: list[tuple[float, Fraction, int, Cell | CellBatch]] = []
         self.memory = 0
         self._clock = count()
 
-    def push(self, cell: Cell | Batch) -> None:
+    def push(self, cell: Cell | CellBatch) -> None:
         # The float only saves time: it rounds monotonically, and the fraction breaks its ties.
         heappush(self.cells, (-float(cell.upper), -cell.upper, -next(self._clock), cell))
         self.memory += cell.memory()
 
-    def pop(self) -> Cell | Batch:
+    def pop(self) -> Cell | CellBatch:
         cell = heappop(self.cells)[-1]
         self.memory -= cell.memory()
         return cell

@@ -13,7 +13,7 @@ import numpy as np
 
 from finite_robust.kernels.bits import Array
 from finite_robust.learning.bernstein.basis import bytes_of
-from finite_robust.learning.bernstein.batches import Batch
+from finite_robust.learning.bernstein.batches import CellBatch
 from finite_robust.learning.bernstein.piecewise import Piecewise
 from finite_robust.learning.bernstein.simplices import Simplex, Split
 
@@ -86,7 +86,7 @@ class Cell:
     def approach(self, corner: int) -> Iterator[list[int]]:
         return self.simplex.approach(corner)
 
-    def parts(self, bar: Fraction, exact: bool) -> Sequence[Cell | Batch]:
+    def parts(self, bar: Fraction, exact: bool) -> Sequence[Cell | CellBatch]:
         """Smaller cells that have the same supremum together.
 
         Cutting comes before halving, or pieces that exclude each other might be added up forever.
@@ -95,7 +95,7 @@ class Cell:
             return self._split(self.folds[0])[1:]
         if not self.pieces:
             path = np.zeros((1, 0), np.int32)
-            batch = Batch(self.function, self.simplex, self.values, self.unit, self.error, path)
+            batch = CellBatch(self.function, self.simplex, self.values, self.unit, self.error, path)
             return batch.parts(bar, exact)
         # Finish with one plane first: a cut along another can move a vertex off it.
         if self.above & self.simplex.crossing:

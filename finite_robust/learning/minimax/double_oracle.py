@@ -34,7 +34,7 @@ class DoubleOracle:
     """`lower` is the exact Bayes risk of `prior`, and `learner` has a risk of at most `upper`."""
 
     def __init__(self, game: Game, tolerance: Fraction) -> None:
-        self._tolerance = tolerance
+        self._tolerance, self._precision = tolerance, float(tolerance) / 300
         self.choices = PlayOrbits(game)
         game.charge(self.choices.count * 200)
         self._risks = risks_of(game, self.choices)
@@ -54,12 +54,13 @@ class DoubleOracle:
         """Work until the bounds are within the tolerance, or `monotonic()` passes the deadline."""
         tolerance, gap = float(self._tolerance), 0.1
         last_round = (1 - _RESERVE) * deadline + _RESERVE * monotonic()
-        best, least, is_late = None, np.inf, False
+        best, least, is_late, is_stalled = None, np.inf, False, False
         with Progress("Minimax", None, "rounds") as progress:
             while self.upper - self.lower > self._tolerance and not is_late:
                 truths, costs = list(self._pool), np.array(list(self._pool.values()))
                 learner, prior, value = equilibrium(costs, self.choices.starts, gap / 5, last_round)
-                self._forget(truths, prior)
+                if not is_stalled:  # or the same truths might come and go forever
+                    self._forget(truths, prior)
                 likeliest = {truths[n]: prior[n] for n in np.argsort(-prior)}
                 # A learner fitted to the pool alone jumps about, so it is also tried near the best.
                 best = learner if best is None else best
@@ -67,7 +68,11 @@ class DoubleOracle:
                     if (worst := self._respond(trial, value, likeliest, _STARTS)) < least:
                         best, least = trial, worst
                 if least - value < tolerance / 2:
+                    plain = self._without_rare_choices(best)
+                    if self._respond(plain, value, likeliest, _STARTS) - value < tolerance / 2:
+                        best = plain
                     least = self._respond(best, value, likeliest, _MANY_STARTS)
+                is_stalled = least - value >= gap
                 gap = max(min(gap, least - value), tolerance / 4)
                 is_late = monotonic() >= last_round
                 if least - value < tolerance / 2 or is_late:
@@ -75,6 +80,12 @@ class DoubleOracle:
                     self._lower_upper(best, least, deadline)
                     least, is_late = np.inf, is_late or monotonic() >= deadline
                 progress.advance()
+
+    def _without_rare_choices(self, learner: Array) -> Array:
+        """Such traces keep examples from being merged, which makes a ridge slow to bound."""
+        blocks = np.split(learner, self.choices.starts[1:])
+        kept = [block * (block >= block.max() * float(self._tolerance) ** 0.5) for block in blocks]
+        return np.concatenate([block / block.sum() for block in kept])
 
     def _truth(self, risk: Risk, masses: Array) -> Truth:
         # Masses are rounded one by one, so that equal ones stay equal, and orbits small.
@@ -112,7 +123,9 @@ class DoubleOracle:
             known = np.reshape(own[: 2 * _STARTS], (-1, basis.size))
             highest = basis.table[np.argsort(-coefficients)[:_STARTS]]
             drawn = self._rng.dirichlet(np.full(basis.size, 0.5), starts)
-            masses, heights = risk.climb(coefficients, np.vstack([known, highest, drawn]))
+            masses, heights = risk.climb(
+                coefficients, np.vstack([known, highest, drawn]), self._precision
+            )
             worst, peaks = max(worst, heights.max()), list[Array]()
             for n in np.argsort(-heights):
                 is_new = all(np.abs(masses[n] - peak).max() > _APART for peak in peaks)
@@ -166,7 +179,7 @@ class DoubleOracle:
         start = np.zeros((1, len(kept)))
         start[0, kept] = [weight / sum(weights) for weight in weights]
         self._add(risk, start[0])
-        self._add(risk, risk.climb(risk.matrix @ proposal, start)[0][0])
+        self._add(risk, risk.climb(risk.matrix @ proposal, start, self._precision)[0][0])
 
 
 def _rounded(probabilities: Array, unit: int) -> Array:

@@ -91,10 +91,11 @@ class Risk:
         logs = np.log(np.maximum(masses, 1e-300)) @ self._powers + self._log_ways
         return np.asarray(np.exp(np.maximum(logs, -70)))
 
-    def climb(self, coefficients: Array, starts: Array) -> tuple[Array, Array]:
+    def climb(self, coefficients: Array, starts: Array, precision: float) -> tuple[Array, Array]:
         """From each start toward a local maximum: the masses reached, and the risks there.
 
-        These are Newton steps on the logarithms of the masses, damped whenever one fails.
+        These are Newton steps on the logarithms of the masses, damped whenever one fails, until
+        one would gain less than `precision`.
         """
         n, size, counts = self.basis.degree, self.basis.size, self.basis.table
         pairs = (counts[:, :, None] * counts[:, None, :]).reshape(len(counts), -1)
@@ -102,21 +103,31 @@ class Risk:
         p = starts / starts.sum(axis=1, keepdims=True) + 1e-3
         p /= p.sum(axis=1, keepdims=True)
         moments, damping = self.chances(p) @ weighted, np.full((len(p), 1), 0.3)
+        live = np.arange(len(p))
         for _ in range(_CLIMBS):
-            first, second = moments[:, :size], moments[:, size:].reshape(-1, size, size)
-            height = first.sum(axis=1, keepdims=True)  # n times the risk
-            slope = first - height * p
-            cross = (n * slope + (n - 1) / 2 * height * p)[:, :, None] * p[:, None, :]
-            diagonal = ((1 + damping) * height * p)[:, :, None] * np.eye(size)
-            bend = diagonal + cross + cross.transpose(0, 2, 1) - second
-            step = np.linalg.solve(bend, slope[:, :, None])[:, :, 0]
-            tried = p * np.exp(step.clip(-3, 3)) + 1e-12
+            step, gain = self._newton_step(p[live], moments[live], damping[live])
+            live, step = (part[abs(gain) > precision * n] for part in (live, step))
+            tried = p[live] * np.exp(step.clip(-3, 3)) + 1e-12
             tried /= tried.sum(axis=1, keepdims=True)
             new = self.chances(tried) @ weighted
-            better = new[:, :size].sum(axis=1, keepdims=True) > height
-            p, moments = np.where(better, tried, p), np.where(better, new, moments)
-            damping *= np.where(better, 0.3, 5)
+            better = new[:, :size].sum(axis=1) > moments[live, :size].sum(axis=1)
+            p[live[better]], moments[live[better]] = tried[better], new[better]
+            damping[live, 0] *= np.where(better, 0.3, 5)
+            if not len(live):
+                break
         return p, moments[:, :size].sum(axis=1) / n
+
+    def _newton_step(self, p: Array, moments: Array, damping: Array) -> tuple[Array, Array]:
+        """For each row, the step and about n times what it would gain."""
+        n, size = self.basis.degree, self.basis.size
+        first, second = moments[:, :size], moments[:, size:].reshape(-1, size, size)
+        height = first.sum(axis=1, keepdims=True)  # n times the risk
+        slope = first - height * p
+        cross = (n * slope + (n - 1) / 2 * height * p)[:, :, None] * p[:, None, :]
+        diagonal = ((1 + damping) * height * p)[:, :, None] * np.eye(size)
+        bend = diagonal + cross + cross.transpose(0, 2, 1) - second
+        step = np.linalg.solve(bend, slope[:, :, None])[:, :, 0]
+        return step, n * (slope * step).sum(axis=1)
 
     def costs(self, weights: tuple[int, ...]) -> Array:
         """What each choice adds to the risk on one distribution, in floats."""
