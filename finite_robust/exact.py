@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -11,23 +11,17 @@ from numbers import Rational
 from typing import Any, SupportsFloat, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief, leading_digits
-from finite_robust.size_limits import within
 
 Number: TypeAlias = SupportsFloat | str
 """An int, a float, a `Fraction`, a `Decimal`, a numpy scalar, or text such as "1/3"."""
 
-_LONG = 1 << 3000  # about 900 digits; Python refuses to print more than 4,300
+LONG = 1 << 3000  # about 900 digits; Python refuses to print more than 4,300
 _MAX_EXPONENT = 10**5  # "1e999999999" would fill the memory
-_LARGEST: dict[type, int] = {np.float16: 10, np.float32: 10**3, np.float64: 10**6, float: 10**6}
+LARGEST: dict[type, int] = {np.float16: 10, np.float32: 10**3, np.float64: 10**6, float: 10**6}
 """The denominators that a float may stand for. Among larger ones, many would round to one float."""
-_FEW = 48
-"""Up to here a Python loop beats numpy."""
-_Known: TypeAlias = dict[tuple[type, Any], tuple[int, int]]
-"""The numerator and denominator of each value that has been read, by its type and itself."""
 
 
 def operand(value: object) -> Fraction | int | None:
@@ -96,7 +90,7 @@ class Mass(Fraction):
     _denominator: int
 
     def _is_long(self) -> bool:
-        return self.denominator >= _LONG or not -_LONG < self.numerator < _LONG
+        return self.denominator >= LONG or not -LONG < self.numerator < LONG
 
     def __str__(self) -> str:
         return f"{self:.12g}" if self._is_long() else super().__str__()
@@ -191,8 +185,8 @@ def _read(value: object) -> Fraction:
 
 @lru_cache(maxsize=256, typed=True)
 def _read_float(value: float | np.floating[Any]) -> Fraction:
-    largest = _LARGEST.get(type(value), _LARGEST[float])
-    if isinstance(value, float) and abs(value) > 1e-300 and _has_few_bits(math.frexp(value)[0]):
+    largest = LARGEST.get(type(value), LARGEST[float])
+    if isinstance(value, float) and abs(value) > 1e-300 and has_few_bits(math.frexp(value)[0]):
         return Fraction(value)  # as in 0.5**30, which prints rounded
     printed = Fraction(Decimal(str(value)))
     if printed.denominator <= largest:
@@ -201,7 +195,7 @@ def _read_float(value: float | np.floating[Any]) -> Fraction:
     return near if type(value)(float(near)) == value else printed
 
 
-def _has_few_bits(mantissa: Any) -> Any:
+def has_few_bits(mantissa: Any) -> Any:
     """Whether at most 16 binary digits count. Rounding leaves so few once in 10¹¹ times."""
     return mantissa * 2**16 % 1 == 0
 
@@ -234,103 +228,3 @@ def duration(seconds: object) -> float:
     if (value := fraction(seconds, "seconds")) < 0:
         raise InvalidInputError(f"seconds must be at least 0, not {value}")
     return float(min(value, Fraction(10**12)))
-
-
-def over_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
-    """The numerators, and the least denominator that they can share."""
-    pairs = [value.as_integer_ratio() for value in values]
-    return _scaled(pairs, len(pairs))
-
-
-def _scaled(ratios: Iterable[tuple[int, int]], count: int) -> tuple[list[int], int]:
-    """It gives up as soon as the numbers read so far show that all of them will not fit."""
-    common, pairs, bottoms = 1, [], set()
-    for pair in ratios:
-        pairs.append(pair)
-        if pair[1] in bottoms:
-            continue
-        bottoms.add(pair[1])
-        common = math.lcm(common, pair[1])
-        if common >= _LONG:  # 1/k for each k up to a million would fill 180 GB
-            what = f"over one denominator, {count:,} numbers × their binary digits are at least"
-            advice = "Round them to whole numbers first, as in np.rint(w * 10**9).astype(int)."
-            within("entries", common.bit_length() * count, what, advice)
-    factors = {bottom: common // bottom for bottom in bottoms}
-    return [top * factors[bottom] for top, bottom in pairs], common
-
-
-def read_numbers(keys: Iterable[Any], values: Iterable[Any], normalized: bool) -> list[int]:
-    """Whole numbers in the proportions of `values`. If `normalized`, these must sum to 1."""
-    listed = list(values)
-    kinds = set(map(type, listed))
-    if kinds == {int} and min(listed) >= 0:
-        numerators, common = listed, 1
-    else:
-        known = _decimals(listed) if len(listed) > _FEW and len(kinds) == 1 else {}
-        noun = "mass" if normalized else "weight"
-        ratios = _ratios(zip(keys, listed, strict=False), known, noun)
-        numerators, common = _scaled(ratios, len(listed))
-    total = sum(numerators)
-    if normalized and total != common:
-        raise InvalidInputError(
-            f"the masses sum to {printable(Fraction(total, common))}, not 1. Give exact ones such "
-            'as "1/3", or use from_weights to scale them'
-        )
-    if not total:
-        raise InvalidInputError("the weights are all 0: at least one must be positive")
-    return numerators
-
-
-def _ratios(
-    items: Iterable[tuple[Any, Any]], known: _Known, noun: str
-) -> Iterator[tuple[int, int]]:
-    for key, value in items:
-        slow = isinstance(value, float | str | np.floating)  # to read, and often repeated
-        pair = known.get((type(value), value)) if slow else None
-        if pair is None:
-            try:
-                number = fraction(value, f"the {noun}")
-            except InvalidInputError as error:
-                raise InvalidInputError(f"at {brief(key)}, {error}") from None
-            pair = number.as_integer_ratio()
-            if pair[0] < 0:
-                raise InvalidInputError(
-                    f"the {noun} of {brief(key)} must be at least 0, not {number}"
-                )
-            if slow:
-                known[type(value), value] = pair
-        yield pair
-
-
-def _decimals(values: list[Any]) -> _Known:
-    """Of values of one type, the positive floats that surely mean the decimal they print as."""
-    kind = type(values[0])
-    if kind not in _LARGEST:
-        return {}
-    floats = np.array(values, kind)
-    floats = np.unique(floats[(floats > 0) & (floats < 2**15)])
-    floats = floats[~_has_few_bits(np.frexp(floats.astype(np.float64))[0])]
-    plain = floats[_are_far_from_fractions(floats, _LARGEST[kind])]
-    typed = plain if kind in (np.float16, np.float32) else plain.tolist()
-    return {(kind, value): Decimal(str(value)).as_integer_ratio() for value in typed}
-
-
-def _are_far_from_fractions(floats: NDArray[Any], largest: int) -> NDArray[np.bool_]:
-    """True only where no p/q with q ≤ `largest` rounds to the float x.
-
-    If one does, |qx − p| is below `largest` times the spacing at x. The least |qx − p| is the
-    remainder of Euclid's algorithm at the last such convergent, and x is cut to 62 binary places.
-    """
-    rest = np.ldexp(floats.astype(np.float64) % 1, 62).astype(np.int64)
-    before, q, q_before = np.full_like(rest, 2**62), np.ones_like(rest), np.zeros_like(rest)
-    going = np.flatnonzero(rest)
-    while len(going):
-        quotient, remainder = np.divmod(before[going], rest[going])
-        following = np.minimum(quotient, largest + 1) * q[going] + q_before[going]
-        fits = following <= largest
-        going = going[fits]
-        before[going], rest[going] = rest[going], remainder[fits]
-        q_before[going], q[going] = q[going], following[fits]
-        going = going[rest[going] > 0]
-    reach = largest * (np.ldexp(np.spacing(floats).astype(np.float64), 62) + 2)
-    return np.asarray(rest > reach)

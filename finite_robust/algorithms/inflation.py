@@ -12,8 +12,8 @@ from finite_robust.core.region import Region
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
 from finite_robust.kernels import bits
-from finite_robust.kernels.first_attack import first_escapes
 from finite_robust.kernels.weights import Weights, from_pairs
+from finite_robust.robustness.attacks import first_escapes
 
 _FEW = 16
 """Up to here, a row of U⁻¹ for each point costs less than a pass over U."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from finite_robust.algorithms.promises import read_learner
 from finite_robust.algorithms.realizability import require_data_for
 from finite_robust.algorithms.roboost_runs import RoBoostRound, RoBoostRun, StopReason, record
-from finite_robust.algorithms.roboost_schedule import Budget, Schedule, read_schedule
+from finite_robust.algorithms.roboost_schedule import Budget, RoBoostSchedule, read_schedule
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.chance.details import Detail
 from finite_robust.core.classifier import Classifier, from_disjoint
@@ -67,7 +67,7 @@ def roboost(
     return cover(A.trainer(chance, plan.m), lambda _: U, data, plan, chance)
 
 
-class _State(NamedTuple):
+class _Coverage(NamedTuple):
     """All that later rounds depend on. `law` merges the runs that agree on it."""
 
     uncovered: Region
@@ -77,13 +77,13 @@ class _State(NamedTuple):
 
 
 def cover(
-    A: Trainer, U_of: Callable[[int], Perturbation], D: Data, plan: Schedule, rng: Chance
+    A: Trainer, U_of: Callable[[int], Perturbation], D: Data, plan: RoBoostSchedule, rng: Chance
 ) -> RoBoostRun:
     """Steps 2 to 5, for every form of RoBoost. Round t defends against `U_of(t)`."""
-    start = _State(uncovered=D.space.everything(), cascade=from_disjoint(D.space, {}))
+    start = _Coverage(uncovered=D.space.everything(), cascade=from_disjoint(D.space, {}))
 
     # 2: for t ≤ T, until nothing is uncovered:
-    def step(rng: Chance, state: _State, t: int) -> tuple[_State, RoBoostRound | Detail[int]]:
+    def step(rng: Chance, state: _Coverage, t: int) -> tuple[_Coverage, RoBoostRound | Detail[int]]:
         U = U_of(t)
         # 3: draw from D until m examples are uncovered, or abort. Those that pass follow Dₜ.
         aborted, draws = plan.rejection_sampling(D, state.uncovered, rng)
@@ -99,7 +99,7 @@ def cover(
         robust = U.box(_answered(G)) & _answered(h)  # Rob_V(hₜ), by Lemma 3
         latest = record(D, D_t, U, h, G, robust, state.uncovered - robust, sample, draws)
         stop: StopReason | None = None if latest.uncovered_mass else "covered"
-        return _State(latest.uncovered, cascade, t + 1, stop), latest
+        return _Coverage(latest.uncovered, cascade, t + 1, stop), latest
 
     end, rounds = rng.iterate(step, start, plan.rounds, lambda state: state.stop)
     return RoBoostRun(end.cascade, end.calls, end.stop or "rounds", plan.m, rounds, plan.promise)

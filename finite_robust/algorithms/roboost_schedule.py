@@ -21,7 +21,7 @@ _NO_DRAWS = chance_from(0).detail(0)
 
 
 @dataclass(frozen=True)
-class Schedule:
+class RoBoostSchedule:
     rounds: int
     m: int | None
     """None hands the learner exact distributions."""
@@ -48,7 +48,7 @@ def read_schedule(
     m: int | None,
     delta: Number | None,
     budget: Budget,
-) -> Schedule:
+) -> RoBoostSchedule:
     """From the options of `roboost`."""
     beta = None if beta is None else rate(beta, "beta", one=True)
     epsilon = None if epsilon is None else rate(epsilon, "epsilon")
@@ -63,7 +63,7 @@ def read_schedule(
         raise InvalidInputError("delta= sets m as Theorem 1 does, which needs beta= and epsilon=")
     rounds = within("rounds", whole(rounds, "rounds", least=1), "this run may take")
     promise = Promise(beta, beta * epsilon / 2 if beta and epsilon else None, "βε/2")
-    return Schedule(rounds, m, *_read_budget(budget, m, epsilon), promise)
+    return RoBoostSchedule(rounds, m, *_read_budget(budget, m, epsilon), promise)
 
 
 def _read_budget(budget: Budget, m: int | None, epsilon: Number | None) -> tuple[int | None, bool]:

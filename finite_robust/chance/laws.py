@@ -17,11 +17,12 @@ from finite_robust.chance.float_sets import with_float_sets
 from finite_robust.chance.outcomes import equality, identity, unshared, with_masses
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import Number, fraction, printable, rate, ratio, read_numbers
+from finite_robust.exact import Number, fraction, printable, rate, ratio
 from finite_robust.formatting.signatures import require_arguments
 from finite_robust.formatting.tables import Block, Column, Table
 from finite_robust.formatting.text import brief, name_of
 from finite_robust.formatting.views import Viewable
+from finite_robust.proportions import read_numbers
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import read_numbers
 from finite_robust.formatting.text import brief, plural, sort_key
+from finite_robust.proportions import read_numbers
 
 _FEW = 32
 """So few weights are remembered, since a law makes the same choice again and again."""

@@ -16,7 +16,7 @@ class AnswerTable:
     """`stored[y]` marks the entries with the answer y, and every other entry is `rest`.
 
     So two labels cost one matrix. Any answer, ⊥ included, may be stored or be the rest, and may
-    be on no entry. A sparse table is one whose stored matrices are `Listed`.
+    be on no entry. A sparse table is one whose stored matrices are `SparseRows`.
     """
 
     height: int

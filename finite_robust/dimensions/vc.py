@@ -11,7 +11,7 @@ from finite_robust.dimensions.questions import question
 from finite_robust.dimensions.search.incumbent import Incumbent
 from finite_robust.dimensions.search.shattering import shatter, shatter_columns
 from finite_robust.exact import Number
-from finite_robust.kernels.bit_matrix import Listed
+from finite_robust.kernels.bit_matrix import SparseRows
 
 
 @question
@@ -82,7 +82,7 @@ def _search(
         if search.upper > 0:
             stored = [*H.table.stored.values()]
             # Two labels in one stored matrix leave no room for ⊥.
-            if len(labels) == 2 and len(stored) == 1 and isinstance(stored[0], Listed):
+            if len(labels) == 2 and len(stored) == 1 and isinstance(stored[0], SparseRows):
                 shatter_columns(stored[0].csr(), search)
             else:
                 shatter(point_splits(H, labels, search), search)

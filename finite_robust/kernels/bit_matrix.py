@@ -82,7 +82,7 @@ class Packed:
         return np.asarray((self.words == bits.to_words(row, self.width)).all(axis=1))
 
 
-class Listed:
+class SparseRows:
     """The same for a canonical CSR matrix."""
 
     __slots__ = ("_matrix", "height", "width")
@@ -118,8 +118,8 @@ class Listed:
     def take(self, rows: Array | Sequence[int] | slice) -> BitMatrix:
         return from_csr(self._matrix[np.arange(self.height)[rows]])
 
-    def transpose(self) -> Listed:
-        return Listed(self._matrix.T.tocsr())
+    def transpose(self) -> SparseRows:
+        return SparseRows(self._matrix.T.tocsr())
 
     def keys(self) -> Iterable[bytes]:
         columns = self._matrix.indices
@@ -131,7 +131,7 @@ class Listed:
         return np.asarray((shared == row.bit_count()) & (shared == np.diff(self._matrix.indptr)))
 
 
-BitMatrix: TypeAlias = Packed | Listed
+BitMatrix: TypeAlias = Packed | SparseRows
 
 
 def check_entries(height: int, width: int) -> None:
@@ -159,12 +159,12 @@ def blank(height: int, width: int) -> BitMatrix:
         return zeros(height, width)
     from scipy.sparse import csr_array
 
-    return Listed(csr_array((height, width), dtype=np.bool_))
+    return SparseRows(csr_array((height, width), dtype=np.bool_))
 
 
 def from_csr(matrix: Matrix) -> BitMatrix:
     """Take over a canonical CSR matrix, in the form that needs less memory."""
-    listed = Listed(matrix)
+    listed = SparseRows(matrix)
     return listed if _suits_listing(listed.height, listed.width, matrix.nnz) else listed.packed()
 
 
@@ -175,11 +175,11 @@ def from_mask(mask: Array) -> Packed:
 def stack(parts: Sequence[BitMatrix]) -> BitMatrix:
     """The rows of each part in turn."""
     height, width = sum(part.height for part in parts), parts[0].width
-    listed = any(isinstance(part, Listed) for part in parts)
+    listed = any(isinstance(part, SparseRows) for part in parts)
     if listed and _suits_listing(height, width, sum(part.count() for part in parts)):
         from scipy.sparse import vstack
 
-        return Listed(vstack([part.csr() for part in parts], format="csr"))
+        return SparseRows(vstack([part.csr() for part in parts], format="csr"))
     check_entries(height, width)
     return Packed(np.concatenate([part.packed().words for part in parts]), width)
 

@@ -9,12 +9,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from finite_robust.exact import fraction, over_common_denominator
+from finite_robust.exact import fraction
 from finite_robust.formatting.progress import Progress
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.combined import from_lists, from_matrix
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.rows import ROW_POINTS
+from finite_robust.proportions import over_common_denominator
 from finite_robust.size_limits import within
 
 _BLOCK = 2**21

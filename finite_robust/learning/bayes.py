@@ -19,12 +19,13 @@ from finite_robust.core.labels import require_one_convention
 from finite_robust.core.perturbation import Perturbation
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, NotRealizableError
-from finite_robust.exact import Number, fraction, ratio, read_numbers, whole
+from finite_robust.exact import Number, fraction, ratio, whole
 from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.text import brief, plural
 from finite_robust.learning.class_learners import robust_erm
 from finite_robust.learning.learners import Learner
 from finite_robust.optimum.robust_bayes import robust_bayes_classifier
+from finite_robust.proportions import read_numbers
 from finite_robust.robustness.risks import robust_risk
 from finite_robust.size_limits import within
 

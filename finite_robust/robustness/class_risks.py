@@ -24,7 +24,7 @@ from finite_robust.formatting.tables import Block as ViewBlock, Table
 from finite_robust.formatting.text import listing
 from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bit_matrix
-from finite_robust.kernels.bit_matrix import Listed, Packed
+from finite_robust.kernels.bit_matrix import Packed, SparseRows
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.column_sums import (
     Sums,
@@ -129,7 +129,7 @@ class Scorer:
     def safe(self, data: Data) -> Iterator[Sums]:
         """`weigh` for `Block.safe`. With no adversary, a sparse class costs only its entries."""
         table = self._H.table
-        if self._relation is not None or {*map(type, table.stored.values())} != {Listed}:
+        if self._relation is not None or {*map(type, table.stored.values())} != {SparseRows}:
             yield from self.weigh(data, Block.safe)
             return
         levels = self._levels(data)

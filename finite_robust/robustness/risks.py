@@ -14,8 +14,7 @@ from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation, require_acts_on
 from finite_robust.core.region import Region
 from finite_robust.core.vote import disagreement
-from finite_robust.kernels.first_attack import first_escapes
-from finite_robust.robustness.witnesses import Attacks
+from finite_robust.robustness.attacks import Attacks, first_escapes
 
 
 @once_per_branch

@@ -13,8 +13,9 @@ import scipy.sparse as sp
 
 import finite_robust as fr
 from finite_robust.core import region
-from finite_robust.exact import fraction, read_numbers
+from finite_robust.exact import fraction
 from finite_robust.kernels import combined
+from finite_robust.proportions import read_numbers
 from tests.instances import refused, seeded
 
 SPACES = [fr.line(300), fr.grid(3, 10, 10), fr.Space(map(str, range(300))), fr.line(5000)]

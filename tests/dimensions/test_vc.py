@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 import finite_robust as fr
 from finite_robust.core.answer_table import AnswerTable
 from finite_robust.core.hypothesis_class import from_table
-from finite_robust.kernels.bit_matrix import Listed
+from finite_robust.kernels.bit_matrix import SparseRows
 from tests.dimensions import literal
 from tests.instances import answers_of, seeded
 
@@ -55,7 +55,7 @@ def test_a_sparse_class_has_the_witness_of_its_packed_twin():
         matrix[:, : width // 2] &= matrix[:, -1:] | (rng.random((height, 1)) < 0.1)
         matrix = np.unique(matrix, axis=0)
         X = fr.line(width)
-        table = AnswerTable(len(matrix), width, {1: Listed(csr_array(matrix))}, 0)
+        table = AnswerTable(len(matrix), width, {1: SparseRows(csr_array(matrix))}, 0)
         expected = fr.largest_shattered_set(fr.HypothesisClass(X, matrix))
         assert fr.largest_shattered_set(from_table(X, table)) == expected
 
@@ -106,8 +106,9 @@ def test_a_sparse_class_that_abstains():
     """Either label alone would shatter three points, if ⊥ were the other label."""
     patterns = np.array([[k >> x & 1 for x in range(3)] for k in range(1, 8)], bool)
     stored = {
-        y: Listed(csr_array(np.vstack([patterns & (y == 1), patterns & (y == 2)]))) for y in (1, 2)
+        y: SparseRows(csr_array(np.vstack([patterns & (y == 1), patterns & (y == 2)])))
+        for y in (1, 2)
     }
     assert fr.vc_dimension(from_table(fr.line(3), AnswerTable(14, 3, stored, fr.ABSTAIN))) == 1
-    alone = AnswerTable(7, 3, {1: Listed(csr_array(patterns))}, fr.ABSTAIN)
+    alone = AnswerTable(7, 3, {1: SparseRows(csr_array(patterns))}, fr.ABSTAIN)
     assert fr.vc_dimension(from_table(fr.line(3), alone)) == 0

@@ -67,7 +67,7 @@ def test_a_sparse_class_is_weighed_by_its_entries(largest, block, monkeypatch):
     rng, line = seeded("sparse", largest), fr.line(900)
     entries = np.random.default_rng(0).choice([0, 1, 2], (700, 900), p=[0.99, 0.005, 0.005])
     H = fr.HypothesisClass(line, csr_array(entries))
-    assert {*map(type, H.table.stored.values())} == {bit_matrix.Listed}
+    assert {*map(type, H.table.stored.values())} == {bit_matrix.SparseRows}
     weights = {
         (x, rng.randrange(4)): rng.randint(1, largest) for x in rng.choices(range(900), k=400)
     }

@@ -12,10 +12,10 @@ from finite_robust.core.labels import places_by_answer, read_label
 from finite_robust.core.reading.points import per_point
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
-from finite_robust.exact import read_numbers
 from finite_robust.formatting.text import brief
 from finite_robust.kernels import weights
 from finite_robust.kernels.weights import Weights
+from finite_robust.proportions import read_numbers
 
 _FEW = 128
 """Up to here, examples are read faster one by one than by columns."""

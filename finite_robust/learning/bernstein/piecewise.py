@@ -11,9 +11,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from finite_robust.exact import over_common_denominator, ratio
+from finite_robust.exact import ratio
 from finite_robust.kernels.bits import Array
 from finite_robust.learning.bernstein.basis import UNIT, Basis
+from finite_robust.proportions import over_common_denominator
 
 Plane: TypeAlias = tuple[int, ...]
 """A linear form. A point is above the plane where the form is strictly positive."""

@@ -6,12 +6,16 @@ from bisect import bisect_left
 from collections.abc import Hashable, ItemsView, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from finite_robust.core.labels import read_answer
 from finite_robust.core.space import Space
 from finite_robust.formatting.tables import Block, Table
 from finite_robust.formatting.text import listing, name_of, show
 from finite_robust.formatting.views import Viewable
-from finite_robust.kernels.bits import Array
+from finite_robust.kernels import bits
+from finite_robust.kernels.bits import Array, Bits
+from finite_robust.kernels.relation import Relation
 
 
 class Attacks(Viewable, Mapping[tuple[Any, Any], Any]):
@@ -65,3 +69,31 @@ class _Items(ItemsView[tuple[Any, Any], Any]):
     def __iter__(self) -> Iterator[tuple[tuple[Any, Any], Any]]:
         found = self._mapping
         return zip(found, found._space.points_at(found._zs), strict=True)
+
+
+def first_escapes(
+    relation: Relation, sources: Sequence[Bits], homes: Sequence[Bits]
+) -> tuple[Array, Array, Array]:
+    """Each x of `sources[i]` whose row leaves `homes[i]`, that i, and the least index outside.
+
+    The homes are disjoint. The answers go by x and then by i. Two homes differ in some binary digit
+    of their numbers, so this takes two passes per digit and not one per home.
+    """
+    size, count = relation.size, len(homes)
+    members = [bits.to_indices(inside, size) for inside in sources]
+    xs = np.concatenate([np.empty(0, np.intp), *members])
+    numbers = np.repeat(np.arange(count), [len(some) for some in members])
+    home_of = np.full(size, count, np.min_scalar_type(count))
+    for number, home in enumerate(homes):
+        home_of[bits.to_mask(home, size)] = number
+    places = np.arange(size, dtype=np.min_scalar_type(size))
+    first = np.full(len(xs), size, places.dtype)
+    for digit in (1 << k for k in range(count.bit_length())):
+        for value in (0, digit):
+            asking, outside = np.flatnonzero(numbers & digit == value), home_of & digit != value
+            if len(asking) and outside.any():
+                least = relation.fold(np.where(outside, places, size), np.minimum)
+                first[asking] = np.minimum(first[asking], least[xs[asking]])
+    order = np.argsort(xs, kind="stable")
+    order = order[first[order] < size]
+    return xs[order], numbers[order], first[order]
