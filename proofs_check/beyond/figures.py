@@ -96,7 +96,7 @@ def _risks(H: fr.HypothesisClass, U: fr.Perturbation, m: int) -> list[Fraction]:
     def robustified(S: fr.Sample) -> fr.Classifier:
         return fr.robustify(fr.erm(H), U, S, rng=0).predictor
 
-    best = [fr.minimax_robust_risk(H, U, m, among=among).upper for among in (None, H)]
+    best = [fr.minimax_robust_risk(H, U, m, among=among).lower for among in (None, H)]
     return [*best, *(worst_on_a_grid(A, H, U, m) for A in (fr.robust_erm(H, U), robustified))]
 
 

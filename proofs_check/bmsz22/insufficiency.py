@@ -62,7 +62,7 @@ Beta = Annotated[Fraction, [Fraction(1, 3), Fraction(2, 5), _HALF]]
 
 
 @fr.claim
-def guessing_is_barely_robust(k: Few, m: Few, beta: Beta) -> bool:
+def guessing_is_barely_robust(k: Few, m: Annotated[int, [1, 2, 3, 6]], beta: Beta) -> bool:
     """Guessing has no error, and the confidence that the library computes."""
     return _barely_robust(k, m, beta, overlap=False)
 

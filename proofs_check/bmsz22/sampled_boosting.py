@@ -11,7 +11,7 @@ from proofs_check.bmsz22.worst_cases import Learner, layers, pairs, stingy
 from proofs_check.rounding import is_least
 from proofs_check.statement import Part, holds, refuted
 
-Successes = Annotated[int, [1, 2, 3, 5, 10, 20, 38]]
+Successes = Annotated[int, [1, 2, 3, 5, 10, 20, 38, 200]]
 Rate = Annotated[Fraction, [Fraction(n, 100) for n in (90, 75, 50, 35, 10, 2)]]
 Beta = Annotated[Fraction, [Fraction(1, 2), Fraction(1, 4), Fraction(1, 8)]]
 Epsilon = Annotated[Fraction, [Fraction(1, 3), Fraction(1, 10)]]
@@ -64,13 +64,13 @@ def near_the_budget(delta: Delta, smaller_budget: int = 1, fewer_examples: int =
     return fr.at_most(failure_of_roboost(learner, U, P, epsilon, beta=beta, **options), delta)
 
 
-Weights = Annotated[tuple[int, ...], [(73, 27), (6, 5), (5, 4, 4), (999, 1)]]
+Weights = Annotated[tuple[int, ...], [(73, 27), (6, 5), (5, 4, 4), (1, 1, 1, 1), (999, 1)]]
 """One point for each label. 27/100 is just above ε, and 1/1000 exhausts the budget."""
 
 
 @fr.claim
 def learning_from_samples(weights: Weights, more_failures: int = 1) -> fr.AtMost:
-    """With up to three labels, and a learner that is robust on its sample's commonest one."""
+    """With up to four labels, and a learner that is robust on its sample's commonest one."""
     beta, epsilon, delta = Fraction(1, 4), Fraction(1, 4), Fraction(1, 2)
     rates = {"beta": beta, "epsilon": epsilon, "delta": delta}
     m, labels = fr.bounds.roboost_sample_size(m=0, **rates), range(len(weights))

@@ -81,7 +81,7 @@ def boosted(
 
 
 @fr.claim
-def zero_robust_loss(T: Annotated[int, [1, 4]], more_failures: int = 1) -> fr.AtMost:
+def zero_robust_loss(T: Annotated[int, [1, 4, 6]], more_failures: int = 1) -> fr.AtMost:
     """How often three tries a round run out, or the vote has a robust loss."""
     (U, P), tries = pairs([1, 1]), 3
     learner = stingy(EXACT.beta, EXACT.error, more_failures * EXACT.failure)

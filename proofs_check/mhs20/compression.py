@@ -70,7 +70,7 @@ def misled_by_independent_errors(k: int, m: int, risk: Fraction, names: int) -> 
 
 @fr.claim
 def independent_errors(
-    size: Annotated[tuple[int, int], [(0, 40), (1, 12), (1, 40), (2, 12)]],
+    size: Annotated[tuple[int, int], [(0, 40), (0, 200), (1, 12), (1, 40), (1, 80), (2, 12)]],
     delta: Confidence,
     smaller_risk: int = 1,
 ) -> fr.AtMost:

@@ -12,7 +12,7 @@ from proofs_check.statement import Part, holds
 
 _EPSILON, _DELTA = Fraction(1, 10), Fraction(1, 5)
 _RATES: dict[str, Any] = {"epsilon": _EPSILON, "delta": _DELTA}
-Bound = Annotated[int, [0, 1, 2, 5]]
+Bound = Annotated[int, [0, 1, 2, 5, 25]]
 Risk = Annotated[Fraction, [Fraction(101, 1000), Fraction(1, 4), Fraction(9, 10)]]
 """Each is above ε, and the first only just."""
 Rule = Annotated[str, ["first", "random"]]
@@ -159,7 +159,9 @@ def _ors(n: int) -> Problem:
 
 
 @fr.claim
-def ors_are_robustly_learned(n: Variables, rule: Rule, shorter_streak: int = 1) -> fr.AtMost:
+def ors_are_robustly_learned(
+    n: Annotated[int, range(1, 7)], rule: Rule, shorter_streak: int = 1
+) -> fr.AtMost:
     """Algorithm 3 with the elimination learner."""
     return _theorem(_ors(n), rule, shorter_streak)
 

@@ -13,7 +13,7 @@ from proofs_check.statement import Part, holds
 
 Rates = tuple[Fraction, Fraction]
 """ε and δ."""
-Copies = Annotated[tuple[int, ...], [(1, 1), (7, 3), (1, 1, 1), (5, 3, 2)]]
+Copies = Annotated[tuple[int, ...], [(1, 1), (7, 3), (1, 1, 1), (5, 3, 2), (4, 3, 2, 1)]]
 """How many of h₁..h_T are each distinct voter."""
 Loose = Annotated[Rates, [(Fraction(1, 3), Fraction(1, 10)), (Fraction(1, 4), Fraction(1, 2))]]
 
