@@ -21,9 +21,8 @@ from finite_robust.checking.exhaustive.all_objects import (
     Labels,
     power,
 )
-from finite_robust.checking.kinds import PartialClassifier
+from finite_robust.checking.kinds import LABELED_KINDS
 from finite_robust.core.arguments import read_collection
-from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.core.geometry import Line
 from finite_robust.core.hypothesis_class import HypothesisClass
@@ -72,7 +71,7 @@ class Free:
 
     @property
     def has_labels(self) -> bool:
-        return issubclass(self.of, Classifier | PartialClassifier | HypothesisClass | Data)
+        return issubclass(self.of, LABELED_KINDS)
 
     @property
     def drawn_lengths(self) -> range:

@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from finite_robust.core.classifier import Classifier
+from finite_robust.core.data import Data
+from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.errors import InvalidInputError
 
 if TYPE_CHECKING:
@@ -37,3 +39,6 @@ else:
                 "fr.PartialClassifier is an annotation: "
                 "build one with fr.Classifier, and fr.ABSTAIN among its answers"
             )
+
+
+LABELED_KINDS = Classifier, PartialClassifier, HypothesisClass, Data

@@ -115,9 +115,8 @@ class GroundSolver:
         knows_points = self._reading == "equality"
         if term.op in _OPERATIONS and (knows_points or term.op != "eq" or is_comparison(term)):
             return _OPERATIONS[term.op](*map(self._z3, term.args))
-        has_branches = term.op == "inverse" and any(
-            t.op == "ite" for t in subterms([term], inside=False)
-        )
+        inner = subterms([term] if term.op == "inverse" else [], inside=False)
+        has_branches = any(t.op == "ite" for t in inner)
         if knows_points and (term.op in ("atom", "apply") or has_branches):
             return self._unknown((term.op, term.tag), term.sort, [*map(self._z3, term.args)])
         return self._unknown(term, term.sort)
@@ -136,9 +135,8 @@ class GroundSolver:
                     return z3.Sum([self._expanded([*rest, each]) for each in factor.args])
                 case "ite":
                     condition, *branches = factor.args
-                    return z3.If(
-                        self._z3(condition), *(self._expanded([*rest, b]) for b in branches)
-                    )
+                    products = (self._expanded([*rest, branch]) for branch in branches)
+                    return z3.If(self._z3(condition), *products)
         return self._unknown(tuple(sorted(factors, key=lambda term: term.digest)), Sort.REAL)
 
     def _unknown(self, key: Hashable, sort: Sort, args: Sequence[Any] = ()) -> Any:

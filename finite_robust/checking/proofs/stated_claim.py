@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 from finite_robust.checking.proofs.raw_terms import (
     conjunction,
@@ -65,6 +66,17 @@ def bare(term: Term) -> Term:
     return term
 
 
+def parts_of(whole: Term) -> dict[Any, Term]:
+    """A classifier's region, or a measure's weights, for each label."""
+    bundle = bare(whole)
+    return dict(zip(bundle.tag, bundle.args[bundle.sort is Sort.MEASURE :], strict=True))
+
+
+def coefficient(term: Term) -> Fraction:
+    first = term.args[0] if term.op == "mul" else term
+    return first.tag if first.op == "constant" else Fraction(1)
+
+
 def unnamed(term: Term) -> Term:
     return term.args[0] if term.op == "named" and term.tag.kind == "variable" else term
 
@@ -100,13 +112,8 @@ def applied_to_its_variable(body: Term) -> Term | None:
 def kept_whole(meaning: Term, arguments: Sequence[Term]) -> Term:
     """The meaning of a call, in which `reduced` will leave the arguments as they are."""
     parts = (part for each in arguments for part in (each.args if each.op == "bundle" else [each]))
-    functions = (
-        part
-        for part in parts
-        if part.op in ("lambda", "ite")
-        and part.args[0].op != "constant"
-        and reduced(part).op == part.op
-    )
+    whole = (part for part in parts if part.op in ("lambda", "ite") and reduced(part).op == part.op)
+    functions = (part for part in whole if part.args[0].op != "constant")
     return replaced(meaning, {part: named(Notation("variable", ""), part) for part in functions})
 
 
@@ -117,14 +124,10 @@ def readable(term: Term) -> Term:
     if term.op == "add":
         total, *rest = term.args
         for each in rest:
-            is_negative = (
-                each.op == "mul" and each.args[0].op == "constant" and each.args[0].tag < 0
-            )
-            total = (
-                real("sub", total, mul(MINUS_ONE, each))
-                if is_negative
-                else real("add", total, each)
-            )
+            if each.op == "mul" and coefficient(each) < 0:
+                total = real("sub", total, mul(MINUS_ONE, each))
+            else:
+                total = real("add", total, each)
         return total
     if term.op == "mul" and term.args[-1].op == "inverse":
         return real("div", mul(*term.args[:-1]), term.args[-1].args[0])
@@ -174,13 +177,10 @@ def loops(
     for count, result in enumerate(_invariants(conclusion)):
         entry = next(o for o in earlier if o.kind == "entry" and len(_invariants(o)) == count)
         step = next(o for o in earlier if o.kind == "step" and len(_invariants(o)) == count + 1)
-        fitting = [
-            induction
-            for induction in [*inductions[steps.index(step) :], *inductions]
-            if induction.invariant is _invariants(step)[-1].formula
-            and {*induction.premises} <= {*step.premises}
-        ]
-        found.append(ProvedLoop(fitting[0], entry, step, result))
+        invariant, known = _invariants(step)[-1].formula, {*step.premises}
+        candidates = [*inductions[steps.index(step) :], *inductions]
+        own = next(i for i in candidates if i.invariant is invariant and {*i.premises} <= known)
+        found.append(ProvedLoop(own, entry, step, result))
     return found
 
 

@@ -12,12 +12,7 @@ from finite_robust.checking.proofs.raw_terms import replaced
 from finite_robust.checking.proofs.stated_claim import ProvedLoop, loops, stated, unnamed
 from finite_robust.checking.solver.logic.building import add, indicator, sum_over
 from finite_robust.checking.solver.logic.obligations import Assumption, Induction, Obligation
-from finite_robust.checking.solver.logic.terms import (
-    ONE,
-    ZERO,
-    Term,
-    variable,
-)
+from finite_robust.checking.solver.logic.terms import ONE, ZERO, Term, variable
 
 
 class _Sequence(NamedTuple):
@@ -83,9 +78,8 @@ class Conclusion:
             if premise.kind == "invariant":
                 self._add_loop(next(each for each in self._loops if each.result == premise))
             else:
-                self._proofs[premise] = self._suppose(
-                    _name_of(premise), self._written(restate(premise.formula))
-                )
+                said = self._written(restate(premise.formula))
+                self._proofs[premise] = self._suppose(_name_of(premise), said)
         self._proof.append(f"exact {self._use(self._conclusion, goal)}")
         return self._head, self._written(goal), self._proof
 
@@ -105,76 +99,73 @@ class Conclusion:
             raise NoExport("a loop whose rounds split the claim into cases", self._conclusion)
         promises = (self._promises[leaf] for leaf in part.given if leaf in self._promises)
         types = [f"({sort} := {sort})" for sort in self._parts.sorts]
-        given = [
-            *map(self._written, part.given),
-            *promises,
-            *map(self._proofs.__getitem__, part.premises),
-        ]
-        return " ".join([part.name, *types, *given])
+        given, proofs = map(self._written, part.given), (self._proofs[p] for p in part.premises)
+        return " ".join([part.name, *types, *given, *promises, *proofs])
 
     def _add_loop(self, loop: ProvedLoop) -> None:
+        """Its sequences and what they meet, and the induction that gives its invariant."""
         show, restate, induction = self._show, self._restate, loop.induction
-        variables, index = self._variables[loop], restate(induction.index)
-        T, t, place = map(self._parts.hypothesis, ("T", "t", "round"))
-        names = [self._parts.hypothesis(each.name) for each in variables]
-        kinds = [
-            f"({name} : Nat → {each.before.tag.type})"
-            for name, each in zip(names, variables, strict=True)
-        ]
-        self._head.append(" ".join([f"({T} : Nat) ({place} : Nat → {index.tag.type})", *kinds]))
-        show.scope[index] = f"({place} {t})"
-        starts, steps, ends = [], [], []
-
-        def in_each_round(wanted: str, statement: str) -> str:
-            return f"({self._suppose(wanted, f'∀ {t} < {T}, {statement}')} {t} lt')"
-
-        for name, each in zip(names, variables, strict=True):
-            show.scope[each.before] = f"({name} {t})"
-            if each.final.op == "given":
-                show.scope[each.final] = f"({name} {T})"
-            if (promise := self._parts.property_of(each.before)) is not None:
-                holds = self._suppose(
-                    f"{each.name}_{promise.lower()}", f"∀ {t}, ({name} {t}).{promise}"
-                )
-                self._promises |= {each.before: f"({holds} {t})", each.final: f"({holds} {T})"}
-        in_list = in_each_round("in_the_list", show(restate(induction.guard)))
+        names = self._declare(loop)
+        in_list = self._in_each_round("in_the_list", show(restate(induction.guard)))
         self._proofs[Assumption(induction.guard, "case")] = in_list
-        mentioned = leaves([restate(induction.invariant)])
-        for name, each in zip(names, variables, strict=True):
-            start = self._suppose(f"{each.name}_start", f"{name} 0 = {show(each.initial, 51)}")
-            step = in_each_round(f"{each.name}_next", f"{name} ({t} + 1) = {show(each.next, 51)}")
-            if each.before in mentioned:
-                starts.append(f"rewrite [{start}]; ")
-                steps.append(f"rewrite [{step}]; ")
-            if each.final.op != "given":
-                end = self._suppose(f"{each.name}_end", f"{name} {T} = {show(each.final, 51)}")
-                ends += [f"rewrite [{end}] at h'; "] * (each.before in mentioned)
+        starts, steps, ends = self._recurrence(loop, names)
+        count = induction.rounds and ("type", induction.rounds.name)
         for premise in loop.step.premises:
-            is_count = induction.rounds is not None and premise[1:] == (
-                "type",
-                induction.rounds.name,
-            )
-            if is_count or premise in induction.premises:
-                self._proofs[premise] = in_each_round(
-                    _name_of(premise), show(restate(premise.formula))
-                )
+            if premise[1:] == count or premise in induction.premises:
+                said = show(restate(premise.formula))
+                self._proofs[premise] = self._in_each_round(_name_of(premise), said)
             elif premise.formula is induction.invariant and premise.kind == "invariant":
                 self._proofs[premise] = "(ih' (Nat.le_of_succ_le lt'))"
-        holds = self._parts.hypothesis("invariant")
+        T, t, holds = self._T, self._t, self._parts.hypothesis("invariant")
         entry = self._use(loop.entry, self._invariant(loop, "initial"))
         step = self._use(loop.step, self._invariant(loop, "next"))
         self._proof += [
             f"have {holds} : ∀ {t}, {t} ≤ {T} → {show(restate(induction.invariant), 26)} := by",
             f"  intro {t} lt'",
             f"  induction {t} with",
-            f"  | zero => {''.join(starts)}exact {entry}",
-            f"  | succ {t} ih' => {''.join(steps)}exact {step}",
+            f"  | zero => {starts}exact {entry}",
+            f"  | succ {t} ih' => {steps}exact {step}",
         ]
-        self._proofs[loop.result] = (
-            f"(by have h' := {holds} {T} (Nat.le_refl _); {''.join(ends)}exact h')"
-        )
-        for leaf in index, *(each.before for each in variables):
+        self._proofs[loop.result] = f"(by have h' := {holds} {T} (Nat.le_refl _); {ends}exact h')"
+        for leaf in restate(induction.index), *(each.before for each in names):
             del show.scope[leaf]
+
+    def _declare(self, loop: ProvedLoop) -> dict[_Sequence, str]:
+        """The number of rounds, the item of each round, and a sequence for each variable."""
+        scope, index = self._show.scope, self._restate(loop.induction.index)
+        T, t, place = map(self._parts.hypothesis, ("T", "t", "round"))
+        names = {each: self._parts.hypothesis(each.name) for each in self._variables[loop]}
+        kinds = (f"({name} : Nat → {each.before.tag.type})" for each, name in names.items())
+        self._head.append(" ".join([f"({T} : Nat) ({place} : Nat → {index.tag.type})", *kinds]))
+        self._T, self._t, scope[index] = T, t, f"({place} {t})"
+        for each, name in names.items():
+            scope[each.before] = f"({name} {t})"
+            if each.final.op == "given":
+                scope[each.final] = f"({name} {T})"
+            if (promise := self._parts.property_of(each.before)) is not None:
+                said = f"∀ {t}, ({name} {t}).{promise}"
+                holds = self._suppose(f"{each.name}_{promise.lower()}", said)
+                self._promises |= {each.before: f"({holds} {t})", each.final: f"({holds} {T})"}
+        return names
+
+    def _in_each_round(self, wanted: str, statement: str) -> str:
+        return f"({self._suppose(wanted, f'∀ {self._t} < {self._T}, {statement}')} {self._t} lt')"
+
+    def _recurrence(self, loop: ProvedLoop, names: dict[_Sequence, str]) -> tuple[str, str, str]:
+        """The tactics that use it at the start, in a round and at the end."""
+        show, mentioned = self._show, leaves([self._restate(loop.induction.invariant)])
+        starts = steps = ends = ""
+        for each, name in names.items():
+            start = self._suppose(f"{each.name}_start", f"{name} 0 = {show(each.initial, 51)}")
+            said = f"{name} ({self._t} + 1) = {show(each.next, 51)}"
+            step = self._in_each_round(f"{each.name}_next", said)
+            if each.before in mentioned:
+                starts, steps = f"{starts}rewrite [{start}]; ", f"{steps}rewrite [{step}]; "
+            if each.final.op != "given":
+                said = f"{name} {self._T} = {show(each.final, 51)}"
+                end = self._suppose(f"{each.name}_end", said)
+                ends += f"rewrite [{end}] at h'; " * (each.before in mentioned)
+        return starts, steps, ends
 
 
 def _name_of(premise: Assumption) -> str:

@@ -7,7 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
 from finite_robust.checking.proofs.lean.quantifier_laws import by_parts
-from finite_robust.checking.proofs.lean.resolution import Conflict, Literal, connected, refutation
+from finite_robust.checking.proofs.lean.resolution import (
+    Conflict,
+    Literal,
+    connected,
+    has_branches,
+    refutation,
+)
 from finite_robust.checking.proofs.lean.syntax import (
     TYPES,
     ByAlgebra,
@@ -22,12 +28,7 @@ from finite_robust.checking.proofs.lean.syntax import (
     only_used,
     prelude,
 )
-from finite_robust.checking.proofs.raw_terms import (
-    opened,
-    outside_binders,
-    replaced,
-    unused,
-)
+from finite_robust.checking.proofs.raw_terms import opened, outside_binders, replaced, unused
 from finite_robust.checking.solver.logic.terms import Binder, Sort, Symbol, Term, make, subterms
 
 _DISTRIBUTE = "simp only [mul_ite, ite_mul, Rat.mul_add, Rat.add_mul, Rat.div_def]"
@@ -118,9 +119,7 @@ class Derivation(Syntax):
 
     def _size(self, term: Term) -> int:
         if term not in self._sizes:
-            written = (
-                1 if each.binds or self._is_long(each) else self._size(each) for each in term.args
-            )
+            written = (1 if t.binds or self._is_long(t) else self._size(t) for t in term.args)
             self._sizes[term] = 1 + sum(written)
         return self._sizes[term]
 
@@ -129,10 +128,8 @@ class Derivation(Syntax):
         if standard not in self._binders:
             outer, self.scope = self.scope, {}
             head, (body, _) = self._parameters(standard), super().source(standard)
-            self.scope, self._binders[standard] = outer, f"t'{len(self._binders)}"
-            self.declarations.append(
-                f"def {self._binders[standard]}{head} : {TYPES[term.sort]} := {body}"
-            )
+            self.scope, name = outer, self._binders.setdefault(standard, f"t'{len(self._binders)}")
+            self.declarations.append(f"def {name}{head} : {TYPES[term.sort]} := {body}")
         return self.applied(self._binders[standard], own)
 
     def value(self, term: Term) -> str:
@@ -170,9 +167,9 @@ class Derivation(Syntax):
     def by_grind(self, goal: Term, *, with_fractions: bool = False) -> Use:
         standard, own = _standard(goal)
         if standard not in self._lemmas:
-            has_branches = any(map(_multiplies_branches, outside_binders([goal])))
+            distribute = any(map(_multiplies_branches, outside_binders([goal])))
             grind = _GRIND if with_fractions else f"first | {_LINEAR} | {_GRIND}"
-            tactics = [f"(try {_DISTRIBUTE}) <;> {grind}" if has_branches else grind]
+            tactics = [f"(try {_DISTRIBUTE}) <;> {grind}" if distribute else grind]
             self._in_full = True  # grind unfolds no definition
             self._lemmas[standard] = str(self.declare(goal, (), lambda: tactics).theorem)
             self._in_full = False
@@ -270,9 +267,8 @@ class _Replay:
                 return
             if literal[1]:
                 is_direct = absurd.startswith("h' ") and "h'" not in absurd[3:].split()
-                proof = (
-                    absurd[3:] if is_direct else f"(Classical.byContradiction fun h' => {absurd})"
-                )
+                by_absurdity = f"(Classical.byContradiction fun h' => {absurd})"
+                proof = absurd[3:] if is_direct else by_absurdity
             else:
                 proof = absurd[:-3] if re.fullmatch(r"\S+ h'", absurd) else f"(fun h' => {absurd})"
             if " " in proof:
@@ -285,6 +281,5 @@ def _nonnegative(weight: str) -> str:
 
 
 def _multiplies_branches(term: Term) -> bool:
-    if term.op not in ("mul", "div") or sum(arg.op != "constant" for arg in term.args) < 2:
-        return False
-    return any(each.op == "ite" for each in outside_binders([term]))
+    unknowns = sum(arg.op != "constant" for arg in term.args)
+    return term.op in ("mul", "div") and unknowns > 1 and has_branches(term)

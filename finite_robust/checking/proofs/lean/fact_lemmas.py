@@ -9,11 +9,7 @@ from finite_robust.checking.proofs.lean import arithmetic_laws, quantifier_laws,
 from finite_robust.checking.proofs.lean.derivation import Derivation, NoDerivation
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
 from finite_robust.checking.proofs.lean.syntax import Everywhere, LeanLaw
-from finite_robust.checking.proofs.raw_terms import (
-    conjunction,
-    implies,
-    unfolded,
-)
+from finite_robust.checking.proofs.raw_terms import conjunction, implies, unfolded
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.solver.logic.building import mul
 from finite_robust.checking.solver.logic.normal_form import normal

@@ -1,4 +1,4 @@
-"""A whole Lean file. Its last theorem is the claim."""
+"""A whole Lean file, whose last theorem is the claim, and what Lean says of it."""
 
 from __future__ import annotations
 
@@ -78,13 +78,8 @@ def complaints(source: str) -> str:
         )
     except subprocess.TimeoutExpired:
         raise OutOfTimeError(f"Lean gave no answer in {_MOST_SECONDS} seconds") from None
-    report = re.search(
-        r"depends on axioms: \[(.*?)\]|does not depend on any axioms", run.stdout, re.DOTALL
-    )
-    if (
-        run.returncode == 0
-        and report
-        and {*re.findall(r"[\w.]+", report[1] or "")} <= _STANDARD_AXIOMS
-    ):
+    report = re.search(r"depends on axioms: \[([^]]*)]|does not depend on any axioms", run.stdout)
+    axioms = {*re.findall(r"[\w.]+", report[1] or "")} if report else None
+    if run.returncode == 0 and axioms is not None and axioms <= _STANDARD_AXIOMS:
         return ""
     return (run.stdout + run.stderr).strip() or f"Lean ended with status {run.returncode}"

@@ -110,9 +110,8 @@ class _ClauseLearner:
         """With a variable for each condition, and for each w · 𝟙[c], which then needs no cases."""
         if term.binds:
             return term
-        term = (
-            real("mul", term.args[0], real("inverse", term.args[1])) if term.op == "div" else term
-        )
+        if term.op == "div":
+            term = real("mul", term.args[0], real("inverse", term.args[1]))
         if _is_weighted_indicator(term) and not is_factor:
             return self._variable(term)
         is_factor |= term.op == "mul" and sum(t.op != "constant" for t in term.args) > 1
@@ -149,11 +148,8 @@ class _ClauseLearner:
             reasons: dict[Literal, Conflict | None] = {}
             conflict, decision = self._propagate(reasons, self._units), None
             for node in sorted(self._activity, key=self._activity.__getitem__, reverse=True):
-                if (
-                    conflict is None
-                    and (node, True) not in reasons
-                    and (node, False) not in reasons
-                ):
+                is_open = (node, True) not in reasons and (node, False) not in reasons
+                if conflict is None and is_open:
                     decision = node, last[node]
                     reasons[decision] = None
                     conflict = self._propagate(reasons, self._watching[decision])
@@ -191,9 +187,7 @@ class _ClauseLearner:
             parts = connected(node)
             whole, *enough = _ENOUGH.get(node.op, (None,))
             if values[node] == whole:
-                deciding = (
-                    part for part, v in zip(parts, enough, strict=True) if values[part] == v
-                )
+                deciding = (p for p, v in zip(parts, enough, strict=True) if values[p] == v)
                 parts = (min(deciding, key=order.__getitem__),)
             found += [part for part in parts if part not in found]
         return sorted({*found}, key=order.__getitem__)
@@ -221,16 +215,11 @@ def _unknowns(lemma: Term) -> list[Term]:
     terms = [*outside_binders([lemma])]
     if any(t.op in ("eq", "ite") and t.args[1].sort not in (Sort.REAL, Sort.BOOL) for t in terms):
         return []
-    return [
-        t
-        for t in terms
-        if t.sort is Sort.REAL
-        and (t.binds or t.op in ("atom", "inverse", "power"))
-        and not _has_branches(t)
-    ]
+    opaque = (t for t in terms if t.binds or t.op in ("atom", "inverse", "power"))
+    return [t for t in opaque if t.sort is Sort.REAL and not has_branches(t)]
 
 
-def _has_branches(term: Term) -> bool:
+def has_branches(term: Term) -> bool:
     return any(each.op == "ite" for each in outside_binders([term]))
 
 

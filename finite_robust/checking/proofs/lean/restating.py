@@ -24,6 +24,7 @@ from finite_robust.checking.proofs.stated_claim import (
     bare,
     is_the_space,
     kept_whole,
+    parts_of,
     readable,
     reduced,
     stated,
@@ -125,9 +126,8 @@ class Restating:
         key = term.sort, labels, has_total
         name = self._names.of(key, wanted if is_measure else "Classifier")
         structure = self.structures.setdefault(f"{name} X", Structure(name, *key))
-        return make(
-            "bundle", term.sort, structure, [*args[:has_total], *map(parts.__getitem__, labels)]
-        )
+        fields = [*args[:has_total], *(parts[y] for y in labels)]
+        return make("bundle", term.sort, structure, fields)
 
     def fields(self, whole: Term) -> list[Term]:
         structure = self.structures[self.type_of(whole)]
@@ -154,11 +154,8 @@ class Restating:
     # The claim's arguments
 
     def argument(self, name: str, value: Term) -> Term:
-        if name not in self._arguments:
-            self._arguments[name] = make(
-                "given", value.sort, Given(name, self.type_of(value), value)
-            )
-        return self._arguments[name]
+        given = make("given", value.sort, Given(name, self.type_of(value), value))
+        return self._arguments.setdefault(name, given)
 
     def _atom(self, term: Term) -> Term:
         symbol, args = term.tag, [*map(self, term.args)]
@@ -167,9 +164,8 @@ class Restating:
             whole = make("apply", whole.sort, None, [whole, args[0]]) if args[1:] else whole
             return make("apply", term.sort, None, [self._part(whole, symbol.label), args[-1]])
         sorts = [term.sort]
-        value = atom(
-            symbol, term.sort, *(bound(len(args) - i, a.sort) for i, a in enumerate(args, 1))
-        )
+        variables = (bound(len(args) - i, a.sort) for i, a in enumerate(args, 1))
+        value = atom(symbol, term.sort, *variables)
         for arg in reversed(args):
             sorts.append(_FUNCTIONS.get(value.sort, value.sort))
             value = make("lambda", sorts[-1], Binder(arg.sort), [value])
@@ -196,9 +192,7 @@ class Restating:
             is_whole = meaning.sort in _BUNDLES
             return self._whole_argument(text, meaning, *shown) if is_whole else self(meaning)
         if kind == "library" and text in ("region", "weights"):
-            bundle = bare(shown[0])
-            parts = zip(bundle.tag, bundle.args[bundle.sort is Sort.MEASURE :], strict=True)
-            for label, part in parts:
+            for label, part in parts_of(shown[0]).items():
                 if part is meaning and (not shown[1:] or shown[1].tag == label):
                     return self._part(self(shown[0]), label)
         if not text or notation == ("library", "either"):
@@ -239,9 +233,7 @@ class Restating:
                 opening |= dict(zip(arg.args, self.fields(parameter), strict=True))
             elif total not in (None, ONE):
                 opening[total] = self.fields(parameter)[0]
-        opened_up = replaced(
-            body, {old: new for old, new in opening.items() if old.op != "constant"}
-        )
+        opened_up = replaced(body, {t: new for t, new in opening.items() if t.op != "constant"})
         others = [each for each in leaves([opened_up]) if each not in parameters]
         if others and any(arg.sort is Sort.REAL for arg in args) and name in ("abs", "min", "max"):
             return body
@@ -267,12 +259,8 @@ def argument_name(symbol: Symbol) -> str:
 
 def tie_break(binder: Binder) -> Term:
     """A choice holds for every way to break ties, and so for Python's."""
-    name = f"{binder.order} order"
-    return make(
-        "given",
-        binder.sort,
-        Given(name, f"TieBreak ({TYPES[binder.sort]})".replace("(X)", "X"), TRUE),
-    )
+    kind = f"TieBreak ({TYPES[binder.sort]})".replace("(X)", "X")
+    return make("given", binder.sort, Given(f"{binder.order} order", kind, TRUE))
 
 
 def leaves(terms: Iterable[Term]) -> list[Term]:

@@ -11,13 +11,7 @@ from finite_robust.checking.proofs.lean.statement import Statement, validity, wr
 from finite_robust.checking.proofs.lean.syntax import Names
 from finite_robust.checking.proofs.reasoning import Reasoning
 from finite_robust.checking.solver.logic.obligations import Assumption, Obligation, Unknown
-from finite_robust.checking.solver.logic.terms import (
-    Binder,
-    Sort,
-    Term,
-    subterms,
-    variable,
-)
+from finite_robust.checking.solver.logic.terms import Binder, Sort, Term, subterms, variable
 
 _ANY = {"Prop": "True", "Rat": "0", "X": "Finite.some", "Index": "Finite.some"}
 
@@ -48,10 +42,8 @@ class PartTheorems:
     def ordered(self, terms: Sequence[Term]) -> list[Term]:
         """What the terms speak of, in the order of the claim's arguments."""
         places = {name: i for i, name in enumerate(self._unknowns)}
-        return sorted(
-            leaves(terms),
-            key=lambda leaf: places.get(leaf.tag.name.removeprefix("in "), len(places)),
-        )
+        last = len(places)
+        return sorted(leaves(terms), key=lambda t: places.get(t.tag.name.removeprefix("in "), last))
 
     def head(self, given: Sequence[Term]) -> tuple[list[str], dict[Term, str]]:
         """The binders, and the name of what each one's type promises."""
@@ -76,11 +68,8 @@ class PartTheorems:
         premises = [(premise, as_stated(premise)) for premise in reasoning.basis[0]]
         lemma = self.lemmas.as_stated(reasoning, premises, goal).proof.theorem
         given = self.ordered([*(term for _, term in premises), goal])
-        values = {
-            leaf: self.lemmas.value(leaf.tag.value)
-            for leaf in given
-            if leaf.sort is Sort.CLASSIFIER
-        }
+        classifiers = (leaf for leaf in given if leaf.sort is Sort.CLASSIFIER)
+        values = {leaf: self.lemmas.value(leaf.tag.value) for leaf in classifiers}
         name = f"part'{len(self.pending) + 1}"
 
         def written() -> str:

@@ -84,11 +84,9 @@ def _sum(show: FormulaPrinter, v: Term, body: Term) -> Written:
 
 def _exists(show: FormulaPrinter, v: Term, body: Term) -> Written:
     where, rest = _range(show, v, body)
-    return (
-        (f"∃{among(show, v, body)}", QUANTIFIED)
-        if rest or not where
-        else (f"{where} ≠ ∅", RELATION)
-    )
+    if where and not rest:
+        return f"{where} ≠ ∅", RELATION
+    return f"∃{among(show, v, body)}", QUANTIFIED
 
 
 def _forall(show: FormulaPrinter, v: Term, body: Term) -> Written:
@@ -105,19 +103,16 @@ def extremum(show: FormulaPrinter, term: Term, sign: Term) -> Written:
     """The maximum times the sign, which makes it a minimum if it is −1."""
     with show.opening(term) as (v, [guard, _]):
         key = show(b.mul(sign, opened(term.args[1], v)), PRODUCT)
-        return (
-            f"{operator('max' if sign is ONE else 'min')}{low(among(show, v, guard))} {key}",
-            PRODUCT,
-        )
+        word = operator("max" if sign is ONE else "min")
+        return f"{word}{low(among(show, v, guard))} {key}", PRODUCT
 
 
 def _choice(show: FormulaPrinter, term: Term) -> Written:
     if not term.free:
         if normal(term) not in show.names:
             show.pending.append(term)
-            show.new_name(
-                normal(term), [each + high("*") for each in show.letters(term.sort, term)]
-            )
+            starred = [each + high("*") for each in show.letters(term.sort, term)]
+            show.new_name(normal(term), starred)
         return show.names[normal(term)], TIGHT
     with show.opening(term) as (v, [guard, key]):
         if key.op == "constant":

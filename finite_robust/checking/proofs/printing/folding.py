@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 
 from finite_robust.checking.proofs.raw_terms import closed, conjunction, unused
-from finite_robust.checking.proofs.stated_claim import bare
+from finite_robust.checking.proofs.stated_claim import coefficient, parts_of
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
 from finite_robust.checking.solver.logic.terms import (
@@ -69,24 +68,15 @@ class Folding:
         for event in self._errors(term):
             self._learn(event)
         meaning = normal(term)
-        is_named = term.op == "named" or (
-            term.op == "apply" and term.args[0].op in ("named", "apply")
-        )
+        inner = term.args[0] if term.op == "apply" else term
+        is_named = inner.op == "named" or (inner.op == "apply" and inner is not term)
         if meaning.args and (is_named or term.binds or term.op in ("le", "eq", "not")):
             self._known.setdefault(meaning, term)
-        if (
-            term.op == "named"
-            and meaning.op == "mul"
-            and meaning.args[-1].op == "inverse"
-            and meaning.args[0].op == "add"
-            and len(meaning.args) == 2
-        ):
+        ops = [meaning.op, *(each.op for each in meaning.args)]
+        if term.op == "named" and ops == ["mul", "add", "inverse"]:
             self._numerators.setdefault(meaning.args[0], (meaning.args[1].args[0], term))
-        if term.binds or (
-            is_named
-            and term.sort in (Sort.SET, Sort.RELATION)
-            and (meaning.op != "lambda" or meaning.tag.sort is Sort.POINT)
-        ):
+        of_points = meaning.op != "lambda" or meaning.tag.sort is Sort.POINT
+        if term.binds or (is_named and of_points and term.sort in (Sort.SET, Sort.RELATION)):
             self._functions.append(term)
             for element in [*self._elements]:
                 self._take(term, element)
@@ -99,21 +89,13 @@ class Folding:
             return
         _, h, *U, data = risk.args
         for c in (t.args[2] for t in subterms([data]) if t.tag == ("library", "labeled")):
-            own, x, z = (
-                dict(zip(bare(h).tag, bare(h).args, strict=True)),
-                variable(Sort.POINT),
-                variable(Sort.POINT),
-            )
-            errors = []
-            for y, part in zip(bare(c).tag, bare(c).args, strict=True):
+            own, x, z, errors = parts_of(h), variable(Sort.POINT), variable(Sort.POINT), []
+            for y, part in parts_of(c).items():
                 right = b.apply(own[y], z if U else x) if y in own else FALSE
-                right = (
-                    b.forall([z], b.implies(b.apply(b.apply(U[0], x), z), right)) if U else right
-                )
+                if U:
+                    right = b.forall([z], b.implies(b.apply(b.apply(U[0], x), z), right))
                 errors.append(b.and_(b.apply(part, x), b.not_(right)))
-            event = named(
-                Notation("library", "attacked" if U else "differs"), b.or_(*errors), h, c, x, *U
-            )
+            event = _library("attacked" if U else "differs", b.or_(*errors), h, c, x, *U)
             yield b.bind("lambda", Sort.SET, x, event)
 
     def __call__(self, term: Term) -> Term:
@@ -125,20 +107,12 @@ class Folding:
         inner = term.args[0] if term.op == "not" else term
         if inner.op == "atom" or (term.op == "choice" and not term.free) or not term.args:
             return term
-        if term.op == "maximum" and _coefficient(term.args[1]) < 0:
-            least = self._known.get(b.mul(MINUS_ONE, term))
-            least = (
-                b.mul(MINUS_ONE, self._known.get(term, self.inside(term)))
-                if least is None
-                else least
-            )
+        if term.op == "maximum" and coefficient(term.args[1]) < 0:
+            if (least := self._known.get(b.mul(MINUS_ONE, term))) is None:
+                least = b.mul(MINUS_ONE, self._known.get(term, self.inside(term)))
             return b.mul(MINUS_ONE, named(Notation("variable", ""), least))
-        if (
-            term.op == "integral"
-            and self._known.get(term, term).op == "sum"
-            and term.args[0] is not ONE
-            and is_indicator(term.args[1])
-        ):
+        is_mass = term.op == "integral" and term.args[0] is not ONE and is_indicator(term.args[1])
+        if is_mass and self._known.get(term, term).op == "sum":
             return self.inside(term)
         if term in self._known:
             return self._known[term]
@@ -149,12 +123,8 @@ class Folding:
         if term.op in ("le", "eq") and term.args[0].sort is Sort.REAL:
             return self._balanced(term)
         is_number = term.op in ("add", "mul", "integral", "maximum")
-        if (
-            is_number
-            and (total := self._gathered(term.args if term.op == "add" else [term])) is not None
-        ):
-            return total
-        return self.inside(term)
+        total = self._gathered(_summands(term)) if is_number else None
+        return self.inside(term) if total is None else total
 
     def inside(self, term: Term) -> Term:
         if not term.binds:
@@ -174,21 +144,17 @@ class Folding:
         if is_plain and value is ONE and None not in regions:
             whole, *rest = (each for each in regions if each is not None)
             for each in rest:
-                whole = named(Notation("library", "&"), whole, whole, each)
+                whole = _library("&", whole, whole, each)
             measure = named(Notation("argument", weight.tag.name), ONE)
-            return named(Notation("library", "mass"), term, measure, whole)
+            return _library("mass", term, measure, whole)
         summand = b.ite(condition, b.mul(value, weight), ZERO)
         return make("sum", Sort.REAL, term.tag, [closed(summand, x)])
 
     def _covered(self, conjuncts: Sequence[Term]) -> list[Term]:
         """The conjuncts, with those that make up a known condition taken together."""
         left, found = [*conjuncts], []
-        wholes = (
-            each
-            for meaning in self._known
-            if meaning.sort is Sort.BOOL
-            for each in (meaning, b.not_(meaning))
-        )
+        conditions = (meaning for meaning in self._known if meaning.sort is Sort.BOOL)
+        wholes = (each for meaning in conditions for each in (meaning, b.not_(meaning)))
         for whole in sorted((w for w in wholes if w.op == "and"), key=lambda w: -len(w.args)):
             if {*whole.args} <= {*left}:
                 found.append((conjuncts.index(whole.args[0]), self(whole)))
@@ -198,31 +164,27 @@ class Folding:
 
     def _balanced(self, comparison: Term) -> Term:
         """With each summand on the side where it is positive."""
-        left, right = (
-            side.args if side.op == "add" else [side] for side in map(self, comparison.args)
-        )
+        left, right = (_summands(self(side)) for side in comparison.args)
 
         def side(own: Sequence[Term], other: Sequence[Term]) -> Term:
-            moved = (b.mul(MINUS_ONE, t) for t in other if _coefficient(t) < 0)
-            return b.add(*(t for t in own if _coefficient(t) >= 0), *moved)
+            moved = (b.mul(MINUS_ONE, t) for t in other if coefficient(t) < 0)
+            return b.add(*(t for t in own if coefficient(t) >= 0), *moved)
 
         return make(comparison.op, Sort.BOOL, None, [side(left, right), side(right, left)])
 
-    def _gathered(self, summands: Sequence[Term]) -> Term | None:
+    def _gathered(self, terms: Sequence[Term]) -> Term | None:
         """The sum, with summands that make up a multiple of a known number taken together."""
         numbers = [m for m in (*self._known, *self._numerators) if m.op in ("add", "mul")]
         for whole in sorted(numbers, key=lambda m: len(m.args) if m.op == "add" else 0):
-            pieces = whole.args if whole.op == "add" else [whole]
+            pieces = _summands(whole)
             if not all(any(f.binds for f in _factors(piece)) for piece in pieces):
                 continue
-            for first in summands:
+            for first in terms:
                 if (scale := _quotient(first, pieces[0])) is None:
                     continue
-                found = [
-                    next((s for s in summands if _quotient(s, p) is scale), None) for p in pieces
-                ]
+                found = [next((s for s in terms if _quotient(s, p) is scale), None) for p in pieces]
                 if None not in found:
-                    rest = b.add(*(s for s in summands if s not in found))
+                    rest = b.add(*(s for s in terms if s not in found))
                     return b.add(b.mul(self(scale), self._number(whole)), self(rest))
         return None
 
@@ -238,31 +200,32 @@ def _parts(term: Term) -> Iterator[Term]:
     if term.op == "named":
         yield from term.args[term.tag.kind in ("library", "argument") :]
         if term.sort is Sort.CLASSIFIER:
-            for y, part in zip(bare(term).tag, bare(term).args, strict=True):
+            for y, part in parts_of(term).items():
                 if isinstance(y, int):
-                    yield named(Notation("library", "region"), part, term, number(y))
+                    yield _library("region", part, term, number(y))
     elif not term.binds:
         yield from term.args
 
 
 def _region_of(condition: Term, x: Term) -> Term | None:
     if condition.op == "not" and (inner := _region_of(condition.args[0], x)) is not None:
-        return named(Notation("library", "~"), inner, inner)
+        return _library("~", inner, inner)
     if condition.op == "atom" and condition.tag.part == "member" and condition.args == (x,):
         return named(Notation("argument", condition.tag.name), _EVERYTHING)
-    is_member = (
-        condition.op == "apply" and condition.args[1] is x and x not in condition.args[0].free
-    )
-    return condition.args[0] if is_member else None
+    is_member = condition.op == "apply" and condition.args[1] is x
+    return condition.args[0] if is_member and x not in condition.args[0].free else None
+
+
+def _library(operation: str, meaning: Term, *shown: Term) -> Term:
+    return named(Notation("library", operation), meaning, *shown)
+
+
+def _summands(term: Term) -> Sequence[Term]:
+    return term.args if term.op == "add" else [term]
 
 
 def _factors(term: Term) -> list[Term]:
     return [each for each in (term.args if term.op == "mul" else [term]) if each.op != "constant"]
-
-
-def _coefficient(term: Term) -> Fraction:
-    first = term.args[0] if term.op == "mul" else term
-    return first.tag if first.op == "constant" else Fraction(1)
 
 
 def _quotient(a: Term, divisor: Term) -> Term | None:
@@ -271,4 +234,4 @@ def _quotient(a: Term, divisor: Term) -> Term | None:
         if factor not in rest:
             return None
         rest.remove(factor)
-    return b.mul(number(_coefficient(a) / _coefficient(divisor)), *rest)
+    return b.mul(number(coefficient(a) / coefficient(divisor)), *rest)

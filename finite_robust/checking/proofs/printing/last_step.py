@@ -20,13 +20,7 @@ from finite_robust.checking.proofs.printing.numbering import Numbering
 from finite_robust.checking.proofs.printing.typesetting import math
 from finite_robust.checking.proofs.reasoning import needed
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.terms import (
-    ONE,
-    ZERO,
-    Term,
-    number,
-    subterms,
-)
+from finite_robust.checking.solver.logic.terms import ONE, ZERO, Term, number, subterms
 
 _LONGEST = 400
 
@@ -108,9 +102,8 @@ class LastStep:
         rows = sorted(product.comparisons, key=lambda row: not _is_of_parameters(row))
         numbers = [row for row in rows[:-1] if _is_of_parameters(row)]
         factors = [product.scale, *(expression(slack(row, case)) for row in numbers)]
-        coefficient = b.mul(
-            number(abs(product.multiplier) / unit), *map(self._numbering.fold, factors)
-        )
+        multiplier = number(abs(product.multiplier) / unit)
+        coefficient = b.mul(multiplier, *map(self._numbering.fold, factors))
         written = [self._numbering.show(coefficient, PRODUCT)] * (coefficient is not ONE)
         written += [self._cited(row, case) for row in rows[len(numbers) :]]
         return " · ".join(written) if rows or product.scale is not ONE else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby
 
+from finite_robust.checking.kinds import LABELED_KINDS
 from finite_robust.checking.proofs.printing.binders import among
 from finite_robust.checking.proofs.printing.folding import Folding
 from finite_robust.checking.proofs.printing.notation import FormulaPrinter
@@ -58,9 +59,8 @@ def page(
     written = [*dict.fromkeys((tuple(case.statement()), tuple(case.proof())) for case in cases)]
     if len(written) == 1:
         return ProofText(claim, *written[0])
-    statement: list[Block] = [
-        f"It has {len(written)} cases, for its listed values and its branches."
-    ]
+    opening = f"It has {len(written)} cases, for its listed values and its branches."
+    statement: list[Block] = [opening]
     proof: list[Block] = ["Each case has an argument of its own."]
     for i, (said, shown) in enumerate(written, 1):
         statement += [Break(f"Case {i}."), *said]
@@ -86,9 +86,7 @@ class _Case:
         parts = [conclusion, *(each for loop in own_loops for each in (loop.entry, loop.step))]
         terms = [t for each in parts for t in (each.goal, *(p.formula for p in each.premises))]
         names = {t.tag.name for t in subterms(terms) if t.op == "atom"}
-        self._show = FormulaPrinter(
-            unknown for unknown in unknowns if unknown.name in names or " " in unknown.name
-        )
+        self._show = FormulaPrinter(u for u in unknowns if u.name in names or " " in u.name)
         self._numbering, self._labels = Numbering(self._show), map("A{}".format, count(1))
         defined = [each for each in reasonings if each.kind == "defined"]
         self._needed = {p for each in (*parts, *defined) for p in reasonings[each].basis[0]}
@@ -106,9 +104,7 @@ class _Case:
 
     def statement(self) -> Iterator[Block]:
         yield self._objects()
-        for is_loop, some in groupby(
-            self._conclusion.premises, key=lambda p: p.kind == "invariant"
-        ):
+        for is_loop, some in groupby(self._conclusion.premises, lambda p: p.kind == "invariant"):
             premises = [*some]
             if not is_loop:
                 yield from self._explained(self._assumed("Assume that", premises))
@@ -116,52 +112,32 @@ class _Case:
                 yield from self._loop(loop) if loop.result in premises else ()
         goal = self._conclusion.goal
         displays = [Display(self._show(part)) for part in conjuncts(goal) or [goal]]
-        yield from self._explained(
-            ["Then, after the last round," if self._loops else "Then", *displays]
-        )
+        opening = "Then, after the last round," if self._loops else "Then"
+        yield from self._explained([opening, *displays])
 
     def _explained(self, blocks: Sequence[Block]) -> list[Block]:
         return [*self._numbering.definitions(), *blocks]
 
     def _objects(self) -> str:
-        unknowns = [
-            u
-            for u in self._show.unknowns.values()
-            if " " not in u.name and u.of.__name__ != "Space"
-        ]
+        arguments = (u for u in self._show.unknowns.values() if " " not in u.name)
+        unknowns = [u for u in arguments if u.of.__name__ != "Space"]
         phrases: list[str] = []
         for (kind, many), some in groupby(unknowns, key=lambda u: (u.of.__name__, u.many)):
             names = [math(self._show.argument(unknown.name)) for unknown in some]
             one, several = _KINDS.get(kind, (f"a {kind.lower()}", f"{kind.lower()}s"))
-            what = (
-                f"{'lists' if names[1:] else 'a list'} of {several}"
-                if many
-                else several
-                if names[1:]
-                else one
-            )
+            lists = "lists" if names[1:] else "a list"
+            what = f"{lists} of {several}" if many else several if names[1:] else one
             phrases.append(f"{', '.join(names)} {'be ' * (not phrases)}{what}")
-        labeled = (
-            "Classifier",
-            "PartialClassifier",
-            "HypothesisClass",
-            "LabeledDistribution",
-            "Sample",
-        )
-        labels = next((u.labels for u in unknowns if u.of.__name__ in labeled), ())
-        space = (
-            f"a finite space {math('X')}"
-            + f" with labels {math(', '.join(map(self._show.label, labels)))}" * bool(labels)
-        )
+        labels = next((u.labels for u in unknowns if issubclass(u.of, LABELED_KINDS)), ())
+        space = f"a finite space {math('X')}"
+        space += f" with labels {math(', '.join(map(self._show.label, labels)))}" * bool(labels)
         return f"On {space}, let {listed(phrases)}." if phrases else f"Take {space}."
 
     def _assumed(self, opening: str, premises: Iterable[Assumption]) -> list[Block]:
-        shown = [
-            p for p in premises if p.kind == "case" or (p.kind == "assumed" and p in self._needed)
-        ]
-        displays = [
-            each for p in shown for each in self._labeled(p.formula, self._labels, _note(p))
-        ]
+        displays: list[Block] = []
+        for p in premises:
+            if p.kind == "case" or (p.kind == "assumed" and p in self._needed):
+                displays += self._labeled(p.formula, self._labels, _note(p))
         return [opening, *displays] if displays else []
 
     def _labeled(self, formula: Term, labels: Iterator[str], note: str = "") -> Iterator[Display]:
@@ -173,26 +149,19 @@ class _Case:
 
     def _loop(self, loop: ProvedLoop) -> Iterator[Block]:
         show, induction = self._show, loop.induction
-        starts = (
-            f"{show.argument(v.before.name)} = {show(unnamed(v.initial))}"
-            for v in induction.variables
-        )
-        yield from self._explained(["Start from", *map(Display, starts)])
-        counting = (
-            induction.rounds
-            and f", with {math(show.argument(induction.rounds.name))} rounds before it"
-        )
+        names = {v: show.argument(v.before.name) for v in induction.variables}
+        starts = [Display(f"{name} = {show(unnamed(v.initial))}") for v, name in names.items()]
+        yield from self._explained(["Start from", *starts])
+        rounds = induction.rounds and math(show.argument(induction.rounds.name))
         members = math(among(show, induction.index, induction.guard))
-        yield f"For each {members} in turn{counting or ''}, compute"
-        values = (unnamed(v.next) if v.next in show.names else v.next for v in induction.variables)
-        pairs = zip(induction.variables, values, strict=True)
-        displays = [
-            Display(f"{show.argument(v.before.name)}′ = {show(value)}") for v, value in pairs
-        ]
-        for v in induction.variables:
+        counting = f", with {rounds} rounds before it" if rounds else ""
+        yield f"For each {members} in turn{counting}, compute"
+        values = {v: unnamed(v.next) if v.next in show.names else v.next for v in names}
+        displays = [Display(f"{name}′ = {show(values[v])}") for v, name in names.items()]
+        for v, name in names.items():
             is_unnamed = v.next.op != "named" or v.next.tag.kind == "library"
             if is_unnamed and v.next.sort is Sort.SET and induction.index in subterms([v.next]):
-                show.names.setdefault(reduced(v.next), show.argument(v.before.name) + "′")
+                show.names.setdefault(reduced(v.next), name + "′")
         assumed = self._assumed("Assume that in each round", induction.premises)
         yield from self._numbering.definitions(Display(""))
         yield from [*displays, "and go on with the primed values.", *assumed]
@@ -203,17 +172,10 @@ class _Case:
         for number, loop in enumerate(self._loops):
             yield from self._induction(loop, "IJKLMN"[number % 6])
         yield from argument(self._numbering, self._reasonings[self._conclusion], "the claim")
-        premises = [
-            *self._conclusion.premises,
-            *(p for each in self._loops for p in each.induction.premises),
-        ]
-        unused = [
-            _note(p) or math(self._show(p.formula))
-            for p in premises
-            if p.kind == "assumed" and p not in self._needed
-        ]
-        if unused:
-            names = listed(dict.fromkeys(unused))
+        in_rounds = (p for each in self._loops for p in each.induction.premises)
+        assumed = (p for p in (*self._conclusion.premises, *in_rounds) if p.kind == "assumed")
+        unused = (_note(p) or math(self._show(p.formula)) for p in assumed if p not in self._needed)
+        if names := listed(dict.fromkeys(unused)):
             yield f"The claim also assumes {names}, which this proof does not need."
             yield from self._numbering.definitions()
 
@@ -225,15 +187,12 @@ class _Case:
         yield Break("At the start.")
         yield from argument(self._numbering, self._reasonings[loop.entry], "the invariant")
         yield Break("In a round.")
-        yield from argument(
-            self._numbering, self._reasonings[loop.step], "the invariant for the primed values"
-        )
+        primed = "the invariant for the primed values"
+        yield from argument(self._numbering, self._reasonings[loop.step], primed)
         yield Break("At the end.")
-        ends = conjuncts(loop.result.formula)
-        for part, display in zip(
-            ends, displays if len(ends) == len(displays) else [], strict=False
-        ):
-            self._numbering.label(normal(part), display.label)
+        if len(ends := conjuncts(loop.result.formula)) == len(displays):
+            for part, display in zip(ends, displays, strict=True):
+                self._numbering.label(normal(part), display.label)
 
 
 def _note(premise: Assumption) -> str:

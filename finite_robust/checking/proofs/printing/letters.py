@@ -8,11 +8,7 @@ from itertools import chain, count
 
 from finite_robust.checking.proofs.printing.typesetting import low, name
 from finite_robust.checking.solver.logic.obligations import Unknown
-from finite_robust.checking.solver.logic.terms import (
-    Sort,
-    Term,
-    subterms,
-)
+from finite_robust.checking.solver.logic.terms import Sort, Term, subterms
 
 Written = tuple[str, int]
 """Mathematics, and how tightly it holds together."""
@@ -30,23 +26,17 @@ class Naming:
         self.pending: list[Term | str] = []
         """What got a name, and has yet to be explained."""
         self.helpers: dict[tuple[str, str], str] = {}
-        self.twin: tuple[Hashable, str] | None = None
+        self.generic_label: tuple[Hashable, str] | None = None
         self.reserved = {"X", "y", *map(self.argument, self.unknowns)}
         self._has_several_lists = sum(each.many for each in self.unknowns.values()) > 1
 
     def argument(self, unknown: str) -> str:
         stem, _, place = unknown.split()[0].rstrip("]").partition("[")
-        return (
-            name(stem.removesuffix("s") or stem) + low(str(int(place) + 1)) if place else name(stem)
-        )
+        return _item(stem, str(int(place) + 1)) if place else name(stem)
 
     def member(self, family: str, index: str) -> str:
         """It is written as its index is, unless that could be an index of another list too."""
-        return (
-            name(family.removesuffix("s") or family) + low(index)
-            if self._has_several_lists
-            else index
-        )
+        return _item(family, index) if self._has_several_lists else index
 
     def new_name(self, term: Term, wanted: Sequence[str]) -> str:
         self.names[term] = self.unused(wanted)
@@ -59,9 +49,7 @@ class Naming:
 
     def letters(self, sort: Sort, context: Term) -> list[str]:
         """For a member of a list, the list's name in the singular."""
-        lists = (
-            t.tag.name for t in subterms([context]) if t.op == "atom" and t.tag.part == "place"
-        )
+        lists = (t.tag.name for t in subterms([context]) if getattr(t.tag, "part", "") == "place")
         if sort is Sort.INDEX and self._has_several_lists:
             return [*"ijk"]
         plural = next(lists, "") if sort is Sort.INDEX else ""
@@ -72,12 +60,16 @@ class Naming:
     @contextmanager
     def for_any_label(self, label: Hashable, written: str = "y") -> Iterator[None]:
         """Write this label as y, so that what is said once for each label can be compared."""
-        outer, self.twin = self.twin, (label, written)
+        outer, self.generic_label = self.generic_label, (label, written)
         yield
-        self.twin = outer
+        self.generic_label = outer
 
     def label(self, y: Hashable) -> str:
-        if self.twin is not None and self.twin[0] == y:
-            return self.twin[1]
+        if self.generic_label is not None and self.generic_label[0] == y:
+            return self.generic_label[1]
         is_signed = any(-1 in unknown.labels for unknown in self.unknowns.values())
         return ("+" * (is_signed and y == 1) + str(y)).replace("-", "−")
+
+
+def _item(family: str, index: str) -> str:
+    return name(family.removesuffix("s") or family) + low(index)

@@ -22,7 +22,13 @@ from finite_robust.checking.proofs.printing.letters import (
 )
 from finite_robust.checking.proofs.printing.typesetting import high, low, words
 from finite_robust.checking.proofs.raw_terms import conjunction, opened
-from finite_robust.checking.proofs.stated_claim import bare, readable, reduced
+from finite_robust.checking.proofs.stated_claim import (
+    bare,
+    coefficient,
+    parts_of,
+    readable,
+    reduced,
+)
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import (
@@ -83,10 +89,8 @@ class FormulaPrinter(Naming):
             case "mul":
                 return self._product(args)
             case "div" | "inverse":
-                return (
-                    f"{self(args[0], PRODUCT) if args[1:] else 1}/{self(args[-1], TIGHT)}",
-                    PRODUCT,
-                )
+                over = self(args[0], PRODUCT) if args[1:] else 1
+                return f"{over}/{self(args[-1], TIGHT)}", PRODUCT
             case "power":
                 return f"{self(args[0], TIGHT)}{high(self(args[1]))}", TIGHT
             case "ite":
@@ -105,8 +109,12 @@ class FormulaPrinter(Naming):
         """Membership and equality, which have signs of their own for the negation."""
         if (answer := self.answer(term)) is not None:
             left, y, labels = answer
-            if self.twin is not None and len(labels) == 2 and y != self.twin[0] in labels:
-                y, holds = self.twin[0], not holds
+            if (
+                self.generic_label is not None
+                and len(labels) == 2
+                and y != self.generic_label[0] in labels
+            ):
+                y, holds = self.generic_label[0], not holds
             return f"{left} {'=' if holds else '≠'} {'⊥' if y is None else self.label(y)}", RELATION
         answers = [*filter(None, map(self.answer, term.args))] if term.op == "iff" else []
         if answers[1:]:
@@ -125,11 +133,8 @@ class FormulaPrinter(Naming):
             unknown = self.unknowns[term.tag.name]
             is_total = unknown.of.__name__ != "PartialClassifier"
             return self._at_a_point(term), term.tag.label, unknown.labels * is_total
-        if (
-            term.op == "eq"
-            and term.args[0].tag == ("library", "label")
-            and term.args[1].op == "constant"
-        ):
+        is_label = term.op == "eq" and term.args[0].tag == ("library", "label")
+        if is_label and term.args[1].op == "constant":
             return self(term.args[0]), int(term.args[1].tag), _total_labels(term.args[0].args[1])
         part = term.args[0] if term.op == "apply" else term
         if part.tag in (("library", "region"), ("library", "abstains")) and part is not term:
@@ -165,9 +170,8 @@ class FormulaPrinter(Naming):
         if term.op == "apply":
             return f"{self(term.args[0], TIGHT)}({self(term.args[1])})"
         if term.tag.part == "weight":
-            return self._at_a_point(
-                term, *[self.label(term.tag.label)] * (term.tag.label is not None)
-            )
+            label = [] if term.tag.label is None else [self.label(term.tag.label)]
+            return self._at_a_point(term, *label)
         if term.tag.name not in self.unknowns:
             return self.new_name(term, self.letters(term.sort, term))
         return f"|{self._owner(term, 0)}|" if term.tag.part == "size" else self._owner(term, 0)
@@ -175,7 +179,7 @@ class FormulaPrinter(Naming):
     def _bundle(self, term: Term) -> Written:
         x = variable(Sort.POINT)
         at = self.new_name(x, LETTERS[Sort.POINT])
-        parts = zip(term.tag, term.args[term.sort is Sort.MEASURE :], strict=True)
+        parts = parts_of(term).items()
         answers = [(self.label(y), self(b.apply(part, x), OR)) for y, part in parts][::-1]
         del self.names[x]
         if term.sort is Sort.MEASURE:
@@ -190,11 +194,9 @@ class FormulaPrinter(Naming):
     def _branches(self, condition: Term, yes: Term, no: Term) -> Written:
         if no is ZERO:
             indicator = f"𝟙[{self(condition)}]"
-            return (
-                (indicator, TIGHT)
-                if yes is ONE
-                else (f"{indicator} · {self(yes, PRODUCT)}", PRODUCT)
-            )
+            if yes is ONE:
+                return indicator, TIGHT
+            return f"{indicator} · {self(yes, PRODUCT)}", PRODUCT
         first = f"{self(yes, SUM)}{words(' if ')}{self(condition, OR)}"
         return f"{first}, {words('else ')}{self(no, SUM)}", QUANTIFIED
 
@@ -215,19 +217,18 @@ class FormulaPrinter(Naming):
         waiting, written = _summands(term), []
         while waiting:
             sign, first = waiting[0]
-            twins = self._twins([each for s, each in waiting if s == sign])
-            text, used = twins or (self(first, PRODUCT), [first])
+            merged = self._for_each_label([each for s, each in waiting if s == sign])
+            text, used = merged or (self(first, PRODUCT), [first])
             written.append(f"{sign} {text}")
             for each in used:
                 waiting.remove((sign, each))
         return " ".join(written).removeprefix("+ "), SUM if written[1:] else PRODUCT
 
-    def _twins(self, summands: Sequence[Term]) -> tuple[str, list[Term]] | None:
+    def _for_each_label(self, summands: Sequence[Term]) -> tuple[str, list[Term]] | None:
         """The first summand and its like for each other label, written as one."""
         labels = next((unknown.labels for unknown in self.unknowns.values() if unknown.labels), ())
-        if self.twin is not None or not any(
-            t.op in ("sum", "ite") for t in subterms(summands[:1], inside=False)
-        ):
+        has_cases = any(t.op in ("sum", "ite") for t in subterms(summands[:1], inside=False))
+        if self.generic_label is not None or not has_cases:
             return None
         texts = {}
         for y in labels:
@@ -269,12 +270,7 @@ def _deeply(term: Term) -> Term:
 
 def _summands(term: Term) -> list[tuple[str, Term]]:
     def is_negative(t: Term) -> bool:
-        first = t.args[0] if t.op == "mul" else t
-        return (
-            first.op == "constant"
-            and first.tag < 0
-            and not (t.op == "mul" and t.args[1].op == "maximum")
-        )
+        return coefficient(t) < 0 and not (t.op == "mul" and t.args[1].op == "maximum")
 
     return [("−", b.mul(MINUS_ONE, t)) if is_negative(t) else ("+", t) for t in term.args]
 

@@ -12,11 +12,7 @@ from finite_robust.checking.proofs.printing.typesetting import Block, Display, l
 from finite_robust.checking.solver.back.smt import WITNESS
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
-from finite_robust.checking.solver.logic.terms import (
-    MINUS_ONE,
-    Sort,
-    Term,
-)
+from finite_robust.checking.solver.logic.terms import MINUS_ONE, Sort, Term
 
 
 class Numbering:
@@ -62,9 +58,8 @@ class Numbering:
         term = self.fold.inside(term) if term is normal(term) else term
         with show.opening(term) as (v, [guard, _]):
             which = "a" if term.tag.order == WITNESS else "the first"
-            opening = (
-                f"Let {math(name)} be {which} member of {math(f'{{{among(show, v, guard)}}}')}"
-            )
+            members = math(f"{{{among(show, v, guard)}}}")
+            opening = f"Let {math(name)} be {which} member of {members}"
             key = b.instantiate(term.args[1], v)
             if key.op == "constant":
                 return f"{opening}, if there is one."

@@ -6,9 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from finite_robust.checking.proofs.exact_check import (
-    is_comparison,
-)
+from finite_robust.checking.proofs.exact_check import is_comparison
 from finite_robust.checking.proofs.multipliers import contradictions
 from finite_robust.checking.proofs.printing.folding import Folding
 from finite_robust.checking.proofs.printing.last_step import LastStep
@@ -20,15 +18,7 @@ from finite_robust.checking.solver.back.smt import has_terms
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
 from finite_robust.checking.solver.logic.obligations import Fact
-from finite_robust.checking.solver.logic.terms import (
-    ONE,
-    TRUE,
-    ZERO,
-    Term,
-    make,
-    number,
-    subterms,
-)
+from finite_robust.checking.solver.logic.terms import ONE, TRUE, ZERO, Term, make, number, subterms
 
 _REASONS = {
     "extremum": "By the definition of the extremum,",
@@ -100,9 +90,7 @@ class _StepWriter:
 
     def _consequence(self, fact: Fact) -> Iterator[Block]:
         """Less its conditions that are known to hold."""
-        conditions = [
-            each for each in b.conjuncts(b.not_(fact.formula)) if each not in self._unsaid
-        ]
+        conditions = [c for c in b.conjuncts(b.not_(fact.formula)) if c not in self._unsaid]
         opening = _REASONS["extremum" if self._unsaid & {*fact.about} else fact.reason]
         if given := self._given(conditions)[: len(conditions) - 1]:
             opening = f"From {self._numbering.cited(given)}, {opening[0].lower()}{opening[1:]}"
@@ -158,20 +146,15 @@ class _StepWriter:
         x = make("variable", first.tag.sort, "any")
         self._numbering.fold.consider(x)
         where = math(show.new_name(x, show.letters(x.sort, first)))
-        at_x = [
-            [normal(b.instantiate(t, x)) for t in total.args] for _, _, total in fact.inequality
-        ]
+        at_x = [[normal(b.instantiate(t, x)) for t in total.args] for *_, total in fact.inequality]
         weight, *others = dict.fromkeys(weight for weight, _ in at_x)
         pairs = zip(fact.inequality, at_x, strict=True)
-        summands = (
-            b.mul(number(c), f, body, w if others else ONE) for (c, f, _), (w, body) in pairs
-        )
+        summands = (b.mul(number(c), f, t, w if others else ONE) for (c, f, _), (w, t) in pairs)
         line = self._numbering.formula(relation(ZERO, b.add(*summands)))
         if not others and weight is not ONE:
-            example = (
-                weight.tag.label is not None and f"({show(x)}, {show.label(weight.tag.label)})"
-            )
-            where = f"{math(example) if example else where} with {math(f'{show(weight)} > 0')}"
+            if weight.tag.label is not None:
+                where = math(f"({show(x)}, {show.label(weight.tag.label)})")
+            where += f" with {math(f'{show(weight)} > 0')}"
         del show.names[x]
         return where, line
 
@@ -189,7 +172,7 @@ class ProofStep(NamedTuple):
 
 def merged(facts: Sequence[Fact], fold: Folding) -> list[ProofStep]:
     steps = [ProofStep(fact, (fact,) * (fact.reason == "pointwise")) for fact in facts]
-    for merge in _with_its_twins, _with_its_opposite:
+    for merge in _with_other_labels, _with_its_opposite:
         for step in [*steps]:
             if step in steps and (found := merge(step, steps, fold)) is not None:
                 whole, others = found
@@ -205,7 +188,7 @@ def label_of(fact: Fact) -> Hashable:
     return labels.pop() if len(labels) == 1 else None
 
 
-def _with_its_twins(
+def _with_other_labels(
     step: ProofStep, steps: Sequence[ProofStep], fold: Folding
 ) -> tuple[ProofStep, Sequence[ProofStep]] | None:
     def length(each: ProofStep) -> int:

@@ -19,6 +19,7 @@ from finite_robust.formatting.latex import latex_text
 _MATH, _NAME, _WORDS, _LOW, _HIGH, _END, _CLOSE = map(chr, range(0xE000, 0xE007))
 _MARKS = re.compile(f"[{_MATH}-{_CLOSE}]")
 _INNERMOST = re.compile(f"([{_NAME}-{_HIGH}])([^{_NAME}-{_END}]*){_END}")
+_KEPT_TOGETHER = re.compile(r"\[[^][]{0,60}]|\{[^{}]{0,40}}|\([^()]{0,30}\)|[+−=≤<·∧∨] ")
 _WIDTH = 80
 _SIGNS = {
     "𝟙": r"\mathbf{1}",
@@ -123,21 +124,12 @@ def _paragraphs(blocks: Iterable[Block]) -> list[str | Display]:
 def _text_block(block: str | Display) -> str:
     if isinstance(block, str):
         unbroken = re.sub(f"{_MATH}.{{0,40}}?{_CLOSE}", _unbroken, block)
-        return fill(
-            unmarked(unbroken), _WIDTH, break_on_hyphens=False, break_long_words=False
-        ).replace("\xa0", " ")
+        lines = fill(unmarked(unbroken), _WIDTH, break_on_hyphens=False, break_long_words=False)
+        return lines.replace("\xa0", " ")
     margin = f"  {f'({block.label})' if block.label else '':5} "
-    text = re.sub(
-        r"\[[^][]{0,60}]|\{[^{}]{0,40}}|\([^()]{0,30}\)|[+−=≤<·∧∨] ",
-        _unbroken,
-        unmarked(block.formula),
-    )
+    text = f"{_KEPT_TOGETHER.sub(_unbroken, unmarked(block.formula))}    {block.note}"
     lines = fill(
-        f"{text}    {block.note}",
-        _WIDTH,
-        initial_indent=margin,
-        subsequent_indent=" " * 12,
-        break_long_words=False,
+        text, _WIDTH, initial_indent=margin, subsequent_indent=" " * 12, break_long_words=False
     )
     return lines.replace("\xa0", " ")
 
@@ -169,11 +161,8 @@ def _latex_math(formula: str) -> str:
         token = match[0]
         if token[0] in (_NAME, _WORDS):
             text = latex_text(token[1:-1])
-            return (
-                rf"\textrm{{{text}}}"
-                if token[0] == _WORDS or "$" in text
-                else rf"\textit{{{text}}}"
-            )
+            font = "textrm" if token[0] == _WORDS or "$" in text else "textit"
+            return rf"\{font}{{{text}}}"
         if token in _SIGNS:
             return f"{_SIGNS[token]} "
         if token.isascii() and token not in "{}#%&_$^~\\":
@@ -220,10 +209,8 @@ def as_html(page: ProofText) -> str:
 
     def written(block: Block) -> str:
         if isinstance(block, Display):
-            label = (
-                f'<span style="float: right">{escape(block.note)} ({block.label})</span>'
-                * bool(block.label)
-            )
+            label = f'<span style="float: right">{escape(block.note)} ({block.label})</span>'
+            label = label if block.label else ""
             return f'<div style="margin: 0.5em 0 0.5em 2em">{label}{_mathml(block.formula)}</div>'
         if isinstance(block, Break):
             return f'<div style="height: 0.6em"></div><i>{block.heading}</i>'

@@ -5,21 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from finite_robust.checking.proofs.printing.letters import (
-    QUANTIFIED,
-    RELATION,
-    SUM,
-    TIGHT,
-    Written,
-)
+from finite_robust.checking.proofs.printing.letters import QUANTIFIED, RELATION, SUM, TIGHT, Written
 from finite_robust.checking.proofs.printing.typesetting import high, low, name, operator, words
 from finite_robust.checking.proofs.raw_terms import replaced
 from finite_robust.checking.proofs.stated_claim import is_the_space, reduced
-from finite_robust.checking.solver.logic.terms import (
-    Sort,
-    Term,
-    make,
-)
+from finite_robust.checking.solver.logic.terms import Sort, Term, make
 from finite_robust.core.perturbation import Perturbation
 
 if TYPE_CHECKING:
@@ -116,10 +106,8 @@ def _helper(show: FormulaPrinter, call: Term) -> Written:
     shown = [reduced(each) for each in shown if not is_the_space(each)]
     parameters = {t: make("variable", t.sort, ("parameter", i)) for i, t in enumerate(shown)}
     body = replaced(value, parameters)
-    is_ambiguous = len(parameters) < len(shown) or any(
-        t.op in ("constant", "bundle") for t in shown
-    )
-    if is_ambiguous or body.free != {*parameters.values()}:
+    is_written_out = any(t.op in ("constant", "bundle") for t in shown)
+    if is_written_out or len(parameters) < len(shown) or body.free != {*parameters.values()}:
         return show.written(value)
     key = call.tag.text, _defined(show, [*parameters.values()], body)
     if key not in show.helpers:
@@ -130,14 +118,17 @@ def _helper(show: FormulaPrinter, call: Term) -> Written:
 
 def _defined(show: FormulaPrinter, parameters: Sequence[Term], body: Term) -> str:
     """A parameter may take the name of any argument of the claim that the body does not use."""
-    outer, reserved, twin = show.names, show.reserved, show.twin
+    outer, reserved, generic_label = show.names, show.reserved, show.generic_label
     used = (t.tag.text for t in _visible(body) if t.op == "named" and t.tag.kind == "argument")
     show.reserved = {"X", "y", *map(show.argument, used)}
-    show.names, show.twin = {t: each for t, each in outer.items() if not t.free}, None
+    show.names, show.generic_label = {t: each for t, each in outer.items() if not t.free}, None
     head = ", ".join(show.new_name(each, show.letters(each.sort, each)) for each in parameters)
     show.reserved = reserved
     text = f"({head}) {'⇔' if body.sort is Sort.BOOL else '='} {show(body)}"
-    show.names, show.twin = outer | {t: s for t, s in show.names.items() if not t.free}, twin
+    show.names, show.generic_label = (
+        outer | {t: s for t, s in show.names.items() if not t.free},
+        generic_label,
+    )
     return text
 
 
