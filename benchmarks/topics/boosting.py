@@ -35,14 +35,18 @@ def _race(load: Callable[[], Setting], weighted: bool, rng: np.random.Generator)
     P = D.labeled(fr.Classifier(X, truth))
     learner = fr.scripted([fr.Classifier(X, labels) for labels in script])
     return Race(
-        lambda: fr.roboost(learner, U, P, rounds=_ROUNDS),
+        lambda: _read(fr.roboost(learner, U, P, rounds=_ROUNDS)),
         lambda: rivals.roboost_scipy(setting.edges, script, truth, weights),
         _agree,
     )
 
 
-def _agree(run: fr.RoBoostRun, theirs: tuple[np.ndarray, list[Any]]) -> bool:
-    cascade, rounds = theirs
-    positive, negative = (run.predictor.region(y).to_array() for y in (True, False))
-    masses = [(r.robust_mass, r.error, r.uncovered_mass) for r in run.rounds]
+def _read(run: fr.RoBoostRun) -> tuple[fr.Classifier, list[Any]]:
+    """All that the rival delivers."""
+    return run.predictor, [(r.robust_mass, r.error, r.uncovered_mass) for r in run.rounds]
+
+
+def _agree(ours: tuple[fr.Classifier, list[Any]], theirs: tuple[np.ndarray, list[Any]]) -> bool:
+    (predictor, masses), (cascade, rounds) = ours, theirs
+    positive, negative = (predictor.region(y).to_array() for y in (True, False))
     return masses == rounds and np.array_equal(positive.astype(np.int8) - negative, cascade)

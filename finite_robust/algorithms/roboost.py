@@ -97,9 +97,10 @@ def cover(
         cascade = first_answer([state.cascade, G])
         # 5: the rejection test. x is covered once G answers on all of U(x), and hₜ at x.
         robust = U.box(_answered(G)) & _answered(h)  # Rob_V(hₜ), by Lemma 3
-        latest = record(D, D_t, U, h, G, robust, state.uncovered - robust, sample, draws)
+        uncovered = state.uncovered - robust
+        latest = record(D, D_t, U, h, G, robust, uncovered, sample, draws)
         stop: StopReason | None = None if latest.uncovered_mass else "covered"
-        return _Coverage(latest.uncovered, cascade, t + 1, stop), latest
+        return _Coverage(uncovered, cascade, t + 1, stop), latest
 
     end, rounds = rng.iterate(step, start, plan.rounds, lambda state: state.stop)
     return RoBoostRun(end.cascade, end.calls, end.stop or "rounds", plan.m, rounds, plan.promise)

@@ -16,9 +16,10 @@ from finite_robust.algorithms.realizability import require_data_for
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier, from_disjoint
-from finite_robust.core.data import Data, Sample, require_comparable, weights_by_label
+from finite_robust.core.data import Data, Sample, require_comparable
 from finite_robust.core.labels import ABSTAIN, read_answer, require_one_convention
 from finite_robust.core.perturbation import Perturbation, require_acts_on
+from finite_robust.core.reading.masses import weights_by_label
 from finite_robust.core.vote import first_answer
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief, plural

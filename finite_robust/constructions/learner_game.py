@@ -18,11 +18,12 @@ from finite_robust.constructions.sizes import fitting
 from finite_robust.constructions.subsets import NAMES, SubsetAdversary, first_labels, from_sets
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier, from_disjoint
-from finite_robust.core.data import LabeledDistribution, Sample, weights_by_label
+from finite_robust.core.data import LabeledDistribution, Sample
 from finite_robust.core.distribution import uniform
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.reading.masses import weights_by_label
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.core.vote import disagreement

@@ -24,7 +24,6 @@ from finite_robust.core.labels import (
     require_known,
     require_one_convention,
 )
-from finite_robust.core.reading.points import per_point
 from finite_robust.core.region import Region, union
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
@@ -65,12 +64,13 @@ class Classifier(Immutable):
     """It may list labels that no point has. The definitions read it as it is, since asking which
     regions are empty would fork the solver's trace."""
     _space: Space
+    space: Space = read_only("space")
 
     def __init__(self, space: Space, labels: Any) -> None:
         self._space = expect(space, Space, "the first argument")
         if isinstance(labels, str):
             labels = read_characters(labels)
-        values = per_point(space, labels, "a classifier")
+        values = space.per_point(labels, "a classifier")
         numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
         parts = split_numbers(np.asarray(values)) if numeric else _split(values)
         parts.pop(ABSTAIN, None)
@@ -105,10 +105,6 @@ class Classifier(Immutable):
         parts.pop(ABSTAIN, None)
         admit(parts)
         return from_disjoint(space, {label: parts[label] for label in in_order(parts)})
-
-    @property
-    def space(self) -> Space:
-        return self._space
 
     @property
     def labels(self) -> tuple[Any, ...]:

@@ -23,11 +23,7 @@ from finite_robust.core.labels import (
     require_one_convention,
 )
 from finite_robust.core.measure import Measure
-from finite_robust.core.reading.masses import (
-    read_example,
-    read_labeled_weights,
-    weights_by_label as weights_by_label,
-)
+from finite_robust.core.reading.masses import read_example, read_labeled_weights, weights_by_label
 from finite_robust.core.region import Region
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError

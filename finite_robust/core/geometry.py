@@ -18,12 +18,10 @@ from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, TooLargeError
 from finite_robust.exact import fraction, whole
 from finite_robust.formatting.text import SHOWN, magnitude, plural, show
-from finite_robust.kernels.bits import Array
+from finite_robust.kernels.bits import FEW, Array
 
 _MAX_AXES = 10**4
 _LONG_SIDE = 2**20
-_FEW = 48
-"""Up to here a Python loop beats numpy."""
 
 
 def _position(value: object, length: int) -> int | None:
@@ -59,8 +57,8 @@ class Line(Space):
     def __repr__(self) -> str:
         return f"line({show(self._size)})"
 
-    def _recipe(self) -> object:
-        return self._size
+    def _matches(self, other: Any) -> bool:
+        return True
 
     def point_at(self, index: int) -> int:
         return index
@@ -93,8 +91,8 @@ class Grid(Space):
         sides = ", ".join(map(show, self.shape))
         return f"cube({len(self.shape)})" if self.is_cube else f"grid({sides})"
 
-    def _recipe(self) -> object:
-        return self.shape
+    def _matches(self, other: Any) -> bool:
+        return bool(self.shape == other.shape)
 
     def _shapes(self) -> tuple[tuple[int, ...], ...]:
         return (self._size,), self.shape
@@ -123,7 +121,7 @@ class Grid(Space):
         return index
 
     def indices_of(self, points: list[Any]) -> list[int]:
-        many = len(points) > _FEW and self._size < 2**63 and set(map(type, points)) == {tuple}
+        many = len(points) > FEW and self._size < 2**63 and set(map(type, points)) == {tuple}
         if not many or set(map(len, points)) != {len(self.shape)}:
             return super().indices_of(points)
         indices = np.zeros(len(points), np.int64)
@@ -159,18 +157,9 @@ class Cloud(Line):
     def _is_names(self) -> bool:
         return False
 
-    def _recipe(self) -> object:
-        return _Coordinates(self.coordinates)
-
-
-class _Coordinates:
-    """Compares coordinates as the exact numbers that they stand for."""
-
-    def __init__(self, array: Array) -> None:
-        self.array = array
-
-    def __eq__(self, other: Any) -> bool:
-        mine, theirs = self.array, other.array
+    def _matches(self, other: Any) -> bool:
+        """Coordinates compare as the exact numbers that they stand for."""
+        mine, theirs = self.coordinates, other.coordinates
         if mine.dtype == theirs.dtype or mine.shape != theirs.shape:
             return np.array_equal(mine, theirs)
         pairs = zip(mine.flat, theirs.flat, strict=True)

@@ -54,6 +54,7 @@ class HypothesisClass(Immutable, Sequence[Classifier]):
     __slots__ = ("_space", "_table")
     _described = "a HypothesisClass, such as fr.intervals(X) or fr.HypothesisClass(X, members)"
     _space: Space
+    space: Space = read_only("space")
     _instead: ClassVar = {
         "add append insert []=": "H.with_member(h)",
         "remove discard pop del": "H.without_member(h)",
@@ -71,10 +72,6 @@ class HypothesisClass(Immutable, Sequence[Classifier]):
         else:
             self._table = read_members(space, members).distinct()
         admit(self.table.named())
-
-    @property
-    def space(self) -> Space:
-        return self._space
 
     @property
     def labels(self) -> tuple[Any, ...]:

@@ -14,8 +14,8 @@ INNER = frozenset(
     {
         # A space: between points, their indices, and bits.
         *("point_at", "points_at", "find_index", "index_of", "indices_of", "by_name"),
-        *("bits_of", "region_of", "full_bits", "empty_bits", "relations"),
-        *("singleton", "has_distances", "is_cube", "rows", "dense_size", "require_same"),
+        *("bits_of", "region_of", "full_bits", "empty_bits", "relations", "require_same"),
+        *("per_point", "singleton", "has_distances", "is_cube", "rows", "dense_size"),
         # What a region, a perturbation, a classifier and a class are made of.
         *("bits", "relation", "by_label", "preimage", "codes", "table", "member_at"),
         # What a table shows at a point, and of a region.

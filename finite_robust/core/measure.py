@@ -33,6 +33,7 @@ class Measure(Immutable):
     _heading = "mass"
     _laid_out: Sampler
     _space: Space
+    space: Space = read_only("space")
     _total: int
     _weights: Mapping[Hashable, Weights]
     total: int = read_only("total")
@@ -61,10 +62,6 @@ class Measure(Immutable):
         if not self._total:
             raise InvalidInputError("the sample is empty, so it has no masses and no risk")
         return ratio(weight, self._total)
-
-    @property
-    def space(self) -> Space:
-        return self._space
 
     @property
     def support(self) -> Region:

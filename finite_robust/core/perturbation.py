@@ -50,6 +50,7 @@ class Perturbation(Immutable):
     _relation: Relation
     relation: Relation = read_only("relation")
     _space: Space
+    space: Space = read_only("space")
 
     def __init__(
         self,
@@ -101,10 +102,6 @@ class Perturbation(Immutable):
     def to_matrix(self) -> Matrix:
         """A boolean scipy CSR array, in the order of the space."""
         return self.relation.matrix().copy()
-
-    @property
-    def space(self) -> Space:
-        return self._space
 
     def __call__(self, point: Hashable) -> Region:
         return self._space.region_of(self.relation.row(self._space.index_of(point)))

@@ -52,15 +52,12 @@ class Region(Immutable, Set[Any]):
     _bits: Bits
     _hashed: int
     _space: Space
+    space: Space = read_only("space")
 
     def __init__(self, space: Space, points: Iterable[Hashable] = ()) -> None:
         if not hasattr(space, "bits_of"):
             raise wrong_kind(space, A_SPACE, "the first argument")
         self._space, self._bits = space, space.bits_of(points)
-
-    @property
-    def space(self) -> Space:
-        return self._space
 
     def to_array(self) -> Array:
         """A boolean mask, in the order of the space."""

@@ -14,10 +14,8 @@ from finite_robust.chance.choices import Chance
 from finite_robust.chance.exact_draws import Array, Urn
 from finite_robust.core.labels import in_order
 from finite_robust.kernels import bits, weights
+from finite_robust.kernels.bits import FEW
 from finite_robust.kernels.weights import Weights
-
-_FEW = 48
-"""Up to here a Python loop beats numpy."""
 
 
 def _part(size: int, indices: Array, places: tuple[int, ...], counts: tuple[int, ...]) -> Weights:
@@ -48,7 +46,7 @@ class Sampler:
 
     def parts(self, places: Any, counts: Any) -> dict[Hashable, Weights]:
         """A tally of the urn as weights, for each label that it meets."""
-        if len(places) <= _FEW:
+        if len(places) <= FEW:
             if isinstance(places, np.ndarray):
                 places, counts = tuple(places.tolist()), tuple(counts.tolist())
             parts, start = {}, 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Sequence, Set
 from functools import cached_property, partial
 from itertools import chain
 from operator import eq
@@ -10,13 +10,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from finite_robust.core.arguments import plain, read_collection, read_sequence
+from finite_robust.core.arguments import at_each, named_items, plain, read_collection, read_sequence
 from finite_robust.core.immutable import Immutable
-from finite_robust.core.reading.points import all_flags, check_points, per_point
+from finite_robust.core.reading.points import all_flags, check_points
 from finite_robust.core.region import A_SPACE, Region, new_region
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.tables import Block
-from finite_robust.formatting.text import brief, listing, name_of, plural, show
+from finite_robust.formatting.text import brief, listing, magnitude, name_of, plural, show
+from finite_robust.formatting.views import Viewable
 from finite_robust.kernels import bits, combined
 from finite_robust.kernels.bits import Array, Bits
 from finite_robust.kernels.relation import Relation
@@ -110,7 +111,7 @@ class Space(Immutable):
         if self._size != other._size:
             return False
         if type(self) is type(other):
-            return self._recipe() == other._recipe()
+            return self._matches(other)
         return self._is_names() and other._is_names() and all(map(eq, self, other))
 
     def _is_listed_by(self, points: Sequence[Any]) -> bool:
@@ -135,9 +136,9 @@ class Space(Immutable):
     def _view(self) -> list[Block]:
         return [f"{plural(self._size, 'point')}: {listing(map(name_of, self), self._size)}"]
 
-    def _recipe(self) -> object:
-        """What tells two spaces of one class apart."""
-        return self._points
+    def _matches(self, other: Any) -> bool:
+        """Whether it equals a space of its own class and size."""
+        return bool(self._points == other._points)
 
     def _is_names(self) -> bool:
         """Whether the points are all that there is to the value."""
@@ -178,7 +179,7 @@ class Space(Immutable):
             try:
                 return list(map(self._indices.__getitem__, points))
             except (KeyError, TypeError):
-                pass  # `_index` names the point
+                pass  # `index_of` names the point
         return list(map(self.index_of, points))
 
     def dense_size(self) -> int:
@@ -216,7 +217,7 @@ class Space(Immutable):
         if not hasattr(points, "__len__"):  # it may be good for one reading only
             points = read_collection(points, "a set of points")
         if self._is_mask(points):
-            return bits.from_mask(np.asarray(per_point(self, points, "a boolean mask"), np.bool_))
+            return bits.from_mask(np.asarray(self.per_point(points, "a boolean mask"), np.bool_))
         try:
             indices = self.indices_of(read_collection(points, "a set of points"))
         except InvalidInputError:
@@ -253,6 +254,33 @@ class Space(Immutable):
     def _shapes(self) -> tuple[tuple[int, ...], ...]:
         """The shapes of an array with one entry per point."""
         return ((self._size,),)
+
+    def per_point(self, values: Any, name: str) -> list[Any] | Array:
+        """One value per point, from a mapping, a function or a sequence in the space's order."""
+        size = self.dense_size()
+        if (items := named_items(values)) is not None:
+            return self.by_name(items, name, ...)
+        if type(values).__name__ == "NodeDataView":  # networkx's G.nodes(data="label")
+            return self.by_name(values, name, ...)
+        if callable(values) and not hasattr(values, "marginal"):  # P(x, y) needs a label too
+            return at_each(values, self, name)
+        # Each of these can be iterated over, but gives points, examples or pairs.
+        if isinstance(values, Viewable | ItemsView) or hasattr(values, "adjacency"):
+            raise InvalidInputError(f"{name} needs a value for each point, not {brief(values)}")
+        if isinstance(values, np.ndarray) or hasattr(values, "to_numpy"):
+            if np.ma.is_masked(values) or np.shape(values) not in self._shapes():
+                raise InvalidInputError(
+                    f"{name} needs one value for each of the {plural(size, 'point')}: an unmasked "
+                    f"array of shape {self._shapes()[-1]}, not {np.shape(values)}"
+                )
+            return np.asarray(values).ravel()
+        listed = read_sequence(values, name)
+        if len(listed) != size:
+            raise InvalidInputError(
+                f"{name} needs one value for each of the {plural(size, 'point')} of "
+                f"{brief(self)}, and has {magnitude(len(listed))}"
+            )
+        return listed
 
     def by_name(self, items: Iterable[tuple[Any, Any]], name: str, default: object) -> list[Any]:
         given: dict[int, Any] = {}

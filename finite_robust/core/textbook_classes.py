@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from math import prod
 
 import numpy as np
@@ -30,14 +30,6 @@ _MAX_EXPONENT = 4096
 
 def _signs(positive: BitMatrix) -> AnswerTable:
     return AnswerTable(positive.height, positive.width, {1: positive}, -1)
-
-
-def _tabulated(height: int, width: int, positive: Callable[[Array], Array]) -> Packed:
-    """From the masks of any rows, which are asked for in blocks."""
-    matrix = bit_matrix.zeros(height, width)
-    for rows in bit_matrix.blocks(height, 8 * width):
-        matrix.words[rows] = bits.pack(positive(np.arange(rows.start, rows.stop)))
-    return matrix
 
 
 def _checked_size(space: Space) -> int:
@@ -82,7 +74,10 @@ def _rays(ranks: Array) -> Packed:
     """Row t is the points of rank t or more, up to the empty row."""
     count = int(ranks.max()) + 2
     check_size(count, len(ranks))
-    return _tabulated(count, len(ranks), lambda rows: ranks >= rows[:, None])
+    rays = bit_matrix.zeros(count, len(ranks))
+    for rows in bit_matrix.blocks(count, 8 * len(ranks)):
+        rays.words[rows] = bits.pack(ranks >= np.arange(rows.start, rows.stop)[:, None])
+    return rays
 
 
 def thresholds(space: Space) -> HypothesisClass:

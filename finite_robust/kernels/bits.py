@@ -17,6 +17,8 @@ Array: TypeAlias = NDArray[Any]
 
 INT_POINTS = 4096
 """Up to here an int is faster than an array, whose every operation costs a microsecond."""
+FEW = 48
+"""Up to here a Python loop beats numpy."""
 BLOCK = 4096
 """Indices are turned into Python objects this many at a time, so that a glance stays cheap."""
 _WORD = np.dtype("<u8")
@@ -25,7 +27,7 @@ _WORD = np.dtype("<u8")
 @cache
 def loops() -> ModuleType:
     """The numba loops, imported on first use."""
-    return import_module("finite_robust.kernels.compiled")
+    return import_module("finite_robust.kernels.set_loops")
 
 
 class Words:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.compiled import SPREAD, compiled
+from finite_robust.kernels.compiled import compiled
+from finite_robust.kernels.set_loops import SPREAD
 
 _1, _2, _3, _4 = (np.uint64(k) for k in range(1, 5))
 _ONES = ~np.uint64(0)

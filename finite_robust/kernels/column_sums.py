@@ -60,26 +60,23 @@ class Sums:
         return int(values[place]), int(close[place])
 
 
-def column_sums(parts: Sequence[tuple[Packed, Levels]], total: int, *, compiled: bool) -> Sums:
-    """For each column, the weight of the rows that have it, over some matrices of one width."""
-    weights = [weight for _, levels in parts for weight in levels.weights]
-    counts, done = np.zeros((len(weights), parts[0][0].width), np.uint32), 0
-    for matrix, (some, rows, starts) in parts:
-        out, done = counts[done : done + len(some)], done + len(some)
-        if compiled:
-            from finite_robust.kernels.class_loops import count_columns
-
-            count_columns(matrix.words, rows, starts, out)
-        else:
-            np.add.reduceat(matrix.take(rows).mask(), starts[:-1], dtype=out.dtype, out=out)
-    return Sums(weights, counts, total, sum(len(levels.indices) for _, levels in parts))
-
-
-def from_counts(parts: Sequence[tuple[Array, Levels]], total: int) -> Sums:
-    """The same from counts that are known, a row of them for each layer."""
+def weighed(parts: Sequence[tuple[Array, Levels]], total: int) -> Sums:
+    """The sums over some weights, each with a row of counts for every layer."""
     weights = [weight for _, levels in parts for weight in levels.weights]
     counts = np.concatenate([counts for counts, _ in parts])
     return Sums(weights, counts, total, sum(len(levels.indices) for _, levels in parts))
+
+
+def column_counts(matrix: Packed, levels: Levels, *, compiled: bool) -> Array:
+    """For each layer and each column, how many of the layer's rows have the column."""
+    weights, rows, starts = levels
+    if not compiled:
+        return np.add.reduceat(matrix.take(rows).mask(), starts[:-1], dtype=np.uint32)
+    from finite_robust.kernels.class_loops import count_columns
+
+    counts = np.zeros((len(weights), matrix.width), np.uint32)
+    count_columns(matrix.words, rows, starts, counts)
+    return counts
 
 
 def row_counts(matrix: BitMatrix, levels: Levels) -> Array:
@@ -97,7 +94,7 @@ def lanes(matrix: Packed) -> list[int]:
 
 
 def lane_sums(parts: Iterable[tuple[list[int], Weights]], width: int) -> tuple[int, ...]:
-    """`column_sums` for tiny matrices, where numpy's calls cost the most. Sums must fit 64 bits."""
+    """The sums for tiny matrices, where numpy's calls cost the most. Sums must fit 64 bits."""
     total = 0
     for rows, weights in parts:
         for index, weight in weights.items():

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import chain, compress, count
 from operator import mul, or_
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from finite_robust.kernels import bits
-from finite_robust.kernels.bits import Array, Bits, loops
+from finite_robust.kernels.bits import FEW, Array, Bits, loops
 
-_FEW = 48
-"""Up to here a Python loop beats numpy."""
 _PLANE_BITS = 128
 """The most memory to spend on the weights' binary digits, in bits per point of the support."""
+_Planes: TypeAlias = Array | list[Bits] | None
+"""The set of each binary digit. An array is for numba, and its weights sum to less than 2⁶³."""
 
 
 class Levels(NamedTuple):
@@ -39,6 +39,7 @@ class Weights:
     """
 
     __slots__ = ("size", "support")
+    support: Any
 
     def __init__(self, size: int, support: Bits) -> None:
         self.size = size
@@ -47,8 +48,8 @@ class Weights:
     def of(self, inside: Any) -> int:
         """The total weight of a set."""
         if type(inside) is int:
-            return (inside & self.support).bit_count()
-        return loops().count_shared(inside.array, self.support.array)
+            return (inside & self.support).bit_count()  # type: ignore[no-any-return]
+        return loops().count_shared(inside.array, self.support.array)  # type: ignore[no-any-return]
 
     def at(self, index: int) -> int:
         return int(bits.has(self.support, index))
@@ -114,14 +115,7 @@ class _Few(Weights):
 class _Many(Weights):
     __slots__ = ("_indices", "_planes", "_values")
 
-    def __init__(
-        self,
-        size: int,
-        support: Bits,
-        indices: Array,
-        values: Array,
-        planes: Array | list[Bits] | None,
-    ) -> None:
+    def __init__(self, size: int, support: Bits, indices: Array, values: Array, planes: _Planes):
         self.size, self.support, self._indices, self._values = size, support, indices, values
         self._planes = planes
 
@@ -130,7 +124,7 @@ class _Many(Weights):
 
     def of(self, inside: Any) -> int:
         if type(self._planes) is np.ndarray:
-            return loops().weigh(self._planes, self.support.array, inside.array)
+            return loops().weigh(self._planes, self.support.array, inside.array)  # type: ignore[no-any-return]
         inside = inside & self.support
         if isinstance(self._planes, list):
             return sum([(plane & inside).bit_count() << k for k, plane in enumerate(self._planes)])
@@ -226,7 +220,7 @@ def from_pairs(size: int, pairs: Iterable[tuple[int, int]]) -> Weights:
     for index, weight in pairs:
         totals[index] = totals.get(index, 0) + weight
     indices = sorted(filter(totals.__getitem__, totals))
-    if len(indices) <= _FEW and size <= bits.INT_POINTS:
+    if len(indices) <= FEW and size <= bits.INT_POINTS:
         table = [(1 << index, totals[index]) for index in indices]
         return _Few(size, bits.from_indices(indices, size), table)
     values = np.array([totals[index] for index in indices], object)
@@ -235,7 +229,7 @@ def from_pairs(size: int, pairs: Iterable[tuple[int, int]]) -> Weights:
 
 def from_list(values: list[int]) -> Weights:
     """From a weight ≥ 0 for each index."""
-    if len(values) <= _FEW:
+    if len(values) <= FEW:
         return from_pairs(len(values), enumerate(values))
     array = np.array(values, np.int64 if max(values) < 2**63 else object)
     indices = np.flatnonzero(array)
@@ -244,7 +238,7 @@ def from_list(values: list[int]) -> Weights:
 
 def from_repeats(size: int, indices: Array, values: Array) -> Weights:
     """`from_pairs` for two arrays. The type of `values` must hold their sum."""
-    if len(indices) <= _FEW:
+    if len(indices) <= FEW:
         return from_pairs(size, zip(indices.tolist(), values.tolist(), strict=True))
     distinct, places = np.unique(indices, return_inverse=True)
     sums = np.zeros(len(distinct), values.dtype)
@@ -257,7 +251,7 @@ def added(size: int, parts: Sequence[Weights]) -> Weights:
     """The sum, index by index."""
     support = reduce(or_, [part.support for part in parts])
     points = support.bit_count()
-    if points <= _FEW:
+    if points <= FEW:
         return from_pairs(size, chain.from_iterable(part.items() for part in parts))
     total = sum(part.of(support) for part in parts)
     if total == points:

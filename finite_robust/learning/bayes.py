@@ -13,10 +13,11 @@ from typing import Any, TypeAlias
 
 from finite_robust.core.arguments import expect, named_items, read_collection
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Data, LabeledDistribution, Sample, weights_by_label
+from finite_robust.core.data import Data, LabeledDistribution, Sample
 from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.labels import require_one_convention
 from finite_robust.core.perturbation import Perturbation
+from finite_robust.core.reading.masses import weights_by_label
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError, NotRealizableError
 from finite_robust.exact import Number, fraction, ratio, whole

@@ -23,17 +23,10 @@ from finite_robust.formatting.progress import Progress
 from finite_robust.formatting.tables import Block as ViewBlock, Table
 from finite_robust.formatting.text import listing
 from finite_robust.formatting.views import Viewable
-from finite_robust.kernels import bit_matrix
+from finite_robust.kernels import bit_matrix, column_sums
 from finite_robust.kernels.bit_matrix import Packed, SparseRows
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.column_sums import (
-    Sums,
-    column_sums,
-    from_counts,
-    lane_sums,
-    lanes,
-    row_counts,
-)
+from finite_robust.kernels.column_sums import Sums, column_counts, row_counts, weighed
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.weights import Levels
 
@@ -114,17 +107,17 @@ class Scorer:
         if self._entries > _TINY or data.total >> 64:
             return None
         for y in data.weights.keys() - self._lanes.keys():
-            self._lanes[y] = lanes(self._whole.safe(y))
+            self._lanes[y] = column_sums.lanes(self._whole.safe(y))
         parts = [(self._lanes[y], part) for y, part in data.weights.items()]
-        safe = lane_sums(parts, len(self._H))
+        safe = column_sums.lane_sums(parts, len(self._H))
         return safe.index(max(safe))
 
     def weigh(self, data: Data, event: Callable[[Block, Hashable], Packed]) -> Iterator[Sums]:
         """Block by block, the weight of the examples (x, y) with x in each member's event of y."""
         levels, large = self._levels(data), self._entries > bit_matrix.SMALL
         for block in self.blocks():
-            parts = [(event(block, y), layers) for y, layers in levels.items()]
-            yield column_sums(parts, data.total, compiled=large)
+            counts = (column_counts(event(block, y), v, compiled=large) for y, v in levels.items())
+            yield weighed([*zip(counts, levels.values(), strict=True)], data.total)
 
     def safe(self, data: Data) -> Iterator[Sums]:
         """`weigh` for `Block.safe`. With no adversary, a sparse class costs only its entries."""
@@ -135,7 +128,7 @@ class Scorer:
         levels = self._levels(data)
         for rows in bit_matrix.blocks(table.height, sum(len(v.weights) for v in levels.values())):
             some = table.take(rows)
-            yield from_counts([(_agreements(some, y, v), v) for y, v in levels.items()], data.total)
+            yield weighed([(_agreements(some, y, v), v) for y, v in levels.items()], data.total)
 
     def _levels(self, data: Data) -> dict[Hashable, Levels]:
         self.require_comparable(data)

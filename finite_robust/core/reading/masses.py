@@ -9,7 +9,6 @@ import numpy as np
 
 from finite_robust.core.arguments import expect, named_items
 from finite_robust.core.labels import places_by_answer, read_label
-from finite_robust.core.reading.points import per_point
 from finite_robust.core.space import Space
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
@@ -32,7 +31,7 @@ def read_weights(space: Space, given: Any, normalized: bool) -> Weights:
         if len(set(places)) < len(places):  # only a Series can repeat a key
             space.by_name(pairs, "a distribution", 0)
         return weights.from_pairs(size, zip(places, numbers, strict=True))
-    values = per_point(space, given, "a distribution")
+    values = space.per_point(given, "a distribution")
     counts = isinstance(values, np.ndarray) and values.dtype.kind in "biu" and not normalized
     if counts and np.min(values) >= 0 and np.any(values):
         indices = np.flatnonzero(values)

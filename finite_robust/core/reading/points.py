@@ -1,51 +1,16 @@
-"""Points, and one value for each of them, as users give them."""
+"""Points and boolean masks, as users give them."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable, ItemsView
+from collections.abc import Hashable
 from operator import eq
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from finite_robust.core.arguments import at_each, named_items, read_collection, read_sequence
+from finite_robust.core.arguments import named_items, read_collection
 from finite_robust.errors import InvalidInputError
-from finite_robust.formatting.text import brief, magnitude, plural
-from finite_robust.formatting.views import Viewable
-from finite_robust.kernels.bits import Array
-
-if TYPE_CHECKING:
-    from finite_robust.core.space import Space
+from finite_robust.formatting.text import brief
 
 FLAGS = frozenset({bool, np.bool_})
-
-
-def per_point(space: Space, values: Any, name: str) -> list[Any] | Array:
-    """One value per point, from a mapping, a function or a sequence in the space's order."""
-    size = space.dense_size()
-    if (items := named_items(values)) is not None:
-        return space.by_name(items, name, ...)
-    if type(values).__name__ == "NodeDataView":  # networkx's G.nodes(data="label")
-        return space.by_name(values, name, ...)
-    if callable(values) and not hasattr(values, "marginal"):  # P(x, y) needs a label too
-        return at_each(values, space, name)
-    # Each of these can be iterated over, but gives points, examples or pairs.
-    if isinstance(values, Viewable | ItemsView) or hasattr(values, "adjacency"):
-        raise InvalidInputError(f"{name} needs a value for each point, not {brief(values)}")
-    if isinstance(values, np.ndarray) or hasattr(values, "to_numpy"):
-        if np.ma.is_masked(values) or np.shape(values) not in space._shapes():
-            raise InvalidInputError(
-                f"{name} needs one value for each of the {plural(size, 'point')}: an unmasked "
-                f"array of shape {space._shapes()[-1]}, not {np.shape(values)}"
-            )
-        return np.asarray(values).ravel()
-    listed = read_sequence(values, name)
-    if len(listed) != size:
-        raise InvalidInputError(
-            f"{name} needs one value for each of the {plural(size, 'point')} of "
-            f"{brief(space)}, and has {magnitude(len(listed))}"
-        )
-    return listed
 
 
 def all_flags(given: Any) -> bool:
