@@ -47,10 +47,11 @@ def sort_by_degree(starts: Array, targets: Array) -> Arrays:
     for x in range(len(places)):
         places[x] = starts[x + 1] - starts[x]
         largest = max(largest, places[x])
-    cursors = np.zeros(largest + 1, np.uint64)
+    cursors, distinct = np.zeros(largest + 1, np.uint64), 0
     for degree in places:
+        distinct += not cursors[degree]
         cursors[degree] += _1
-    runs = np.empty((np.count_nonzero(cursors), 4), np.uint64)
+    runs = np.empty((distinct, 4), np.uint64)
     run, place, edge = 0, np.uint64(0), np.uint64(0)
     for degree in range(np.uint64(len(cursors))):
         count, cursors[degree] = cursors[degree], place
@@ -214,8 +215,9 @@ def box_in_place(sets: Array, steps: tuple[Arrays, ...]) -> None:
             j += 1
         if j < len(sets):
             break
-        for j, i in np.ndindex(sets.shape):  # an assignment of slices takes seconds to compile
-            sets[j, i] = out[j, i]
+        for j in range(len(sets)):  # an assignment of slices takes numba seconds to compile
+            for i in range(sets.shape[1]):
+                sets[j, i] = out[j, i]
         done += 2
     if done < len(steps):
         lanes = _to_lanes(sets)
