@@ -28,9 +28,11 @@ from finite_robust.kernels.bit_matrix import Packed, SparseRows
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.column_sums import Sums, column_counts, row_counts, weighed
 from finite_robust.kernels.relation import Relation
+from finite_robust.kernels.shifts import Shifts
 from finite_robust.kernels.weights import Levels
 
 _BLOCK_WORDS = 2**21
+_CACHED_WORDS = 2**18
 _WIDEST = 16
 """The most words per point in a block: a row of them is two cache lines."""
 _KEPT_ENTRIES = 2**30
@@ -82,6 +84,8 @@ class Scorer:
     def blocks(self) -> Iterator[Block]:
         table = self._H.table
         step = 64 * min(_WIDEST, _BLOCK_WORDS // table.width or 1)
+        if isinstance(self._relation, Shifts):  # each shift reads the block, so keep it in cache
+            step = min(step, 64 * max(4, _CACHED_WORDS // table.width))
         with Progress("a pass over the class", table.height, "members") as bar:
             for low in range(0, table.height, step):
                 kept = {} if self._kept is None else self._kept
@@ -184,7 +188,7 @@ class Risks(Viewable, Sequence[Fraction]):
 def robust_risks(H: HypothesisClass, U: Perturbation, data: Data) -> Risks:
     """`robust_risk` of each member, in the order of the class (BMSZ22, Eq. 1).
 
-    Costs one pass over U per label for every 1,024 members. Examples of one weight are counted
+    Costs one pass over U per label for every 256 to 1,024 members. Examples of one weight are counted
     together, so long weights with few values are cheap. With `identity` for U, it gives the natural
     risks.
 
