@@ -17,7 +17,7 @@ from finite_robust.kernels.bits import FEW, Array, Bits, loops
 _PLANE_BITS = 128
 """The most memory to spend on the weights' binary digits, in bits per point of the support."""
 _Planes: TypeAlias = Array | list[Bits] | None
-"""The set of each binary digit. An array is for numba, and its weights sum to less than 2⁶³."""
+"""The set of each binary digit. An array of them is for numba."""
 
 
 class Levels(NamedTuple):
@@ -123,7 +123,7 @@ class _Many(Weights):
         return bits.holds(inside, self._indices, self.size)
 
     def of(self, inside: Any) -> int:
-        if type(self._planes) is np.ndarray:
+        if type(self._planes) is np.ndarray and self._values.dtype != object:  # sums fit 64 bits
             return loops().weigh(self._planes, self.support.array, inside.array)  # type: ignore[no-any-return]
         inside = inside & self.support
         if isinstance(self._planes, list):

@@ -188,9 +188,9 @@ class Risks(Viewable, Sequence[Fraction]):
 def robust_risks(H: HypothesisClass, U: Perturbation, data: Data) -> Risks:
     """`robust_risk` of each member, in the order of the class (BMSZ22, Eq. 1).
 
-    Costs one pass over U per label for every 256 to 1,024 members. Examples of one weight are counted
-    together, so long weights with few values are cheap. With `identity` for U, it gives the natural
-    risks.
+    Costs one pass over U per label for each block of up to 1,024 members. Examples of one weight
+    are counted together, so long weights with few values are cheap. With `identity` for U, it gives
+    the natural risks.
 
     >>> X = fr.line(4)
     >>> fr.robust_risks(fr.thresholds(X), fr.ball(X, 1), fr.Sample(X, [(0, "-"), (3, "+")]))
