@@ -1,7 +1,7 @@
 """The growth function."""
 
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from math import comb
 
 from finite_robust.core.arguments import expect
@@ -10,11 +10,13 @@ from finite_robust.core.labels import ABSTAIN
 from finite_robust.dimensions.binary import as_region, point_splits, sayers, start
 from finite_robust.dimensions.questions import question
 from finite_robust.dimensions.search.incumbent import Incumbent
-from finite_robust.dimensions.search.patterns import most_patterns
 from finite_robust.dimensions.search.shattering import shatter
 from finite_robust.errors import OutOfTimeError
 from finite_robust.exact import Number, whole
 from finite_robust.formatting.text import show
+
+Column = frozenset[int]
+"""The members that give a point each label, as ints. One in none of them has no pattern there."""
 
 
 @question
@@ -28,16 +30,26 @@ def growth_function(H: HypothesisClass, m: int, *, seconds: Number | None = None
     >>> [fr.growth_function(fr.intervals(fr.line(5)), m) for m in range(7)]
     [1, 2, 4, 7, 11, 16, 16]
     """
-    labels, m = expect(H, HypothesisClass, "H").labels, whole(m, "the number of points m")
-    with Incumbent(
-        f"the growth function at {show(m)}", seconds, len(H), partial(as_region, H)
-    ) as search:
+    size, m = len(expect(H, HypothesisClass, "H")), whole(m, "the number of points m")
+    name = f"the growth function at {show(m)}"
+    with Incumbent(name, seconds, size, partial(as_region, H)) as search:
         if H:
             search.lower = 1
-            points = zip(*sayers(H.table, labels), strict=True)
-            columns = [frozenset(filter(None, sides)) for sides in search.paced(points)]
-            most_patterns(columns, len(H), m, partial(_bounds, H, search), search)
+            _most_patterns(H, m, search)
     return search.lower
+
+
+def _most_patterns(H: HypothesisClass, m: int, search: Incumbent) -> None:
+    """Leave the count in `search.lower`, and at most m points that show it in `search.best`."""
+    places: dict[Column, int] = {}
+    for place, sides in enumerate(search.paced(zip(*sayers(H.table, H.labels), strict=True))):
+        if len(column := frozenset(filter(None, sides))) > 1:
+            places.setdefault(column, place)
+    first = [*places][:m]
+    if (count := len(reduce(_cut, first, [(1 << len(H)) - 1]))) > search.lower:
+        search.best, search.lower = [places[column] for column in first], count
+    if search.lower < len(H):
+        _branch(places, len(H), _bounds(H, search, len(first)), search)
 
 
 def _bounds(H: HypothesisClass, search: Incumbent, m: int) -> list[int]:
@@ -52,3 +64,31 @@ def _bounds(H: HypothesisClass, search: Incumbent, m: int) -> list[int]:
     if 2**vc.lower > search.lower:
         search.best, search.lower = vc.best, 2**vc.lower
     return [sum(comb(k, i) for i in range(vc.upper + 1)) for k in range(m + 1)]
+
+
+def _cut(cells: list[int], column: Column) -> list[int]:
+    """A cell is the rows that show one pattern."""
+    return [part for cell in cells for side in column if (part := cell & side)]
+
+
+def _branch(places: dict[Column, int], height: int, bounds: list[int], search: Incumbent) -> None:
+    columns, size = [*places], len(bounds) - 1
+    search.upper = min(height, bounds[size])
+    # Without gaps a further column loses no pattern, so only sets of the full size matter.
+    total = all(sum(column).bit_count() == height for column in columns)
+    stack: list[tuple[list[int], tuple[int, ...], int]] = [([(1 << height) - 1], (), 0)]
+    with search.progress(None, "sets") as bar:
+        while stack and search.lower < search.upper:
+            search.check()
+            bar.advance()
+            cells, chosen, following = stack.pop()
+            need = size - len(chosen)
+            if following + (need if total else 1) > len(columns):
+                continue
+            stack.append((cells, chosen, following + 1))
+            cells, chosen = _cut(cells, columns[following]), (*chosen, places[columns[following]])
+            if len(cells) > search.lower:
+                search.best, search.lower = chosen, len(cells)
+            most = bounds[need - 1]
+            if need > 1 and sum([min(cell.bit_count(), most) for cell in cells]) > search.lower:
+                stack.append((cells, chosen, following + 1))

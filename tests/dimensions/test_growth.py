@@ -63,14 +63,13 @@ def test_bounds_hold_wherever_the_time_runs_out(monkeypatch):
 def test_a_shattered_set_is_the_first_lower_bound(monkeypatch):
     """The time runs out just after the search for the VC dimension."""
 
-    def stop(columns, members, m, bounds, search):
-        bounds(m)
+    def stop(places, height, bounds, search):
         monkeypatch.setattr(searching, "monotonic", lambda: float("inf"))
         search.check()
 
-    monkeypatch.setattr(growth, "most_patterns", stop)
+    monkeypatch.setattr(growth, "_branch", stop)
     H = fr.rectangles(fr.grid(4, 3))
     with pytest.raises(fr.OutOfTimeError) as caught:
-        fr.growth_function(H, 6, seconds=100)
+        fr.growth_function(H, 5, seconds=100)
     partial = caught.value
     assert len(literal.patterns([*map(answers_of, H)], partial.witness)) == partial.lower == 2**4

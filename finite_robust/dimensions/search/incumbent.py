@@ -1,9 +1,9 @@
 """A search for the largest of something: its bounds so far, its clock and its threads."""
 
-import atexit
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from threading import Thread
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from operator import itemgetter
 from time import monotonic
 from typing import Any, Self, TypeVar
 
@@ -78,52 +78,34 @@ class Incumbent:
         that take one task only repeat work, and `control[0]` only ever names a success.
         """
         taken, control = np.zeros(tasks, np.bool_), np.array([tasks, tasks])
-        found: dict[int, Array] = {}
-        errors: list[BaseException] = []
 
-        def work() -> None:
-            try:
-                answer = np.empty(length, np.int64)
-                if (task := loop(taken, control, answer)) >= 0:
-                    found[task], control[0] = answer, min(task, control[0])
-            except BaseException as error:  # an unfinished task must not pass for a failed one
-                errors.append(error)
-                control[1] = 0
+        def work() -> tuple[int, list[int] | None]:
+            answer = np.empty(length, np.int64)
+            if (task := loop(taken, control, answer)) < 0:
+                return tasks, None
+            control[0] = min(task, control[0])
+            return task, answer.tolist()
 
+        pool = ThreadPoolExecutor(_cores())
         try:
-            self._supervise(work, taken)
+            threads = [pool.submit(work)]
+            if wait(threads, _ALONE).not_done:
+                threads += [pool.submit(work) for _ in range(min(_cores(), tasks) - 1)]
+                self._supervise(threads, taken)
         finally:
             control[1] = 0
-        if errors:
-            raise errors[0]
-        return found[min(found)].tolist() if found else None
+            pool.shutdown(wait=False)
+        return min((thread.result() for thread in threads), key=itemgetter(0))[1]
 
-    def _supervise(self, work: Callable[[], None], taken: Array) -> None:
-        threads = [_started(work)]
-        threads[0].join(_ALONE)
-        if threads[0].is_alive():
-            threads += [_started(work) for _ in range(min(_cores(), len(taken)) - 1)]
+    def _supervise(self, threads: Collection[Future[Any]], taken: Array) -> None:
         shown = 0
         with self.progress(len(taken), "branches") as bar:
-            for thread in threads:
-                while thread.is_alive():
-                    try:
-                        self.check()
-                    except OutOfTimeError:
-                        # It may be compiling, and LLVM can crash if the process ends under it.
-                        for running in threads:
-                            atexit.register(running.join)
-                        raise
-                    started = int(np.count_nonzero(taken))
-                    bar.advance(started - shown)
-                    shown = started
-                    thread.join(_POLL)
-
-
-def _started(work: Callable[[], None]) -> Thread:
-    thread = Thread(target=work, daemon=True)
-    thread.start()
-    return thread
+            while threads:
+                self.check()
+                bar.advance((started := int(np.count_nonzero(taken))) - shown)
+                shown, (done, threads) = started, wait(threads, _POLL)
+                for thread in done:
+                    thread.result()  # an error ends the others
 
 
 def _cores() -> int:

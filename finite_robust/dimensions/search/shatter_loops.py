@@ -15,6 +15,8 @@ import numpy as np
 from finite_robust.kernels.bits import Array
 from finite_robust.kernels.compiled import compiled
 
+Lists = tuple[Array, Array]
+"""The rows or the columns of a sparse matrix: where each starts, and their sorted entries."""
 _0, _1, _3, _32 = (np.uint64(k) for k in (0, 1, 3, 32))
 _FIRST_SIDES = np.uint64(0x5555555555555555)
 _LOW_HALF = np.uint64(0xFFFFFFFF)
@@ -47,39 +49,27 @@ def _sort(values: Array) -> None:
 
 
 @compiled
-def _sift(
-    table: Array, rows: Array, low: int, high: int, need: int, live: Array, digits: Array
-) -> int:
+def _sift(table: Array, rows: Array, low: int, high: int, need: int, live: Array) -> int:
     """Drop the live splits that are too lopsided on `rows[low:high]`, and count the others.
 
-    `need` is 2 or more.
+    There are 64 binary counters side by side, set to overflow at 2^(need−1) or else at 32.
     """
     count = 0
     for w in range(np.uint64(len(live))):
         wanted, enough = live[w], _0
         if not wanted:
             continue
-        if need <= 3:
-            once = twice = thrice = enough
-            for i in range(np.uint64(low), np.uint64(high)):
-                word = table[w, rows[i]]
-                enough |= thrice & word
-                thrice |= twice & word
-                twice |= once & word
-                once |= word
-                if enough & wanted == wanted:
-                    break
-            enough = twice if need == 2 else enough
-        else:  # 64 binary counters side by side, which overflow at 2^(need−1)
-            for digit in range(need - 1):
-                digits[digit] = 0
-            for i in range(np.uint64(low), np.uint64(high)):
-                carry = table[w, rows[i]]
-                for digit in range(np.uint64(need - 1)):
-                    digits[digit], carry = digits[digit] ^ carry, digits[digit] & carry
-                enough |= carry
-                if enough & wanted == wanted:
-                    break
+        ones, twos, fours = _0, ~_0 if need <= 2 else _0, ~_0 if need <= 3 else _0
+        eights, sixteens = ~_0 if need <= 4 else _0, ~_0 if need <= 5 else _0
+        for i in range(np.uint64(low), np.uint64(high)):
+            carry = table[w, rows[i]]
+            ones, carry = ones ^ carry, ones & carry
+            twos, carry = twos ^ carry, twos & carry
+            fours, carry = fours ^ carry, fours & carry
+            eights, carry = eights ^ carry, eights & carry
+            sixteens, enough = sixteens ^ carry, enough | sixteens & carry
+            if enough & wanted == wanted:
+                break
         kept = wanted & enough & (enough >> _1) & _FIRST_SIDES
         live[w] = kept * _3
         count += _ones(kept)
@@ -138,14 +128,7 @@ def _finish(table: Array, split: int, cells: Array, rows: Array, live: Array) ->
 
 @compiled
 def _descend(
-    table: Array,
-    split: int,
-    need: int,
-    cells: Array,
-    rows: Array,
-    out: Array,
-    live: Array,
-    digits: Array,
+    table: Array, split: int, need: int, cells: Array, rows: Array, out: Array, live: Array
 ) -> bool:
     """Cut each cell by the split, for as long as enough candidates survive.
 
@@ -167,15 +150,13 @@ def _descend(
         cells[count + 2 * cell], cells[count + 2 * cell + 1] = first, second
         for half in (min(first, second), max(first, second)):
             start = _signed(half & _LOW_HALF)
-            if _sift(table, out, start, start + _signed(half >> _32), need, live, digits) < need:
+            if _sift(table, out, start, start + _signed(half >> _32), need, live) < need:
                 return False
     return True
 
 
 @compiled
-def _tidy(
-    table: Array, need: int, cells: Array, rows: Array, live: Array, digits: Array, slots: Array
-) -> bool:
+def _tidy(table: Array, need: int, cells: Array, rows: Array, live: Array, slots: Array) -> bool:
     """Put the smallest cells first, and say whether enough candidates survive merging the first.
 
     Most branches end in that cell. Merging the others too costs more than it saves.
@@ -186,7 +167,7 @@ def _tidy(
         return True
     high = _merge(table, rows, low, low + size, live, slots)
     cells[0] = (high - low) << 32 | low
-    return _sift(table, rows, low, high, need, live, digits) >= need
+    return _sift(table, rows, low, high, need, live) >= need
 
 
 @compiled
@@ -196,7 +177,7 @@ def _explore(table: Array, begin: int, end: int, task: int, control: Array, chos
     if height < 1 << size:
         return False
     rows, slots = np.empty((size, height), np.uint32), np.empty(4 * height, np.uint32)
-    cells, digits = np.empty(1 << size, np.uint64), np.empty(size, np.uint64)
+    cells = np.empty(1 << size, np.uint64)
     live = np.empty((size, words), np.uint64)
     for row in range(height):
         rows[0, row] = row
@@ -228,8 +209,8 @@ def _explore(table: Array, begin: int, end: int, task: int, control: Array, chos
             alive = _finish(table, split, family[: 1 << depth], rows[depth], below)
         else:
             alive = _descend(
-                table, split, need, family, rows[depth], rows[depth + 1], below, digits
-            ) and _tidy(table, need, halves, rows[depth + 1], below, digits, slots)
+                table, split, need, family, rows[depth], rows[depth + 1], below
+            ) and _tidy(table, need, halves, rows[depth + 1], below, slots)
         if alive:
             depth += 1
             chosen[depth] = -1
@@ -248,10 +229,13 @@ def shatter_table(table: Array, taken: Array, control: Array, chosen: Array) -> 
 
 
 @compiled
-def _local_table(starts: Array, members: Array, splits: Array, height: int, places: Array) -> Array:
-    """The table of some columns of a sparse matrix. One row stands for all that they miss."""
-    count = 0
-    for split in splits:
+def _local_table(columns: Lists, splits: Array, among: Array, height: int, places: Array) -> Array:
+    """The table of some columns, on the rows that hold one of `among`. `places` is left all −1.
+
+    If those are fewer than `height`, one more row stands for the others.
+    """
+    (starts, members), count = columns, 0
+    for split in among:
         for row in members[starts[split] : starts[split + 1]]:
             if places[row] < 0:
                 places[row] = count
@@ -259,19 +243,18 @@ def _local_table(starts: Array, members: Array, splits: Array, height: int, plac
     table = np.full(((len(splits) + 31) >> 5, min(count + 1, height)), _FIRST_SIDES << _1)
     for j, split in enumerate(splits):
         for row in members[starts[split] : starts[split + 1]]:
-            table[j >> 5, places[row]] ^= _3 << np.uint64(2 * (j & 31))
-    for split in splits:
+            if places[row] >= 0:
+                table[j >> 5, places[row]] ^= _3 << np.uint64(2 * (j & 31))
+    for split in among:
         for row in members[starts[split] : starts[split + 1]]:
             places[row] = -1
     return table
 
 
 @compiled
-def _partners(
-    mine: Array, starts: Array, entries: Array, task: int, least: int, shared: Array, out: Array
-) -> int:
-    """List the earlier columns that hold at least `least` of the rows `mine`, and miss as many."""
-    met = count = 0
+def _partners(mine: Array, rows: Lists, task: int, least: int, shared: Array, out: Array) -> int:
+    """List the earlier columns with `least` of the rows `mine` on each side, most even first."""
+    (starts, entries), met, count = rows, 0, 0
     for row in mine:
         for edge in range(starts[row], starts[row + _1]):
             column = entries[edge]
@@ -281,68 +264,39 @@ def _partners(
             met += not shared[column]
             shared[column] += 1
     for column in out[:met]:
-        out[count] = column
+        out[count] = abs(2 * shared[column] - len(mine)) << 32 | column
         count += least <= shared[column] <= len(mine) - least
         shared[column] = 0
     _sort(out[:count])
+    for i in range(count):
+        out[i] &= 0xFFFFFFFF
     return count
 
 
 @compiled
-def _inside_table(
-    mine: Array, starts: Array, entries: Array, splits: Array, numbers: Array
-) -> Array:
-    """The table of some columns on the rows `mine`. `numbers` is zeros, and is left so."""
-    table = np.full(((len(splits) + 31) >> 5, len(mine)), _FIRST_SIDES << _1)
-    for j, split in enumerate(splits):
-        numbers[split] = j + 1
-    for i, row in enumerate(mine):
-        for edge in range(starts[row], starts[row + _1]):
-            if entries[edge] > splits[-1]:
-                break
-            j = numbers[entries[edge]] - 1
-            if j >= 0:
-                table[j >> 5, i] ^= _3 << np.uint64(2 * (j & 31))
-    for split in splits:
-        numbers[split] = 0
-    return table
-
-
-@compiled
-def shatter_sparse(
-    row_starts: Array,
-    starts: Array,
-    entries: Array,
-    members: Array,
-    taken: Array,
-    control: Array,
-    chosen: Array,
-) -> int:
-    """`shatter_table` for two or more columns of a matrix, given as sorted CSR and as CSC.
+def shatter_sparse(rows: Lists, columns: Lists, taken: Array, control: Array, chosen: Array) -> int:
+    """`shatter_table` for two or more columns of a sparse matrix.
 
     The rows that hold the last column must shatter the others. They are few, so they are searched
     alone first, and the rest of the rows are read only if that succeeds.
     """
-    size, height = len(chosen), len(row_starts) - 1
-    shared, partners = np.zeros(len(taken), np.int64), np.empty(len(taken), np.int64)
-    places, guess = np.full(height, -1), np.empty(size, np.int64)
+    size, height, (starts, members) = len(chosen), len(rows[0]) - 1, columns
+    shared, splits = np.zeros(len(taken), np.int64), np.empty(len(taken), np.int64)
+    places = np.full(height, -1)
     for task in range(len(taken)):
         if task >= min(control[0], control[1]) or taken[task]:
             continue
         taken[task] = True
         mine = members[starts[task] : starts[task + 1]]
-        count = _partners(mine, row_starts, entries, task, 1 << size - 2, shared, partners)
+        count = _partners(mine, rows, task, 1 << size - 2, shared, splits)
         if count < size - 1:
             continue
-        table = _inside_table(mine, row_starts, entries, partners[:count], shared)
-        if not _explore(table, size - 2, count, task, control, chosen[1:]):
-            continue
-        partners[count], chosen[0] = task, count
-        for i in range(size):
-            guess[i] = partners[chosen[size - 1 - i]]
-        for splits in (guess, partners[: count + 1]):
-            table = _local_table(starts, members, splits, height, places)
-            if _explore(table, len(splits) - 1, len(splits), task, control, chosen):
+        splits[count] = task
+        table = _local_table(columns, splits[:count], splits[count : count + 1], len(mine), places)
+        if _explore(table, size - 2, count, task, control, chosen[1:]):
+            _sort(splits[:count])  # for the same answer as that of `shatter_table`
+            table = _local_table(columns, splits[: count + 1], splits[: count + 1], height, places)
+            if _explore(table, count, count + 1, task, control, chosen):
                 for i in range(size):
                     chosen[i] = splits[chosen[i]]
                 return task

@@ -13,7 +13,7 @@ from finite_robust.dimensions.search.splits import (
     Splits,
     deepen,
     eligible,
-    tie_break,
+    most_even_first,
 )
 from finite_robust.kernels.relation import Matrix
 
@@ -47,14 +47,14 @@ def shatter_columns(matrix: Matrix, search: Incumbent) -> None:
     by_column = matrix.tocsc()
     counts = np.diff(by_column.indptr)
     balances = np.minimum(counts, height - counts)
-    places = np.lexsort((tie_break(np.arange(len(counts))), -balances))
-    balances = balances[places]
+    places = most_even_first(balances)
     by_column = by_column[:, places]
-    by_row = by_column.tocsr()
     # One type for all, so that the loops are compiled once.
-    starts = (M.indptr.astype(np.uint64) for M in (by_row, by_column))
-    indices = (M.indices.astype(np.uint32) for M in (by_row, by_column))
-    loop, listed = partial(shatter_sparse, *starts, *indices), memoryview(balances.data)
+    rows, columns = [
+        (M.indptr.astype(np.uint64), M.indices.astype(np.uint32))
+        for M in (by_column.tocsr(), by_column)
+    ]
+    loop, listed = partial(shatter_sparse, rows, columns), memoryview(balances[places].data)
 
     def attempt(size: int) -> Found:
         return [0] if size == 1 else search.first_success(loop, eligible(listed, size), size)

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from operator import neg
-from typing import Any
 
 import numpy as np
 
@@ -25,12 +24,14 @@ _GLANCE, _LECTURE = 1_000, 2_000_000
 """Steps in plain Python: as long as starting a thread takes, and as long as loading numba."""
 
 
-def tie_break(place: Any) -> Any:
-    """An order for equally even splits: the first 64 places, and then the others shuffled.
+def most_even_first(balances: Array) -> Array:
+    """The places in that order. Among equals come the first 64, and then the others shuffled.
 
     Neighbors in a structured class are alike, so a shattered set would come late in their order.
     """
-    return place + (place >= 64) * (place * 0x9E3779B1 % 2**32 << 6)
+    ties = np.arange(len(balances))
+    ties[64:] += ties[64:] * 0x9E3779B1 % 2**32 << 6
+    return np.lexsort((ties, -balances))
 
 
 class Splits:
@@ -40,21 +41,17 @@ class Splits:
     """
 
     def __init__(self, given: Iterable[Split], height: int) -> None:
-        distinct: dict[tuple[int, ...], tuple[int, int, int, Split]] = {}
-        for place, (a, b) in enumerate(given):
-            if a and b:
-                balance = min(a.bit_count(), b.bit_count())
-                entry = -balance, tie_break(place), place, (a, b)
-                low, high = (a, b) if a < b else (b, a)
+        sides = list(given)
+        balances = [min(a.bit_count(), b.bit_count()) for a, b in sides]
+        distinct: dict[tuple[int, ...], int] = {}
+        for place in most_even_first(np.array(balances, np.int64)).tolist():
+            if balances[place]:
+                low, high = sorted(sides[place])
                 # An int hashes modulo 2⁶¹ − 1, under which runs of ones collide by the thousand.
-                key = low, high, low.bit_length(), balance
-                if entry < distinct.setdefault(key, entry):
-                    distinct[key] = entry
-        ranked = sorted(distinct.values())
-        self.height = height
-        self.balances = [-entry[0] for entry in ranked]
-        self.places = [entry[2] for entry in ranked]
-        self.sides = [entry[3] for entry in ranked]
+                distinct.setdefault((low, high, low.bit_length(), balances[place]), place)
+        self.height, self.places = height, list(distinct.values())
+        self.balances = [balances[place] for place in self.places]
+        self.sides = [sides[place] for place in self.places]
 
     @cached_property
     def table(self) -> Array:
