@@ -1,7 +1,5 @@
 """The best that any learner can do, when the truth is drawn from a prior over distributions."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass

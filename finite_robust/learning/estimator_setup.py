@@ -1,7 +1,5 @@
 """Cloning, seeding, labeling and weighting an estimator, with all the parts nested in it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager

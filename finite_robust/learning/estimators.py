@@ -1,7 +1,5 @@
 """A scikit-learn classifier as a learner. It needs only the estimator's `fit` and `predict`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache

@@ -5,8 +5,6 @@ arcs: a chain keeps its middle points as nodes, and a ball keeps the shifts that
 radius r on a square grid costs about log r arcs a point under linf, and not r².
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +16,7 @@ import numpy as np
 
 from finite_robust.kernels import bits
 from finite_robust.kernels.bits import Array
-from finite_robust.kernels.combined import Chain, Union
+from finite_robust.kernels.combined import Chain, Union, then
 from finite_robust.kernels.relation import Relation
 from finite_robust.kernels.rows import Rows
 from finite_robust.kernels.shift_program import GridBall, shift_program
@@ -81,24 +79,7 @@ class _StoredStep:
         return np.repeat(rows, np.diff(matrix.indptr))[wanted], matrix.indices[wanted]
 
 
-@dataclass(frozen=True)
-class _ReversedStep:
-    """A step taken backward, which spares listing the inverse."""
-
-    step: _Step
-
-    def image(self, sources: Array) -> Array:
-        return self.step.preimage(sources)
-
-    def preimage(self, targets: Array) -> Array:
-        return self.step.image(targets)
-
-    def edges(self, sources: Array, targets: Array) -> tuple[Array, Array]:
-        heads, tails = self.step.edges(targets, sources)
-        return tails, heads
-
-
-_Step: TypeAlias = _GridStep | _StoredStep | _ReversedStep
+_Step: TypeAlias = _GridStep | _StoredStep
 _Link: TypeAlias = tuple[int, _Step, int]
 """A layer, a step, and the layer where it ends."""
 
@@ -129,15 +110,6 @@ def _ball_links(ball: GridBall, start: int, end: int, fresh: Iterator[int]) -> I
         if extra != source:
             yield layers[extra], stay, layer
         layers[out] = layer
-
-
-def _there_and_back(relation: Relation) -> list[_Link]:
-    fresh = count(2)
-    if isinstance(relation, Shifts) and (twice := relation.ball.then(relation.ball)):
-        return list(_ball_links(twice, _FIRST, _LAST, fresh))
-    middle = next(fresh)
-    there, back = (list(_links(relation, side, middle, fresh)) for side in (_FIRST, _LAST))
-    return [*there, *((end, _ReversedStep(step), start) for start, step, end in reversed(back))]
 
 
 def _on_a_path(links: list[_Link], sources: Array, targets: Array) -> dict[int, Array]:
@@ -191,7 +163,7 @@ def conflict_network(
     offsets = _offsets(relation.ball) if isinstance(relation, Shifts) else None
     if offsets is not None and np.count_nonzero(sources) * len(offsets) <= ceiling("edges"):
         return _direct(relation.ball.shape, offsets, sources, targets)  # type: ignore[attr-defined]
-    links = _there_and_back(relation)
+    links = list(_links(then(relation, relation.inverse()), _FIRST, _LAST, count(2)))
     within("entries", len(links) * len(sources), "the layers of the network of conflicts have")
     live = _on_a_path(links, sources, targets)
     live[_LAST] = targets

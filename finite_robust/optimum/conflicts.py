@@ -5,7 +5,6 @@ the relation meet. The answer is one set of indices for each label.
 """
 
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -79,14 +78,9 @@ def _by_a_search(relation: Relation, parts: Sequence[Weights]) -> list[Bits]:
 
 def _conflict_graph(relation: Relation, points: list[int], labels: list[int]) -> list[int]:
     """Each example's rivals, as the bits of an int."""
-    if relation.size <= ROW_POINTS:
-        rows = [relation.row(x) for x in points]
-        singles = [1 << v for v in range(len(points))]
-        meeting = [sum(compress(singles, map(row.__and__, rows))) for row in rows]
-    else:
-        overlap, places = then(relation, relation.inverse()), np.array(points, np.intp)
-        masks = (bits.holds(overlap.row(x), places, relation.size) for x in points)
-        meeting = [int.from_bytes(bits.pack(mask).tobytes(), "little") for mask in masks]
+    overlap, places = then(relation, relation.inverse()), np.array(points, np.intp)
+    masks = (bits.holds(overlap.row(x), places, relation.size) for x in points)
+    meeting = [int.from_bytes(bits.pack(mask).tobytes(), "little") for mask in masks]
     alike = dict.fromkeys(labels, 0)
     for v, y in enumerate(labels):
         alike[y] |= 1 << v

@@ -5,8 +5,6 @@ The basis polynomial of the counts α is the probability of drawing them, m!/α!
 column for each polynomial.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, combinations_with_replacement, pairwise

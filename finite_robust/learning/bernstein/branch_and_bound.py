@@ -1,7 +1,5 @@
 """Branch and bound for the supremum of piecewise polynomials on simplices."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction

@@ -3,8 +3,6 @@
 Its maximum would lie along a ridge, which takes very many cells to cover.
 """
 
-from __future__ import annotations
-
 from itertools import chain, combinations, compress
 
 import numpy as np

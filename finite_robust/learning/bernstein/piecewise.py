@@ -1,7 +1,5 @@
 """A piecewise polynomial on the simplex: the probability of drawing counts that turn out bad."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -28,9 +26,13 @@ def positive(heights: Iterable[int]) -> int:
     return sum([1 << place for place, height in enumerate(heights) if height > 0])
 
 
-def heavier_than(members: Iterable[bool], bound: Fraction) -> Plane:
-    """The plane above which the members have a mass of more than `bound`."""
-    return tuple(bound.denominator * member - bound.numerator for member in members)
+def members(mask: int) -> list[int]:
+    return [n for n in range(mask.bit_length()) if mask >> n & 1]
+
+
+def heavier_than(marks: Iterable[bool], bound: Fraction) -> Plane:
+    """The plane above which the marked indices have a mass of more than `bound`."""
+    return tuple(bound.denominator * member - bound.numerator for member in marks)
 
 
 class Piecewise:

@@ -9,15 +9,10 @@ from math import gcd
 from operator import neg, or_, sub
 from typing import TypeAlias
 
-from finite_robust.learning.bernstein.piecewise import Plane, positive
+from finite_robust.learning.bernstein.piecewise import Plane, members, positive
 
 Split: TypeAlias = tuple[int, int, int, int]
 """(i, j, a, b) stands for the point (a·vᵢ + b·vⱼ) / (a + b) on an edge."""
-
-
-def places(planes: int) -> list[int]:
-    """The planes of a bit mask."""
-    return [n for n in range(planes.bit_length()) if planes >> n & 1]
 
 
 class Vertex:
@@ -69,7 +64,7 @@ class Simplex:
     def lowest(self, planes: int) -> int:
         """The place of the plane, among these, that the simplex is least above."""
         return min(
-            places(planes), key=lambda n: sum([v.heights[n] / v.total for v in self.vertices])
+            members(planes), key=lambda n: sum([v.heights[n] / v.total for v in self.vertices])
         )
 
     def implied(self, plane: int, planes: int) -> int:
@@ -77,7 +72,7 @@ class Simplex:
         vertices = self.vertices
         return sum(
             1 << n
-            for n in places(planes)
+            for n in members(planes)
             if all(v.heights[n] >= v.heights[plane] for v in vertices)
         )
 

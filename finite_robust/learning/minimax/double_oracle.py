@@ -3,8 +3,6 @@
 Floats only propose a learner and a prior. Both are then rounded, and their bounds found exactly.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, log10

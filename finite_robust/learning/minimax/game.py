@@ -4,8 +4,6 @@ Examples are numbered, and a set of them is a bit mask. All that matters of a cl
 on which it is robustly right, so an answer is such a set.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import combinations
@@ -23,7 +21,8 @@ from finite_robust.core.perturbation import Perturbation
 from finite_robust.errors import NotRealizableError
 from finite_robust.formatting.text import brief
 from finite_robust.learning.bernstein.basis import Basis, split_steps
-from finite_robust.learning.minimax.symmetry import Permutation, members, permuted, symmetries
+from finite_robust.learning.bernstein.piecewise import members
+from finite_robust.learning.minimax.symmetry import Permutation, permuted, symmetries
 from finite_robust.optimum.robust_bayes import robust_bayes_classifier
 from finite_robust.robustness.regions import robust_region
 from finite_robust.size_limits import within

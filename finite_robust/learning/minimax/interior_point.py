@@ -8,8 +8,6 @@ general solver is far slower here, as it neither eliminates the blocks nor stops
 learner that also does well on distributions that it has not faced.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from time import monotonic
 

@@ -4,8 +4,6 @@ The game is convex for the learner, so some best learner has all of its symmetri
 is one probability for each orbit of plays, and it is enough to face one support of each orbit.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
@@ -21,9 +19,9 @@ from finite_robust.exact import ratio
 from finite_robust.kernels.bits import Array
 from finite_robust.learning.bernstein.basis import Basis
 from finite_robust.learning.bernstein.lumping import leveled, lumped
-from finite_robust.learning.bernstein.piecewise import Piecewise
+from finite_robust.learning.bernstein.piecewise import Piecewise, members
 from finite_robust.learning.minimax.game import Game, counted
-from finite_robust.learning.minimax.symmetry import members, orbit, permuted
+from finite_robust.learning.minimax.symmetry import orbit, permuted
 
 Truth: TypeAlias = tuple["Risk", tuple[int, ...]]
 """A realizable distribution: a support, and a whole weight for each of its examples."""
@@ -54,6 +52,8 @@ class PlayOrbits:
         self.widths: Array = np.bincount(self.of_play[sample_of == sample_of[firsts]])
         """How many answers to one sample each choice stands for."""
         self.common_width = lcm(*set(self.widths.tolist()))
+        self.shares: Array = self.common_width // self.widths.astype(object)
+        """What one answer gets of its choice, over `common_width`."""
 
 
 class Risk:
@@ -138,7 +138,7 @@ class Risk:
         errors, choices = self._errors, self._choices
         costs = np.zeros(choices.count, object)
         np.add.at(costs, errors.col, mixture[errors.row] * errors.data.astype(object))
-        return np.asarray(costs * (choices.common_width // choices.widths.astype(object)))
+        return np.asarray(costs * choices.shares)
 
     @property
     def denominator(self) -> int:
@@ -149,8 +149,7 @@ class Risk:
 
         It is higher by at most `slack`, and lives on the examples that are marked.
         """
-        errors, choices = self._errors, self._choices
-        each = learner.astype(object) * (choices.common_width // choices.widths.astype(object))
+        errors, each = self._errors, learner * self._choices.shares
         tops = np.zeros(len(self.basis.counts), object)
         np.add.at(tops, errors.row, each[errors.col] * errors.data.astype(object))
         tops = leveled(self.basis, tops, int(slack * unit * self.denominator))

@@ -1,7 +1,5 @@
 """The permutations of some elements that keep two families of sets, written as bit masks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeAlias, TypeVar
@@ -9,6 +7,7 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from finite_robust.kernels.bits import Array
+from finite_robust.learning.bernstein.piecewise import members
 
 T = TypeVar("T", bound=Hashable)
 Permutation: TypeAlias = tuple[int, ...]
@@ -16,10 +15,6 @@ Permutation: TypeAlias = tuple[int, ...]
 _EFFORT = 3 * 10**7
 """The search stops after about so many operations. Whatever it has found by then is of use."""
 _OVERHEAD = 1000
-
-
-def members(mask: int) -> list[int]:
-    return [n for n in range(mask.bit_length()) if mask >> n & 1]
 
 
 def permuted(mask: int, permutation: Permutation) -> int:

@@ -1,7 +1,5 @@
 """Definitions 1 and 2 of BMSZ22: how often a learner fails, over all realizable distributions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """A learner's failure probability as a function of the distribution, from a run on each sample."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
