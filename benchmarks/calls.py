@@ -56,6 +56,8 @@ Halving(F).update(0, -1).predictor; SOA(H).update(0, -1).predictor
 learn_with_mistake_oracle(online, mistakes, P, mistake_bound=12, epsilon="1/4", delta="1/4", rng=0)
 robustify(perfect, sampling_oracle(U), S, m=8, m0=4, rng=0)
 agnostic_robustify(wise, U, flawed, among=H, m=8, rng=0); F.with_member(c); H.without_member(c)
+alpha_boost(erm(weak), S); robustify(erm(weak), alone, S, rng=0); sparsify([*weak], S, rng=0)
+roboost(robust_erm(F, W), W, noisy, rounds=8); robust_bayes_classifier(wide, noisy)
 bayes_robust_risk(U, family, 1, among=H); bayes_learner(U, family)(S); intervals(side)
 """
 GROWING = """
@@ -125,10 +127,13 @@ def inputs(n: int, folder: Path) -> dict[str, Callable[[], Any]]:
     X, half, saved = fr.line(n), n // 2, folder / "saved.json"
     clear = [x for x in X if abs(x - half + 0.5) > 2]
     examples = [(x, 1 if x > half else -1) for x in clear]
-    root, bits = isqrt(n), n.bit_length() - 1
+    root, bits, signs = isqrt(n), n.bit_length() - 1, np.where(np.arange(n) < half, -1, 1)
 
     def coins(width: int) -> np.ndarray:
         return np.random.default_rng(0).choice([-1, 1], (n, width))
+
+    def flips() -> np.ndarray:
+        return np.random.default_rng(0).random((n, n)) < 0.2
 
     make: dict[str, Callable[[], Any]] = {
         "n": lambda: n,
@@ -161,6 +166,9 @@ def inputs(n: int, folder: Path) -> dict[str, Callable[[], Any]]:
         "tall": lambda: fr.HypothesisClass(fr.line(20), coins(20)),
         "blur": lambda: fr.ball(fr.line(20), 1),
         "F": lambda: fr.HypothesisClass(X, coins(n)),
+        "weak": lambda: fr.HypothesisClass(X, np.where(flips(), -signs, signs)),
+        "alone": lambda: fr.identity(X),
+        "wide": lambda: fr.ball(X, root),
         "steps": lambda: fr.thresholds(fr.line(3)),
         "still": lambda: fr.identity(fr.line(3)),
         "fitting": lambda: fr.erm(new("steps")),
@@ -169,7 +177,7 @@ def inputs(n: int, folder: Path) -> dict[str, Callable[[], Any]]:
         "nested": lambda: [fr.ball(X, 1), fr.ball(X, 1), fr.identity(X)],
         "R": lambda: fr.Region(X, clear),
         "regions": lambda: new("h").regions(),
-        "c": lambda: fr.Classifier(X, np.where(np.arange(n) < half, -1, 1)),
+        "c": lambda: fr.Classifier(X, signs),
         "h": lambda: fr.Classifier(X, labels),
         "hs": lambda: [new("h"), new("c"), new("c")],
         "H": lambda: fr.thresholds(X),

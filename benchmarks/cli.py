@@ -4,6 +4,7 @@ import argparse
 import pkgutil
 from collections.abc import Iterator, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import topics
@@ -48,6 +49,9 @@ def _report(rows: Sequence[Row], repeats: int) -> None:
     print(_LINE.format("row", "ours", "rival", "ratio", "target", "peak", "B/edge", "").rstrip())
     missed = 0
     for row in rows:
+        if find_spec(row.needs) is None:
+            print(f"{row.name:<48} skipped: it needs {row.needs}")
+            continue
         result = measure(row, repeats)
         missed += not result.meets(row)
         print(_line(row, result), flush=True)
@@ -67,7 +71,7 @@ def _line(row: Row, result: Result) -> str:
         rival,
         ratio,
         " ".join(targets),
-        _scaled(result.peak / 1e3, ["kB", "MB", "GB"]),
+        "" if result.peak is None else _scaled(result.peak / 1e3, ["kB", "MB", "GB"]),
         "" if result.bytes_per_edge is None else f"{result.bytes_per_edge:.1f}",
         "" if result.meets(row) else "missed",
     ).rstrip()

@@ -1,6 +1,7 @@
 """The dimensions as a skilled user would compute them: branch and bound on Python's big integers.
 
-`columns[j]` has the bit i set if the member i contains the point j. The members are distinct.
+`columns[j]` has the bit i set if the member i contains the point j. There is at least one member,
+and no two are equal.
 """
 
 from collections import Counter
@@ -33,8 +34,6 @@ def _extends(cells: list[int], candidates: list[int], need: int) -> bool:
 
 def vc_bigint(columns: list[int], n_rows: int) -> int:
     """VC dimension by depth-first branch and bound over big-int bitsets."""
-    if n_rows == 0:
-        return -1
     everything = (1 << n_rows) - 1
     # Equal or complementary columns are interchangeable; balanced ones go first.
     distinct = {min(c, everything ^ c) for c in columns}
@@ -51,8 +50,6 @@ def vc_graph_bigint(G: nx.Graph, seconds: float) -> int:
     After `seconds` it raises `TimeoutError`, with the size of the largest shattered set so far.
     """
     deadline = process_time() + seconds
-    if len(G) == 0:
-        return -1
     degree = G.in_degree if G.is_directed() else G.degree
     order = sorted(G, key=degree, reverse=True)
     rank = {v: j for j, v in enumerate(order)}
@@ -98,8 +95,6 @@ def vc_graph_bigint(G: nx.Graph, seconds: float) -> int:
 
 def littlestone_bigint(columns: list[int], n_rows: int) -> int:
     """Littlestone dimension, memoized; depth `d` needs `2**d` hypotheses."""
-    if n_rows == 0:
-        return -1
     memo: dict[tuple[int, int], bool] = {}
 
     def reaches(rows: int, candidates: list[int], depth: int) -> bool:

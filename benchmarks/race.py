@@ -6,13 +6,13 @@ import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import eq
-from time import process_time
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
 
-_ENOUGH = 2
-"""After this many seconds a row is not timed again."""
+_ENOUGH = 0.5
+"""After this many seconds a row is not timed again. A call that takes longer is slow."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,18 @@ class Row:
     """The target for memory."""
     seconds: float | None = None
     """The target for our time, where no library does the job. The rival then only checks us."""
+    threads: bool = False
+    """Whether we use every core. Both sides are then timed by the wall clock."""
+    needs: str = "numpy"
+    """A module without which the row is skipped."""
 
 
 @dataclass(frozen=True)
 class Result:
     ours: float
     rival: float
-    peak: int
+    peak: int | None
+    """In bytes. A slow call is not traced."""
     bytes_per_edge: float | None
 
     @property
@@ -63,28 +68,38 @@ class WrongAnswerError(Exception):
     """Our answer is not the rival's."""
 
 
-def verify(row: Row) -> None:
-    """Run both sides once, untimed, and compare their answers."""
-    race = row.prepare(np.random.default_rng(0))
-    if not race.agree(race.ours(), race.rival()):
+def verify(row: Row) -> list[float]:
+    """Run both sides once, and compare their answers. It returns their times."""
+    race, answers = row.prepare(np.random.default_rng(0)), list[Any]()
+    jobs = (lambda: answers.append(race.ours()), lambda: answers.append(race.rival()))
+    times = [seconds_of(job, wall=row.threads) for job in jobs]
+    if not race.agree(*answers):
         raise WrongAnswerError(f"{row.name}: our answer differs from the rival's")
+    return times
 
 
 def measure(row: Row, repeats: int) -> Result:
-    """The best of up to `repeats` timings of each side, after `verify` as the warm-up."""
-    verify(row)
-    times: tuple[list[float], list[float]] = [], []
+    """The best time of each side, over `verify` and up to `repeats` more turns.
+
+    The first turn may compile our loops, so we take another unless it meets a target in seconds.
+    """
+    best = verify(row)
+    slow = [_ENOUGH < best[0] <= (row.seconds or 0), best[1] > 4 * _ENOUGH]
     enough = _processor_time() + _ENOUGH
     for turn in range(repeats):
         # The same inputs in new objects. Whoever goes second finds the processor's caches colder.
         race = row.prepare(np.random.default_rng(0))
         for side in (turn % 2, 1 - turn % 2):
-            times[side].append(seconds_of((race.ours, race.rival)[side]) / race.units[side])
+            if not slow[side]:
+                job = (race.ours, race.rival)[side]
+                best[side] = min(best[side], seconds_of(job, wall=row.threads))
         if _processor_time() > enough:
             break
-    race = row.prepare(np.random.default_rng(0))
-    kept, peak = memory_of(race.ours)
-    return Result(min(times[0]), min(times[1]), peak, kept / race.edges if race.edges else None)
+    ours, rival = (time / units for time, units in zip(best, race.units, strict=True))
+    if best[0] > _ENOUGH and not race.edges:
+        return Result(ours, rival, None, None)
+    kept, peak = memory_of(row.prepare(np.random.default_rng(0)).ours)
+    return Result(ours, rival, peak, kept / race.edges if race.edges else None)
 
 
 def _processor_time() -> float:
@@ -93,12 +108,13 @@ def _processor_time() -> float:
     return process_time() + children.ru_utime + children.ru_stime
 
 
-def seconds_of(job: Callable[[], Any]) -> float:
+def seconds_of(job: Callable[[], Any], *, wall: bool = False) -> float:
+    clock = perf_counter if wall else _processor_time
     gc.disable()  # as timeit does: a collection would walk the other rows' inputs
     try:
-        start = _processor_time()
+        start = clock()
         _answer = job()  # freeing it is not part of the job
-        return _processor_time() - start
+        return clock() - start
     finally:
         gc.enable()
 

@@ -23,7 +23,8 @@ def rows(graphs: Sequence[Path]) -> Iterator[Row]:
         (fr.all_classifiers, 5, 10),
         (fr.all_classifiers, 8, 2),
         (fr.thresholds, 5, 10),
-        (fr.thresholds, 7, 2),
+        (fr.thresholds, 8, 2),
+        (fr.intervals, 5, 10),
     ]:
         yield Row(
             f"minimax/{make.__name__}-{size}/m-{m}", partial(_minimax, make, size, m), seconds=10
