@@ -12,18 +12,6 @@ theorem mul_ite (p : Prop) : a * (if p then b else c) = if p then a * b else a *
 
 theorem ite_mul (p : Prop) : (if p then b else c) * a = if p then b * a else c * a := by split <;> rfl
 
-theorem indicator_nonneg {p : Prop} (h : 0 ≤ a) : 0 ≤ a * if p then 1 else 0 := by
-  split <;> simp [h]
-
-theorem indicator_le {p : Prop} (h : 0 ≤ a) : a * (if p then 1 else 0) ≤ a := by
-  split <;> simp [h]
-
-theorem indicator_true {p : Prop} (h : p) :
-    a ≤ a * (if p then 1 else 0) ∧ a * (if p then 1 else 0) ≤ a := by simp [h]
-
-theorem indicator_false {p : Prop} (h : ¬ p) :
-    0 ≤ a * (if p then 1 else 0) ∧ a * (if p then 1 else 0) ≤ 0 := by simp [h]
-
 theorem square_nonneg (a : Rat) : 0 ≤ a * a := by
   by_cases h : 0 ≤ a
   · exact Rat.mul_nonneg h h
@@ -46,8 +34,6 @@ theorem signs_of_product (a b : Rat) :
     simp [Rat.neg_mul, Rat.mul_neg]
 
 theorem zero_times (a b : Rat) : a = 0 → a * b = 0 := by grind
-
-theorem same_product {d : Rat} (h : a = b) (k : c = d) : a * c = b * d := h ▸ k ▸ rfl
 
 theorem same_power {d : Rat} (h : a = b ∧ c = d) : power a c = power b d := h.1 ▸ h.2 ▸ rfl
 
@@ -136,10 +122,6 @@ theorem sum_mul [Finite α] (c : Rat) (hf : sum f = a) : ∑ x : α, c * f x = c
   induction (Finite.elements : List α) <;> simp <;> grind
 
 theorem sum_itself [Finite α] (f : α → Rat) : sum f = sum f := rfl
-
-theorem sum_where [Finite α] (w : α → Rat) (p : α → Prop) :
-    ∑ x : α, (if p x then w x else 0) = ∑ x : α, w x * (if p x then 1 else 0) :=
-  same_sum _ _ fun x => by split <;> simp
 
 theorem sum_zero [Finite α] (_ : α → Rat) : ∑ x : α, 0 = 0 := by simpa using sum_mul (f := fun _ : α => 0) 0 rfl
 

@@ -9,7 +9,7 @@ from itertools import accumulate, product
 
 from finite_robust.checking.proofs import exact_check, raw_terms as raw
 from finite_robust.checking.proofs.exact_check import Case, Polynomial, Product, added, times
-from finite_robust.checking.proofs.lean.syntax import ByAlgebra, Everywhere, LeanLaw, Use
+from finite_robust.checking.proofs.lean.syntax import ByAlgebra, LeanLaw, Use
 from finite_robust.checking.proofs.multipliers import expression
 from finite_robust.checking.proofs.raw_terms import conjunction, equal, implies, le, real
 from finite_robust.checking.solver.logic.building import conjuncts, not_
@@ -43,15 +43,6 @@ def _next_power(a: Term, b: Term) -> LeanLaw:
     (base, n), m = a.args, b.args[1]
     is_next = conjunction([le(ZERO, n), equal(m, real("add", n, ONE))])
     return LeanLaw(implies(is_next, equal(b, _mul(base, a))), Use("power_next", (base, n, m)))
-
-
-def normal_factors(whole: Term) -> LeanLaw:
-    """That a product stays the same when each factor is put in normal form."""
-    first, second, *rest = (Everywhere(None, equal(t, raw.meaning(t))) for t in whole.args)
-    proof = Use("same_product", (first, second))
-    for factor in rest:
-        proof = Use("same_product", (proof, factor))
-    return LeanLaw(equal(whole, _mul(*map(raw.meaning, whole.args))), proof)
 
 
 def products(found: Iterable[Product], case: Case) -> Iterator[LeanLaw]:

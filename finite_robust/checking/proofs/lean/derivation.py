@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from finite_robust.checking.proofs.lean.instantiation import needed_laws
-from finite_robust.checking.proofs.lean.quantifier_laws import by_parts
 from finite_robust.checking.proofs.lean.resolution import (
     Conflict,
     Literal,
@@ -32,7 +31,6 @@ from finite_robust.checking.proofs.raw_terms import opened, outside_binders, rep
 from finite_robust.checking.solver.logic.terms import Binder, Sort, Symbol, Term, make, subterms
 
 _DISTRIBUTE = "simp only [mul_ite, ite_mul, Rat.mul_add, Rat.add_mul, Rat.div_def]"
-_LONGEST = 40
 _GRIND = "grind (splits := 1000) (gen := 1000) only"
 _LINEAR = _GRIND.replace("grind", "grind -ring")
 """Without Gröbner bases, which can take minutes on a step that is linear in the monomials."""
@@ -61,7 +59,7 @@ def _standard(term: Term) -> tuple[Term, list[Term]]:
 
 
 class Derivation(Syntax):
-    """Its terms speak of the fields of a class `Unknowns`. Binders and long formulas get names."""
+    """Its terms speak of the fields of a class `Unknowns`. Each binder gets a name."""
 
     def __init__(self, names: Names) -> None:
         super().__init__(names)
@@ -69,8 +67,6 @@ class Derivation(Syntax):
         self.fields: dict[Symbol | Binder, tuple[str, str]] = {}
         """The name and the type of each unknown and each tie-break that was used."""
         self._binders: dict[Term, str] = {}
-        self._sizes: dict[Term, int] = {}
-        self._in_full = False
         self._lemmas: dict[Term, str] = {}
 
     def section(self, sorts: Iterable[str]) -> str:
@@ -110,18 +106,7 @@ class Derivation(Syntax):
         return self.fields[binder][0]
 
     def source(self, term: Term) -> Source:
-        if term.op != "lambda" and (term.binds or (self._is_long(term) and not self._in_full)):
-            return self._by_name(term)
-        return super().source(term)
-
-    def _is_long(self, term: Term) -> bool:
-        return term.op in ("and", "or", "implies") and self._size(term) > _LONGEST
-
-    def _size(self, term: Term) -> int:
-        if term not in self._sizes:
-            written = (1 if t.binds or self._is_long(t) else self._size(t) for t in term.args)
-            self._sizes[term] = 1 + sum(written)
-        return self._sizes[term]
+        return self._by_name(term) if term.binds and term.op != "lambda" else super().source(term)
 
     def _by_name(self, term: Term) -> Source:
         standard, own = _standard(term)
@@ -148,8 +133,6 @@ class Derivation(Syntax):
         """A proof of the goal, by a lemma that is declared here."""
         if goal.op in ("eq", "iff") and goal.args[0] is goal.args[1]:
             return Use("Eq.refl" if goal.op == "eq" else "Iff.refl", goal.args[:1])
-        if goal.op == "iff" and (parts := by_parts(*goal.args)) is not None:
-            return parts
         standard, own = _standard(goal)
         if standard not in self._lemmas:
             if (laws := needed_laws(goal, hints)) is None:
@@ -170,9 +153,7 @@ class Derivation(Syntax):
             distribute = any(map(_multiplies_branches, outside_binders([goal])))
             grind = _GRIND if with_fractions else f"first | {_LINEAR} | {_GRIND}"
             tactics = [f"(try {_DISTRIBUTE}) <;> {grind}" if distribute else grind]
-            self._in_full = True  # grind unfolds no definition
             self._lemmas[standard] = str(self.declare(goal, (), lambda: tactics).theorem)
-            self._in_full = False
         return Use(self._lemmas[standard], tuple(own))
 
     def declare(

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import combinations
 from typing import Any
 
-from finite_robust.checking.proofs.exact_check import is_comparison, slack, truth
+from finite_robust.checking.proofs.exact_check import Case, is_comparison, slack, truth
 from finite_robust.checking.proofs.ground_solver import GroundSolver, relevant
 from finite_robust.checking.proofs.lean import arithmetic_laws, quantifier_laws, sum_laws
 from finite_robust.checking.proofs.lean.syntax import LeanLaw
@@ -49,7 +48,7 @@ class _InstanceSearch:
         """Each term, with the number of instances that led to it."""
         self._elements: dict[Term, list[Term]] = {}
         self._formulas: list[Term] = []
-        self._work = 0
+        self._work, self._allowed = 0, allowance()
         self._powers: list[Term] = []
         self._stated: set[Term] = set()
         """The terms that were there before any difference of two counts."""
@@ -58,14 +57,13 @@ class _InstanceSearch:
             self._add(law)
 
     def run(self) -> list[LeanLaw] | None:
-        products = partial(_products, allowance())
-        sources = self._broken_instances, products, self._expansions, self._congruences
+        sources = self._broken_instances, self._products, self._expansions, self._congruences
         while (answer := self._ground.contradictory()) is False and self._work < _MOST_WORK:
-            model, before = self._ground.model(), len(self._laws)
-            case = relevant(self._formulas, model)
+            self._model, before = self._ground.model(), len(self._laws)
+            case = relevant(self._formulas, self._model)
             self._work += len(self._formulas) + _WORK_FOR_A_ROUND
             for source in sources:
-                for law in [*source(case, model)]:
+                for law in [*source(case)]:
                     self._add(law)
                 if len(self._laws) > before:
                     break
@@ -107,8 +105,6 @@ class _InstanceSearch:
                 self._powers.append(term)
                 for law in arithmetic_laws.of_power(term, self._powers[:-1]):
                     self._add(law)
-            elif _multiplies_raw_numbers(term):
-                self._add(arithmetic_laws.normal_factors(term))
 
     def _elements_of(self, term: Term) -> list[Term]:
         if term not in self._elements:
@@ -116,14 +112,12 @@ class _InstanceSearch:
             self._elements[term] = [*dict.fromkeys(meaning(t) for t in found if t.op != "lambda")]
         return self._elements[term]
 
-    def _binders(self, case: dict[Term, bool]) -> list[Term]:
+    def _binders(self, case: Case) -> list[Term]:
         return [t for t in outside_binders(case) if _is_opaque(t) and t not in self._linked]
 
-    def _broken_instances(
-        self, case: dict[Term, bool], model: Callable[[Term], Any]
-    ) -> Iterator[LeanLaw]:
+    def _broken_instances(self, case: Case) -> Iterator[LeanLaw]:
         elements = {each: None for term in case for each in self._elements_of(term)}
-        completed = _Completed(case, model)
+        completed = _Completed(case, self._model)
         for forall in self._binders(case):
             if case.get(forall):
                 known = [each for each in elements if each.sort is forall.tag.sort]
@@ -141,16 +135,18 @@ class _InstanceSearch:
                     yield quantifier_laws.witness(forall, element)
                     yield quantifier_laws.instance(forall, element)
 
-    def _expansions(
-        self, case: dict[Term, bool], model: Callable[[Term], Any]
-    ) -> Iterator[LeanLaw]:
+    def _products(self, case: Case) -> Iterator[LeanLaw]:
+        if any(len(monomial) > 1 for t in case if is_comparison(t) for monomial in slack(t, case)):
+            yield from arithmetic_laws.products(sum_for(case, self._allowed) or (), case)
+
+    def _expansions(self, case: Case) -> Iterator[LeanLaw]:
         def rank(term: Term) -> int:
             return self._seen.get(term, 0) + 2 * (term.op == "integral")
 
         waiting = [t for t in self._binders(case) if not case.get(t) and t not in self._expanded]
         first = min(map(rank, waiting), default=0)
         if first >= _LATE and not self._stated:  # the witnesses may never end
-            yield from self._congruences(case, model)
+            yield from self._congruences(case)
         for term in waiting:
             if rank(term) == first:
                 self._expanded.add(term)
@@ -161,13 +157,11 @@ class _InstanceSearch:
                 else:
                     yield quantifier_laws.of_extremum(term)
 
-    def _congruences(
-        self, case: dict[Term, bool], model: Callable[[Term], Any]
-    ) -> Iterator[LeanLaw]:
+    def _congruences(self, case: Case) -> Iterator[LeanLaw]:
         self._stated = self._stated or {*self._seen}
         numbers = (t for t in self._binders(case) if t.binds and t.op != "forall")
         for a, b in combinations(numbers, 2):
-            if (a.op, a.tag) == (b.op, b.tag) and model(a) != model(b):
+            if (a.op, a.tag) == (b.op, b.tag) and self._model(a) != self._model(b):
                 yield quantifier_laws.congruence(a, b, assumed=False)
             are_counts = all(t.op == "integral" and is_indicator(t.args[1]) for t in (a, b))
             if are_counts and (a.tag, a.args[0]) == (b.tag, b.args[0]) and {a, b} <= self._stated:
@@ -203,22 +197,10 @@ def _is_opaque(term: Term) -> bool:
     return term.binds or term.op in ("inverse", "power")
 
 
-def _multiplies_raw_numbers(term: Term) -> bool:
-    if term.op != "mul" or sum(arg.op != "constant" for arg in term.args) < 2:
-        return False
-    numbers = (t for t in outside_binders([term]) if t.sort is Sort.REAL and _is_opaque(t))
-    return any(meaning(t) is not t for t in numbers)
-
-
-def _products(allowed: Iterator[int], case: dict[Term, bool], _: object) -> Iterator[LeanLaw]:
-    if any(len(monomial) > 1 for t in case if is_comparison(t) for monomial in slack(t, case)):
-        yield from arithmetic_laws.products(sum_for(case, allowed) or (), case)
-
-
 class _Completed(dict[Term, bool]):
     """A case, in which an atom is false unless an equal one is true."""
 
-    def __init__(self, case: dict[Term, bool], model: Callable[[Term], Any]) -> None:
+    def __init__(self, case: Case, model: Callable[[Term], Any]) -> None:
         super().__init__(case)
         self._model = model
         self._true = {self._key(t) for t in case if case[t] and t.op in ("atom", "apply")}

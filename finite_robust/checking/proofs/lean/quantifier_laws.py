@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
-
 from finite_robust.checking.proofs import raw_terms as raw
 from finite_robust.checking.proofs.lean import sum_laws
 from finite_robust.checking.proofs.lean.syntax import Everywhere, Extremum, LeanLaw, Use, in_body
@@ -12,8 +10,6 @@ from finite_robust.checking.solver.back.smt import WITNESS
 from finite_robust.checking.solver.logic.building import conjuncts, not_
 from finite_robust.checking.solver.logic.normal_form import named_point
 from finite_robust.checking.solver.logic.terms import Binder, Sort, Term, bound, make, variable
-
-_CONGRUENCES = {"not": "not_congr", "and": "and_congr", "iff": "iff_congr", "forall": "same_forall"}
 
 
 def instance(forall: Term, element: Term) -> LeanLaw:
@@ -89,20 +85,3 @@ def rewriting(whole: Term, a: Term, b: Term) -> LeanLaw:
     proof = Use("congrArg", (context, congruence(a, b).proof))
     proof = Use("Iff.of_eq", (proof,)) if whole.sort is Sort.BOOL else proof
     return LeanLaw(equal(whole, raw.replaced(whole, {a: b})), proof)
-
-
-def by_parts(a: Term, b: Term) -> Use | None:
-    """That two formulas of one shape are equivalent, because their parts are."""
-    if a.op != b.op or len(a.args) != len(b.args):
-        return None
-    if a.op in ("iff", "eq") and a.args == b.args[::-1]:
-        return Use("Iff.comm" if a.op == "iff" else "eq_comm")
-    pairs = [*zip(a.args, b.args, strict=True)]
-    if a.op not in _CONGRUENCES or any(meaning(x) is not meaning(y) for x, y in pairs):
-        return None
-    if a.binds:
-        return congruence(a, b).proof if a.tag == b.tag else None
-    *proofs, proof = (Everywhere(None, equal(*pair)) for pair in pairs)
-    if not proofs:
-        return Use(_CONGRUENCES[a.op], (proof,))
-    return reduce(lambda rest, first: Use(_CONGRUENCES[a.op], (first, rest)), proofs[::-1], proof)  # type: ignore[arg-type, return-value]

@@ -20,8 +20,7 @@ from finite_robust.checking.proofs.raw_terms import (
     replaced,
     skeleton,
 )
-from finite_robust.checking.solver.logic.normal_form import is_indicator
-from finite_robust.checking.solver.logic.terms import FALSE, ONE, ZERO, Sort, Term, make, variable
+from finite_robust.checking.solver.logic.terms import FALSE, Sort, Term, make, variable
 
 Literal = tuple[Term, bool]
 
@@ -42,8 +41,6 @@ _IMPOSSIBLE = {
         "---": "{0} (iff_of_false {1} {2})",
     },
 }
-# A value of the whole, and the value of each part that is enough for it.
-_ENOUGH = {"and": (False, False, False), "or": (True, True, True), "implies": (True, False, True)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +79,6 @@ class _ClauseLearner:
         self._abstracted: dict[Term, Term] = {}
         """Each atom and each condition, as arithmetic sees it."""
         self._variables: dict[Term, Term] = {}
-        self._bounds: list[tuple[Literal, Term]] = []
-        self._roots = [conflict.literals[0][0] for conflict in given]
         for conflict in given:
             self._add(conflict)
 
@@ -106,41 +101,21 @@ class _ClauseLearner:
             pairs = zip((node, *parts), signs, strict=True)
             self._add(Conflict(tuple((t, sign == "+") for t, sign in pairs if sign != "."), proof))
 
-    def _abstract(self, term: Term, *, is_factor: bool = False) -> Term:
-        """With a variable for each condition, and for each w · 𝟙[c], which then needs no cases."""
+    def _abstract(self, term: Term) -> Term:
+        """With a variable for each condition."""
         if term.binds:
             return term
         if term.op == "div":
             term = real("mul", term.args[0], real("inverse", term.args[1]))
-        if _is_weighted_indicator(term) and not is_factor:
-            return self._variable(term)
-        is_factor |= term.op == "mul" and sum(t.op != "constant" for t in term.args) > 1
         kept = [self._variable(term.args[0])] if term.op == "ite" else []
-        args = [self._abstract(each, is_factor=is_factor) for each in term.args[len(kept) :]]
+        args = map(self._abstract, term.args[len(kept) :])
         return make(term.op, term.sort, term.tag, [*kept, *args])
 
-    def _variable(self, term: Term) -> Term:
-        if term not in self._variables:
-            self._variables[term] = variable(term.sort)
-            if term.sort is Sort.BOOL:
-                self._meet(term)
-            else:
-                self._bound(term)
-        return self._variables[term]
-
-    def _bound(self, product: Term) -> None:
-        weight, condition = product.args[0], product.args[1].args[0]
-        for theorem, given, sides in [
-            ("indicator_nonneg", (formula("le", ZERO, weight), True), (ZERO, product)),
-            ("indicator_le", (formula("le", ZERO, weight), True), (product, weight)),
-            ("And.left <| indicator_true", (condition, True), (weight, product)),
-            ("And.right <| indicator_true", (condition, True), (product, weight)),
-            ("And.left <| indicator_false", (condition, False), (ZERO, product)),
-            ("And.right <| indicator_false", (condition, False), (product, ZERO)),
-        ]:
-            bound = formula("le", *sides)
-            self._bounds.append((given, bound))
-            self._add(Conflict((given, (bound, False)), f"{{1}} ({theorem} {{0}})"))
+    def _variable(self, condition: Term) -> Term:
+        if condition not in self._variables:
+            self._variables[condition] = variable(Sort.BOOL)
+            self._meet(condition)
+        return self._variables[condition]
 
     def run(self) -> Conflict | None:
         weight, last = 1.0, dict.fromkeys(self._activity, False)
@@ -178,23 +153,9 @@ class _ClauseLearner:
                 queue += self._watching[node, not value]
         return None
 
-    def _relevant(self, values: dict[Term, bool]) -> list[Term]:
-        """The nodes whose values make the given formulas true. The earliest reason is taken."""
-        order = {node: i for i, node in enumerate(values)}
-        found = [*self._roots, *(node for node in self._variables if node.sort is Sort.BOOL)]
-        found += [bound if values[node] == v else node for (node, v), bound in self._bounds]
-        for node in found:
-            parts = connected(node)
-            whole, *enough = _ENOUGH.get(node.op, (None,))
-            if values[node] == whole:
-                deciding = (p for p, v in zip(parts, enough, strict=True) if values[p] == v)
-                parts = (min(deciding, key=order.__getitem__),)
-            found += [part for part in parts if part not in found]
-        return sorted({*found}, key=order.__getitem__)
-
     def _of_theory(self, values: dict[Term, bool]) -> Conflict | None:
         stated = {}
-        for node in self._relevant(values):
+        for node in values:
             for seen in self._abstracted.get(node), self._variables.get(node):
                 if seen is not None:
                     literal = seen if values[node] else negation(seen)
@@ -221,12 +182,6 @@ def _unknowns(lemma: Term) -> list[Term]:
 
 def has_branches(term: Term) -> bool:
     return any(each.op == "ite" for each in outside_binders([term]))
-
-
-def _is_weighted_indicator(term: Term) -> bool:
-    if term.op != "mul" or len(term.args) != 2 or term.args[1].op != "ite":
-        return False
-    return is_indicator(term.args[1]) and (term.args[0] is ONE or term.args[0].op != "constant")
 
 
 def _learned(

@@ -11,7 +11,6 @@ from finite_robust.checking.proofs.lean.syntax import LeanLaw, Use, in_body
 from finite_robust.checking.proofs.raw_terms import equal, every, function, implies, le, summand
 from finite_robust.checking.solver.logic.building import and_, conjuncts, indicator, ite, lt, not_
 from finite_robust.checking.solver.logic.normal_form import (
-    is_indicator,
     named_point,
     normal,
     pieces,
@@ -62,9 +61,7 @@ def split(total: Term) -> LeanLaw:
             only_there = raw.real("ite", equal(bound(0), t), value, ZERO)
             parts.append(_scaled(outer, _Sum(only_there, value, Use("sum_point", (t, value)))))
         elif value is not ZERO:
-            is_mass = value.op == "integral" and is_indicator(value.args[1])
-            whole = _where(value) if is_mass and value.args[1] is not ONE else _whole(value)
-            parts.append(whole if outer is ONE else _scaled(outer, whole))
+            parts.append(_whole(value) if outer is ONE else _scaled(outer, _whole(value)))
     return _same_total(total, _whole(total), reduce(_plus, parts) if parts else _zero(total))
 
 
@@ -89,13 +86,6 @@ def summed(inequality: Sequence[tuple[Term, Term]], conditions: Term) -> LeanLaw
 
 def _whole(total: Term) -> _Sum:
     return _Sum(summand(total), total, Use("sum_itself", (function(total, summand(total)),)))
-
-
-def _where(mass: Term) -> _Sum:
-    """With the summand as a claim writes it."""
-    weight, condition = mass.args[0], mass.args[1].args[0]
-    proof = Use("sum_where", (function(mass, weight), function(mass, condition)))
-    return _Sum(raw.real("ite", condition, weight, ZERO), mass, proof)
 
 
 def _zero(binder: Term) -> _Sum:
