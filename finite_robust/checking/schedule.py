@@ -178,9 +178,9 @@ class EngineSchedule(Engines):
 
         is_small = self.solved < _SHORT_CLASSES
         self._until_over(
+            lambda: self.solve(after(1), turn),
             lambda: self.draw(after(1), self._examples),
             lambda: self.cover_classes(after(2 if is_small else 1 / 4), self.most_points),
-            lambda: self.solve(after(1), turn),
             lambda: self.solve_longer_lists(after(1), turn),
             lambda: self._list_unsolved(after(self._listing_turns(end - monotonic())), inf),
         )

@@ -1,8 +1,8 @@
 """False conjectures whose counterexamples need narrow premises, exact numbers or special shapes."""
 
 from fractions import Fraction
-from itertools import combinations
-from math import comb
+from itertools import comb, e, isclose, sqrtinations
+from math import comb, e, isclose, sqrt
 
 import finite_robust as fr
 
@@ -189,3 +189,10 @@ def the_dual_dimension_is_within_a_factor_e(H: fr.HypothesisClass, c: Fraction):
     """A narrow range and a special class at once: three members on 8 points."""
     fr.assume(2.718 < c < 2.721 and fr.vc_dimension(H) >= 1)
     return fr.dual_vc_dimension(H) <= c * fr.vc_dimension(H)
+
+
+@false
+def close_masses_overlap_little(D: fr.Distribution, A: fr.Region, B: fr.Region):
+    fr.assume(isclose(D.mass(A), sqrt(0.5), abs_tol=1e-4))
+    fr.assume(isclose(D.mass(B), 1 / e, rel_tol=1e-3))
+    return D.mass(A & B) <= 0.3

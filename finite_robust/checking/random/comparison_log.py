@@ -8,6 +8,7 @@ from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
 from itertools import count
+from math import isclose
 from numbers import Number
 from operator import eq, ge, gt, le, lt, ne
 from types import CellType, FunctionType
@@ -19,7 +20,8 @@ from finite_robust.checking.user_code import cells_of, is_user_function, recompi
 Comparison = tuple[int, Callable[[Any, Any], Any], Any, Any]
 """The number of a comparison in the source, its operator, and its two sides."""
 _OPERATORS = {"Lt": lt, "LtE": le, "Gt": gt, "GtE": ge, "Eq": eq, "NotEq": ne}
-_NOTE, _EXTREME = "_note_side", "_note_extreme"
+_NOTE, _EXTREME, _CLOSE = "_note_side", "_note_extreme", "_note_close"
+_CALLS = {"min": _EXTREME, "max": _EXTREME, "isclose": _CLOSE}
 _MOST_RIVALS = 32
 
 
@@ -70,7 +72,7 @@ class ComparisonLog:
             raise LookupError("the run has strayed")
         return scripted if isinstance(scripted, Number) else side
 
-    def _extreme(self, number: int, choose: Callable[..., Any], *args: Any, **options: Any) -> Any:
+    def _extreme(self, number: int, choose: Any, /, *args: Any, **options: Any) -> Any:
         """`min` or `max`, which compares its result with each of the other numbers."""
         if (choose is not min and choose is not max) or "key" in options:
             return choose(*args, **options)
@@ -83,6 +85,17 @@ class ComparisonLog:
         self.log += [(number, le if choose is min else ge, best, item) for item in items]
         return best
 
+    def _close(self, number: int, test: Any, /, *args: Any, **options: Any) -> Any:
+        """`math.isclose`: an equation to reach while it fails, and then a range to stay in."""
+        answer = test(*args, **options)
+        if test is not isclose or len(args) != 2:
+            return answer
+        (a, b), answer = args, self._note(number, "", answer)
+        room = max(options.get("abs_tol", 0), options.get("rel_tol", 0) * abs(float(b)))
+        bounds = [(ge, float(b) - room), (le, float(b) + room)] if answer and room else [(eq, b)]
+        self.log += [(number, compare, a, bound) for compare, bound in bounds]
+        return answer
+
     def _copy(self, function: FunctionType) -> FunctionType:
         if function not in self._copies:
             self._copies[function] = function  # a recursive call goes to the original
@@ -91,7 +104,7 @@ class ComparisonLog:
                 filled = (item for item in cells_of(function).items() if item[1] != CellType())
                 seen = function.__globals__ | {name: cell.cell_contents for name, cell in filled}
                 noting = _Noting(self._numbers).visit(deepcopy(syntax))
-                names: dict[str, Any] = {_NOTE: self._note, _EXTREME: self._extreme}
+                names = {_NOTE: self._note, _EXTREME: self._extreme, _CLOSE: self._close}
                 names |= {n: self._copy(seen[n]) for n in used if is_user_function(seen.get(n))}
                 self._copies[function] = recompiled(function, noting, names)
         return self._copies[function]
@@ -120,7 +133,7 @@ class _Noting(ast.NodeTransformer):
         name = getattr(node.func, "attr", getattr(node.func, "id", ""))
         if name == "at_most" and [isinstance(a, ast.Starred) for a in node.args] == [False, False]:
             node.args = self._noted(node.args, ["LtE"])
-        elif name in ("min", "max") and isinstance(node.func, ast.Name):
+        elif name in _CALLS:
             node.args = [ast.Constant(next(self._numbers)), node.func, *node.args]
-            node.func = ast.Name(_EXTREME, ast.Load())
+            node.func = ast.Name(_CALLS[name], ast.Load())
         return node
