@@ -1,10 +1,9 @@
-"""Exact laws of loops and of samples, against icepool."""
+"""Exact laws of loops and of samples, against icepool and dyce."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from importlib.util import find_spec
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -13,69 +12,86 @@ import numpy as np
 import finite_robust as fr
 from benchmarks.race import Race, Row
 
-_MOVES: dict[str, tuple[Callable[[int, Any], int], Sequence[int], int]] = {
-    "streak-200": (lambda run, heads: run + 1 if heads else 0, range(2), 200),
-    "streak-600": (lambda run, heads: run + 1 if heads else 0, range(2), 600),
-    "queue-300": (lambda size, change: max(0, size + change), range(-1, 2), 300),
-    "dice-60": (lambda total, die: total + die, range(1, 7), 60),
+
+def _streak(run: int, heads: int) -> int:
+    return run + 1 if heads else 0
+
+
+_LOOPS: dict[str, tuple[Callable[[int, Any], int], Sequence[int], int, list[int] | None]] = {
+    "streak-50": (_streak, range(2), 50, None),
+    "streak-200": (_streak, range(2), 200, None),
+    "streak-600": (_streak, range(2), 600, None),
+    "weighted-200": (_streak, range(2), 200, [1, 2]),
+    "queue-300": (lambda size, change: max(0, size + change), range(-1, 2), 300, None),
+    "dice-60": (lambda total, die: total + die, range(1, 7), 60, None),
 }
-"""A move from a state by a uniform option, the options, and the number of steps."""
+"""A move from a state by an option, the options, the number of steps, and any weights."""
 
 
 def rows(graphs: Sequence[Path]) -> Iterator[Row]:
-    if find_spec("icepool") is None:
-        print("The rows on laws are skipped: they need icepool.", file=sys.stderr)
-        return
-    for name, loop in _MOVES.items():
-        yield Row(f"law/{name}", partial(_loop, *loop), speedup=2)
-    yield Row("law/streak-50", partial(_loop, *_MOVES["streak-200"][:2], 50), speedup=2)
-    yield Row("law/weighted-200", partial(_loop, *_MOVES["streak-200"], weights=[1, 2]), speedup=2)
-    yield Row("law/new-states/reads-t", _timed_loop, speedup=2)
-    yield Row("law/new-states/urn", _polya_urn, speedup=2)
+    for rival in ("icepool", "dyce"):
+        for name, loop in _LOOPS.items():
+            yield Row(f"law/{name}/{rival}", partial(_loop, rival, *loop), speedup=2, needs=rival)
+        yield Row(f"law/new-states/reads-t/{rival}", partial(_timed, rival), speedup=2, needs=rival)
+    yield Row("law/new-states/urn/icepool", _polya_urn, speedup=2, needs="icepool")
     for examples, m in ((6, 10), (6, 20), (4, 30), (9, 6)):
         erm = partial(_sample, lambda X: fr.erm(fr.thresholds(X)), examples, m)
-        yield Row(f"law/erm-{examples}-m{m}", erm, speedup=1.5)
-    yield Row("law/own-learner", partial(_sample, lambda X: _memorize, 6, 10), speedup=1.5)
+        yield Row(f"law/erm-{examples}-m{m}", erm, speedup=1.5, needs="icepool")
+    own = partial(_sample, lambda X: _memorize, 6, 10)
+    yield Row("law/own-learner", own, speedup=1.5, needs="icepool")
 
 
 def _agree(law: fr.Law[Any], die: Any) -> bool:
-    return law == {result: Fraction(count, die.denominator()) for result, count in die.items()}
+    total = sum(die.values())
+    return law == {result: Fraction(count, total) for result, count in die.items()}
+
+
+def _dice(rival: str) -> tuple[Any, Any]:
+    """The rival's class of dice, and its way to get the law of f(a, b) from those of a and b."""
+    if rival == "dyce":
+        from dyce import H
+
+        return H, H.apply
+    from icepool import Die
+
+    return Die, Die.map
 
 
 def _loop(
+    rival: str,
     move: Callable[[int, Any], int],
     options: Sequence[int],
     times: int,
+    weights: list[int] | None,
     rng: np.random.Generator,
-    weights: list[int] | None = None,
 ) -> Race:
-    from icepool import Die
+    Die, apply = _dice(rival)
 
     def step(rng: fr.Chance, x: int, t: int) -> tuple[int, None]:
         return move(x, rng.choice(options, weights)), None
 
-    def rival() -> Any:
-        state, die = Die([0]), Die(options, times=weights or 1)
+    def theirs() -> Any:
+        state, die = Die({0: 1}), Die(dict(zip(options, weights or repeat(1), strict=False)))
         for _ in range(times):
-            state = state.map(move, die)
+            state = apply(state, move, die)
         return state
 
-    return Race(partial(fr.law, lambda rng: rng.iterate(step, 0, times)[0]), rival, _agree)
+    return Race(partial(fr.law, lambda rng: rng.iterate(step, 0, times)[0]), theirs, _agree)
 
 
-def _timed_loop(rng: np.random.Generator) -> Race:
-    from icepool import Die
+def _timed(rival: str, rng: np.random.Generator) -> Race:
+    Die, apply = _dice(rival)
 
     def ours(rng: fr.Chance) -> int:
         return rng.iterate(lambda rng, x, t: (x + t * rng.coin(), None), 0, 40)[0]
 
-    def rival() -> Any:
-        state = Die([0])
+    def theirs() -> Any:
+        state = Die({0: 1})
         for t in range(40):
-            state = state.map(lambda x, gain: x + gain, Die([0, t]))
+            state = apply(state, lambda x, gain: x + gain, Die({0: 1, t: 1}))
         return state
 
-    return Race(partial(fr.law, ours), rival, _agree)
+    return Race(partial(fr.law, ours), theirs, _agree)
 
 
 def _polya_urn(rng: np.random.Generator) -> Race:

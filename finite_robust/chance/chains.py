@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar
+from itertools import filterfalse
+from typing import Any, Generic, TypeVar
 
 from finite_robust.chance.details import refuse
 from finite_robust.chance.exact_draws import Urn
@@ -17,10 +18,6 @@ from finite_robust.formatting.text import brief
 from finite_robust.size_limits import within
 
 T = TypeVar("T")
-Move: TypeAlias = tuple[int, Outcome]
-"""The number of a state, and an outcome of the step from it."""
-Moves: TypeAlias = tuple[list[tuple[int, int, Move]], int]
-"""Each state that a step can lead to, with its weight and the move there; and the total weight."""
 _TREND = 8
 """After this many growing layers in a row, a loop with no `until` is taken not to shrink."""
 _GLANCE = 64
@@ -59,6 +56,18 @@ def state_and_record(result: Any) -> tuple[Any, Any]:
     return result
 
 
+class _Moves:
+    """The moves that are known so far, from numbered states to numbered states."""
+
+    def __init__(self) -> None:
+        self.out_of: dict[int, list[tuple[int, int]]] = {}
+        """Each target with its share."""
+        self.totals: dict[int, int] = {}
+        """The sum of those shares."""
+        self.into: dict[int, list[tuple[int, int, Outcome]]] = {}
+        """Each source with its share, and the outcome of the step."""
+
+
 class MarkovChain:
     """A Markov chain on numbered states. Layer t has their weights after t steps.
 
@@ -71,9 +80,7 @@ class MarkovChain:
         self._explore, self._timeless = explore, timeless
         self._numbers: dict[Hashable, int] = {}
         self._layers: list[dict[int, int]] = []
-        self._moves: list[dict[int, Moves]] = []
-        self._first_moves: list[dict[int, Move]] = []
-        self._moves_in: dict[int, dict[int, list[tuple[Move, int]]]] = {}
+        self._moves: list[_Moves] = []
         self._cost = 0
 
     def ends(
@@ -81,13 +88,13 @@ class MarkovChain:
     ) -> tuple[list[tuple[int, int]], list[int]]:
         """Where the loop can end, as the number of steps made and the last state; and weights."""
         self.states.append(start)
-        layer, total, growing = {0: 1}, 1, 0
+        layer, total, growing, looked_at = {0: 1}, 1, 0, 0
         ends: list[tuple[int, int, int, int]] = []
-        over: list[object] = []
+        final: set[int] = set()
         for t in range(times):
-            new = self.states[len(over) :]
-            over += [isinstance(state, Raised) or (until and until(state)) for state in new]
-            ends += [(t, s, layer.pop(s), total) for s in [s for s in layer if over[s]]]
+            new, looked_at = enumerate(self.states[looked_at:], looked_at), len(self.states)
+            final.update(s for s, state in new if type(state) is Raised or (until and until(state)))
+            ends += [(t, s, layer.pop(s), total) for s in sorted(layer.keys() & final)]
             if not layer:
                 break
             following, scale = self._step(layer, t)
@@ -101,61 +108,62 @@ class MarkovChain:
 
     def _step(self, layer: dict[int, int], t: int) -> tuple[dict[int, int], int]:
         """The next layer, and the factor by which its total is larger."""
-        moves = self._moves[-1] if self._timeless and t else {}
-        self._find_moves(moves, [s for s in layer if s not in moves], t)
-        self._cost = within("branches", self._cost + len(layer), "this loop has over", _ADVICE)
-        scale = math.lcm(*{moves[s][1] for s in layer})
-        following: dict[int, int] = {}
-        first_moves: dict[int, Move] = {}
-        for s, weight in layer.items():
-            arrows, total = moves[s]
-            if total != scale:
-                weight = layer[s] = weight * (scale // total)
-            for target, share, move in arrows:
-                if target in following:
-                    following[target] += weight * share
-                else:
-                    following[target], first_moves[target] = weight * share, move
+        moves = self._moves[-1] if self._timeless and t else _Moves()
         self._layers.append(layer)
         self._moves.append(moves)
-        self._first_moves.append(first_moves)
+        out_of, following = moves.out_of, dict[int, int]()
+        self._find_moves([*filterfalse(out_of.__contains__, layer)], t)
+        self._cost = within("branches", self._cost + len(layer), "this loop has over", _ADVICE)
+        totals = set(map(moves.totals.__getitem__, layer))
+        scale = math.lcm(*totals)
+        for s in layer if len(totals) > 1 else ():
+            layer[s] *= scale // moves.totals[s]
+        for s, weight in layer.items():
+            for target, share in out_of[s]:
+                if target in following:
+                    following[target] += weight if share == 1 else weight * share
+                else:
+                    following[target] = weight if share == 1 else weight * share
         return following, scale
 
-    def _find_moves(self, moves: dict[int, Moves], sources: list[int], t: int) -> None:
+    def _find_moves(self, sources: list[int], t: int) -> None:
         """A few states, spread over the layer, tell whether the moves of all will fit."""
         if not sources:
             return
-        few = {s: self._moves_from(s, t) for s in sources[:: 1 + len(sources) // _GLANCE]}
-        ahead = sum(len(arrows) for arrows, _ in few.values()) * len(sources) // len(few)
+        few = sources[:: 1 + len(sources) // _GLANCE]
+        ahead = sum([self._add_moves(s, t) for s in few]) * len(sources) // len(few)
         self._cost = within("branches", self._cost + 2 * ahead, "this loop costs about", _ADVICE)
-        moves.update((s, few.get(s) or self._moves_from(s, t)) for s in sources)
+        for s in filterfalse(self._moves[t].out_of.__contains__, sources):
+            self._add_moves(s, t)
 
-    def _moves_from(self, s: int, t: int) -> Moves:
-        outcomes, weights = self._explore(self.states[s], t)
-        arrows = []
-        for outcome, weight in zip(outcomes, weights, strict=True):
+    def _add_moves(self, s: int, t: int) -> int:
+        """Explore the step from one state, and count its moves."""
+        (outcomes, shares), moves = self._explore(self.states[s], t), self._moves[t]
+        moves.out_of[s], moves.totals[s] = (targets := []), sum(shares)
+        for outcome, share in zip(outcomes, shares, strict=True):
             state, name, _ = outcome
             if type(state) is not Raised:
                 state, name = state_and_record(state)[0], name[0]
             if (target := self._numbers.setdefault(name, len(self.states))) == len(self.states):
                 self.states.append(state)
-            arrows.append((target, weight, (s, outcome)))
-        return arrows, sum(weights)
+            targets.append((target, share))
+            moves.into.setdefault(target, []).append((s, share, outcome))
+        return len(targets)
 
     def move_in(self, t: int, target: int) -> Weighted:
-        """The step at time t, given that it led to this state."""
-        if t not in self._moves_in:
-            self._moves_in[t] = {}
-            for s, weight in self._layers[t].items():
-                for end, share, move in self._moves[t][s][0]:
-                    self._moves_in[t].setdefault(end, []).append((move, weight * share))
-        moves, weights = zip(*self._moves_in[t][target], strict=True)
-        return Weighted(moves, Urn(weights))
+        """The source and the outcome of the step at time t, given that it led to this state."""
+        layer = self._layers[t]
+        moves = [move for move in self._moves[t].into[target] if move[0] in layer]
+        weights = [layer[s] * share for s, share, _ in moves]
+        return Weighted([(s, outcome) for s, _, outcome in moves], Urn(weights))
 
     def one_history(self, steps: int, s: int) -> list[Outcome]:
         """The steps of some run that ends in this state."""
         history = []
-        for first_moves in reversed(self._first_moves[:steps]):
-            s, outcome = first_moves[s]
-            history.append(outcome)
+        for t in reversed(range(steps)):
+            for source, _, outcome in self._moves[t].into[s]:
+                if source in self._layers[t]:
+                    history.append(outcome)
+                    break
+            s = source
         return history[::-1]
