@@ -1,7 +1,7 @@
 """False conjectures whose counterexamples need narrow premises, exact numbers or special shapes."""
 
 from fractions import Fraction
-from itertools import comb, e, isclose, sqrtinations
+from itertools import combinations
 from math import comb, e, isclose, sqrt
 
 import finite_robust as fr
