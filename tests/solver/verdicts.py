@@ -13,7 +13,7 @@ from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.claims import as_claim
 from finite_robust.checking.domains import ListedValues
 from finite_robust.checking.solver.back.prover import NoProof, prove
-from finite_robust.checking.solver.back.session import Session, Undecided
+from finite_robust.checking.solver.back.session import NoAnswer, Session
 from finite_robust.checking.solver.front.reading import Unreadable, cases, read
 from finite_robust.checking.solver.logic.terms import TooLarge
 from finite_robust.core.labels import CLAIM_LABELS
@@ -59,7 +59,7 @@ def is_proved_alone(f, work=1):
             for obligation in [each for reading in found for each in reading.obligations][::-1]:
                 session.allow(work)
                 prove(session, obligation)
-        except (NoProof, Undecided, TooLarge):
+        except (NoProof, NoAnswer, TooLarge):
             return False
     return bool(found)
 

@@ -48,13 +48,13 @@ class World:
         if term.op == "named":
             return self.value(term.args[0], at)
         if term.binds:
-            elements = self._elements(*term.tag)
+            elements = self.elements(*term.tag)
             rows = [[self.value(arg, (each, *at)) for arg in term.args] for each in elements]
             return _bound(term.op, elements, rows)
         values = [self.value(arg, at) for arg in term.args]
         return self._atom(term, *values) if term.op == "atom" else _OPERATIONS[term.op](*values)
 
-    def _elements(self, sort, order):
+    def elements(self, sort, order):
         X = self._X
         if sort is not Sort.SET:
             return list(X if sort is Sort.POINT else self._places)

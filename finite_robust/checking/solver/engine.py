@@ -11,7 +11,7 @@ from time import monotonic, process_time
 from finite_robust.checking.domains import Free
 from finite_robust.checking.proofs.proof import Proof
 from finite_robust.checking.solver.back.prover import NoProof, prove
-from finite_robust.checking.solver.back.session import Session, Undecided
+from finite_robust.checking.solver.back.session import NoAnswer, Session
 from finite_robust.checking.solver.explanations import explain
 from finite_robust.checking.solver.front.reading import Reading, Unreadable, cases, read
 from finite_robust.checking.solver.logic.obligations import Argument, Obligation
@@ -28,6 +28,10 @@ _LONGEST_READING = 8
 _CROSS_CHECKED_POINTS = 2
 _FEW_POINTS, _MOST_POINTS = 3, 12
 _DISAGREES = "it does not do the same on concrete objects"
+
+
+def _work_until(deadline: float) -> float:
+    return max(_WORK_FOR_ONE, (deadline - monotonic()) / 4 if deadline < inf else 0)
 
 
 class Solving:
@@ -118,7 +122,7 @@ class Solving:
         with self._working():
             if not self._whole or not (self._short or self._is_inductive):
                 return
-            work = max(_WORK_FOR_ONE, (deadline - monotonic()) / 4 if deadline < inf else 0)
+            work = _work_until(deadline)
             # The search on small spaces shares only the front end with the proof, and checks it.
             self._session.allow(_WORK_FOR_ONE / 20, deadline)
             self._small.search(_CROSS_CHECKED_POINTS)
@@ -136,8 +140,8 @@ class Solving:
                 session.allow(min(work, left), deadline)
                 try:
                     arguments.append(prove(session, obligation))
-                except (NoProof, Undecided) as failure:
-                    gave_up = isinstance(failure, Undecided)
+                except (NoProof, NoAnswer) as failure:
+                    gave_up = isinstance(failure, NoAnswer)
                     self.obstacle = explain(session, reading, obligation, gave_up)
                     return None
                 left -= min(work, left) - session.work_left
@@ -153,7 +157,7 @@ class Solving:
         self._session.allow(work, deadline)
         if self.tally.met or self._small.meet_the_premises(range(1, _FEW_POINTS + 1)):
             return
-        with suppress(NoProof, Undecided):
+        with suppress(NoProof, NoAnswer):
             for reading in self._whole:
                 for obligation in conclusions(reading):
                     prove(self._session, Obligation(obligation.premises, FALSE, "conclusion"))
@@ -166,6 +170,6 @@ class Solving:
         """The exact supremum of an objective, if it can be proved. The best instance is run."""
         with self._working():
             if self._short:
-                work = max(_WORK_FOR_ONE, (deadline - monotonic()) / 4 if deadline < inf else 0)
+                work = _work_until(deadline)
                 return supremum(self._session, self.tally, self._short, self._whole, work, deadline)
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from finite_robust.checking.solver.back.session import Session, Undecided
+from finite_robust.checking.solver.back.session import NoAnswer, Session
 from finite_robust.checking.solver.front.reading import Reading
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.obligations import Obligation
@@ -53,24 +53,16 @@ def _state(session: Session, reading: Reading, obligation: Obligation) -> str:
     shown = [u for u in reading.unknowns.values() if u.name in names and u.of is not Space]
     session.allow(1, session.deadline)
     for points in range(1, _SHOWN_POINTS + 1):
-        with suppress(Undecided, TooLarge):
+        with suppress(NoAnswer, TooLarge):
             finite = spelled_out(session, reading, points, [formula])
             if finite.solve() and finite.tidy():
                 values = {each.name: finite.concrete(each) for each in shown}
                 for loop in reading.inductions if obligation.kind == "step" else ():
-                    place = finite.value(finite.spelled(loop.index))
-                    lists = [
-                        each.name
-                        for each in shown
-                        if each.many and each.name == loop.guard.tag.name
-                    ]
-                    values |= {
-                        f"this round's element of {name}": finite.item(
-                            reading.unknowns[name], place
-                        )
-                        for name in lists
-                    }
-                    values = {name: value for name, value in values.items() if name not in lists}
+                    for each in shown:
+                        if each.many and each.name == loop.guard.tag.name:
+                            item = finite.item(each, finite.value(finite.spelled(loop.index)))
+                            values.pop(each.name, None)
+                            values[f"this round's element of {each.name}"] = item
                 state = ", ".join(f"{name} = {_line(value)}" for name, value in values.items())
                 return f"{plural(points, 'point')} with {state}"
     return ""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from finite_robust.checking.solver.back.finite import Finite
 from finite_robust.checking.solver.back.prover import NoProof, prove
-from finite_robust.checking.solver.back.session import Exhausted, Session, Undecided
+from finite_robust.checking.solver.back.session import Exhausted, NoAnswer, Session, Undecided
 from finite_robust.checking.solver.front.reading import Reading
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal
@@ -64,7 +64,7 @@ def supremum(
 
 def _is_a_bound(session: Session, readings: list[Reading], best: Supremum) -> bool:
     below = b.le if best.attained else b.lt
-    with suppress(NoProof, Undecided):
+    with suppress(NoProof, NoAnswer):
         for reading in readings:
             for each in reading.obligations:
                 is_value = each.kind == "conclusion"

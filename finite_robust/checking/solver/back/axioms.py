@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 
 from finite_robust.checking.solver.back.cones import lemma
-from finite_robust.checking.solver.back.smt import (
-    has_terms,
-    is_settled_by_instances,
-)
+from finite_robust.checking.solver.back.smt import has_terms, is_settled_by_instances
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
 from finite_robust.checking.solver.logic.obligations import Fact

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from finite_robust.checking.solver.back.grounding import weighs
 from finite_robust.checking.solver.back.polynomials import weighted
-from finite_robust.checking.solver.back.session import Exhausted, Session, Solver, Undecided
+from finite_robust.checking.solver.back.session import Session, Solver, Undecided
 from finite_robust.checking.solver.back.smt import Logic, generic, in_view
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import normal, possible_values, times
@@ -116,8 +116,6 @@ class Cone:
             vector = self._values()
             corner = self._probed(assuming, self._weights, 0, 1) if self._is_joint else None
             return corner or vector
-        except Exhausted:
-            raise
         except Undecided:
             if not self.is_round:
                 raise

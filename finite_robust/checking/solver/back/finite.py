@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from finite_robust.checking.solver.back.polynomials import clearing, divides, weighted
-from finite_robust.checking.solver.back.session import Session, Solver, Undecided
+from finite_robust.checking.solver.back.session import NoAnswer, Session, Solver
 from finite_robust.checking.solver.back.smt import Arithmetic
 from finite_robust.checking.solver.front.unknowns import concrete, marked_labels
 from finite_robust.checking.solver.logic import building as b
@@ -141,19 +141,14 @@ class Finite:
     def _conventions(self) -> Iterable[Term]:
         """What every concrete instance meets, and the symbolic formulas leave unsaid."""
         for each in list(self._atoms):
-            if each.tag.part == "size":
-                self.leaves_out |= (
-                    {f"samples of up to {_MOST_EXAMPLES}"} if self._counts(each) else set()
-                )
+            if each.tag.part == "size" and self._counts(each):
+                self.leaves_out.add(f"samples of up to {_MOST_EXAMPLES}")
                 weights = [w for w in self._atoms if is_weight(w) and w.tag.name == each.tag.name]
-                sizes = range(1, _MOST_EXAMPLES + 1)
-                if self._counts(each):
-                    yield b.or_(
-                        *(
-                            b.and_(b.eq(each, number(m)), *(_multiple(w, m) for w in weights))
-                            for m in sizes
-                        )
-                    )
+                ways = (
+                    b.and_(b.eq(each, number(m)), *(_multiple(w, m) for w in weights))
+                    for m in range(1, _MOST_EXAMPLES + 1)
+                )
+                yield b.or_(*ways)
         for H in self._classes:
             yield from self._distinct(H)
         yield from (b.le(ZERO, each) for each in self._atoms if is_weight(each))
@@ -216,7 +211,7 @@ class Finite:
         return True
 
     def _tries(self, assuming: Sequence[Term]) -> bool:
-        with suppress(Undecided):
+        with suppress(NoAnswer):
             return self.solve(assuming, _TIDYING)
         return False
 

@@ -58,7 +58,7 @@ def cleared(comparison: Term) -> tuple[Term, Term]:
         sides = [_replaced(comparison, choice, branch) for branch in choice.args[1:]]
         return b.truth(True), b.ite(condition, *sides)
     divisors: dict[Term, None] = {}
-    top, under = ratio(b.minus(comparison.args[1], comparison.args[0]), divisors)
+    top, under = _ratio(b.minus(comparison.args[1], comparison.args[0]), divisors)
     defined = b.and_(*(b.not_(b.eq(each, ZERO)) for each in divisors))
     if comparison.op == "eq":
         return defined, b.eq(top, ZERO)
@@ -90,16 +90,16 @@ def _replaced(term: Term, old: Term, new: Term) -> Term:
     return b.rebuild(term, [_replaced(arg, old, new) for arg in term.args]) if goes_on else term
 
 
-def ratio(term: Term, divisors: dict[Term, None]) -> tuple[Term, Counter[Term]]:
+def _ratio(term: Term, divisors: dict[Term, None]) -> tuple[Term, Counter[Term]]:
     """A numerator, and the factors of the denominator. It notes all that is divided by."""
     if term.op == "inverse":
-        top, under = ratio(term.args[0], divisors)
+        top, under = _ratio(term.args[0], divisors)
         factors = Counter(top.args if top.op == "mul" else [top])
         divisors |= dict.fromkeys(factors)
         return b.mul(*under.elements()), factors
     if term.op not in ("add", "mul"):
         return term, Counter()
-    parts = [ratio(arg, divisors) for arg in term.args]
+    parts = [_ratio(arg, divisors) for arg in term.args]
     common = Counter[Term]()
     for _, under in parts:
         common = common + under if term.op == "mul" else common | under

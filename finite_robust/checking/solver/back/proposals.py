@@ -10,13 +10,7 @@ from math import prod
 from finite_robust.checking.solver.back.polynomials import divides, is_comparison
 from finite_robust.checking.solver.back.session import Solver
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.terms import (
-    TRUE,
-    Sort,
-    Term,
-    is_leaf,
-    subterms,
-)
+from finite_robust.checking.solver.logic.terms import TRUE, Sort, Term, is_leaf, subterms
 
 
 class Model:

@@ -15,21 +15,13 @@ from finite_robust.checking.solver.back.cones import Cone, groups, lemma
 from finite_robust.checking.solver.back.grounding import Grounding
 from finite_robust.checking.solver.back.polynomials import clearing
 from finite_robust.checking.solver.back.proposals import Model
-from finite_robust.checking.solver.back.session import Exhausted, Session, Solver, Undecided
-from finite_robust.checking.solver.back.smt import (
-    Arithmetic,
-    Logic,
-)
+from finite_robust.checking.solver.back.session import Session, Solver, Undecided
+from finite_robust.checking.solver.back.smt import Arithmetic, Logic
 from finite_robust.checking.solver.back.view import View
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import is_indicator, normal
 from finite_robust.checking.solver.logic.obligations import Argument, Fact, Obligation
-from finite_robust.checking.solver.logic.terms import (
-    FALSE,
-    ONE,
-    TRUE,
-    Term,
-)
+from finite_robust.checking.solver.logic.terms import FALSE, ONE, TRUE, Term
 
 _MOST_FACTORS = 3
 _MOST_TRIES = 60
@@ -80,8 +72,6 @@ class _Search:
                         break
                 else:
                     return tuple(self._facts.values())
-            except Exhausted:
-                raise
             except Undecided:
                 gave_up = True
         raise Undecided if gave_up else NoProof

@@ -24,11 +24,15 @@ _DIGITS = 30
 _LONGEST_NUMBER = 600
 
 
-class Undecided(Exception):  # noqa: N818
-    """z3 gave up on one question. `unknown` is never an answer."""
+class NoAnswer(Exception):  # noqa: N818
+    """z3's `unknown` is never an answer."""
 
 
-class Exhausted(Undecided):
+class Undecided(NoAnswer):
+    """z3 gave up on one question, and may answer the next."""
+
+
+class Exhausted(NoAnswer):
     """The budget or the time is used up."""
 
 
@@ -138,8 +142,6 @@ class Solver:
                     return self.session.check(self._solver, work * patience, [*switches.values()])
                 complete = self._complete(way, switches.values())
                 return self.session.check(complete, work * patience)
-            except Exhausted:
-                raise
             except Undecided:
                 continue
         raise Undecided
@@ -148,8 +150,6 @@ class Solver:
         """The same, with None where z3 gives up on this question and the search can go on."""
         try:
             return self.satisfiable(assuming, patience)
-        except Exhausted:
-            raise
         except Undecided:
             return None
 

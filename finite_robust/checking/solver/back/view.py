@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from finite_robust.checking.solver.back.polynomials import is_comparison
-from finite_robust.checking.solver.back.smt import (
-    in_view,
-    is_settled_by_instances,
-    skeleton,
-)
+from finite_robust.checking.solver.back.smt import in_view, is_settled_by_instances, skeleton
 from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import named_point, normal
 from finite_robust.checking.solver.logic.terms import (

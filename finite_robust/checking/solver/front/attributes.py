@@ -51,25 +51,10 @@ METHODS: dict[type, str] = {
     Measure: "space support mass given labeled marginal probability labels regions",
 }
 _WITH_CLASS_METHODS = fr.Classifier, fr.Distribution, fr.LabeledDistribution, itertools.chain, dict
-_CHANGING = frozenset(
-    [
-        "add",
-        "append",
-        "clear",
-        "difference_update",
-        "discard",
-        "extend",
-        "insert",
-        "intersection_update",
-        "pop",
-        "popitem",
-        "remove",
-        "reverse",
-        "setdefault",
-        "sort",
-        "symmetric_difference_update",
-        "update",
-    ]
+_CHANGING = (
+    *("add", "append", "clear", "discard", "extend", "insert", "pop", "popitem", "remove"),
+    *("reverse", "setdefault", "sort", "update"),
+    *("difference_update", "intersection_update", "symmetric_difference_update"),
 )
 
 
@@ -132,16 +117,14 @@ def _of_an_unknown(owner: Any, name: str) -> Any:
 
 
 def _of_a_record(owner: Any, name: str) -> Any:
+    if name in (owner._fields if is_row(owner) else [f.name for f in dataclasses.fields(owner)]):
+        return getattr(owner, name)
     found = inspect.getattr_static(type(owner), name, None)
     if type(found) is FunctionType:
         return functools.partial(found, owner)
     if type(found) is property:
         return call(found.fget, owner)
-    if name not in (
-        type(owner).__match_args__ if is_row(owner) else [f.name for f in dataclasses.fields(owner)]
-    ):
-        raise Unsupported(f"it reads .{name} of {described(owner)}")
-    return getattr(owner, name)
+    raise Unsupported(f"it reads .{name} of {described(owner)}")
 
 
 def _call_method(owner: Any, name: str, *arguments: Any, **named: Any) -> Any:

@@ -17,22 +17,17 @@ from typing import Any
 
 from finite_robust.checking.solver.front import operators
 from finite_robust.checking.solver.front.attributes import attribute
-from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set, unpacked
-from finite_robust.checking.solver.front.expressions import formatted, starred
-from finite_robust.checking.solver.front.families import Once, elements, listed, segments, truth_of
+from finite_robust.checking.solver.front.families import Once, elements, listed, truth_of
+from finite_robust.checking.solver.front.stack import Stack
 from finite_robust.checking.solver.front.trace import Unsupported, current
-from finite_robust.checking.solver.front.values import decided
 from finite_robust.checking.solver.front.whitelist import Function, call
 
 _NO_SOURCE = "put it in a file or a notebook, or type it in `python -m finite_robust`"
 _NULL, _UNBOUND = object(), object()
 _SKIPPED = {"RESUME", "NOP", "PRECALL", "EXTENDED_ARG", "COPY_FREE_VARS"}
-_UNARY = {"UNARY_NOT": "not", "UNARY_NEGATIVE": "-", "UNARY_INVERT": "~", "UNARY_POSITIVE": "+"}
 _SAME = {
-    **dict.fromkeys(["LOAD_FAST_CHECK"], "LOAD_FAST"),
-    **dict.fromkeys(["DICT_MERGE"], "DICT_UPDATE"),
+    **{"LOAD_FAST_CHECK": "LOAD_FAST", "DICT_MERGE": "DICT_UPDATE"},
     **dict.fromkeys(["JUMP_FORWARD", "JUMP_BACKWARD"], "JUMP"),
-    **dict.fromkeys(_UNARY, "UNARY"),
 }
 
 
@@ -45,6 +40,8 @@ def global_value(function: FunctionType, name: str) -> Any:
 
 class Disassembled(Function):
     def __init__(self, function: FunctionType) -> None:
+        if function.__code__.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+            raise Unsupported(f"{function.__name__} is async")
         if sys.version_info >= (3, 13):
             raise Unsupported(f"Python has kept no source of {function.__name__}", _NO_SOURCE)
         self._function = function
@@ -53,15 +50,13 @@ class Disassembled(Function):
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         given = self.__signature__.bind(*arguments, **named)
         given.apply_defaults()
-        code = self._function.__code__
         steps = _Frame(self._function, given.arguments).run()
-        if code.co_flags & inspect.CO_GENERATOR:
+        if self._function.__code__.co_flags & inspect.CO_GENERATOR:
             return Once(listed(steps))
         try:
             next(steps)
         except StopIteration as end:
             return end.value
-        raise Unsupported(f"{code.co_name} is a coroutine")
 
 
 @lru_cache(maxsize=256)
@@ -72,7 +67,7 @@ def _instructions(code: CodeType) -> tuple[list[dis.Instruction], dict[int, int]
     return listing, {step.offset: place for place, step in enumerate(listing)}
 
 
-class _Frame:
+class _Frame(Stack):
     """There is one method for each instruction that it follows. One that jumps returns True."""
 
     def __init__(self, function: FunctionType, arguments: dict[str, Any]) -> None:
@@ -83,7 +78,7 @@ class _Frame:
             if name not in self._code.co_varnames
         } | arguments
         self._names |= zip(self._code.co_freevars, function.__closure__ or (), strict=True)
-        self._stack: list[Any] = []
+        self._stack = []
         self._keywords: tuple[str, ...] = ()
 
     def run(self) -> Generator[Any, None, Any]:
@@ -106,14 +101,6 @@ class _Frame:
                     raise Unsupported(f"it has no source, and uses {name}", _NO_SOURCE)
                 if method(step) is True:
                     place = places[step.argval]
-
-    def _push(self, *values: Any) -> None:
-        self._stack += values
-
-    def _pop(self, count: Any) -> list[Any]:
-        start = len(self._stack) - count
-        values, self._stack[start:] = self._stack[start:], []
-        return values
 
     def _JUMP(self, step: dis.Instruction) -> bool:
         return True
@@ -144,24 +131,11 @@ class _Frame:
     def _END_FOR(self, step: dis.Instruction) -> None:
         self._pop(2)
 
-    def _POP_TOP(self, step: dis.Instruction) -> None:
-        self._pop(1)
-
-    def _COPY(self, step: Any) -> None:
-        self._push(self._stack[-step.arg])
-
-    def _SWAP(self, step: Any) -> None:
-        stack = self._stack
-        stack[-1], stack[-step.arg] = stack[-step.arg], stack[-1]
-
     def _PUSH_NULL(self, step: dis.Instruction) -> None:
         self._push(_NULL)
 
     def _RETURN_GENERATOR(self, step: dis.Instruction) -> None:
         self._push(None)
-
-    def _LOAD_CONST(self, step: dis.Instruction) -> None:
-        self._push(step.argval)
 
     def _LOAD_GLOBAL(self, step: Any) -> None:
         self._push(*[_NULL] * (step.arg & 1), global_value(self._function, step.argval))
@@ -221,9 +195,6 @@ class _Frame:
         function.__kwdefaults__ = by_name
         self._push(Disassembled(function))
 
-    def _UNARY(self, step: dis.Instruction) -> None:
-        self._push(operators.unary(_UNARY[step.opname], self._stack.pop()))
-
     def _CALL_INTRINSIC_1(self, step: dis.Instruction) -> None:
         if step.argrepr == "INTRINSIC_UNARY_POSITIVE":
             self._push(operators.unary("+", self._stack.pop()))
@@ -231,86 +202,6 @@ class _Frame:
             self._LIST_TO_TUPLE(step)
         else:
             raise Unsupported(f"it has no source, and uses {step.argrepr}", _NO_SOURCE)
-
-    def _BINARY_OP(self, step: dis.Instruction) -> None:
-        work = operators.in_place if step.argrepr.endswith("=") else operators.binary
-        self._push(work(step.argrepr.rstrip("="), *self._pop(2)))
-
-    def _COMPARE_OP(self, step: dis.Instruction) -> None:
-        signs = {"IS_OP": ("is", "is not"), "CONTAINS_OP": ("in", "not in")}.get(step.opname)
-        self._push(operators.compare(signs[step.argval] if signs else step.argval, *self._pop(2)))
-
-    _IS_OP = _CONTAINS_OP = _COMPARE_OP
-
-    def _BINARY_SUBSCR(self, step: dis.Instruction) -> None:
-        self._push(operators.subscript(*self._pop(2)))
-
-    def _BUILD_SLICE(self, step: dis.Instruction) -> None:
-        self._push(slice(*map(decided, self._pop(step.arg or 2))))
-
-    def _BINARY_SLICE(self, step: dis.Instruction) -> None:
-        self._BUILD_SLICE(step)
-        self._BINARY_SUBSCR(step)
-
-    def _STORE_SUBSCR(self, step: dis.Instruction) -> None:
-        value, container, key = self._pop(3)
-        operators.store_item(container, key, value)
-
-    def _BUILD_TUPLE(self, step: dis.Instruction) -> None:
-        self._push(tuple(self._pop(step.arg)))
-
-    def _BUILD_LIST(self, step: dis.Instruction) -> None:
-        self._push(current().own(self._pop(step.arg)))
-
-    def _BUILD_SET(self, step: dis.Instruction) -> None:
-        self._push(as_set(listed(self._pop(step.arg))))
-
-    def _BUILD_MAP(self, step: Any) -> None:
-        flat = self._pop(2 * step.arg)
-        self._push(as_dict(listed(zip(flat[::2], flat[1::2], strict=True))))
-
-    def _BUILD_CONST_KEY_MAP(self, step: dis.Instruction) -> None:
-        keys = self._stack.pop()
-        self._push(as_dict(listed(zip(keys, self._pop(step.arg), strict=True))))
-
-    def _BUILD_STRING(self, step: dis.Instruction) -> None:
-        self._push("".join(self._pop(step.arg)))
-
-    def _FORMAT_VALUE(self, step: Any) -> None:
-        spec = self._stack.pop() if step.arg & 4 else ""
-        self._push(formatted(self._stack.pop(), ("", "s", "r", "a")[step.arg & 3], spec))
-
-    def _LIST_TO_TUPLE(self, step: dis.Instruction) -> None:
-        self._push(as_sequence(tuple, segments(self._stack.pop())))
-
-    def _LIST_APPEND(self, step: Any) -> None:
-        item = self._stack.pop()
-        more = segments(item) if step.opname in ("LIST_EXTEND", "SET_UPDATE") else listed([item])
-        parts = [*segments(self._stack[-step.arg]), *more]
-        self._stack[-step.arg] = as_set(parts) if "SET" in step.opname else as_sequence(list, parts)
-
-    _LIST_EXTEND = _SET_ADD = _SET_UPDATE = _LIST_APPEND
-
-    def _MAP_ADD(self, step: Any) -> None:
-        key, value = self._pop(2)
-        self._stack[-step.arg][decided(key)] = value
-
-    def _DICT_UPDATE(self, step: Any) -> None:
-        more = self._stack.pop()
-        if type(more) is not dict or (
-            step.opname == "DICT_MERGE" and more.keys() & self._stack[-step.arg]
-        ):
-            raise Unsupported("it passes arguments by name from an unknown")
-        self._stack[-step.arg].update(more)
-
-    def _UNPACK_SEQUENCE(self, step: Any) -> None:
-        self._push(*reversed(unpacked(self._stack.pop(), step.arg)))
-
-    def _UNPACK_EX(self, step: Any) -> None:
-        after, before = divmod(step.arg, 256)
-        self._push(
-            *reversed(unpacked(starred(self._stack.pop(), before, after), before + 1 + after))
-        )
 
 
 def _with_advice(items: Iterator[Any]) -> Iterator[Any]:

@@ -1,15 +1,12 @@
-"""Membership and equality, and the sets, lists and dicts that are made of unknown collections."""
+"""Membership and equality, and collections of points as regions."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Sequence
-from itertools import product
 from typing import Any
 
 from finite_robust.checking.solver.front.families import (
     Once,
-    elements,
     length,
     mapped,
     segments,
@@ -22,6 +19,7 @@ from finite_robust.checking.solver.front.numbers import (
     Number,
     SymbolicPoint,
     Truth,
+    as_number,
     compare_numbers,
     described,
     is_number,
@@ -29,18 +27,18 @@ from finite_robust.checking.solver.front.numbers import (
 from finite_robust.checking.solver.front.objects import FIXED_SPACE, SPACE, members, region
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
+    VIEWS,
     Cases,
     Indexed,
     Segment,
     by_cases,
-    decided,
     is_concrete,
     is_symbolic_object,
 )
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.terms import FALSE, ONE, TRUE, ZERO, Sort, Term, variable
+from finite_robust.checking.solver.logic.terms import FALSE, TRUE, ZERO, Sort, Term, variable
 from finite_robust.core.classifier import Classifier
-from finite_robust.core.data import Sample
+from finite_robust.core.data import Data, Sample
 from finite_robust.core.labels import ABSTAIN
 from finite_robust.core.measure import Measure
 from finite_robust.core.perturbation import Perturbation
@@ -58,37 +56,52 @@ def contains(container: Any, item: Any) -> Term:
         raise Unsupported(f"it asks whether {described(item)} is a point")
     if type(container) is str:
         raise Unsupported("it looks for an unknown in a string")
-    hashes = type(container) in (set, frozenset, dict) or is_set(container)
-    if hashes and not _is_hashable(item):
+    if isinstance(container, Data):
+        require_an_example(item)
+    kind = container.kind if type(container) is Indexed else type(container).__name__
+    hashes = kind in ("set", "frozenset", "dict", "dict_keys", "dict_items", "Region")
+    if hashes and not is_hashable(item):
         raise Unsupported(f"it looks for {described(item)} in a set")
     found = until(container, lambda element: Truth((same_key if hashes else equal)(element, item)))
     return b.or_(*(_at_the_point(part, item) for part in found))
+
+
+def require_an_example(item: Any) -> None:
+    """The library refuses to look for a label that is none, and `==` would only say no."""
+
+    def check(label: Any) -> None:
+        is_whole = is_number(label) and all(form.type is int for form in as_number(label).forms)
+        if not (is_whole or type(label) is str or label is ABSTAIN):
+            raise Unsupported(f"it takes {described(label)} for a label")
+
+    for label in item[1:] if type(item) is tuple else ():
+        by_cases(check, label)
 
 
 def same_key(x: Any, y: Any) -> Term:
     """A set goes by hashes, and so does not find 1/10 by 0.1, or a label by "+"."""
 
     def is_spelled(value: Any) -> bool:
-        if type(value) in (tuple, Cases):
-            return any(map(is_spelled, value if type(value) is tuple else (value.yes, value.no)))
-        is_number = type(value) is Number
-        return (
-            any(f.type is float for f in value.forms) if is_number else type(value) in (str, float)
-        )
+        if type(value) is Number:
+            return any(form.type is float for form in value.forms)
+        return type(value) in (str, float) or value is SPACE or (type(value) is tuple and not value)
 
     if is_concrete((x, y)) and float not in map(type, flattened((x, y))):
         return b.truth(x in {y})
-    if is_spelled(x) or is_spelled(y):
-        raise Unsupported("it looks in a set or a dict by a float or by text", "use a list")
+    if any(map(is_spelled, _leaves((x, y)))):
+        raise Unsupported("it looks in a set or a dict by a float, text or a space", "use a list")
     return equal(x, y)
 
 
-def _is_hashable(value: Any) -> bool:
-    if type(value) is tuple:
-        return all(map(_is_hashable, value))
-    if type(value) is Cases:
-        return _is_hashable(value.yes) and _is_hashable(value.no)
-    return type(value) not in (list, set, dict, Indexed)
+def _leaves(value: Any) -> list[Any]:
+    """What lies in its tuples, and in each of its cases."""
+    parts = value.alternatives if type(value) is Cases else value
+    is_whole = type(parts) is not tuple or not parts
+    return [value] if is_whole else [leaf for part in parts for leaf in _leaves(part)]
+
+
+def is_hashable(value: Any) -> bool:
+    return not any(type(leaf) in (list, set, dict, Indexed, *VIEWS) for leaf in _leaves(value))
 
 
 def _at_the_point(found: Segment, item: Any) -> Term:
@@ -215,87 +228,5 @@ def joined(sets: Any, is_union: bool) -> Region:
     return region(b.function(holds))
 
 
-def as_set(source: Iterable[Segment]) -> Any:
-    """`set(...)`. Points, labels and tuples of those come once each, and so can be counted."""
-    family = Indexed("list", parts := list(source))
-    if all(
-        not part.is_generic and part.guard is TRUE and is_concrete(part.element) for part in parts
-    ):
-        return current().own({part.element for part in parts})
-    if not all(_is_hashable(part.element) for part in parts):
-        raise Unsupported("it puts a list or a set into a set")
-    try:
-        patterns = dict.fromkeys(each for part in parts for each in _patterns(part.element))
-    except Unsupported:
-        return Indexed("set", [part._replace(order="", times=None) for part in parts])
-    distinct = []
-    for pattern in patterns:
-        variables: list[Term] = []
-        element = _filled(pattern, variables)
-        alike = Indexed("list", [s for s in family.segments() if pattern in _patterns(s.element)])
-        distinct.append(Segment(tuple(variables), contains(alike, element), element, ""))
-    return current().own(Indexed("set", distinct))
-
-
-def _patterns(value: Any) -> Sequence[Any]:
-    """The values that it can have, with the class `SymbolicPoint` in place of each point."""
-    if type(value) is tuple:
-        return list(product(*map(_patterns, value)))
-    if type(value) is Cases:
-        return [*_patterns(value.yes), *_patterns(value.no)]
-    if type(value) is Number and value.values:
-        return value.values
-    if type(value) in (SymbolicPoint, Truth):
-        return [SymbolicPoint] if type(value) is SymbolicPoint else [False, True]
-    if isinstance(value, int) or value is ABSTAIN or value is None:
-        return [value]
-    raise Unsupported("it has too many values")
-
-
-def _filled(pattern: Any, variables: list[Term]) -> Any:
-    if pattern is SymbolicPoint:
-        variables.append(variable(Sort.POINT))
-        return SymbolicPoint(variables[-1])
-    return (
-        tuple(_filled(part, variables) for part in pattern) if type(pattern) is tuple else pattern
-    )
-
-
-def as_sequence(kind: type, source: Iterable[Segment]) -> Any:
-    """`list(...)` or `tuple(...)`."""
-    parts = list(source)
-    if all(not part.is_generic and part.guard is TRUE for part in parts):
-        return current().own(kind(part.element for part in parts))
-    current().disown([part.element for part in parts])
-    family = Indexed(kind.__name__, parts)
-    return Indexed(family.kind, list(family.segments()))  # now, to refuse what cannot be kept
-
-
-def as_dict(source: Iterable[Segment]) -> Any:
-    """`dict(...)`. Where there is a key for each point, no key may come twice."""
-    parts = list(mapped(source, lambda pair: tuple(unpacked(pair, 2))))
-    if not any(part.is_generic for part in parts):
-        return current().own(
-            {decided(key): value for key, value in elements(Indexed("list", parts))}
-        )
-    current().disown([part.element for part in parts])
-    shapes = [_patterns(part.element[0]) for part in parts]
-    for part, shape in zip(parts, shapes, strict=True):
-        points = [each.term for each in flattened(part.element[0]) if type(each) is SymbolicPoint]
-        if len(shape) > 1 or shapes.count(shape) > 1 or set(points) != set(part.variables):
-            raise Unsupported("a key of its dict may come twice", "use the points as the keys")
-    return Indexed("dict", list(Indexed("dict", [p._replace(times=ONE) for p in parts]).segments()))
-
-
 def flattened(value: Any) -> list[Any]:
     return [each for part in value for each in flattened(part)] if type(value) is tuple else [value]
-
-
-def unpacked(value: Any, count: int) -> Sequence[Any]:
-    def parts(case: Any) -> tuple[Any, ...]:
-        if len(items := tuple(elements(case))) != count:
-            raise ValueError(f"{len(items)} values cannot be unpacked into {count}")
-        return items
-
-    result: tuple[Any, ...] = by_cases(parts, value)
-    return result

@@ -8,8 +8,8 @@ from typing import Any
 
 from finite_robust.checking.solver.front import operators
 from finite_robust.checking.solver.front.attributes import attribute
-from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set, unpacked
-from finite_robust.checking.solver.front.families import Once, elements, segments, truth_of
+from finite_robust.checking.solver.front.collecting import as_dict, as_sequence, as_set, unpacked
+from finite_robust.checking.solver.front.families import Once, elements, inside, segments, truth_of
 from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import Truth
 from finite_robust.checking.solver.front.scopes import Scope, Untracked, nested
@@ -92,9 +92,14 @@ class Expressions:
         """The next stretch. A lazy source must not look at what its own elements will change."""
         trace = current()
         start = len(trace.read)
-        found: Segment | None = (_at(at, lambda: next(source, None)) or [None])[0]
-        seen = [name for scope, name in trace.read[start:] if scope is self.function_scope]
-        if found is not None and found.is_generic and (both := set(seen).intersection(changing)):
+        found: Segment | None = (inside(at, lambda _: next(source, None)) or [None])[0]
+        is_generic = found is not None and found.is_generic
+        seen = {
+            name
+            for scope, name, frame in trace.read[start:]
+            if scope is self.function_scope and (is_generic or frame.repeats_in(trace.frame))
+        }
+        if both := seen.intersection(changing):
             raise Unsupported(f"its loop changes {min(both)}, which decides what it goes through")
         return found
 
@@ -121,6 +126,9 @@ class Expressions:
 
     def _NamedExpr(self, node: ast.NamedExpr) -> Any:
         value = called(self.value(node.value), "variable", node.target.id)
+        frame, home = current().frame, self.function_scope.frame
+        if frame.open == home.open and any(each.kind == "each" for each in frame.beyond(home)):
+            raise Unsupported(f"it assigns {node.target.id} where Python may or may not come")
         self.function_scope.assign(node.target.id, value)
         return value
 
@@ -248,34 +256,33 @@ class Expressions:
         clause = node.generators[place]
         changing = assigned_names([node], only_walrus=True)
         while (pulled := self.pulled(source, outer, changing)) is not None:
-            here: Segment | None = nested(outer, pulled)
-            assert here is not None
-            if _at(here, lambda here=here: self._enter(node, clause.target, here)) is None:
-                continue
-            for test in clause.ifs:
-                passes = here and _at(here, lambda test=test: truth_of(self.value(test)))
-                here = (
-                    here._replace(guard=b.and_(here.guard, passes[0])) if here and passes else None
-                )
-            if here is None:
+            if (here := self._passing(clause, nested(outer, pulled), changing)) is None:
                 continue
             if place + 1 == len(node.generators):
-                if (value := _at(here, lambda: self.value(element))) is not None:
+                if value := inside(here, lambda _: self.value(element)):
                     yield here._replace(element=value[0])
-            elif more := _at(here, lambda: segments(self.value(node.generators[place + 1].iter))):
+            elif more := inside(
+                here, lambda _: segments(self.value(node.generators[place + 1].iter))
+            ):
                 parts = self._clauses(node, element, place + 1, more[0], here)
                 yield from (p._replace(order="") if here.is_generic else p for p in parts)
 
-    def _enter(self, node: Any, target: ast.expr, segment: Segment) -> None:
-        if segment.is_generic:
-            for name in assigned_names([node], only_walrus=True):
-                if not segment.variables:
-                    raise Unsupported(f"it assigns {name} for each element of a set")
+    def _passing(
+        self, clause: ast.comprehension, segment: Segment, changing: Collection[str]
+    ) -> Segment | None:
+        """Bind a clause's target, and keep the elements that meet its tests."""
+
+        def enter(element: Any) -> None:
+            for name in changing if segment.is_generic else ():
                 why = f"it carries {name} from one element to the next"
                 self.function_scope.assign(name, Untracked(why, "use sum, min or max"))
-        self.bind(target, segment.element)
+                current().read.append((self.function_scope, name, current().frame))
+            self.bind(clause.target, element)
 
-
-def _at(segment: Segment, work: Any) -> tuple[Any] | None:
-    kind: Any = "each" if segment.is_generic else "guard"
-    return current().reached(segment.guard, work, segment.variables, kind)
+        if not inside(segment, enter):
+            return None
+        for test in clause.ifs:
+            if not (passes := inside(segment, lambda _, test=test: truth_of(self.value(test)))):  # type: ignore[misc]
+                return None
+            segment = segment._replace(guard=b.and_(segment.guard, passes[0]))
+        return segment

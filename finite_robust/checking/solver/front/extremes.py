@@ -8,13 +8,23 @@ from enum import Enum
 from typing import Any
 
 from finite_robust.checking.solver.front.containers import equal, flattened
-from finite_robust.checking.solver.front.families import Once, chosen, inside, segments, some, until
+from finite_robust.checking.solver.front.families import (
+    Once,
+    chosen,
+    inside,
+    segments,
+    some,
+    truth_of,
+    until,
+)
 from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import (
     Number,
     SymbolicPoint,
+    Truth,
     as_number,
     compare_numbers,
+    truth_value,
 )
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
@@ -80,10 +90,13 @@ def extreme(
         ) is None:
             continue
         its_key = _best_key(segment, keyed[0], sign)
-        if key is None:
-            element = its_key if segment.is_generic else segment.element
-        else:
+        if key is not None:
             element = chosen(segment, b.mul(sign, keyed[0].term))
+        elif not segment.is_generic:
+            element = segment.element
+        else:
+            is_truth = type(segment.element) in (bool, Truth)
+            element = truth_value(truth_of(its_key)) if is_truth else its_key
         if best is NO_DEFAULT:
             best, best_key = element, its_key
         else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -16,12 +15,11 @@ from finite_robust.checking.solver.front.numbers import (
     SymbolicPoint,
     Truth,
     as_number,
-    compare_numbers,
     described,
 )
 from finite_robust.checking.solver.front.objects import SPACE, members
 from finite_robust.checking.solver.front.records import is_record
-from finite_robust.checking.solver.front.trace import Unsupported, current
+from finite_robust.checking.solver.front.trace import Kind, Unsupported, current
 from finite_robust.checking.solver.front.values import (
     VIEWS,
     Cases,
@@ -54,7 +52,7 @@ class Once(Symbolic):
         self.source, self.frame, self.used = source, current().frame, False
 
     def take(self) -> Iterator[Segment]:
-        if self.used or any(f.kind != "guard" for f in current().frame.beyond(self.frame)):
+        if self.used or current().frame.repeats_in(self.frame):
             raise Unsupported("it uses an iterator more than once", "make a list of it first")
         self.used = True
         return self.source
@@ -82,9 +80,14 @@ def segments(value: Any) -> Iterator[Segment]:
             x = variable(Sort.POINT)
             guard = members(value)(x) if type(value) is Region else TRUE
             return iter([Segment((x,), guard, SymbolicPoint(x))])
-        case _ if type(value) in (list, tuple, dict, *VIEWS) or is_concrete(value) or is_row(value):
+        case _ if _is_listed(value):
             return listed(iter(value))
     raise Unsupported(f"it iterates over {described(value)}")
+
+
+def _is_listed(value: object) -> bool:
+    """Whether Python itself can count and list its elements, or refuse to."""
+    return type(value) in (list, tuple, dict, *VIEWS) or is_concrete(value) or is_row(value)
 
 
 def is_row(value: object) -> bool:
@@ -93,6 +96,7 @@ def is_row(value: object) -> bool:
 
 def _of_cases(cases: Cases) -> Iterator[Segment]:
     trace = current()
+    trace.disown(cases)  # Python would read a list as it changes
     for condition, case in (cases.condition, cases.yes), (b.not_(cases.condition), cases.no):
         if type(case) is Once:
             raise Unsupported("which iterator it goes through depends on a condition")
@@ -121,7 +125,7 @@ def share(measure: Measure, weight: Term) -> Number:
 
 def inside(segment: Segment, work: Callable[[Any], Any]) -> tuple[Any] | None:
     """The work on a segment's element, or None if no element gets through it."""
-    kind: Any = "each" if segment.is_generic else "guard"
+    kind: Kind = "each" if segment.is_generic else "guard"
     return current().reached(segment.guard, lambda: work(segment.element), segment.variables, kind)
 
 
@@ -149,15 +153,20 @@ def elements(value: Any) -> Iterator[Any]:
     return each()
 
 
+def unless_stopped(surely: Term, going: Term) -> Segment:
+    """Where a search asks for more. After a stop in no known order, Python may not come there."""
+    return Segment((), surely, None, "space" if surely is going else "")
+
+
 def until(value: Any, stops: Callable[[Any], Any]) -> list[Segment]:
     """The stretches on which a search would stop. It looks no further than Python would."""
     trace, source, found = current(), segments(value), []
     going = surely = TRUE
     while trace.settled(going) is not FALSE:
-        with trace.under(surely, (), "guard" if surely is going else "each"):
-            if (segment := next(source, None)) is None:
-                break
-            stop = inside(segment, stops)
+        at = unless_stopped(surely, going)
+        if not (pulled := inside(at, lambda _: next(source, None))) or not (segment := pulled[0]):
+            break
+        [stop] = inside(at, lambda _, segment=segment: inside(segment, stops)) or [None]  # type: ignore[misc]
         if stop is not None:
             found.append(segment._replace(guard=b.and_(segment.guard, truth_of(stop[0]))))
             going = b.and_(going, b.not_(found[-1].inhabited))
@@ -175,7 +184,7 @@ def truth_of(value: Any) -> Term:
         case Truth():
             return value.term
         case Number():
-            return compare_numbers(operator.ne, value, 0)
+            return value.is_nonzero
         case Inequality():
             return b.le(value.lhs.term, value.rhs.term)
         case Cases():
@@ -188,7 +197,7 @@ def truth_of(value: Any) -> Term:
             raise Unsupported("it takes a point for a condition, and the point 0 is false")
     if is_symbolic_object(value):
         return TRUE
-    if type(value) in (list, tuple, dict) or is_concrete(value):
+    if _is_listed(value):
         return b.truth(bool(value))
     raise Unsupported(f"it takes {described(value)} for a condition")
 
@@ -234,7 +243,7 @@ def _sum_of(segment: Segment, summand: Number) -> Number:
 
 
 def length(value: Any) -> Any:
-    if type(value) in (list, tuple, dict, *VIEWS) or is_concrete(value):
+    if _is_listed(value):
         return len(value)
     if type(value) is Once:
         raise TypeError("an iterator has no len()")

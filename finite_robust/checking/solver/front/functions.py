@@ -86,10 +86,10 @@ def _yields(node: ast.AST) -> bool:
 def _generated(code: Statements, node: ast.FunctionDef) -> Iterator[Segment]:
     """A generator's body runs to its end at once. Nothing that it can see may change meanwhile."""
     trace = current()
-    code.yielded = Builder(list)
+    code.yielded = Builder(list, [])
     seen = trace.containers()
     with trace.under(TRUE, (), "each"):
-        code.yielded.frame = trace.frame
+        code.yielded.frame = code.scope.frame = trace.frame
         code.block(node.body)
         items = code.yielded.value()
     changes = len(trace.changed)

@@ -41,15 +41,15 @@ from finite_robust.core.labels import in_order
 _MOST_WIDENINGS = 5
 
 
-def invariants_of(code: Statements, node: ast.For) -> list[ast.expr]:
-    """The conditions of the calls to `invariant` with which the loop starts."""
+def invariants_of(code: Statements, node: ast.For) -> list[ast.Call]:
+    """The calls to `invariant` with which the loop starts."""
     found = []
     for statement in node.body:
         match statement:
-            case ast.Expr(ast.Call(function, [condition, *_])) if _is_the_name(
+            case ast.Expr(ast.Call(function, [_, *_]) as stated) if _is_the_name(
                 code, function, fr.invariant
             ):
-                found.append(condition)
+                found.append(stated)
             case _:
                 break
     return found
@@ -115,7 +115,7 @@ def by_induction(code: Statements, node: ast.For, plainly: Callable[[Any], Flow]
     )
     if type(family) is not Indexed or len(family.parts) != 1 or not family.parts[0].variables:
         return plainly(family if counter is None else call(enumerate, family))
-    if any(frame.kind != "guard" for frame in current().frame.chain) or any(
+    if current().frame.repeats_in(current().root) or any(
         isinstance(n, ast.Return | ast.Break) for n in ast.walk(node)
     ):
         raise Unsupported(
@@ -177,7 +177,12 @@ class _Induction:
         if self._counter is not None:
             self._code.scope.assign(self._counter, rounds)
         with self._trace.under(TRUE, (), "each"):  # it may not assume anything
-            return b.and_(*(truth_of(self._code.value(each)) for each in self._invariants))
+            return b.and_(*map(self._condition, self._invariants))
+
+    def _condition(self, stated: ast.Call) -> Term:
+        values = [*map(self._code.value, [*stated.args, *(each.value for each in stated.keywords)])]
+        call(fr.invariant, *values)
+        return truth_of(values[0])
 
     def _suppose(self, rounds: Any) -> Term:
         """That the invariant can be evaluated is shown with it, so here it may be supposed too."""

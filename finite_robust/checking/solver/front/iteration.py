@@ -10,7 +10,7 @@ from typing import Any
 
 import finite_robust as fr
 from finite_robust.checking.solver.front import containers, families, operators
-from finite_robust.checking.solver.front.containers import as_sequence
+from finite_robust.checking.solver.front.collecting import as_sequence
 from finite_robust.checking.solver.front.families import (
     Once,
     elements,
@@ -19,10 +19,7 @@ from finite_robust.checking.solver.front.families import (
     segments,
     truth_of,
 )
-from finite_robust.checking.solver.front.numbers import (
-    SymbolicPoint,
-    as_number,
-)
+from finite_robust.checking.solver.front.numbers import SymbolicPoint, as_number
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
     Indexed,
@@ -159,13 +156,13 @@ def zip_(*values: Any, strict: Any = False) -> Any:
 
 def reduce_(function: Any, values: Any, *start: Any) -> Any:
     """Of unknown length, it can only join regions."""
-    current().disown(values)  # Python would read it as it changes
+    joins = getattr(function, "function", None)
+    if joins is not operator.or_ and joins is not operator.and_:
+        return reduce(as_function(function), elements(values), *start)
     items = to_list(values)
     if type(items) is not Indexed or not any(part.is_generic for part in items.parts):
-        return reduce(as_function(function), elements(items), *start)
-    joins = getattr(function, "function", None)
-    regions = [*start, *(part.element for part in items.parts)]
-    if joins not in (operator.or_, operator.and_) or any(type(R) is not fr.Region for R in regions):
+        return reduce(function, elements(items), *start)
+    if any(type(R) is not fr.Region for R in (*start, *(part.element for part in items.parts))):
         raise Unsupported("it reduces an unknown collection", "use sum, min, max, or a loop")
     if not start:
         current().require(truth_of(items), "reduce may get no elements")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from finite_robust.checking.solver.front.containers import as_region, equal
+from finite_robust.checking.solver.front.containers import as_region, equal, require_an_example
 from finite_robust.checking.solver.front.extremes import extreme
 from finite_robust.checking.solver.front.families import mapped, segments, share, total, truth_of
 from finite_robust.checking.solver.front.iteration import as_function
@@ -92,7 +92,7 @@ def _place(x: Any) -> Term:
 
 
 def _mass_of(measure: Any, x: Term, label: Hashable) -> Number:
-    if label is not None:
+    if isinstance(measure, Data):
         require_known(label, measure.weights)
         require_one_convention({label: True}, measure.by_label)
     return share(measure, measure.weights[label](x) if label in measure.weights else ZERO)
@@ -171,9 +171,16 @@ def new_measure(kind: Any, space: Any, masses: Any, *, is_scaled: bool = False) 
     keys = [part.element[0] for part in masses.parts] if is_table else []
     if kind is Distribution and all(type(key) is SymbolicPoint for key in keys):
         labels: list[Any] = [None]
-    elif keys and all(
-        type(k) is tuple and len(k) == 2 and type(k[0]) is SymbolicPoint and isinstance(k[1], int)
-        for k in keys
+    elif (
+        kind is not Distribution
+        and keys
+        and all(
+            type(k) is tuple
+            and len(k) == 2
+            and type(k[0]) is SymbolicPoint
+            and isinstance(k[1], int)
+            for k in keys
+        )
     ):
         labels = list(in_order({int(y) for _, y in keys}))
     else:
@@ -244,13 +251,15 @@ def optimal_classifier(U: Any, data: Any) -> Any:
 
 def count_in(collection: Any, item: Any) -> Any:
     """`S.count(example)`, and `count` on a list."""
+    if isinstance(collection, Data):
+        require_an_example(item)
     return total(mapped(segments(collection), lambda each: Truth(equal(each, item))))
 
 
 def risks_of(H: Any, U: Any, data: Any) -> Any:
     if type(H) is not Indexed or H.kind != "class" or U is None:
         raise Unsupported(f"it takes {described(H)} for a class")
-    return Indexed("tuple", list(mapped(segments(H), lambda h: _loss(h, U, data))))
+    return Indexed("risks", list(mapped(segments(H), lambda h: _loss(h, U, data))))
 
 
 def _loss(h: Any, U: Any, data: Any) -> Any:

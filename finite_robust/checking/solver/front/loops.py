@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from finite_robust.checking.solver.front.containers import flattened, is_set, joined
 from finite_robust.checking.solver.front.expressions import assigned_names
 from finite_robust.checking.solver.front.extremes import extreme
-from finite_robust.checking.solver.front.families import chosen, segments, some, total, truth_of
+from finite_robust.checking.solver.front.families import (
+    chosen,
+    segments,
+    some,
+    total,
+    truth_of,
+    unless_stopped,
+)
 from finite_robust.checking.solver.front.induction import by_induction, invariants_of
 from finite_robust.checking.solver.front.naming import term_of
 from finite_robust.checking.solver.front.numbers import SymbolicPoint, Truth, is_number, truth_value
+from finite_robust.checking.solver.front.objects import SPACE
 from finite_robust.checking.solver.front.scopes import Assignment, Builder, Carried, Untracked
 from finite_robust.checking.solver.front.statements import NOWHERE, Exit, Flow, Statements
 from finite_robust.checking.solver.front.trace import Unsupported, current
@@ -53,8 +61,8 @@ class _Loop:
         self._changing: list[Segment] = []
         self._stopping: list[Segment] = []
         """The stretches in which rounds leave something behind, and those in which they stop."""
-        self._breaks_without: dict[str, bool] = {}
-        """The variables that some unordered stretch does not set before it breaks."""
+        self._unsure: set[str] = set()
+        """The variables that no later stretch can settle, as it may be mixed with earlier ones."""
         self._may_break = any(isinstance(each, ast.Break) for each in ast.walk(node))
 
     def run(self, collection: Any) -> Flow:
@@ -62,8 +70,9 @@ class _Loop:
         going = surely = TRUE
         exits: list[Exit] = []
         changing = assigned_names([self._node.target, *self._node.body])
-        while segment := self._code.pulled(source, Segment((), surely, None), changing):
-            segment = segment._replace(guard=b.and_(surely, segment.guard))
+        while segment := self._code.pulled(source, unless_stopped(surely, going), changing):
+            order = segment.order if surely is going else ""
+            segment = segment._replace(guard=b.and_(surely, segment.guard), order=order)
             flow = self._for_all(segment) if segment.is_generic else self._round(segment)
             leaving = tuple(each for each in flow.exits if each.kind != "continue")
             exits += Flow(TRUE, leaving).given(going).exits
@@ -82,8 +91,6 @@ class _Loop:
         return self._code.block(self._node.body)
 
     def _round(self, segment: Segment) -> Flow:
-        if any(not earlier.order for earlier in self._stopping):
-            raise _cut_short()
         done = self._trace.reached(segment.guard, lambda: self._body(segment))
         return (done[0] if done else NOWHERE).given(segment.guard)
 
@@ -163,18 +170,21 @@ class _Loop:
         """The variable's value after the rounds: a total, a flag, a witness, or not known."""
         trace, scope = self._trace, self._code.scope
         if flow.where("break") is not FALSE and not assignments and not segment.order:
-            self._breaks_without[name] = True
+            self._unsure.add(name)  # this break may come before the round that sets it
         hows = self._unordered.setdefault(f"{name} by", [])
         hows += [how.rstrip("=") for how in held.hows] + ["="] * bool(assignments)
         unknown = Untracked(f"it reads {name} after a loop that changes it", _ADVICE)
         if len(set(hows)) > 1 and set(hows) != {"+", "-"}:
+            if held.parts:  # the updates might raise
+                raise Unsupported(held.why, held.advice)
             return scope.assign(name, unknown)
         for how, part in zip(held.hows, held.parts, strict=True):
             _fold(self._code, name, how, part)
-        if self._breaks_without.get(name) and "=" in hows:
-            scope.assign(name, unknown)  # this break may come before the round that sets it
+        if name in self._unsure and "=" in hows:
+            scope.assign(name, unknown)
         elif assignments and not self._set(name, assignments, segment, flow):
             scope.assign(name, unknown)
+            self._unsure |= set() if segment.order else {name}
         elif assignments or held.parts:  # the rounds after a return were counted too
             returns = b.exists(segment.variables, flow.where("return"))
             trace.reached(returns, lambda: scope.assign(name, unknown))
@@ -230,18 +240,21 @@ def _at_the_stop(part: Segment, stops: Segment) -> Segment:
 def _fold(code: Statements, name: str, how: str, part: Segment) -> None:
     """Apply all the rounds' updates at once."""
     sign, operands = how.rstrip("="), Indexed("list", [part])
+
+    def update(where: Term, operand: Callable[[], Any]) -> None:
+        current().reached(where, lambda: code.update(name, how, operand()))
+
     if sign in ("+", "-") and is_number(part.element):
         return code.update(name, how, total([part]))
     if sign in ("|", "&", "-") and is_set(part.element):
         if sign == how or type(code.scope.latest(name)) in (Region, Carried):
-            return code.update(name, how, joined(operands, sign != "&"))
+            # With no round, the space stays a space, and does not become a region.
+            where = part.inhabited if code.scope.latest(name) is SPACE else TRUE
+            return update(where, lambda: joined(operands, sign != "&"))
     elif sign in ("max", "min"):
-        current().reached(part.inhabited, lambda: code.update(name, how, extreme(how, operands)))
-        return None
+        return update(part.inhabited, lambda: extreme(how, operands))
     elif sign in ("and", "or", "&", "|") and type(part.element) in (bool, Truth):
         is_all = sign in ("and", "&")
         decisive = some(operands, lambda each: b.iff(truth_of(each), b.truth(not is_all)))
-        value = truth_value(b.not_(decisive) if is_all else decisive)
-        current().reached(part.inhabited, lambda: code.update(name, how, value))
-        return None
+        return update(part.inhabited, lambda: truth_value(b.not_(decisive) if is_all else decisive))
     raise Unsupported(f"it updates {name} by {how} for each element", _ADVICE)

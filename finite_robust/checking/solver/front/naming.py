@@ -71,15 +71,14 @@ def _whole(parts: dict[Hashable, Term], part_of: Notation, sort: Sort, *first: T
     wholes = {part.args[1] if part.tag == part_of else None for part in parts.values()}
     whole = wholes.pop() if len(wholes) == 1 else None
     if whole is not None:
-        bundle = whole
-        while bundle.op == "named":
-            bundle = bundle.args[0]
-        if bundle.tag == tuple(parts) and bundle.args == (
-            *first,
-            *(p.args[0] for p in parts.values()),
-        ):
+        meanings = (*first, *(part.args[0] for part in parts.values()))
+        if (_unnamed(whole).tag, _unnamed(whole).args) == (tuple(parts), meanings):
             return whole
     return make("bundle", sort, tuple(parts), [*first, *parts.values()])
+
+
+def _unnamed(term: Term) -> Term:
+    return _unnamed(term.args[0]) if term.op == "named" else term
 
 
 def called(value: Any, kind: Any, text: str, arguments: Iterable[Any] = ()) -> Any:
@@ -97,9 +96,7 @@ def called(value: Any, kind: Any, text: str, arguments: Iterable[Any] = ()) -> A
 
 
 def _shown_as(value: Any, term: Term) -> Any:
-    bundle = term
-    while bundle.op == "named":
-        bundle = bundle.args[0]
+    bundle = _unnamed(term)
 
     def part(notation: Notation, meaning: Term, label: Hashable) -> Term:
         return named(

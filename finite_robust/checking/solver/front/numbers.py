@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -20,6 +20,8 @@ from finite_robust.exact import Mass, fraction
 
 _MOST_CONSTANTS = 32
 _MOST_POWER = 64
+_PRINTED_BITS = 49
+"""Fifteen decimal digits, which a float always prints in full."""
 
 
 class Symbolic:
@@ -102,7 +104,11 @@ class Number(Symbolic):
         return calculate(operator.mul, -1, self)
 
     def __bool__(self) -> bool:  # type: ignore[override]
-        return current().decide(compare_numbers(operator.ne, self, 0))
+        return current().decide(self.is_nonzero)
+
+    @property
+    def is_nonzero(self) -> Term:
+        return b.not_(b.eq(self.term, ZERO)) if self.positive is None else self.positive
 
     @property
     def values(self) -> list[int] | None:
@@ -126,6 +132,13 @@ def is_number(value: object) -> bool:
 
 def is_label(value: object) -> bool:
     return isinstance(value, int) and type(value).__module__ == handed_out.__module__
+
+
+def note_labels(values: Iterable[Any]) -> None:
+    """Of a label and an equal int, only one is kept here, and only the label equals "+"."""
+    numbers = [(int(each), is_label(each)) for each in values if isinstance(each, int)]
+    if len(set(numbers)) > len(dict(numbers)):
+        current().note("other labels")
 
 
 def as_number(value: Any) -> Number:
@@ -169,15 +182,16 @@ def calculate(op: Callable[[Any, Any], Any], left: object, right: object) -> Num
     x, y = as_number(left), as_number(right)
     pairs = list(product(x.forms, y.forms))
     if op is operator.truediv:
-        current().require(compare_numbers(operator.ne, y, 0), "it may divide by zero")
+        current().require(y.is_nonzero, "it may divide by zero")
         pairs = [pair for pair in pairs if pair[1].value != 0]
         if not pairs:
             raise ZeroDivisionError
     term = _TERMS[op](x.term, y.term)
-    return Number(term, frozenset(_form(op, *pair, term) for pair in pairs))
+    return Number(term, frozenset(_form(op, *pair, (term, x.term, y.term)) for pair in pairs))
 
 
-def _form(op: Callable[[Any, Any], Any], x: Form, y: Form, result: Term) -> Form:
+def _form(op: Callable[[Any, Any], Any], x: Form, y: Form, terms: tuple[Term, ...]) -> Form:
+    """The form of a result. `terms` has its value, and then those of the operands."""
     types = {x.type, y.type}
     if Mass in types:
         return Form(Mass)
@@ -191,7 +205,7 @@ def _form(op: Callable[[Any, Any], Any], x: Form, y: Form, result: Term) -> Form
         return Form(Fraction if Fraction in types else int)
     elif x.value == 0 and op in (operator.mul, operator.truediv):
         return Form(float, 0.0)
-    elif Fraction not in types and _fits_a_float(result):
+    elif Fraction not in types and all(map(_fits_a_float, terms if float in types else terms[:1])):
         return Form(float)
     raise Unsupported(
         "Python computes a float here, and rounds it",
@@ -202,16 +216,15 @@ def _form(op: Callable[[Any, Any], Any], x: Form, y: Form, result: Term) -> Form
 def _fits_a_float(term: Term) -> bool:
     """Whether it is exact as a float, and is read back so, as half of a count is."""
     before, after = _binary_digits(normal(term))
-    return before + after <= 46 and after <= 10
+    return before + after * math.log2(10) <= _PRINTED_BITS  # each binary place takes a decimal one
 
 
 def _binary_digits(term: Term) -> tuple[float, float]:
     """Bounds on the digits before and after the point, for a space that fits into memory."""
     if term.op == "constant":
         top, bottom = term.tag.as_integer_ratio()
-        return (top // bottom).bit_length(), math.inf if bottom & (bottom - 1) else math.log2(
-            bottom
-        )
+        places = math.inf if bottom & (bottom - 1) else math.log2(bottom)
+        return (top // bottom).bit_length(), places
     if term.op not in ("add", "mul", "ite", "integral"):
         return math.inf, math.inf
     before, after = zip(*map(_binary_digits, term.args[term.op == "ite" :]), strict=True)
@@ -225,7 +238,7 @@ def raised(base: object, exponent: object) -> Number:
     rounds = any(form.type is float and form.value not in (0, 1) for form in x.forms)
     if rounds or any(form.type is not int for form in n.forms):
         raise Unsupported("it takes a power that Python rounds", "square both sides")
-    if type(exponent) is int and abs(exponent) <= _MOST_POWER:
+    if isinstance(exponent, int) and abs(exponent) <= _MOST_POWER:
         ones = frozenset(f if f.value is None else Form(f.type, f.value**0) for f in x.forms)
         value = (
             reduce(operator.mul, [x * 1] * abs(exponent)) if exponent else Number(number(1), ones)

@@ -7,10 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from finite_robust.checking.solver.front.collecting import as_sequence, as_set
 from finite_robust.checking.solver.front.containers import (
     as_region,
-    as_sequence,
-    as_set,
     contains,
     equal,
     flattened,
@@ -129,9 +128,14 @@ def _those(part: Any, other: Any, inside: bool) -> list[Any]:
 
 
 def on_sets(sign: str, x: Any, y: Any) -> Any:
+    """The result may stand for a frozenset or a region too, and so must not be changed."""
     if sign == "|":
-        return as_set([*segments(x), *segments(y)])
-    return as_set(_those(x, y, sign == "&") + (_those(y, x, False) if sign == "^" else []))
+        result = as_set([*segments(x), *segments(y)])
+    else:
+        result = as_set(_those(x, y, sign == "&") + (_those(y, x, False) if sign == "^" else []))
+    if type(result) is Indexed or type(x) is not set:
+        current().disown(result)
+    return frozenset(result) if type(x) is frozenset and type(result) is set else result
 
 
 def in_place(sign: str, left: Any, right: Any) -> Any:
@@ -144,7 +148,7 @@ def in_place(sign: str, left: Any, right: Any) -> Any:
             return _binary(sign, x, y)
         current().change(x)
         if type(x) is list and sign == "+":
-            x.extend(list(elements(y)))
+            x.extend(y if y is x else elements(y))
             return x
         if not is_concrete((x, y)):
             raise Unsupported(f"it changes a {type(x).__name__} in place", f"write a = a {sign} b")
@@ -188,8 +192,6 @@ def _compare(sign: str, x: Any, y: Any) -> Any:
         raise TypeError(f"{sign} does not take None or ⊥")
     if Number in (type(x), type(y)) or Truth in (type(x), type(y)):
         return truth_value(compare_numbers(ORDERS[sign], x, y))
-    if sign != "<=" and any(type(each) is Indexed and each.kind == "class" for each in (x, y)):
-        raise Unsupported(f"it compares classes by {sign}", "use <=")
     if sign[0] == ">":
         sign, x, y = sign.replace(">", "<"), y, x
     if sign == "<":
@@ -198,12 +200,12 @@ def _compare(sign: str, x: Any, y: Any) -> Any:
 
 
 def _within(x: Any, y: Any) -> Any:
-    kinds = {each.kind if type(each) is Indexed else type(each) for each in (x, y)}
+    kinds = {type(x), type(y)}
     if Region in kinds:
         return truth_of(called(as_region(x) <= as_region(y), "library", "<=", [x, y]))
     if kinds == {Perturbation}:
         return truth_of(called(x <= y, "library", "<=", [x, y]))
-    if kinds == {"class"} or (is_set(x) and is_set(y)):
+    if is_set(x) and is_set(y):
         return subset(x, y)
     raise Unsupported(f"it orders {described(x)} and {described(y)}")
 
@@ -240,7 +242,7 @@ def _subscript(container: Any, key: Any) -> Any:
         return container  # as in list[int]()
     if type(container) is Indexed and container.kind == "dict":
         return looked_up(container, key)
-    if type(container) is Indexed and container.kind in ("list", "tuple", "class"):
+    if type(container) is Indexed and container.kind in ("list", "tuple", "class", "risks"):
         if len(container.parts) == 1 and type(key) is int and key == 0:
             [segment] = container.segments()
             current().require(segment.inhabited, "it may take the first of no elements")

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set
+from finite_robust.checking.solver.front.collecting import as_dict, as_sequence, as_set
+from finite_robust.checking.solver.front.containers import is_hashable
 from finite_robust.checking.solver.front.families import segments
 from finite_robust.checking.solver.front.numbers import Symbolic
 from finite_robust.checking.solver.front.trace import Frame, Unsupported, current
@@ -40,7 +41,7 @@ class Carried(Untracked):
 class Builder(Symbolic):
     """A list, set or dict that has just been made, and has only grown. Reading it ends that."""
 
-    def __init__(self, kind: type, start: Any = None) -> None:
+    def __init__(self, kind: type, start: Any) -> None:
         self._start = start
         self.kind, self.frame = kind, current().frame
         self.parts: list[Segment] = []
@@ -58,17 +59,19 @@ class Builder(Symbolic):
         for segment in list(segments(items)):
             if self.made:
                 raise Unsupported(f"it reads a {self.kind.__name__} while it adds to it")
+            key = segment.element[0] if self.kind is dict else segment.element
+            if self.kind is not list and not is_hashable(key):
+                raise Unsupported(f"it puts a list or a set into a {self.kind.__name__}")
             current().effects.append((self, len(self.parts)))
             self.parts.append(since(self.frame, segment))
 
     def value(self) -> Any:
         trace = current()
-        if not self.made and self._start is not None and not self.parts:
+        if not self.made and not self.parts:
             self.made = [self._start]
         if not self.made:
-            if self._start is not None:
-                self.parts = [*segments(self._start), *self.parts]
-            if self.parts and any(f.kind != "guard" for f in trace.frame.beyond(self.frame)):
+            self.parts = [*segments(self._start), *self.parts]
+            if trace.frame.repeats_in(self.frame):
                 raise Unsupported(f"it reads a {self.kind.__name__} while a loop fills it")
             if sum(part.is_generic for part in self.parts) > 1:
                 self.parts = [part._replace(order="") for part in self.parts]
@@ -78,6 +81,8 @@ class Builder(Symbolic):
                 self.made = [make(self.parts) if make else as_sequence(list, self.parts)]
             finally:
                 trace.frame = here
+            if self.is_region:
+                trace.disown(self.made)
         return self.made[0]
 
 
@@ -123,7 +128,7 @@ class Scope:
     def read(self, name: str) -> Any:
         if name not in self.names:
             return self._outer(name)
-        current().read.append((self, name))
+        current().read.append((self, name, current().frame))
         return self._read(name, len(self.assignments.get(name, [])))
 
     def _read(self, name: str, count: int) -> Any:

@@ -57,6 +57,10 @@ class Frame:
         """The frames around this one that are not around the other."""
         return [frame for frame in self.chain if frame not in other.chain]
 
+    def repeats_in(self, other: Frame) -> bool:
+        """Whether Python may come here any number of times for each time that it comes there."""
+        return any(frame.kind != "guard" for frame in self.beyond(other))
+
 
 class Script:
     """The answers to a run's questions. It starts with given ones, and then says yes."""
@@ -93,8 +97,8 @@ class ClaimTrace:
         self.premise_names: dict[str, None] = {}
         self.effects: list[tuple[Any, int]] = []
         """What an early exit from a loop would cut short: a place in a total, or a premise."""
-        self.read: list[tuple[object, str]] = []
-        """Each reading of a variable, with its scope."""
+        self.read: list[tuple[object, str, Frame]] = []
+        """Each reading of a variable, with its scope and its frame."""
         self._habits: set[str] = set()
         self.changed: list[int] = []
         self.place = ""
@@ -245,18 +249,16 @@ class ClaimTrace:
 
     def change(self, container: object, *, may_be_skipped: bool = False) -> None:
         """Make sure that a change happens once on this run or, if it may be, not at all."""
+        kind = getattr(container, "kind", type(container).__name__)
         if id(container) not in self._owned:
-            raise Unsupported(f"it changes a {type(container).__name__} that it did not make")
-        frames = self.frame.beyond(self._owned[id(container)][1])
-        if any(frame.kind != "guard" for frame in frames):
-            raise Unsupported(
-                f"it changes a {type(container).__name__} for each element", "use a comprehension"
-            )
+            raise Unsupported(f"it changes a {kind} that it did not make, or has copied")
+        if self.frame.repeats_in(home := self._owned[id(container)][1]):
+            raise Unsupported(f"it changes a {kind} for each element", "use a comprehension")
         if may_be_skipped:
             return
         here, self.frame = self.frame, self.root  # the frames would take their own guards as known
         try:
-            happens = self.decide(and_(*(frame.guard for frame in frames)))
+            happens = self.decide(and_(*(frame.guard for frame in here.beyond(home))))
         finally:
             self.frame = here
         if not happens:

@@ -16,15 +16,9 @@ from typing import Any
 import finite_robust as fr
 from finite_robust.checking.assertions import AtMost
 from finite_robust.checking.solver.front import containers, families, library, operators
-from finite_robust.checking.solver.front.containers import as_dict, as_sequence, as_set
+from finite_robust.checking.solver.front.collecting import as_dict, as_sequence, as_set
 from finite_robust.checking.solver.front.extremes import extreme, first
-from finite_robust.checking.solver.front.families import (
-    Once,
-    elements,
-    segments,
-    some,
-    truth_of,
-)
+from finite_robust.checking.solver.front.families import Once, elements, segments, some, truth_of
 from finite_robust.checking.solver.front.iteration import (
     filter_,
     map_,
@@ -47,8 +41,10 @@ from finite_robust.checking.solver.front.numbers import (
     is_number,
     truth_value,
 )
+from finite_robust.checking.solver.front.records import is_record
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
+    Cases,
     Indexed,
     Inequality,
     by_cases,
@@ -57,7 +53,7 @@ from finite_robust.checking.solver.front.values import (
     merged,
 )
 from finite_robust.checking.solver.logic import building as b
-from finite_robust.checking.solver.logic.terms import ZERO
+from finite_robust.checking.solver.logic.terms import TRUE, ZERO
 from finite_robust.core.measure import Measure
 from finite_robust.exact import Mass, fraction
 
@@ -82,7 +78,7 @@ def _assume(condition: Any, name: Any = None) -> None:
         or not isinstance(name, str | None)
         or (
             type(items) in (list, tuple)
-            and any(type(item) in (bool, Truth, AtMost, Inequality) for item in items)
+            and any(type(item) in (bool, Truth, AtMost, Inequality, Cases) for item in items)
         )
     ):
         current().fail("assume may get something other than a condition and its name")
@@ -95,7 +91,10 @@ def _at_most(lhs: Any, rhs: Any) -> Inequality:
         if type(value) in (str, float):
             value = fraction(value, "a side of at_most")
         number = as_number(value)
-        read = (Form(Mass) if form.type is float else form for form in number.forms)
+        is_truth = type(value) in (bool, Truth)
+        read = (
+            Form(Mass) if f.type is float or f.is_label or is_truth else f for f in number.forms
+        )
         return Number(number.term, frozenset(read))
 
     return Inequality(side(lhs), side(rhs))
@@ -165,41 +164,32 @@ def _robust_erm(H: Any, U: Any) -> Any:
 
 
 def _is_instance(value: Any, kinds: Any) -> Any:
-    known = (
-        fr.Region,
-        fr.Classifier,
-        fr.Perturbation,
-        Fraction,
-        list,
-        tuple,
-        int,
-        str,
-        float,
-        bool,
-    )
-    if not all(
-        any(kind is each for each in known) for kind in (kinds if type(kinds) is tuple else [kinds])
-    ):
+    asked = kinds if type(kinds) is tuple else (kinds,)
+    if not all(any(kind is each for each in _TYPES) for kind in asked):
         raise Unsupported("it asks for a type that the solver does not know")
-    is_bool_asked = bool in (kinds if type(kinds) is tuple else [kinds])
-    if (
-        not is_bool_asked
-        and type(value) is Number
-        and len(answers := {issubclass(f.type, kinds) for f in value.forms}) == 1
-    ):
-        return answers.pop()
-    if isinstance(value, Symbolic):
+    if type(value) is Number and bool not in asked:
+        answers = {issubclass(form.type, kinds) for form in value.forms}
+        if len(answers) == 1:
+            return answers.pop()
+    is_plain = type(value) in (list, tuple, dict) or is_concrete(value) or is_record(value)
+    if not (is_plain or is_symbolic_object(value)):
         raise Unsupported(f"it asks for the type of {described(value)}")
     return isinstance(value, kinds)
 
 
+def _invariant(condition: Any, name: Any = None) -> None:
+    if not isinstance(name, str | None):
+        raise TypeError("invariant takes one condition and then its name")
+
+
+_TYPES = fr.Region, fr.Classifier, fr.Perturbation, Fraction, list, tuple, int, str, float, bool
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     all: lambda value: truth_value(b.not_(some(value, lambda each: b.not_(truth_of(each))))),
     any: lambda value: truth_value(some(value, truth_of)),
     bool: lambda value=False: truth_value(truth_of(value)),
     tuple: lambda value=(): as_sequence(tuple, segments(value)),
     iter: lambda value: value if type(value) is Once else Once(segments(value)),
-    print: lambda *values, **options: None,
+    print: lambda *values, sep=None, end=None, flush=False: None,
     pow: partial(operators.binary, "**"),
     **{max: partial(extreme, "max"), min: partial(extreme, "min"), next: first},
     **{sum: _sum, math.prod: _product, len: families.length, sorted: sorted_},
@@ -210,31 +200,22 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     itertools.permutations: lambda value, r=None: two_of(value, r, in_order=False),
     reduce: reduce_,
     zip: zip_,
-    **{
-        kind: partial(library.new_measure, kind)
-        for kind in (fr.Distribution, fr.LabeledDistribution)
-    },
-    itertools.chain: lambda *values: Once(part for value in values for part in segments(value)),
+    fr.Distribution: partial(library.new_measure, fr.Distribution),
+    fr.LabeledDistribution: partial(library.new_measure, fr.LabeledDistribution),
+    itertools.chain: lambda *values: Once(itertools.chain(*map(segments, values))),
     **{op: partial(operators.binary, sign) for sign, op in operators.BINARY.items()},
     **{op: partial(operators.compare, sign) for sign, op in operators.ORDERS.items()},
-    **{
-        operator.eq: partial(operators.compare, "=="),
-        operator.ne: partial(operators.compare, "!="),
-    },
-    **{
-        operator.not_: partial(operators.unary, "not"),
-        operator.invert: partial(operators.unary, "~"),
-    },
+    operator.eq: partial(operators.compare, "=="),
+    operator.ne: partial(operators.compare, "!="),
+    operator.not_: partial(operators.unary, "not"),
+    operator.invert: partial(operators.unary, "~"),
     **{fr.assume: _assume, fr.at_most: _at_most},
-    fr.invariant: lambda condition, name=None: None,
+    fr.invariant: _invariant,
     **{fr.Classifier: library.new_classifier, fr.Perturbation: library.new_perturbation},
     **{fr.all_regions: library.every_region, fr.all_classifiers: library.every_classifier},
     **{fr.erm: lambda H: library.Minimizer(H, None), fr.robust_erm: _robust_erm},
-    **{
-        fr.robust_bayes_classifier: library.optimal_classifier,
-        fr.uniform: library.new_uniform,
-        fr.robust_risks: library.risks_of,
-    },
+    **{fr.uniform: library.new_uniform, fr.robust_risks: library.risks_of},
+    fr.robust_bayes_classifier: library.optimal_classifier,
 }
 _BY_IDENTITY = {id(function): translation for function, translation in _FUNCTIONS.items()}
 
@@ -263,7 +244,8 @@ def method(owner: Any, name: str) -> Callable[..., Any] | None:
         return partial(library.mapped_class, owner)
     if kind == "dict" and name in ("keys", "values", "items"):
         place = {"keys": 0, "values": 1, "items": slice(2)}[name]
-        return lambda: Indexed("view", [s._replace(element=s.element[place]) for s in owner.parts])
+        parts = [part._replace(element=part.element[place]) for part in owner.parts]
+        return lambda: Indexed(f"dict_{name}", parts)
     if kind == "dict" and name == "get":
         return lambda key, default=None: operators.looked_up(owner, key, default)
     return (
@@ -283,15 +265,31 @@ class _Popped(Symbolic):
     what = "a set that it has popped from"
 
 
+def _combined(owner: Any, sign: str, *others: Any) -> Any:
+    if sign == "^" and len(others) != 1:
+        raise TypeError("symmetric_difference takes one argument")
+    result = _to_set(owner)
+    for other in others:
+        result = operators.on_sets(
+            sign, result, _perhaps_all(other) if sign == "&" else _to_set(other)
+        )
+    return result if type(owner) is set else _to_frozenset(result)
+
+
+def _perhaps_all(items: Any) -> Any:
+    """As a set, where Python may leave an iterator as soon as it knows the answer."""
+    source = segments(items)
+    with current().under(TRUE, (), "each"):
+        return as_set(source)
+
+
 def _set_method(owner: Any, name: str) -> Callable[..., Any] | None:
     if name == "pop" and type(owner) is Indexed:
         return partial(_pop, owner)
     if name in SET_OPERATORS:
-        combine = partial(operators.on_sets, SET_OPERATORS[name])
-        same_type = _to_frozenset if type(owner) is frozenset else _to_set
-        return lambda *others: same_type(reduce(combine, map(_to_set, others), owner))
+        return partial(_combined, owner, SET_OPERATORS[name])
     tests = {
-        "issubset": lambda other: containers.subset(owner, _to_set(other)),
+        "issubset": lambda other: containers.subset(owner, _perhaps_all(other)),
         "issuperset": lambda other: containers.subset(other, owner),
         "isdisjoint": lambda other: b.not_(some(other, partial(containers.contains, owner))),
     }

@@ -21,6 +21,7 @@ from finite_robust.checking.solver.front.numbers import (
     described,
     is_label,
     is_number,
+    note_labels,
     truth_value,
 )
 from finite_robust.checking.solver.front.objects import (
@@ -109,7 +110,8 @@ class Indexed(Symbolic):
 
     def segments(self) -> Iterator[Segment]:
         """With new variables each time, so that a loop over it can lie inside another."""
-        return (part.at({v: variable(v.sort) for v in part.variables}) for part in self.parts)
+        for part in self.parts:
+            yield part.at({v: variable(v.sort) for v in part.variables})
 
 
 VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
@@ -289,6 +291,7 @@ def decided(value: Any) -> Any:
     if type(value) is Truth:
         return bool(value)
     if type(value) is Number and (values := value.values):
+        note_labels(values)
         return next(
             (each for each in values[:-1] if trace.decide(b.eq(value.term, as_number(each).term))),
             values[-1],

@@ -49,13 +49,9 @@ ALGORITHMS: tuple[Any, ...] = (fr.roboost, fr.granular_roboost, fr.uroboost)
 """So do these on exact distributions. They call the user's learner."""
 _CARRIERS: tuple[Any, ...] = (
     *(zip, enumerate, reversed, dict.fromkeys, fr.scripted),
-    *(
-        itertools.accumulate,
-        itertools.chain,
-        itertools.chain.from_iterable,
-    ),
+    *(itertools.accumulate, itertools.chain.from_iterable),
     *(itertools.combinations_with_replacement, itertools.islice, itertools.pairwise),
-    *(itertools.product, itertools.repeat, itertools.starmap),
+    *(itertools.repeat, itertools.starmap),
     *(itertools.takewhile, itertools.dropwhile, itertools.zip_longest, itertools.count),
 )
 """They only pass values on, so these may be unknown as long as their number is not."""
@@ -63,14 +59,7 @@ _FROM_WEIGHTS = fr.Distribution.from_weights, fr.LabeledDistribution.from_weight
 _ON_CONCRETE_VALUES: tuple[Any, ...] = (range, str, repr, float, int, round, divmod, slice, format)
 _LABELING = "from_regions", "with_label", "expand_label"
 _HOME = os.path.join(os.path.dirname(fr.__file__), "")
-_PURE_PACKAGES = (
-    "bounds",
-    "core",
-    "dimensions",
-    "learning.class_learners",
-    "optimum",
-    "robustness",
-)
+_PURE_PACKAGES = "bounds", "core", "dimensions", "learning.class_learners", "optimum", "robustness"
 
 
 class Function(Symbolic):

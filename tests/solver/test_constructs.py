@@ -1,0 +1,57 @@
+"""Each construct that the solver reads has Python's own value, and each near miss is refused.
+
+In the tables, "# raises" marks a row that never returns, and "# cautious" one where the solver may
+foresee an error that Python does not come to.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from finite_robust.checking.solver.front import numbers
+from finite_robust.checking.solver.front.reading import Unreadable
+from finite_robust.checking.solver.logic.building import le
+from tests.solver.snippets import claim_of, compared, name_of, read, rows
+from tests.solver.verdicts import KEEP_SOURCE
+
+
+def table(*names):
+    files = (Path(__file__).with_name("constructs") / f"{name}.rows" for name in names)
+    return [row for file in files for row in rows(file.read_text(encoding="utf-8"))]
+
+
+def require_pythons_value(row, keep_source=True):
+    endings = compared(claim_of(row, keep_source), is_cautious="# cautious" in row)
+    assert "raises" in endings if "# raises" in row else "true" in endings
+
+
+@pytest.mark.parametrize(
+    "row", table("values", "library", "collections", "statements"), ids=name_of
+)
+def test_the_source_is_read_as_python_runs_it(row):
+    require_pythons_value(row)
+
+
+@pytest.mark.parametrize("keep_source", KEEP_SOURCE[1:] or [True])
+@pytest.mark.parametrize("row", table("values", "library"), ids=name_of)
+def test_so_are_the_instructions_where_there_is_no_source(row, keep_source):
+    require_pythons_value(row, keep_source)
+
+
+def test_that_catches_a_wrong_formula(monkeypatch):
+    monkeypatch.setitem(numbers._TERMS, numbers.operator.lt, le)
+    with pytest.raises(AssertionError):
+        require_pythons_value("len(R) < 2")
+
+
+def refusal(claim):
+    try:
+        return " ".join(each.note for each in read(claim)[0].lost)
+    except Unreadable as reason:
+        return str(reason)
+
+
+@pytest.mark.parametrize("row", table("refused"), ids=name_of)
+def test_it_is_refused(row):
+    assert re.search("  # (.*)$", row)[1] in refusal(claim_of(row))
