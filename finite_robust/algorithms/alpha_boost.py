@@ -17,7 +17,7 @@ from finite_robust.algorithms.alpha_boost_runs import (
 from finite_robust.algorithms.promises import read_learner, read_size
 from finite_robust.algorithms.realizability import require_realizable
 from finite_robust.algorithms.weak_learners import WeakLearner, calling
-from finite_robust.algorithms.weightings import ListedWeights, Weighting
+from finite_robust.algorithms.weightings import Weighting
 from finite_robust.bounds.counting import least
 from finite_robust.bounds.reals import exp
 from finite_robust.chance.choices import Chance, Rng, chance_from
@@ -75,7 +75,7 @@ def alpha_boost(
     require_realizable(data, U)
     options = read_options(until, multiplier, tries, rounds)
     weak = calling(A, read_size(m, "m"), chance)
-    return boost(weak, ListedWeights.start(data, U), options, chance)
+    return boost(weak, Weighting.start(data, U), options, chance)
 
 
 def boost(A: WeakLearner, D: Weighting, options: BoostOptions, rng: Chance) -> AlphaBoostRun:

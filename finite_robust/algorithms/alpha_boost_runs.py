@@ -56,7 +56,7 @@ class AlphaBoostRound(Record):
     @property
     def perturbation(self) -> Perturbation | None:
         """U if the run boosts the robust loss, and else None."""
-        return getattr(self._weighting, "U", None)
+        return self._weighting.U
 
     @property
     def mistakes(self) -> Region:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
@@ -32,7 +32,7 @@ _FEW = 64
 """So few examples are split by totals alone, which takes no memory for each point."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OracleWeights(Weighting):
     """The examples are S_U. Each belongs to the first example of `data` that reaches it.
 
@@ -40,19 +40,27 @@ class OracleWeights(Weighting):
     first stage is the projection. No draw is rejected, and sums over the shares give exact errors.
     """
 
-    shares: OraclePartition
+    oracle: SamplingOracle = field(compare=False)
+    rows: dict[Any, OracleRow] = field(compare=False)
+    """The share of each example, if that is not empty."""
+    sizes: dict[Any, int] = field(hash=False)
 
     @classmethod
-    def start(cls, oracle: SamplingOracle, data: Data) -> OracleWeights:
-        return cls(data, HitCounts(data.space), OraclePartition(oracle, data))
+    def through(cls, oracle: SamplingOracle, data: Data) -> OracleWeights:
+        """D₁. It refuses data that is not robustly realizable."""
+        rows, sizes = {}, {}
+        for example, (row, size) in _partition(oracle, data):
+            if size:
+                rows[example], sizes[example] = row, size
+        return cls(data, HitCounts(data.space), oracle=oracle, rows=rows, sizes=sizes)
 
     def size(self) -> int:
-        return sum(self.shares.sizes.values())
+        return sum(self.sizes.values())
 
     @cached_property
     def distribution(self) -> LabeledDistribution:
         """The first stage of a draw: each example, by the weight of its share."""
-        totals = self.shares.totals(self._levels) if self.hits.digits else self.shares.sizes
+        totals = self._totals(self._levels) if self.hits.digits else self.sizes
         if not any(totals.values()):
             raise BrokenPromiseError("the oracle's totals are all 0, for weights that are positive")
         return LabeledDistribution.from_weights(self.data.space, totals)
@@ -61,7 +69,7 @@ class OracleWeights(Weighting):
         examples = []
         with Progress("Sampling oracle", m, "draws") as progress:
             for (x, y), count in self.distribution.sample(m, rng).counts():
-                row = self.shares.rows[x, y]
+                row = self.rows[x, y]
                 examples += [(z, y) for z in row.sample(self._levels[y], count, rng)]
                 progress.advance(count)
         return Sample(self.data.space, examples)
@@ -72,7 +80,7 @@ class OracleWeights(Weighting):
             y: tuple((part, w) for R, w in levels if (part := R - h.region(y)))
             for y, levels in self._levels.items()
         }
-        return ratio(sum(self.shares.totals(wrong).values()), self.distribution.total)
+        return ratio(sum(self._totals(wrong).values()), self.distribution.total)
 
     def right(self, h: Classifier) -> dict[Hashable, Region]:
         return {y: h.region(y) for y in self.data.labels}
@@ -80,8 +88,13 @@ class OracleWeights(Weighting):
     def lies_in(self, regions: Mapping[Hashable, Region]) -> bool:
         outside = {y: ((~region, 1),) for y, region in regions.items()}
         # On all of each U(x), so that "no loss" does not rest on how the oracle splits them.
-        oracle = self.shares.oracle
-        return not any(OracleRow(oracle, x).total(outside[y]) for (x, y), _ in self.data.counts())
+        examples = self.data.counts()
+        return not any(OracleRow(self.oracle, x).total(outside[y]) for (x, y), _ in examples)
+
+    def _totals(self, levels: Mapping[Any, Levels]) -> dict[Any, int]:
+        """The weight of each share, from that of the points for each label."""
+        with Progress("Sampling oracle", len(self.rows), "totals") as progress:
+            return {e: row.total(levels[e[1]]) for e, row in progress.over(self.rows.items())}
 
     @cached_property
     def _levels(self) -> dict[Any, Levels]:
@@ -145,37 +158,16 @@ class OracleRow(NamedTuple):
         return StepWeight(levels, self.others, self.oracle)
 
 
-class OraclePartition:
-    """S_U, split among the examples: each gets the points that it is the first to reach.
-
-    It refuses data that is not robustly realizable.
-    """
-
-    def __init__(self, oracle: SamplingOracle, data: Data) -> None:
-        self.oracle = oracle
-        self.rows: dict[tuple[Any, Any], OracleRow] = {}
-        self.sizes: dict[tuple[Any, Any], int] = {}
-        places = {y: bits.to_indices(R.bits, data.space.size) for y, R in data.regions().items()}
-        examples = [(x, y) for y, some in places.items() for x in data.space.points_at(some)]
-        everyone = np.concatenate([np.zeros(0, np.intp), *places.values()])
-        if examples:
-            _require_exclusion(OracleRow(oracle, examples[0][0], everyone[:1]))
-        listed = _by_listing(oracle, examples, everyone) if len(examples) > _FEW else []
-        found = chain(listed, _by_totals(oracle, examples, everyone, start=len(listed)))
-        for example, (row, size) in zip(examples, found, strict=True):
-            if size:
-                self.rows[example], self.sizes[example] = row, size
-
-    def totals(self, levels: Mapping[Any, Levels]) -> dict[tuple[Any, Any], int]:
-        """The weight of each share, from that of the points for each label."""
-        with Progress("Sampling oracle", len(self.rows), "totals") as progress:
-            return {e: row.total(levels[e[1]]) for e, row in progress.over(self.rows.items())}
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, OraclePartition) and self.sizes == other.sizes
-
-    def __hash__(self) -> int:
-        return len(self.sizes)
+def _partition(oracle: SamplingOracle, data: Data) -> Iterator[tuple[Any, tuple[OracleRow, int]]]:
+    """Each example with its share, the points that it is the first to reach, and their number."""
+    places = {y: bits.to_indices(R.bits, data.space.size) for y, R in data.regions().items()}
+    examples = [(x, y) for y, some in places.items() for x in data.space.points_at(some)]
+    everyone = np.concatenate([np.zeros(0, np.intp), *places.values()])
+    if examples:
+        _require_exclusion(OracleRow(oracle, examples[0][0], everyone[:1]))
+    listed = _by_listing(oracle, examples, everyone) if len(examples) > _FEW else []
+    rest = _by_totals(oracle, examples, everyone, start=len(listed))
+    return zip(examples, chain(listed, rest), strict=True)
 
 
 def _by_listing(

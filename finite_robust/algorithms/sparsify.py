@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRun
-from finite_robust.algorithms.weightings import ListedWeights, Weighting
+from finite_robust.algorithms.weightings import Weighting
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, require_comparable
@@ -38,7 +38,7 @@ def sparsify(
     require_comparable(majority(voters), data)
     if U is not None:
         require_acts_on(voters[0], U)
-    return tuple(voters[t] for t in _few_of(voters, ListedWeights.start(data, U), chance_from(rng)))
+    return tuple(voters[t] for t in _few_of(voters, Weighting.start(data, U), chance_from(rng)))
 
 
 def _few_of(voters: Sequence[Classifier], examples: Weighting, rng: Chance) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from finite_robust.algorithms.realizability import require_data_for, require_rea
 from finite_robust.algorithms.roboost import cover
 from finite_robust.algorithms.roboost_schedule import read_schedule
 from finite_robust.algorithms.weak_learners import WeakLearner
-from finite_robust.algorithms.weightings import ListedWeights, Weighting
+from finite_robust.algorithms.weightings import Weighting
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.data import Data
 from finite_robust.core.perturbation import Perturbation
@@ -70,4 +70,4 @@ def two_layer_boost(
     weak = WeakLearner(
         lambda _, D, *__: roboost(D), "RoBoost, on the robust loss,", lambda *_: advice
     )
-    return boost(weak, ListedWeights.start(data, U), options, chance)
+    return boost(weak, Weighting.start(data, U), options, chance)

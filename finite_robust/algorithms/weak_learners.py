@@ -9,8 +9,9 @@ from fractions import Fraction
 from functools import partial
 
 from finite_robust.algorithms.alpha_boost_runs import AlphaBoostRound, record
+from finite_robust.algorithms.oracle_weights import OracleWeights
 from finite_robust.algorithms.promises import NotWeakError, short
-from finite_robust.algorithms.weightings import ListedWeights, Weighting
+from finite_robust.algorithms.weightings import Weighting
 from finite_robust.chance.choices import Chance, chance_from
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, LabeledDistribution
@@ -65,7 +66,7 @@ def calling(A: BlackBox, m: int | None, chance: Chance) -> WeakLearner:
             return A(data if m is None else data.sample(m, 0), round=t, rng=chance_from(0))
 
         usual = "Use a stronger learner" if m is None else "Raise m= or tries="
-        if isinstance(D, ListedWeights) and D.U is None:
+        if D.U is None and not isinstance(D, OracleWeights):
             with suppress(Exception):  # the run's own failure is the one to report
                 return _diagnose(learn, D.distribution) or usual
         return usual

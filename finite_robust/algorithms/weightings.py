@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -24,24 +23,53 @@ _POINTS_PER_DRAW = 64
 
 
 @dataclass(frozen=True)
-class Weighting(ABC):
+class Weighting:
     """Dₜ: each example's first weight, times the multiplier for each round that got it right."""
 
     data: Data = field(hash=False)
     hits: HitCounts
-    multiplier: Fraction = field(default=Fraction(1), kw_only=True)
+    U: Perturbation | None = field(default=None, hash=False)
+    """If there is one, to get an example right is to be right on all of U(x)."""
+    multiplier: Fraction = Fraction(1)
+
+    @classmethod
+    def start(cls, data: Data, U: Perturbation | None = None) -> Self:
+        return cls(data, HitCounts(data.space), U)
+
+    def size(self) -> int:
+        """The m of Lemma 3.3: no example starts with less than 1/m of the weight."""
+        if isinstance(self.data, Sample):
+            return len(self.data)
+        lightest = min(int(self.data.weights[y].values().min()) for y in self.data.labels)
+        return -(-self.data.total // lightest)
 
     @cached_property
     def distribution(self) -> LabeledDistribution:
         return self.hits.scale(self.data, self.multiplier)
 
+    def sample(self, m: int, rng: Chance) -> Sample:
+        """m draws from Dₜ."""
+        return self.distribution.sample(m, rng)
+
+    def loss(self, h: Classifier) -> Fraction:
+        """The mass of the examples that h gets wrong."""
+        D = self.distribution
+        return risk(h, D) if self.U is None else robust_risk(h, self.U, D)
+
+    def right(self, h: Classifier) -> dict[Hashable, Region]:
+        """For each label, the points at which h scores a hit."""
+        examples = self.data.regions()
+        right = [h.region(y) for y in examples]
+        right = right if self.U is None else self.U.boxes(right)
+        return {y: examples[y] & region for y, region in zip(examples, right, strict=True)}
+
     def after(self, h: Classifier) -> Self:
         """Dₜ₊₁, by Step 20: the examples that h gets right lose weight."""
         return replace(self, hits=self.hits.plus(self.right(h)))
 
-    def sample(self, m: int, rng: Chance) -> Sample:
-        """m draws from Dₜ."""
-        return self.distribution.sample(m, rng)
+    def lies_in(self, regions: Mapping[Hashable, Region]) -> bool:
+        """Whether each example lies in the region of its label."""
+        return all(points <= regions[y] for y, points in self.data.regions().items())
 
     def fits(self, h: Classifier) -> bool:
         """Whether h has no loss."""
@@ -53,61 +81,13 @@ class Weighting(ABC):
 
     def is_won(self, voters: Sequence[Classifier]) -> bool:
         """Whether the vote of the rounds so far has no loss."""
-        return self.all_have(len(voters) // 2 + 1)
-
-    @abstractmethod
-    def size(self) -> int:
-        """The m of Lemma 3.3: no example starts with less than 1/m of the weight."""
-
-    @abstractmethod
-    def loss(self, h: Classifier) -> Fraction:
-        """The mass of the examples that h gets wrong."""
-
-    @abstractmethod
-    def right(self, h: Classifier) -> dict[Hashable, Region]:
-        """For each label, the points at which h scores a hit."""
-
-    @abstractmethod
-    def lies_in(self, regions: Mapping[Hashable, Region]) -> bool:
-        """Whether each example lies in the region of its label."""
+        if self.U is None:
+            return self.all_have(len(voters) // 2 + 1)
+        return self.fits(majority(voters))  # it can be robust at x though most voters are not
 
 
 @dataclass(frozen=True)
-class ListedWeights(Weighting):
-    """The examples are those of `data`. With U, a hit is to be right on all of U(x)."""
-
-    U: Perturbation | None = field(default=None, hash=False)
-
-    @classmethod
-    def start(cls, data: Data, U: Perturbation | None = None) -> ListedWeights:
-        return cls(data, HitCounts(data.space), U)
-
-    def size(self) -> int:
-        if isinstance(self.data, Sample):
-            return len(self.data)
-        lightest = min(int(self.data.weights[y].values().min()) for y in self.data.labels)
-        return -(-self.data.total // lightest)
-
-    def loss(self, h: Classifier) -> Fraction:
-        D = self.distribution
-        return risk(h, D) if self.U is None else robust_risk(h, self.U, D)
-
-    def right(self, h: Classifier) -> dict[Hashable, Region]:
-        examples = self.data.regions()
-        right = [h.region(y) for y in examples]
-        right = right if self.U is None else self.U.boxes(right)
-        return {y: examples[y] & region for y, region in zip(examples, right, strict=True)}
-
-    def lies_in(self, regions: Mapping[Hashable, Region]) -> bool:
-        return all(points <= regions[y] for y, points in self.data.regions().items())
-
-    def is_won(self, voters: Sequence[Classifier]) -> bool:
-        # A vote can be robust at x though most of its voters are not.
-        return super().is_won(voters) if self.U is None else self.fits(majority(voters))
-
-
-@dataclass(frozen=True)
-class LevelWeights(ListedWeights):
+class LevelWeights(Weighting):
     """A large set of examples, each once. Losses and a few draws need no weight for each."""
 
     def loss(self, h: Classifier) -> Fraction:

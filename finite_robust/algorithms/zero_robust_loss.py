@@ -11,7 +11,7 @@ from finite_robust.algorithms.realizability import require_realizable
 from finite_robust.algorithms.sampling_oracle import SamplingOracle, read_oracle
 from finite_robust.algorithms.sparsify import sparsified
 from finite_robust.algorithms.weak_learners import calling
-from finite_robust.algorithms.weightings import LevelWeights, ListedWeights, Weighting
+from finite_robust.algorithms.weightings import LevelWeights, Weighting
 from finite_robust.chance.choices import Chance, Rng, chance_from
 from finite_robust.core.arguments import expect
 from finite_robust.core.data import Data
@@ -76,8 +76,8 @@ def inflated(U: Perturbation | SamplingOracle, data: Data) -> Weighting:
     """Uniform weights on the inflated set. With an oracle, that is never listed."""
     if isinstance(U, Perturbation):
         S_U = inflate(U, data)
-        return (LevelWeights if len(S_U) > _LARGE else ListedWeights).start(S_U)
-    return OracleWeights.start(U, data)
+        return (LevelWeights if len(S_U) > _LARGE else Weighting).start(S_U)
+    return OracleWeights.through(U, data)
 
 
 def require_problem(U: Perturbation | SamplingOracle, data: Data, m: int | None) -> None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import finite_robust as fr
-from finite_robust.algorithms.weightings import LevelWeights, ListedWeights
+from finite_robust.algorithms.weightings import LevelWeights, Weighting
 from tests.algorithms import literal
 from tests.instances import answers, classifier, seeded
 
@@ -15,7 +15,7 @@ from tests.instances import answers, classifier, seeded
 def test_every_threshold_after_every_voter(seed):
     rng, X = seeded(seed), fr.line(4)
     examples = [(x, rng.choice([-1, 1])) for x in rng.sample(range(4), 2)]
-    D, voters = ListedWeights.start(fr.Sample(X, examples)), []
+    D, voters = Weighting.start(fr.Sample(X, examples)), []
     for _ in range(12):
         fewest = min(sum(literal.is_right(h, e) for h in voters) for e in examples)
         assert [k for k in range(20) if D.all_have(k)] == list(range(fewest + 1))
@@ -36,7 +36,7 @@ def test_weights_by_levels_are_the_listed_ones(size):
     rng, X = seeded(size), fr.line(size)
     S = fr.Sample(X, [(x, rng.choice("abc")) for x in rng.sample(range(size), 66)])
     listed, layered = (
-        replace(k.start(S), multiplier=Fraction(5, 8)) for k in (ListedWeights, LevelWeights)
+        replace(k.start(S), multiplier=Fraction(5, 8)) for k in (Weighting, LevelWeights)
     )
     for _ in range(6):
         h = classifier(X, answers(rng, X, "abc"))
