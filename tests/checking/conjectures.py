@@ -196,3 +196,10 @@ def close_masses_overlap_little(D: fr.Distribution, A: fr.Region, B: fr.Region):
     fr.assume(isclose(D.mass(A), sqrt(0.5), abs_tol=1e-4))
     fr.assume(isclose(D.mass(B), 1 / e, rel_tol=1e-3))
     return D.mass(A & B) <= 0.3
+
+
+@false
+def three_shares_never_fit(D: fr.Distribution, A: fr.Region, B: fr.Region, C: fr.Region):
+    """All three terms of the minimum must rise at once."""
+    fr.assume(not (A & B or A & C or B & C))
+    return min(D.mass(A) / 3, D.mass(B) / 7, D.mass(C) / 13) < Fraction(100, 2301)

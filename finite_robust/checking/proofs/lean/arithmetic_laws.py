@@ -106,8 +106,8 @@ def _ratio(term: Term) -> tuple[Polynomial, Polynomial]:
     if term.op == "inverse":
         return _ratio(term.args[0])[::-1]
     if term.op not in ("add", "mul"):
-        alone = {(): term.tag} if term.op == "constant" else {(term,): Fraction(1)}
-        return added([alone]), {(): Fraction(1)}
+        alone: Polynomial = {(term,): Fraction(1)}
+        return added([{(): term.tag} if term.op == "constant" else alone]), {(): Fraction(1)}
     (top, under), *rest = map(_ratio, term.args)
     for p, q in rest:
         top = added([times(top, q), times(p, under)]) if term.op == "add" else times(top, p)

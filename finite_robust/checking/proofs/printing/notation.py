@@ -170,8 +170,8 @@ class FormulaPrinter(Naming):
         if term.op == "apply":
             return f"{self(term.args[0], TIGHT)}({self(term.args[1])})"
         if term.tag.part == "weight":
-            label = [] if term.tag.label is None else [self.label(term.tag.label)]
-            return self._at_a_point(term, *label)
+            y = [] if term.tag.label is None else [self.label(term.tag.label)]
+            return self._at_a_point(term, *y)
         if term.tag.name not in self.unknowns:
             return self.new_name(term, self.letters(term.sort, term))
         return f"|{self._owner(term, 0)}|" if term.tag.part == "size" else self._owner(term, 0)
