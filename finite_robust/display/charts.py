@@ -22,8 +22,8 @@ from finite_robust.display.scene import (
     INK,
     SMALL,
     Box,
-    Path,
     Place,
+    Polyline,
     Scene,
     Text,
     rectangle,
@@ -72,17 +72,17 @@ def curves(chart: Chart) -> Scene:
 def _bound(places: list[Place]) -> Scene:
     if len(places) == 1:
         places = [(places[0][0] + dx, places[0][1]) for dx in (-0.45, 0.45)]
-    return [Path(places, INK, width=0.06, dashed=True)]
+    return [Polyline(places, INK, width=0.06, dashed=True)]
 
 
 def _curve(style: Style, radius: float, places: list[Place]) -> Scene:
     marks = (item for place in places for item in style.mark(place, radius))
-    return [Path(places, style.fill, width=0.07), *marks]
+    return [Polyline(places, style.fill, width=0.07), *marks]
 
 
 def _sample(style: Style, at: Place) -> Scene:
     x, y = at
-    return [Path([(x - 0.4, y), (x + 0.4, y)], style.fill, width=0.07), *style.mark(at, 0.14)]
+    return [Polyline([(x - 0.4, y), (x + 0.4, y)], style.fill, width=0.07), *style.mark(at, 0.14)]
 
 
 def _axes(highest: float, name: str) -> tuple[Scene, float]:
@@ -92,14 +92,14 @@ def _axes(highest: float, name: str) -> tuple[Scene, float]:
     scene: Scene = []
     for k in range(count + 1):
         y = k / count * _HEIGHT
-        scene.append(Path([(0, y), (_WIDTH, y)], FAINT))
+        scene.append(Polyline([(0, y), (_WIDTH, y)], FAINT))
         scene.append(Text((-0.2, y), f"{k * step:g}", "right", SMALL))
-    scene += [Path([(0, _HEIGHT), (0, 0), (_WIDTH, 0)]), Text((_WIDTH / 2, -1.05), name)]
+    scene += [Polyline([(0, _HEIGHT), (0, 0), (_WIDTH, 0)]), Text((_WIDTH / 2, -1.05), name)]
     return scene, count * step
 
 
 def _tick(x: float, text: str) -> Scene:
-    return [Path([(x, 0), (x, -0.12)]), Text((x, -0.45), text, size=SMALL)]
+    return [Polyline([(x, 0), (x, -0.12)]), Text((x, -0.45), text, size=SMALL)]
 
 
 def bars(law: Law[Any], title: str) -> Scene:

@@ -34,7 +34,7 @@ def construction_board(construction: Construction) -> Board:
     space = construction.U.space
     if isinstance(construction, Gadget):
         title = "Barely robust for U (BMSZ22, Theorem 6)"
-        note = "a learner that has seen no example of a copy must guess the label of its z"
+        note = "a learner with no example of a copy must guess the label of its z"
         return _gadget(construction, ("x+", "z", "x-"), title, note)
     if ("x+", 0) in space and ("a", 0) in space:
         note = "+ on a and − on b is robust for U, but for U⁻¹(U) a learner must guess each sign"

@@ -23,7 +23,7 @@ from finite_robust.display.scene import (
     Disc,
     Latex,
     Node,
-    Path,
+    Polyline,
     Raster,
     Scene,
     Text,
@@ -116,18 +116,18 @@ def _add(scene: Scene, ax: Axes, zoom: _Zoom) -> None:
             zoom.lines.append((shapes, [item.width for item in items]))
 
 
-def _shapes(items: list[Path | Disc]) -> PathCollection:
+def _shapes(items: list[Polyline | Disc]) -> PathCollection:
     return PathCollection(
         list(map(_outline, items)),
         facecolors=[_rgba(item.fill) for item in items],
         edgecolors=[_rgba(item.stroke) for item in items],
-        linestyles=["--" if isinstance(item, Path) and item.dashed else "-" for item in items],
+        linestyles=["--" if isinstance(item, Polyline) and item.dashed else "-" for item in items],
         joinstyle="round",
         zorder=1,
     )
 
 
-def _outline(item: Path | Disc) -> matplotlib.path.Path:
+def _outline(item: Polyline | Disc) -> matplotlib.path.Path:
     if isinstance(item, Disc):
         return matplotlib.path.Path.circle(item.center, item.radius)
     points = [*item.points, item.points[0]] if item.fill else item.points

@@ -19,8 +19,8 @@ from finite_robust.display.scene import (
     Color,
     Disc,
     Formula,
-    Path,
     Place,
+    Polyline,
     Scene,
     Text,
     around,
@@ -54,14 +54,14 @@ class Style(NamedTuple):
     def mark(self, center: Place, radius: float) -> Scene:
         width = min(0.025, radius / 5)
         if not self.corners:
-            shape: Disc | Path = Disc(center, radius, INK, self.fill, width)
+            shape: Disc | Polyline = Disc(center, radius, INK, self.fill, width)
         else:
             # The area is that of the disc, and the base is level.
             angle = 2 * cmath.pi / self.corners
             reach = radius * (angle / cmath.sin(angle)) ** 0.5
             turns = (cmath.exp(1j * angle * (k + 0.5)) for k in range(self.corners))
             places = [complex(*center) - 1j * reach * turn for turn in turns]
-            shape = Path([(z.real, z.imag) for z in places], INK, self.fill, width)
+            shape = Polyline([(z.real, z.imag) for z in places], INK, self.fill, width)
         return [shape, *self._lettering(center, 2 * radius)]
 
     def _lettering(self, center: Place, room: float) -> Scene:
@@ -85,14 +85,14 @@ WITNESS = Key(lambda at: [highlight(around(at, 0.5, 0.5))], "the points in quest
 MISTAKE = Key(lambda at: cross(at), "missed in that round")
 
 
-def highlight(box: Box) -> Path:
+def highlight(box: Box) -> Polyline:
     return rectangle(box, INK, HIGHLIGHT)._replace(dashed=True)
 
 
 def cross(center: Place) -> Scene:
     left, bottom, right, top = around(center, 0.3, 0.3)
     strokes = [(left, bottom), (right, top)], [(left, top), (right, bottom)]
-    return [Path(s, ink, width=w) for ink, w in ((WHITE, 0.15), (ALARM, 0.08)) for s in strokes]
+    return [Polyline(s, ink, width=w) for ink, w in ((WHITE, 0.15), (ALARM, 0.08)) for s in strokes]
 
 
 def ring(center: Place, radius: float) -> Scene:

@@ -27,8 +27,8 @@ from finite_robust.display.scene import (
     Box,
     Disc,
     Node,
-    Path,
     Place,
+    Polyline,
     Raster,
     Scene,
     Text,
@@ -166,7 +166,7 @@ class _Panel:
     def _cell(self, index: int) -> Box:
         return around(self.at(index), self.width / self.shape[1], self.height / self.shape[0])
 
-    def _blank(self, index: int) -> Path | Disc:
+    def _blank(self, index: int) -> Polyline | Disc:
         if self.shape:
             return rectangle(self._cell(index), FAINT, WHITE)
         return Disc(self.at(index), 0.6 * self.radius, GRAY, WHITE, 0.015)

@@ -43,7 +43,7 @@ class Box(NamedTuple):
     top: float
 
 
-class Path(NamedTuple):
+class Polyline(NamedTuple):
     """A polygon if it is filled, and else a line."""
 
     points: Sequence[Place]
@@ -90,14 +90,14 @@ class Node(NamedTuple):
     """The place of a mass's label among the labels, or the point at which an edge ends."""
 
 
-Item: TypeAlias = Path | Disc | Text | Raster | Node
+Item: TypeAlias = Polyline | Disc | Text | Raster | Node
 Scene: TypeAlias = list[Item]
 
 
-def rectangle(box: Box, stroke: Color | None = INK, fill: Color | None = None) -> Path:
+def rectangle(box: Box, stroke: Color | None = INK, fill: Color | None = None) -> Polyline:
     left, bottom, right, top = box
     corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
-    return Path(corners if fill else [*corners, corners[0]], stroke, fill)
+    return Polyline(corners if fill else [*corners, corners[0]], stroke, fill)
 
 
 def around(center: Place, across: float, up: float) -> Box:
@@ -118,10 +118,10 @@ def arrow(
     shaft = [(z.real, z.imag) for z in curve.tolist()]
     head = [(z.real, z.imag) for z in (b, b - ahead * (1 + 0.45j), b - ahead * (1 - 0.45j))]
     return [
-        Path(shaft, WHITE, width=0.13 * weight),
-        Path(head, WHITE, WHITE, width=0.06 * weight),
-        Path(shaft, ALARM, width=0.07 * weight, dashed=dashed),
-        Path(head, None, ALARM),
+        Polyline(shaft, WHITE, width=0.13 * weight),
+        Polyline(head, WHITE, WHITE, width=0.06 * weight),
+        Polyline(shaft, ALARM, width=0.07 * weight, dashed=dashed),
+        Polyline(head, None, ALARM),
     ]
 
 
@@ -171,7 +171,7 @@ def moved(scene: Scene, right: float, up: float) -> Scene:
         return place[0] + right, place[1] + up
 
     def shifted(item: Item) -> Item:
-        if isinstance(item, Path):
+        if isinstance(item, Polyline):
             return item._replace(points=[*map(at, item.points)])
         if isinstance(item, Disc):
             return item._replace(center=at(item.center))
@@ -183,7 +183,7 @@ def moved(scene: Scene, right: float, up: float) -> Scene:
 
 
 def _corners(item: Item) -> Sequence[Place]:
-    if isinstance(item, Path):
+    if isinstance(item, Polyline):
         return item.points
     if isinstance(item, Disc):
         box = around(item.center, 2 * item.radius, 2 * item.radius)

@@ -26,8 +26,8 @@ from finite_robust.display.scene import (
     Box,
     Formula,
     Node,
-    Path,
     Place,
+    Polyline,
     Raster,
     Scene,
     Text,
@@ -161,7 +161,7 @@ class _Sheet:
         if size <= 0.7 * SMALL:
             note = f"tallest: {texts[spots.amounts.argmax()]}"
             self.scene.append(Text((0, self.y - 0.2), note, "left", SMALL))
-        self.scene.append(Path([(0, base), (self.width, base)], GRAY))
+        self.scene.append(Polyline([(0, base), (self.width, base)], GRAY))
         self._mass_nodes(name, measure, base)
         self._name(name, base + _BAR / 2)
         self.y = base - _GAP - 0.35 * lettered
@@ -228,7 +228,7 @@ class _Sheet:
             return (self.x(x), upper - radius), (self.x(z), lower + radius)
 
         thin = min(0.03, 0.25 / (1 + len(links.edges)) ** 0.5)
-        self.scene += [Path(ends(*edge), GRAY, width=thin) for edge in links.edges]
+        self.scene += [Polyline(ends(*edge), GRAY, width=thin) for edge in links.edges]
         for x, z in links.edges if self.board.slots else ():
             start, end = ends(x, z)
             self.scene.append(Node(Box(*start, *end), name, "edge", x, z))
@@ -264,7 +264,7 @@ class _Sheet:
         for i, name in named.items():
             x = self.x(i)
             if self.size > NAMED:
-                self.scene.append(Path([(x, self.y + _GAP), (x, self.y + 0.15)]))
+                self.scene.append(Polyline([(x, self.y + _GAP), (x, self.y + 0.15)]))
             if self.longest > room:
                 self.scene.append(Text((x, self.y + 0.1), name, "right", SMALL, upright=True))
             else:

@@ -12,8 +12,8 @@ from finite_robust.display.scene import (
     Color,
     Disc,
     Node,
-    Path,
     Place,
+    Polyline,
     Raster,
     Scene,
     Text,
@@ -58,7 +58,7 @@ def _frame(item: Node | Raster) -> str:
     return f'x="{left}" y="{top}" width="{right - left:.1f}" height="{bottom - top:.1f}"'
 
 
-def _element(item: Path | Disc | Text | Raster) -> str:
+def _element(item: Polyline | Disc | Text | Raster) -> str:
     if isinstance(item, Raster):
         from matplotlib.image import imsave
 

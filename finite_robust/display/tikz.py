@@ -16,8 +16,8 @@ from finite_robust.display.scene import (
     Formula,
     Latex,
     Node,
-    Path,
     Place,
+    Polyline,
     Raster,
     Scene,
     Text,
@@ -65,7 +65,7 @@ def tikz_of(scene: Scene) -> str:
     return "\n  ".join(lines) + "\n\\end{tikzpicture}"
 
 
-def _runs(raster: Raster) -> Iterator[Path]:
+def _runs(raster: Raster) -> Iterator[Polyline]:
     """A rectangle for each run of one color in a row, or in several equal rows."""
     (left, bottom, right, top), pixels = raster
     xs = np.linspace(left, right, pixels.shape[1] + 1)
@@ -116,7 +116,7 @@ class _TikzWriter:
         size = f"minimum width={width:.3f}cm, minimum height={height:.3f}cm"
         return rf"\node[{size}] ({name}) at {_coordinates((x, middle))} {{}};"
 
-    def shape(self, item: Path | Disc) -> str:
+    def shape(self, item: Polyline | Disc) -> str:
         options = [f"fill={self._color(item.fill)}"] if item.fill else []
         if item.stroke:
             width = item.width * self.unit

@@ -11,7 +11,7 @@ from finite_robust.core.hypothesis_class import HypothesisClass
 from finite_robust.core.measure import Measure
 from finite_robust.display.palette import BLUE
 from finite_robust.display.pictures import scene_of
-from finite_robust.display.scene import Node, Path, extent, rectangle
+from finite_robust.display.scene import Node, Polyline, extent, rectangle
 from finite_robust.display.strips import NAMED, strip
 from finite_robust.display.svg import svg_of
 from finite_robust.errors import FiniteRobustError
@@ -122,7 +122,7 @@ class BenchPage:
         scene += [rectangle(box, BLUE)._replace(width=0.08) for box in picked]
         # Rows come and go. The margins never narrow, so that the points stay under the pointer.
         self._margin = min(self._margin, extent(scene).left)
-        scene.append(Path([(self._margin, 0.2), (0, 0.2)], stroke=None))
+        scene.append(Polyline([(self._margin, 0.2), (0, 0.2)], stroke=None))
         buttons = {node: said for node, click in nodes.items() if (said := editor.meaning(click))}
         return svg_of(scene, buttons)
 

@@ -16,7 +16,7 @@ import finite_robust as fr
 from finite_robust.display.palette import BLUE, MEMBER, ORANGE
 from finite_robust.display.pictures import scene_of
 from finite_robust.display.run_charts import run_chart
-from finite_robust.display.scene import ALARM, GRAY, Disc, Path, Raster, Text
+from finite_robust.display.scene import ALARM, GRAY, Disc, Polyline, Raster, Text
 
 X = fr.line(8)
 U = fr.ball(X, 1)
@@ -41,7 +41,9 @@ def read_graph(items, size):
     """The edges and the attacks between the two rows of discs, and the fills of the upper row."""
     discs = [item for item in items if isinstance(item, Disc)]
     upper, lower = [d.center for d in discs[:size]], [d.center for d in discs[size:]]
-    paths = [p for p in items if isinstance(p, Path) and lower[0][1] < p.points[0][1] < upper[0][1]]
+    paths = [
+        p for p in items if isinstance(p, Polyline) and lower[0][1] < p.points[0][1] < upper[0][1]
+    ]
     edges = {
         (nearest(upper, p.points[0]), nearest(lower, p.points[1]))
         for p in paths
@@ -85,7 +87,9 @@ def test_the_order_of_the_arguments_does_not_matter():
 
 def test_bars_are_in_proportion_to_the_masses():
     items = scene(fr.Distribution(fr.line(3), ["1/7", "2/7", "4/7"]))
-    heights = [np.ptp(np.array(p.points)[:, 1]) for p in items if isinstance(p, Path) and p.fill]
+    heights = [
+        np.ptp(np.array(p.points)[:, 1]) for p in items if isinstance(p, Polyline) and p.fill
+    ]
     assert np.allclose(heights / heights[0], [1, 2, 4])
     assert texts(items)[:3] == ["1/7", "2/7", "4/7"]
 
@@ -104,7 +108,7 @@ def test_a_cloud_keeps_its_shape_and_marks_its_attacks():
     moves = np.diff(places, axis=0)
     assert np.allclose(moves / moves[1, 1], [[4, 0], [0, 1]])
     assert moves[1, 1] > 0
-    tip = next(p.points[0] for p in items if isinstance(p, Path) and p.fill == ALARM)
+    tip = next(p.points[0] for p in items if isinstance(p, Polyline) and p.fill == ALARM)
     ring = next(d.center for d in items if isinstance(d, Disc) and d.stroke == ALARM)
     assert (nearest(places, tip), ring) == (2, places[0])
 
@@ -164,7 +168,7 @@ def test_the_samples_of_a_law_can_be_told_apart():
 
 def test_a_histogram_adds_up_results_that_are_close():
     law = fr.law(lambda rng: rng.choice([*(Fraction(k, 10**6) for k in range(30)), 1]))
-    bars = [p.points for p in scene(law) if isinstance(p, Path) and p.fill == BLUE]
+    bars = [p.points for p in scene(law) if isinstance(p, Polyline) and p.fill == BLUE]
     assert len(bars) == 2
     assert bars[0][2][1] / bars[1][2][1] == pytest.approx(30)
 

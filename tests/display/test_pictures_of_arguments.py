@@ -11,7 +11,7 @@ from finite_robust.display.exhibits import exhibit_of
 from finite_robust.display.pictures import scene_of
 from finite_robust.display.run_charts import run_chart
 from finite_robust.display.run_pictures import run_view
-from finite_robust.display.scene import ALARM, HIGHLIGHT, Node, Path
+from finite_robust.display.scene import ALARM, HIGHLIGHT, Node, Polyline
 
 C = fr.constructions
 L = fr.line(12)
@@ -33,10 +33,10 @@ def test_a_refuted_verdict_highlights_its_point_and_draws_the_path_on_the_edges_
     U = fr.Perturbation({"a": ["a", "z"], "z": ["z"], "b": ["z"]})
     verdict = fr.check(overlap, over={"U": [U], "h": [fr.Classifier(U.space, "++-")]})
     scene = scene_of([verdict], {})
-    shafts = [p for p in scene if isinstance(p, Path) and p.stroke == ALARM][:2]
+    shafts = [p for p in scene if isinstance(p, Polyline) and p.stroke == ALARM][:2]
     ends = [(nearest(scene, "x", p.points[0]), nearest(scene, "z", p.points[1])) for p in shafts]
     assert (ends, [p.dashed for p in shafts]) == ([(0, 1), (2, 1)], [False, True])
-    band = next(p for p in scene if isinstance(p, Path) and p.fill == HIGHLIGHT)
+    band = next(p for p in scene if isinstance(p, Polyline) and p.fill == HIGHLIGHT)
     assert nearest(scene, "x", np.mean(band.points, axis=0)) == 0
 
 
