@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any
 
-from finite_robust.chance.details import refuse, walking
 from finite_robust.chance.outcomes import is_hashable
+from finite_robust.chance.refusals import refuse, walking
 from finite_robust.core.arguments import expect
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, require_comparable

@@ -11,7 +11,8 @@ from finite_robust.algorithms.mistake_oracle import CheckedOracle, MistakeOracle
 from finite_robust.algorithms.realizability import conflict, require_realizable
 from finite_robust.chance.chains import Trace
 from finite_robust.chance.choices import Chance
-from finite_robust.chance.details import Detail, refuse
+from finite_robust.chance.details import Detail
+from finite_robust.chance.refusals import refuse
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data
 from finite_robust.errors import BrokenPromiseError, InvalidInputError, NotRealizableError

@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import Any, Generic, TypeVar
 
-from finite_robust.chance.details import refuse
 from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Weighted
 from finite_robust.chance.outcomes import Raised
+from finite_robust.chance.refusals import refuse
 from finite_robust.chance.runner import Explored, Outcome
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief

@@ -1,34 +1,18 @@
-"""What a seeded run keeps and `law` drops; and the errors that a law must not outlive."""
+"""What `law` spares itself: the details of a seeded run, and second calls of our own functions."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
-from finite_robust.errors import FiniteRobustError, InvalidInputError
+from finite_robust.chance.refusals import refuse, walking
+from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
 
 T = TypeVar("T")
 P = ParamSpec("P")
-
-walking: ContextVar[Any] = ContextVar("walking", default=None)
-"""The `rng` of the `law` that is being computed, if any."""
-
-
-def steps_deep() -> int:
-    """How many functions `law` is in the middle of: its own, and each collapsed step around us."""
-    walker = walking.get()
-    return 0 if walker is None else walker.depth
-
-
-def refuse(error: FiniteRobustError) -> NoReturn:
-    """Raise an error that also ends the law being computed, even if the function catches it."""
-    if (walker := walking.get()) is not None:
-        walker.fault = walker.fault or error
-    raise error
 
 
 def once_per_branch(function: Callable[P, T]) -> Callable[P, T]:

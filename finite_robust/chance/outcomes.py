@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from finite_robust.chance.details import refuse
+from finite_robust.chance.refusals import refuse
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Mass, fraction
 from finite_robust.formatting.text import brief
@@ -68,7 +68,7 @@ def identity(value: Any) -> Any:
     if isinstance(value, Exception):
         return kind, identity((value.args, vars(value)))
     if hasattr(kind, "__dataclass_fields__"):
-        return kind, identity(_fields(value))
+        return kind, identity(_field_values(value))
     if not is_hashable(value):
         error = InvalidInputError(
             f"results are compared by value, and the {kind.__name__} {brief(value)} cannot be "
@@ -95,7 +95,7 @@ def equality(value: Any) -> Hashable:
     if isinstance(value, list):
         return list, tuple(map(equality, value))
     if hasattr(type(value), "__dataclass_fields__"):
-        return value.__class__, equality(_fields(value))
+        return value.__class__, equality(_field_values(value))
     return identity(value)  # type: ignore[no-any-return]
 
 
@@ -109,7 +109,7 @@ def with_masses(value: Any) -> Any:
     return Mass(value) if kind is Fraction else value
 
 
-def _fields(value: Any) -> list[Any]:
+def _field_values(value: Any) -> list[Any]:
     return [getattr(value, field.name) for field in dataclasses.fields(value)]
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NoReturn
+from contextvars import ContextVar
+from typing import Any, NoReturn
 
-from finite_robust.chance.details import refuse
-from finite_robust.errors import BrokenPromiseError, TooLargeError
+from finite_robust.errors import BrokenPromiseError, FiniteRobustError, TooLargeError
 from finite_robust.formatting.text import magnitude
 from finite_robust.size_limits import ceiling
 
@@ -13,6 +13,21 @@ ADVICE = (
     "To shrink it, wrap a step such as drawing and learning in rng.collapse, pass distinct=True "
     "where only the distinct examples matter, or lower m."
 )
+walking: ContextVar[Any] = ContextVar("walking", default=None)
+"""The `Runner` of the `law` that is being computed, if any."""
+
+
+def steps_deep() -> int:
+    """How many functions `law` is in the middle of: its own, and each collapsed step around us."""
+    walker = walking.get()
+    return 0 if walker is None else walker.depth
+
+
+def refuse(error: FiniteRobustError) -> NoReturn:
+    """Raise an error that also ends the law being computed, even if the function catches it."""
+    if (walker := walking.get()) is not None:
+        walker.fault = walker.fault or error
+    raise error
 
 
 def impure(what: str) -> NoReturn:

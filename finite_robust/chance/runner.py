@@ -8,12 +8,11 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from finite_robust.chance.captured import Captured
-from finite_robust.chance.details import refuse, walking
 from finite_robust.chance.forecast import Forecast, looks_large
 from finite_robust.chance.forks import Fork, Shape
 from finite_robust.chance.outcomes import Raised, identity, unshared
 from finite_robust.chance.purity import Watch
-from finite_robust.chance.refusals import ADVICE, endless, impure, side_effect
+from finite_robust.chance.refusals import ADVICE, endless, impure, refuse, side_effect, walking
 from finite_robust.chance.tree import Path, Way
 from finite_robust.errors import FiniteRobustError, InvalidInputError, TooLargeError
 from finite_robust.formatting.progress import Progress

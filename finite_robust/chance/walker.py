@@ -10,11 +10,12 @@ from typing import Any, Concatenate
 from finite_robust.chance.captured import Captured
 from finite_robust.chance.chains import MarkovChain, Trace
 from finite_robust.chance.choices import Chance, P, R, Step, T, call_with_rng, never
-from finite_robust.chance.details import Detail, refuse, walking
+from finite_robust.chance.details import Detail
 from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Fork, Shape, Weighted
 from finite_robust.chance.outcomes import identity, is_hashable, raise_again, unshared
 from finite_robust.chance.purity import no_outside_randomness
+from finite_robust.chance.refusals import refuse, walking
 from finite_robust.chance.runner import Explored, Function, Runner
 from finite_robust.chance.step_code import is_timeless, is_transparent
 from finite_robust.errors import InvalidInputError

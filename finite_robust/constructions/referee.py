@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import Any, TypeAlias, TypeVar
 
 from finite_robust.chance.choices import Chance, Relayed, Rng, call_with_rng, chance_from
-from finite_robust.chance.details import refuse, steps_deep
+from finite_robust.chance.refusals import refuse, steps_deep
 from finite_robust.core.classifier import Classifier
 from finite_robust.core.data import Data, Sample
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
