@@ -3,6 +3,7 @@
 import networkx as nx
 import pytest
 
+from benchmarks import cli, sweep
 from benchmarks.cli import all_rows, main
 from benchmarks.inputs import graph_files
 from benchmarks.race import Race, Result, Row, WrongAnswerError, measure, verify
@@ -57,6 +58,17 @@ def test_without_graphs_their_rows_are_skipped_with_a_note(capsys):
     printed = capsys.readouterr().out
     assert "/graph/" not in printed
     assert "--graphs" in printed
+
+
+def test_a_row_whose_rival_is_not_installed_is_skipped_with_a_note(monkeypatch, capsys):
+    monkeypatch.setattr(cli, "all_rows", lambda graphs: [Row("row", None, needs="no_such_rival")])
+    main([])
+    assert "skipped: it needs no_such_rival" in capsys.readouterr().out
+
+
+def test_the_sweep_times_a_bound_at_three_sizes(capsys):
+    sweep.main("bounds.sauer")
+    assert capsys.readouterr().out.splitlines()[-1].count(" ms") == 3
 
 
 def test_an_unknown_name_is_an_error(capsys):
