@@ -48,12 +48,13 @@ def run(part: str, options: argparse.Namespace) -> int:
     store = _RESULTS / f"{part}.json"
     known = json.loads(store.read_text())["results"] if store.exists() else {}
     results, waiting, labeled = {}, {}, equivalents()
+    seconds = options.seconds or _PARTS[part].get("seconds", 4)
     for mutant in sample:
         version, outcome, test = known.get(mutant.name, (0, "", ""))
         if version != mutant.version or outcome not in _CAUGHT:
             outcome = "untried"
             # A short trial of an equivalent one shows up a wrong label, or a test that is flaky.
-            waiting[mutant] = options.seconds / (20 if mutant.name in labeled else 1)
+            waiting[mutant] = seconds / (20 if mutant.name in labeled else 1)
         results[mutant.name] = mutant.version, outcome, test
 
     def save() -> None:
@@ -106,7 +107,7 @@ def main() -> int:
         "--sample", type=int, default=sys.maxsize, metavar="N", help="mutants of each part (all)"
     )
     parser.add_argument("--seed", type=int, default=0, help="of the sample (0)")
-    parser.add_argument("--seconds", type=float, default=4, help="of CPU for each mutant (4)")
+    parser.add_argument("--seconds", type=float, help="of CPU for each mutant (the part's own)")
     parser.add_argument("--tests", nargs="+", default=[], help="in place of the part's own")
     parser.add_argument("--report", action="store_true", help="print the last results and stop")
     options = parser.parse_args()

@@ -74,12 +74,15 @@ class Trials:
         for thing in gc.get_objects():
             if type(thing) is functools._lru_cache_wrapper and _is_ours(thing):
                 thing.cache_clear()
+        gc.collect()  # or the prover would find formulas that the true code has normalized
         gc.freeze()
         tqdm.monitor_interval = 0  # its thread could hold a lock at a fork
         trusted: set[str] = set()
         for mutant in tqdm(self._mutants, unit="mutant", disable=None):
             tests = self._tests_for(mutant)
             outcome, last = self._try(mutant, mutant.source, tests) if tests else ("unreached", "")
+            if outcome == "timeout":  # load can cause one, and seldom the same one twice
+                outcome, last = self._try(mutant, mutant.source, tests[tests.index(last) :])
             if outcome in ("failed", "timeout"):
                 if last not in trusted:
                     self._control(mutant, last)
@@ -101,9 +104,9 @@ class Trials:
         for file in lines:
             self._grafts.apply(file, with_probes(ast.parse(file.read_bytes())), lines[file])
         for name, item in self._items.items():
-            start = time.process_time()
+            start = _cpu_time()
             _run(item)
-            self._costs[name] = time.process_time() - start
+            self._costs[name] = _cpu_time() - start
             for file, seen in reached.items():
                 while seen:
                     self._reaching[file, seen.popitem()[0]].add(name)
@@ -111,13 +114,15 @@ class Trials:
             self._grafts.apply(file, ast.parse(file.read_bytes()), lines[file])
 
     def _tests_for(self, mutant: Mutant) -> list[str]:
-        """Those that caught its neighbors come first. Then each test function gets equal time."""
+        """Those that caught its neighbors come first, and then the quick ones.
+
+        The more cases a test function has had, the quicker its next one must be.
+        """
         names = set().union(*(self._reaching[mutant.file, line] for line in mutant.lines))
-        spent: dict[str, float] = defaultdict(float)
-        turn = {}
+        cases, turn = Counter[str](), {}
         for name in sorted(names, key=lambda name: zlib.crc32(name.encode())):
-            spent[family := name.partition("[")[0]] += self._costs[name]
-            turn[name] = spent[family]
+            cases[family := name.partition("[")[0]] += 1
+            turn[name] = self._costs[name] * cases[family] ** 0.5
         catches = self._catches[mutant.function] + self._catches[mutant.file, mutant.lines]
         return sorted(names, key=lambda name: turn[name] / (1 + 10 * catches[name]))
 
@@ -156,12 +161,17 @@ class Trials:
                 os.write(pipe, b".")
                 signal.setitimer(signal.ITIMER_PROF, 1 + 4 * self._costs[name])
                 _run(self._items[name])
-                if time.process_time() > self._mutants[mutant]:
+                if _cpu_time() > self._mutants[mutant]:
                     break
             os._exit(0)
         except BaseException:
             traceback.print_exc()
         os._exit(11)
+
+
+def _cpu_time() -> float:
+    """With that of the programs that the tests have run."""
+    return time.process_time() + os.times().children_user
 
 
 def _is_ours(function: Any) -> bool:

@@ -120,3 +120,8 @@ def endless(n):
 
 async def promised():
     return False
+
+
+@fr.claim
+def unfinished(A: fr.Region):
+    return True if A else None

@@ -8,6 +8,7 @@ import functools
 import itertools
 import re
 from fractions import Fraction
+from pathlib import Path
 from textwrap import indent
 from unittest import mock
 
@@ -35,10 +36,15 @@ _KINDS = {
 }
 
 
-def rows(table):
+def rows(text):
     """A line at the margin that starts with # is a heading."""
-    found = re.split(r"\n(?! )", table.strip())
+    found = re.split(r"\n(?! )", text.strip())
     return [row for row in found if row and not row.startswith("#")]
+
+
+def table(*names):
+    files = (Path(__file__).with_name("constructs") / f"{name}.rows" for name in names)
+    return [row for file in files for row in rows(file.read_text(encoding="utf-8"))]
 
 
 def name_of(row):

@@ -5,20 +5,14 @@ foresee an error that Python does not come to.
 """
 
 import re
-from pathlib import Path
 
 import pytest
 
 from finite_robust.checking.solver.front import numbers
 from finite_robust.checking.solver.front.reading import Unreadable
 from finite_robust.checking.solver.logic.building import le
-from tests.solver.snippets import claim_of, compared, name_of, read, rows
+from tests.solver.snippets import claim_of, compared, name_of, read, table
 from tests.solver.verdicts import KEEP_SOURCE
-
-
-def table(*names):
-    files = (Path(__file__).with_name("constructs") / f"{name}.rows" for name in names)
-    return [row for file in files for row in rows(file.read_text(encoding="utf-8"))]
 
 
 def require_pythons_value(row, keep_source=True):
@@ -33,10 +27,9 @@ def test_the_source_is_read_as_python_runs_it(row):
     require_pythons_value(row)
 
 
-@pytest.mark.parametrize("keep_source", KEEP_SOURCE[1:] or [True])
 @pytest.mark.parametrize("row", table("values", "library"), ids=name_of)
-def test_so_are_the_instructions_where_there_is_no_source(row, keep_source):
-    require_pythons_value(row, keep_source)
+def test_so_are_the_instructions_where_there_is_no_source(row):
+    require_pythons_value(row, KEEP_SOURCE[-1])
 
 
 def test_that_catches_a_wrong_formula(monkeypatch):
@@ -55,3 +48,9 @@ def refusal(claim):
 @pytest.mark.parametrize("row", table("refused"), ids=name_of)
 def test_it_is_refused(row):
     assert re.search("  # (.*)$", row)[1] in refusal(claim_of(row))
+
+
+@pytest.mark.parametrize("row", table("refused"), ids=name_of)
+def test_with_no_source_it_is_refused_or_read_rightly(row):
+    claim = claim_of(row, KEEP_SOURCE[-1])
+    assert refusal(claim) or compared(claim, is_cautious=True)

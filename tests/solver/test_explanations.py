@@ -2,11 +2,13 @@
 
 import inspect
 from fractions import Fraction
+from typing import Annotated
 
 import pytest
 
 import finite_robust as fr
 from finite_robust import Distribution, HypothesisClass, Perturbation, Region
+from finite_robust.checking.solver.front import trace
 from tests.solver.verdicts import defined
 
 
@@ -140,3 +142,36 @@ def test_with_no_source_it_says_where_to_type_the_claim():
     said = reason(defined(source, {"fr": fr}, keep_source=False)["f"])
     assert "no source" in said
     assert "python -m finite_robust" in said
+
+
+def many_values(R: Region, j: Annotated[int, range(16)], k: Annotated[int, range(17)]):
+    return len(R) + j + k >= 0
+
+
+def many_classes(Hs: list[HypothesisClass]):
+    return all(len(H) >= 0 for H in Hs)
+
+
+def one_way_is_lost(R: Region):
+    marks = [0]
+    if len(R) > 2:
+        marks.append(1)
+    return len(marks) == 1 or len(R) / 3 > 0  # here
+
+
+def many_steps(R: Region):
+    return all(k >= 0 for k in range(1000))
+
+
+@pytest.mark.parametrize(
+    ("f", "words"),
+    [
+        (many_values, "k has too many values"),
+        (many_classes, "Hs is a list of classes of any length"),
+        (one_way_is_lost, f"rounds it {place(one_way_is_lost)}"),
+        (many_steps, "too many steps"),
+    ],
+)
+def test_a_limit_is_named(f, words, monkeypatch):
+    monkeypatch.setattr(trace, "_MOST_STEPS", 500)
+    assert words in reason(f)

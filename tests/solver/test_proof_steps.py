@@ -11,8 +11,7 @@ from finite_robust.checking.solver.logic.building import le
 from finite_robust.checking.solver.logic.obligations import Fact
 from finite_robust.checking.solver.logic.terms import ONE
 from tests.solver import algebra, lemmas, more_lemmas
-from tests.solver.verdicts import instances
-from tests.solver.worlds import World
+from tests.solver.verdicts import false_facts
 
 SOME = [algebra.more_mass, algebra.some_mass, algebra.a_square, algebra.duality]
 SOME += [lemmas.trades, lemmas.neyman_pearson, lemmas.concentration, lemmas.domain_adaptation]
@@ -42,14 +41,6 @@ def test_the_last_step_needs_the_lemmas():
     lines = last.splitlines()
     asserted = [line for line in lines if line.startswith("(assert")]
     assert answer("\n".join(line for line in lines if line not in asserted[-2:])) == z3.sat
-
-
-def false_facts(f, proof):
-    """All but the premises and the denial must hold, whether or not the premises do."""
-    facts = {fact for argument in proof.arguments for fact in argument.facts}
-    general = [fact for fact in facts if fact.reason not in ("premise", "denial")]
-    worlds = [World(X, arguments) for X, arguments in instances(f, 8, 3)]
-    return {fact.reason for fact in general for w in worlds if not w.value(fact.formula)}
 
 
 @pytest.mark.parametrize("f", SOME)

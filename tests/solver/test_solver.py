@@ -112,3 +112,15 @@ def test_every_distribution_gets_small_denominators():
 
     D, _, R = fr.check(f, engine="solver").counterexample.values()
     assert D.mass(R) == Fraction(1, 7)
+
+
+@pytest.mark.parametrize("labels", [2, 3, 4])
+def test_the_search_has_every_class_on_one_point_and_no_member_twice(labels):
+    @fr.claim(labels=labels)
+    def f(H: fr.HypothesisClass, most):
+        return len(H.space) > 1 or len(H) <= most
+
+    def outcome(most):
+        return fr.check(f, over={"most": [most]}, engine="solver", points=1).outcome
+
+    assert (outcome(labels - 1), outcome(labels)) == ("refuted", "unrefuted")

@@ -4,6 +4,8 @@ import ast
 import doctest
 import linecache
 import runpy
+import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -79,3 +81,23 @@ def test_a_doctest_has_its_source():
     """
     test = doctest.DocTestParser().get_doctest(text, {"fr": fr}, "a lesson", None, 0)
     assert tuple(doctest.DocTestRunner().run(test)) == (0, 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f(a):\n    return [a,\n\t1\n]",
+        "@(lambda g: g)\n@(lambda g: g)\ndef f(a):\n    return (\n    a\n)",
+    ],
+)
+def test_a_prompt_keeps_its_source_for_the_arrow_keys(text, monkeypatch):
+    typed = ["def f(a): return 0", *text.splitlines(), "def f(a): return 2", "f(", ")"]
+    history = SimpleNamespace(
+        get_current_history_length=lambda: len(typed), get_history_item=lambda i: typed[i - 1]
+    )
+    scope = {}
+    exec(compile(text, "<stdin>", "exec"), scope)
+    monkeypatch.setitem(sys.modules, "readline", None)
+    assert syntax_of(scope["f"]) is None
+    monkeypatch.setitem(sys.modules, "readline", history)
+    assert ast.dump(syntax_of(scope["f"])) == ast.dump(ast.parse(text).body[0])

@@ -18,6 +18,7 @@ from finite_robust.checking.solver.front.reading import Unreadable, cases, read
 from finite_robust.checking.solver.logic.terms import TooLarge
 from finite_robust.core.labels import CLAIM_LABELS
 from finite_robust.exact import Mass
+from tests.solver.worlds import World
 
 KEEP_SOURCE = [True, False] if sys.version_info < (3, 13) else [True]
 """Later Pythons keep the source even at the prompt, and the solver reads nothing else there."""
@@ -131,3 +132,11 @@ def failure(f, how_many=300):
     """Arguments on which the claim is false or raises, or None."""
     tried = (arguments for _, arguments in instances(f, how_many))
     return next((each for each in tried if run(f, each) in ("false", "raises")), None)
+
+
+def false_facts(f, proof):
+    """All but the premises and the denial must hold, whether or not the premises do."""
+    facts = {fact for argument in proof.arguments for fact in argument.facts}
+    general = [fact for fact in facts if fact.reason not in ("premise", "denial")]
+    worlds = [World(X, arguments) for X, arguments in instances(f, 8, 3)]
+    return {fact.reason for fact in general for w in worlds if not w.value(fact.formula)}

@@ -170,11 +170,7 @@ class SymbolicWeights(Wrapped):
         term = function(lambda x: b.add(self(x), rest(x)))
         return SymbolicWeights(term, self.support | rest.support, self.size)
 
-    def has_shares_of(self, other: SymbolicWeights, total: Number, other_total: Number) -> Any:
-        def agree(x: Term) -> Term:
-            return b.eq(b.mul(self(x), other_total.term), b.mul(other(x), total.term))
-
-        return truth_value(everywhere(agree))
+    has_shares_of = Symbolic.refuse
 
 
 class _Share(Number):
