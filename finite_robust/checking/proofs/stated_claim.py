@@ -6,27 +6,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from finite_robust.checking.proofs.raw_terms import (
-    conjunction,
-    formula,
-    mapped,
-    negation,
-    real,
-    replaced,
-)
+from finite_robust.checking.proofs import raw_terms as raw
 from finite_robust.checking.solver.front.naming import term_of
 from finite_robust.checking.solver.front.trace import TRACE, ClaimTrace, Script
 from finite_robust.checking.solver.front.unknowns import symbolic
 from finite_robust.checking.solver.front.values import Indexed
-from finite_robust.checking.solver.logic.building import (
-    apply,
-    eq,
-    instantiate,
-    ite,
-    mul,
-    rebuild,
-    shift,
-)
+from finite_robust.checking.solver.logic import building as b
 from finite_robust.checking.solver.logic.normal_form import compared
 from finite_robust.checking.solver.logic.obligations import (
     Assumption,
@@ -87,26 +72,26 @@ def reduced(term: Term) -> Term:
     def change(t: Term, _: int) -> Term | None:
         if t.op == "named" or not t.args:
             return t
-        args = [mapped(arg, change) for arg in t.args]
+        args = [raw.mapped(arg, change) for arg in t.args]
         if t.op == "apply" and args[0].op == "lambda":
-            return reduced(instantiate(args[0].args[0], args[1]))
+            return reduced(b.instantiate(args[0].args[0], args[1]))
         if t.op == "lambda" and (function := applied_to_its_variable(args[0])) is not None:
             return function
         if t.op == "ite" and t.sort in (Sort.SET, Sort.RELATION):
-            condition, a, b = (shift(arg, 1) for arg in args)
-            body = ite(condition, apply(a, bound(0)), apply(b, bound(0)))
+            condition, *branches = (b.shift(arg, 1) for arg in args)
+            body = b.ite(condition, *(b.apply(each, bound(0)) for each in branches))
             return reduced(make("lambda", t.sort, Binder(Sort.POINT), [body]))
         if t.op == "eq" and "constant" in (args[0].op, args[1].op) and args[0].sort is Sort.REAL:
-            return compared(eq, *args)
-        return rebuild(t, args)
+            return compared(b.eq, *args)
+        return b.rebuild(t, args)
 
-    return mapped(term, change)
+    return raw.mapped(term, change)
 
 
 def applied_to_its_variable(body: Term) -> Term | None:
     """The f of x ↦ f(x)."""
     is_applied = body.op == "apply" and body.args[1] is bound(0, body.args[1].sort)
-    return shift(body.args[0], -1) if is_applied and not body.args[0].uses(0) else None
+    return b.shift(body.args[0], -1) if is_applied and not body.args[0].uses(0) else None
 
 
 def kept_whole(meaning: Term, arguments: Sequence[Term]) -> Term:
@@ -114,7 +99,9 @@ def kept_whole(meaning: Term, arguments: Sequence[Term]) -> Term:
     parts = (part for each in arguments for part in (each.args if each.op == "bundle" else [each]))
     whole = (part for part in parts if part.op in ("lambda", "ite") and reduced(part).op == part.op)
     functions = (part for part in whole if part.args[0].op != "constant")
-    return replaced(meaning, {part: named(Notation("variable", ""), part) for part in functions})
+    return raw.replaced(
+        meaning, {part: named(Notation("variable", ""), part) for part in functions}
+    )
 
 
 def readable(term: Term) -> Term:
@@ -125,12 +112,12 @@ def readable(term: Term) -> Term:
         total, *rest = term.args
         for each in rest:
             if each.op == "mul" and coefficient(each) < 0:
-                total = real("sub", total, mul(MINUS_ONE, each))
+                total = raw.real("sub", total, b.mul(MINUS_ONE, each))
             else:
-                total = real("add", total, each)
+                total = raw.real("add", total, each)
         return total
     if term.op == "mul" and term.args[-1].op == "inverse":
-        return real("div", mul(*term.args[:-1]), term.args[-1].args[0])
+        return raw.real("div", b.mul(*term.args[:-1]), term.args[-1].args[0])
     return term
 
 
@@ -139,20 +126,20 @@ def _denied(term: Term) -> Term:
         case "not":
             return term.args[0]
         case "le" | "lt":
-            return formula("lt" if term.op == "le" else "le", *term.args[::-1])
+            return raw.formula("lt" if term.op == "le" else "le", *term.args[::-1])
         case "forall" | "exists":
             op = "exists" if term.op == "forall" else "forall"
             return make(op, Sort.BOOL, term.tag, [_denied(term.args[0])])
         case "or":
-            return conjunction(map(_denied, term.args))
+            return raw.conjunction(map(_denied, term.args))
         case "implies":
             given = term.args[0].args if term.args[0].op == "and" else term.args[:1]
-            return conjunction([*given, _denied(term.args[1])])
+            return raw.conjunction([*given, _denied(term.args[1])])
         case "and" if all(each.op in ("not", "exists", "or", "implies") for each in term.args):
-            return formula("or", *map(_denied, term.args))
+            return raw.formula("or", *map(_denied, term.args))
         case "and":
-            return formula("implies", conjunction(term.args[:-1]), _denied(term.args[-1]))
-    return negation(term)
+            return raw.formula("implies", raw.conjunction(term.args[:-1]), _denied(term.args[-1]))
+    return raw.negation(term)
 
 
 class ProvedLoop(NamedTuple):

@@ -6,20 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from typing import Any
 
+from finite_robust.checking.proofs import raw_terms as raw
 from finite_robust.checking.proofs.exact_check import Case, is_comparison, slack, truth
 from finite_robust.checking.proofs.ground_solver import GroundSolver, relevant
 from finite_robust.checking.proofs.lean import arithmetic_laws, quantifier_laws, sum_laws
 from finite_robust.checking.proofs.lean.syntax import LeanLaw
 from finite_robust.checking.proofs.multipliers import allowance, sum_for
-from finite_robust.checking.proofs.raw_terms import (
-    conjunction,
-    equal,
-    meaning,
-    negation,
-    opened,
-    outside_binders,
-    skeleton,
-)
+from finite_robust.checking.proofs.raw_terms import meaning, outside_binders, skeleton
 from finite_robust.checking.solver.logic.normal_form import is_indicator
 from finite_robust.checking.solver.logic.terms import Sort, Term, is_weight, subterms, variable
 
@@ -52,7 +45,7 @@ class _InstanceSearch:
         self._powers: list[Term] = []
         self._stated: set[Term] = set()
         """The terms that were there before any difference of two counts."""
-        self._assert(skeleton(negation(goal)))
+        self._assert(skeleton(raw.negation(goal)))
         for law in [*hints, *_between_sides(goal)]:
             self._add(law)
 
@@ -188,9 +181,9 @@ def _between_sides(goal: Term) -> Iterator[LeanLaw]:
 def _agree(a: Term, b: Term) -> bool:
     """Whether the bodies of two binders are equal with no need to look into their own binders."""
     x = variable(a.tag.sort)
-    bodies = zip(*([meaning(opened(body, x)) for body in t.args] for t in (a, b)), strict=True)
-    same = conjunction(equal(p, q) for p, q in bodies)
-    return bool(GroundSolver("equality", [negation(same)]).contradictory())
+    bodies = zip(*([meaning(raw.opened(body, x)) for body in t.args] for t in (a, b)), strict=True)
+    same = raw.conjunction(raw.equal(p, q) for p, q in bodies)
+    return bool(GroundSolver("equality", [raw.negation(same)]).contradictory())
 
 
 def _is_opaque(term: Term) -> bool:

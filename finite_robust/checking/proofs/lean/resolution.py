@@ -11,15 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+from finite_robust.checking.proofs import raw_terms as raw
 from finite_robust.checking.proofs.ground_solver import GroundSolver
-from finite_robust.checking.proofs.raw_terms import (
-    formula,
-    negation,
-    outside_binders,
-    real,
-    replaced,
-    skeleton,
-)
 from finite_robust.checking.solver.logic.terms import FALSE, Sort, Term, make, variable
 
 Literal = tuple[Term, bool]
@@ -62,7 +55,7 @@ def connected(node: Term) -> tuple[Term, ...]:
     """The one or two parts of a connective, as Lean groups them."""
     if node.op not in _IMPOSSIBLE:
         return ()
-    return (node.args[0], formula(node.op, *node.args[1:])) if node.args[2:] else node.args
+    return (node.args[0], raw.formula(node.op, *node.args[1:])) if node.args[2:] else node.args
 
 
 def refutation(given: Sequence[Conflict]) -> Conflict | None:
@@ -106,7 +99,7 @@ class _ClauseLearner:
         if term.binds:
             return term
         if term.op == "div":
-            term = real("mul", term.args[0], real("inverse", term.args[1]))
+            term = raw.real("mul", term.args[0], raw.real("inverse", term.args[1]))
         kept = [self._variable(term.args[0])] if term.op == "ite" else []
         args = map(self._abstract, term.args[len(kept) :])
         return make(term.op, term.sort, term.tag, [*kept, *args])
@@ -158,22 +151,24 @@ class _ClauseLearner:
         for node in values:
             for seen in self._abstracted.get(node), self._variables.get(node):
                 if seen is not None:
-                    literal = seen if values[node] else negation(seen)
-                    stated[skeleton(literal)] = (node, values[node]), literal
-                    self._theory.add(skeleton(literal))
+                    literal = seen if values[node] else raw.negation(seen)
+                    stated[raw.skeleton(literal)] = (node, values[node]), literal
+                    self._theory.add(raw.skeleton(literal))
         if (core := self._theory.earliest_core([*stated])) is None:
             return None
         literals, hypotheses = zip(*(stated[each] for each in core), strict=True)
-        lemma = reduce(lambda rest, first: formula("implies", first, rest), hypotheses[::-1], FALSE)
+        lemma = reduce(
+            lambda rest, first: raw.formula("implies", first, rest), hypotheses[::-1], FALSE
+        )
         general = {each: variable(each.sort) for each in _unknowns(lemma)}
         actual = {v: term for term, v in self._variables.items()}
-        meant = (*actual.items(), *((v, replaced(term, actual)) for term, v in general.items()))
-        return Conflict(literals, lemma=replaced(lemma, general), values=meant)
+        meant = (*actual.items(), *((v, raw.replaced(term, actual)) for term, v in general.items()))
+        return Conflict(literals, lemma=raw.replaced(lemma, general), values=meant)
 
 
 def _unknowns(lemma: Term) -> list[Term]:
     """Those that can be any value, so that one lemma serves for many. Equal points forbid that."""
-    terms = [*outside_binders([lemma])]
+    terms = [*raw.outside_binders([lemma])]
     if any(t.op in ("eq", "ite") and t.args[1].sort not in (Sort.REAL, Sort.BOOL) for t in terms):
         return []
     opaque = (t for t in terms if t.binds or t.op in ("atom", "inverse", "power"))
@@ -181,7 +176,7 @@ def _unknowns(lemma: Term) -> list[Term]:
 
 
 def has_branches(term: Term) -> bool:
-    return any(each.op == "ite" for each in outside_binders([term]))
+    return any(each.op == "ite" for each in raw.outside_binders([term]))
 
 
 def _learned(

@@ -35,7 +35,6 @@ class Folding:
 
     def __init__(self, stated: Iterable[Term], facts: Iterable[Term]) -> None:
         self._known: dict[Term, Term] = {}
-        self._numerators: dict[Term, tuple[Term, Term]] = {}
         self._seen: set[Term] = set()
         self._functions: list[Term] = []
         """Binders, sets and relations: all that can be taken at an element."""
@@ -72,9 +71,6 @@ class Folding:
         is_named = inner.op == "named" or (inner.op == "apply" and inner is not term)
         if meaning.args and (is_named or term.binds or term.op in ("le", "eq", "not")):
             self._known.setdefault(meaning, term)
-        ops = [meaning.op, *(each.op for each in meaning.args)]
-        if term.op == "named" and ops == ["mul", "add", "inverse"]:
-            self._numerators.setdefault(meaning.args[0], (meaning.args[1].args[0], term))
         of_points = meaning.op != "lambda" or meaning.tag.sort is Sort.POINT
         if term.binds or (is_named and of_points and term.sort in (Sort.SET, Sort.RELATION)):
             self._functions.append(term)
@@ -174,7 +170,7 @@ class Folding:
 
     def _gathered(self, terms: Sequence[Term]) -> Term | None:
         """The sum, with summands that make up a multiple of a known number taken together."""
-        numbers = [m for m in (*self._known, *self._numerators) if m.op in ("add", "mul")]
+        numbers = [m for m in self._known if m.op in ("add", "mul")]
         for whole in sorted(numbers, key=lambda m: len(m.args) if m.op == "add" else 0):
             pieces = _summands(whole)
             if not all(any(f.binds for f in _factors(piece)) for piece in pieces):
@@ -185,14 +181,8 @@ class Folding:
                 found = [next((s for s in terms if _quotient(s, p) is scale), None) for p in pieces]
                 if None not in found:
                     rest = b.add(*(s for s in terms if s not in found))
-                    return b.add(b.mul(self(scale), self._number(whole)), self(rest))
+                    return b.add(b.mul(self(scale), self._known[whole]), self(rest))
         return None
-
-    def _number(self, whole: Term) -> Term:
-        if whole in self._known:
-            return self._known[whole]
-        denominator, ratio = self._numerators[whole]
-        return b.mul(self(denominator), ratio)
 
 
 def _parts(term: Term) -> Iterator[Term]:

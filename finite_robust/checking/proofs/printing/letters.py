@@ -26,7 +26,7 @@ class Naming:
         self.pending: list[Term | str] = []
         """What got a name, and has yet to be explained."""
         self.helpers: dict[tuple[str, str], str] = {}
-        self.generic_label: tuple[Hashable, str] | None = None
+        self.generic_label: Hashable = None
         self.reserved = {"X", "y", *map(self.argument, self.unknowns)}
         self._has_several_lists = sum(each.many for each in self.unknowns.values()) > 1
 
@@ -58,15 +58,15 @@ class Naming:
         return [*LETTERS.get(sort, "abc")]
 
     @contextmanager
-    def for_any_label(self, label: Hashable, written: str = "y") -> Iterator[None]:
+    def for_any_label(self, label: Hashable) -> Iterator[None]:
         """Write this label as y, so that what is said once for each label can be compared."""
-        outer, self.generic_label = self.generic_label, (label, written)
+        outer, self.generic_label = self.generic_label, label
         yield
         self.generic_label = outer
 
     def label(self, y: Hashable) -> str:
-        if self.generic_label is not None and self.generic_label[0] == y:
-            return self.generic_label[1]
+        if y == self.generic_label:
+            return "y"
         is_signed = any(-1 in unknown.labels for unknown in self.unknowns.values())
         return ("+" * (is_signed and y == 1) + str(y)).replace("-", "−")
 

@@ -21,7 +21,7 @@ from finite_robust.checking.proofs.printing.letters import (
     Written,
 )
 from finite_robust.checking.proofs.printing.typesetting import high, low, words
-from finite_robust.checking.proofs.raw_terms import conjunction, opened
+from finite_robust.checking.proofs.raw_terms import opened
 from finite_robust.checking.proofs.stated_claim import (
     bare,
     coefficient,
@@ -109,12 +109,8 @@ class FormulaPrinter(Naming):
         """Membership and equality, which have signs of their own for the negation."""
         if (answer := self.answer(term)) is not None:
             left, y, labels = answer
-            if (
-                self.generic_label is not None
-                and len(labels) == 2
-                and y != self.generic_label[0] in labels
-            ):
-                y, holds = self.generic_label[0], not holds
+            if len(labels) == 2 and y != self.generic_label in labels:
+                y, holds = self.generic_label, not holds
             return f"{left} {'=' if holds else '≠'} {'⊥' if y is None else self.label(y)}", RELATION
         answers = [*filter(None, map(self.answer, term.args))] if term.op == "iff" else []
         if answers[1:]:
@@ -234,25 +230,11 @@ class FormulaPrinter(Naming):
         for y in labels:
             with self.for_any_label(y):
                 texts[y] = {self(each, PRODUCT): each for each in reversed(summands)}
-        for y, own in texts.items():
+        for own in texts.values():
             text = next((text for text, each in own.items() if each is summands[0]), "")
             found = [texts[other].get(text) for other in labels]
             if None not in found and len({*found}) == len(labels):
-                return self._without_label(summands[0], y) or _over_labels(text), found  # type: ignore[return-value]
-        return None
-
-    def _without_label(self, indicator: Term, y: Hashable) -> str | None:
-        """Σ_y 𝟙[c(x) = y ∧ φ(y)] is 𝟙[φ(c(x))]."""
-        if indicator.op != "ite" or indicator.args[1:] != (ONE, ZERO):
-            return None
-        conditions = b.conjuncts(indicator.args[0])
-        for each in conditions:
-            answer = self.answer(each.args[0] if each.op == "not" else each)
-            with self.for_any_label(y):
-                if answer is None or not answer[2] or self(each) != f"{answer[0]} = y":
-                    continue
-            with self.for_any_label(y, answer[0]):
-                return f"𝟙[{self(conjunction(c for c in conditions if c is not each))}]"
+                return _over_labels(text), found  # type: ignore[return-value]
         return None
 
 

@@ -125,10 +125,8 @@ def _defined(show: FormulaPrinter, parameters: Sequence[Term], body: Term) -> st
     head = ", ".join(show.new_name(each, show.letters(each.sort, each)) for each in parameters)
     show.reserved = reserved
     text = f"({head}) {'⇔' if body.sort is Sort.BOOL else '='} {show(body)}"
-    show.names, show.generic_label = (
-        outer | {t: s for t, s in show.names.items() if not t.free},
-        generic_label,
-    )
+    show.names = outer | {t: each for t, each in show.names.items() if not t.free}
+    show.generic_label = generic_label
     return text
 
 
