@@ -31,18 +31,18 @@ def below(k, bound=3):
     return 0 <= k < bound
 
 
-def test_a_gauge_notes_comparisons_and_changes_no_answer():
+def test_a_log_notes_comparisons_and_changes_no_answer():
     limit = Fraction(5, 2)
 
     def f(ks, *, extra=lambda k: k == 1):
         return all(below(k) for k in ks) and fr.at_most(max(map(Fraction, ks)), limit) and extra(1)
 
-    gauge = ComparisonLog(f)
+    noted = ComparisonLog(f)
     for ks in [1, 2], [3], [-1, 9]:
-        assert bool(gauge.function(ks)) == bool(f(ks))
-    gauge.reset()
-    gauge.function([2])
-    assert [(left, right) for _, _, left, right in gauge.log] == [(0, 2), (2, 3), (2, limit)]
+        assert bool(noted.function(ks)) == bool(f(ks))
+    noted.reset()
+    noted.function([2])
+    assert [(left, right) for _, _, left, right in noted.log] == [(0, 2), (2, 3), (2, limit)]
 
 
 def test_a_function_with_no_source_runs_as_it_is():

@@ -16,7 +16,7 @@ from time import monotonic
 import cloudpickle
 
 from finite_robust.checking.assertions import PREMISES, Premises
-from finite_robust.checking.exhaustive.pickling import Surroundings, shipped
+from finite_robust.checking.exhaustive.pickling import Surroundings, pickled
 from finite_robust.checking.tally import Tally, Values
 from finite_robust.errors import BrokenPromiseError, InvalidInputError, UndecidedError
 from finite_robust.formatting.progress import Progress
@@ -126,9 +126,9 @@ class ParallelListing:
         if not self._job:
             current_limits = {name: ceiling(name) for name in DEFAULTS}
             job = claim, self._tally.domains, current_limits, Surroundings(claim.original)
-            self._job = shipped(job, claim)
+            self._job = pickled(job, claim)
         seconds = min(deadline - monotonic(), 3 * _BATCH_SECONDS)
-        instances = shipped(batch.instances, claim)
+        instances = pickled(batch.instances, claim)
         try:
             if hasattr(self._executor, "get_executor"):  # a Dask client
                 self._executor = self._executor.get_executor()
@@ -146,7 +146,7 @@ class ParallelListing:
             if not self.was_alone:
                 return None
             batch.future.cancel()
-            return _search(self._job, shipped(batch.instances, self._tally.claim), _BATCH_SECONDS)
+            return _search(self._job, pickled(batch.instances, self._tally.claim), _BATCH_SECONDS)
         try:
             searched = batch.future.result()
         except Exception as error:

@@ -37,7 +37,7 @@ def _users_modules() -> dict[str, ModuleType]:
     return found
 
 
-def shipped(value: object, claim: Claim) -> bytes:
+def pickled(value: object, claim: Claim) -> bytes:
     """The user's own modules go by value. By name, they would be as a worker once imported them."""
     registered = cloudpickle.list_registry_pickle_by_value()
     modules = [module for name, module in _users_modules().items() if name not in registered]
