@@ -9,6 +9,7 @@ import os
 import resource
 import select
 import signal
+import subprocess
 import time
 import traceback
 import zlib
@@ -154,8 +155,7 @@ class Trials:
         try:
             os.setpgrp()
             self._in_fork = True
-            size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-            resource.setrlimit(resource.RLIMIT_AS, (size + _MORE_MEMORY,) * 2)
+            _limit_memory()
             self._grafts.apply(mutant.file, ast.parse(source), [mutant.function.lineno])
             for name in tests:
                 os.write(pipe, b".")
@@ -167,6 +167,16 @@ class Trials:
         except BaseException:
             traceback.print_exc()
         os._exit(11)
+
+
+def _limit_memory() -> None:
+    """Of this process alone: Lean reserves more addresses than that, and uses few of them."""
+    size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (size + _MORE_MEMORY, limits[1]))
+    restore = functools.partial(resource.setrlimit, resource.RLIMIT_AS, limits)
+    start = functools.partialmethod(subprocess.Popen.__init__, preexec_fn=restore)
+    subprocess.Popen.__init__ = start  # type: ignore[method-assign]
 
 
 def _cpu_time() -> float:

@@ -213,6 +213,37 @@ body
 end
     § ¦ § ¦ «invariant»
 """)
+ROUNDS = _grammar("""
+elements
+    [(x, 1) for x in R] ¦ [(x, h(x)) for x in Q] ¦ P ¦ S ¦ [(a, 1)] ¦ [(a, -1), (a, 1)]
+    {(a, h(x)) for x in R} ¦ [(a, y) for y in {h(x) for x in Q}] ¦ [*«elements», *«elements»]
+    ((x, y) for x, y in «elements» if «test x y») ¦ («elements» if R else «elements»)
+    itertools.chain(«elements», «elements») ¦ [(x, y) for x in X for y in (-1, 1)]
+
+test
+    y == 1 ¦ y == -1 ¦ x in R ¦ x in Q ¦ x == a ¦ R ¦ Q ¦ t ¦ not t ¦ not L ¦ (y == 1 or «test»)
+
+action
+    t = True ¦ t = True ¦ t = False ¦ t = x ¦ t = y ¦ t = t and x in R ¦ t = t or y == 1 ¦ t += 1
+    t = max(t, y) ¦ L.append(y) ¦ L += [x] ¦ fr.assume(«test») ¦ return «result» ¦ return 7
+    break  # in_a_loop ¦ break  # in_a_loop ¦ continue  # in_a_loop
+
+block
+    «action» ¦ «action»⏎«action» ¦ «block»⏎«block» ¦ if «test»:⏎    «block» ¦ «loop»
+    if «test»:⏎    «block»⏎else:⏎    «block» ¦ if «test»:⏎    «action»⏎    break  # in_a_loop
+
+loop
+    for x, y in «elements»:⏎    «block x y in_a_loop»
+    for x, y in «elements»:⏎    «block x y in_a_loop»⏎else:⏎    «action»
+
+result
+    t ¦ t ¦ L ¦ (t, L) ¦ x ¦ y ¦ t if Q else 0 ¦ t if R else 0
+    t if any(y == 1 for _, y in P) else 0
+
+body
+    t = False⏎L = []⏎«loop t L»⏎return «result t L»
+""")
+"""Loops with plain conditions, so that the order of their rounds decides what they return."""
 EXPRESSIONS = {
     sort: ALGEBRA.get(sort, []) + _ELEMENTS.get(sort, []) for sort in ALGEBRA | _ELEMENTS
 }
@@ -270,6 +301,12 @@ def _written(rng, grammar, sort, depth, names):
         if form:
             return form
     return None
+
+
+def random_rounds(seed):
+    """A row for `snippets`."""
+    body = _written(random.Random(seed), ROUNDS, "body", 2 + seed % 2, {*"XRQhPSa"})
+    return body.replace("  # in_a_loop", "").replace("\n", "\n  ")
 
 
 def random_claim(grammar, seed, *, depth=3, arguments=6, keep_source=True):

@@ -4,13 +4,12 @@ In the tables, "# raises" marks a row that never returns, and "# cautious" one w
 foresee an error that Python does not come to.
 """
 
-import re
-
 import pytest
 
-from finite_robust.checking.solver.front import numbers
+from finite_robust.checking.solver.front import loops, numbers
 from finite_robust.checking.solver.front.reading import Unreadable
 from finite_robust.checking.solver.logic.building import le
+from tests.solver.random_claims import random_rounds, seeds
 from tests.solver.snippets import claim_of, compared, name_of, read, table
 from tests.solver.verdicts import KEEP_SOURCE
 
@@ -47,10 +46,25 @@ def refusal(claim):
 
 @pytest.mark.parametrize("row", table("refused"), ids=name_of)
 def test_it_is_refused(row):
-    assert re.search("  # (.*)$", row)[1] in refusal(claim_of(row))
+    assert row.rpartition("  # ")[2] in refusal(claim_of(row))
 
 
 @pytest.mark.parametrize("row", table("refused"), ids=name_of)
 def test_with_no_source_it_is_refused_or_read_rightly(row):
     claim = claim_of(row, KEEP_SOURCE[-1])
     assert refusal(claim) or compared(claim, is_cautious=True)
+
+
+def test_random_loops_are_refused_or_read_rightly():
+    followed = 0
+    for row in map(random_rounds, seeds(150)):
+        if not refusal(claim := claim_of(row)):
+            print(row)
+            followed += bool(compared(claim, 8, is_cautious=True))
+    assert followed > len(seeds(150)) / 3
+
+
+def test_that_catches_a_flag_that_is_none(monkeypatch):
+    monkeypatch.setattr(loops._Loop, "_is_constant", lambda *_: True)
+    with pytest.raises(AssertionError):
+        test_random_loops_are_refused_or_read_rightly()

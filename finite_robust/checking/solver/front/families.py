@@ -73,7 +73,7 @@ def segments(value: Any) -> Iterator[Segment]:
             keys = value.kind == "dict"
             return (s._replace(element=s.element[0]) if keys else s for s in value.segments())
         case Cases():
-            return _of_cases(value)
+            return iter([*_of_cases(value)])
         case Measure() if is_symbolic_object(value):
             return (s._replace(element=s.element[0]) for s in examples(value, repeated=True))
         case _ if value is SPACE or (type(value) is Region and is_symbolic_object(value)):

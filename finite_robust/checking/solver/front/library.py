@@ -42,6 +42,7 @@ from finite_robust.checking.solver.front.values import (
     decided,
     explored,
     is_concrete,
+    is_symbolic_object,
     merged,
     unwrapped,
 )
@@ -232,6 +233,8 @@ def every_classifier(space: Any, labels: Any = 2) -> Indexed:
 
 def mapped_class(H: Indexed, function: Any) -> Indexed:
     """Members that come out alike count once, so their number is not known."""
+    if is_symbolic_object(function) or not callable(function):
+        raise Unsupported(f"it maps a class by {described(function)}")
     parts = [part._replace(times=None) for part in mapped(segments(H), as_function(function))]
     known = set(current().labels)
     if not all(type(p.element) is Classifier and set(p.element.by_label) <= known for p in parts):
@@ -241,7 +244,8 @@ def mapped_class(H: Indexed, function: Any) -> Indexed:
 
 def optimal_classifier(U: Any, data: Any) -> Any:
     """One of those with the least robust risk. Which one, the solver does not know."""
-    if not isinstance(data, Data) or not set(data.weights) <= {-1, 1}:
+    _require_a_problem(U, data)
+    if not set(data.weights) <= {-1, 1}:
         raise Unsupported("it asks for the optimum of data with other labels than ±1")
     [part] = every_classifier(SPACE).parts
     unordered = Indexed("class", [part._replace(order=f"optimum {len(current().read)}")])
@@ -257,9 +261,15 @@ def count_in(collection: Any, item: Any) -> Any:
 
 
 def risks_of(H: Any, U: Any, data: Any) -> Any:
-    if type(H) is not Indexed or H.kind != "class" or U is None:
+    if type(H) is not Indexed or H.kind != "class":
         raise Unsupported(f"it takes {described(H)} for a class")
+    _require_a_problem(U, data)
     return Indexed("risks", list(mapped(segments(H), lambda h: _loss(h, U, data))))
+
+
+def _require_a_problem(U: Any, data: Any) -> None:
+    if type(U) is not Perturbation or not isinstance(data, Data):
+        raise Unsupported(f"it asks for robust risks of {described(U)} and {described(data)}")
 
 
 def _loss(h: Any, U: Any, data: Any) -> Any:

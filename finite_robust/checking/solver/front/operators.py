@@ -13,6 +13,7 @@ from finite_robust.checking.solver.front.containers import (
     contains,
     equal,
     flattened,
+    is_hashable,
     is_set,
     same_key,
     subset,
@@ -98,6 +99,8 @@ def _binary(sign: str, x: Any, y: Any) -> Any:
     if is_set(x) and is_set(y) and sign in "&|-^":
         return on_sets(sign, x, y)
     if sign in "&|-" and all(type(each) is Indexed and each.kind == "class" for each in (x, y)):
+        if {0, -1} <= {label for part in (*x.parts, *y.parts) for label in part.element.by_label}:
+            raise Unsupported("one class has the label 0, and the other -1")
         others = [part._replace(times=None) for part in segments(y)]
         return Indexed("class", [*x.parts, *others] if sign == "|" else _those(x, y, sign == "&"))
     if sign == "+" and _sequence_kind(x) is _sequence_kind(y) is not None:
@@ -238,21 +241,15 @@ def _without_the_first(items: Indexed) -> Indexed:
 
 
 def _subscript(container: Any, key: Any) -> Any:
-    if any(container is kind for kind in (list, tuple, set, frozenset, dict)):
-        return container  # as in list[int]()
     if type(container) is Indexed and container.kind == "dict":
         return looked_up(container, key)
     if type(container) is Indexed and container.kind in ("list", "tuple", "class", "risks"):
-        if len(container.parts) == 1 and type(key) is int and key == 0:
+        is_one = len(container.parts) == 1 and is_concrete(key)
+        if is_one and type(key) is int and key == 0:
             [segment] = container.segments()
             current().require(segment.inhabited, "it may take the first of no elements")
             return chosen(segment)
-        if (
-            len(container.parts) == 1
-            and is_concrete(key)
-            and key == slice(1, None)
-            and container.parts[0].variables
-        ):
+        if is_one and repr(key) == repr(slice(1, None)) and container.parts[0].variables:
             return _without_the_first(container)
         container = (tuple if container.kind == "tuple" else list)(elements(container))
     if type(container) in (list, tuple, dict) or is_row(container) or is_concrete(container):
@@ -268,6 +265,8 @@ def _subscript(container: Any, key: Any) -> Any:
 
 def looked_up(table: Indexed, key: Any, *default: Any) -> Any:
     """`table[key]`, or `table.get(key, default)`. The points in a key say which entry it is."""
+    if not is_hashable(key):
+        raise Unsupported(f"it takes {described(key)} for a key")
     answer, found = list(default), FALSE
     for segment in table.segments():
         its_key = segment.element[0]

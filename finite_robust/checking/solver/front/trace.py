@@ -128,7 +128,7 @@ class ClaimTrace:
     def under(
         self, guard: Term, variables: Sequence[Term] = (), kind: Kind = "guard"
     ) -> Iterator[None]:
-        outer = self.frame
+        outer, labels = self.frame, CLAIM_LABELS.get()
         if guard is not TRUE or kind != "guard":
             self.enter(guard, variables, kind)
         try:
@@ -137,6 +137,9 @@ class ClaimTrace:
             self.frame = outer
             raise
         finally:
+            if self.frame is not outer and labels and CLAIM_LABELS.get() is None:
+                CLAIM_LABELS.set(labels)  # the library has lifted its check on all branches
+                self.note("other labels")
             self.leave(outer)
 
     def reached(

@@ -135,7 +135,7 @@ def _to_dict(value: Any = (), **named: Any) -> Any:
 
 
 def _sum(value: Any, start: Any = 0) -> Any:
-    if is_concrete((value := to_list(value), start)):
+    if is_concrete((value := to_list(value), start)) or type(start) in (str, bytes):
         return sum(value, start)
     if is_number(start):
         return families.total(segments(value), start)

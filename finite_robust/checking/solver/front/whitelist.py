@@ -128,7 +128,8 @@ def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> A
         if (value := translation(*map(followed, arguments), **named)) is not NotImplemented:
             return value
     if among(function, _FROM_WEIGHTS):
-        return library.new_measure(function.__self__, *map(followed, arguments), is_scaled=True)
+        measure = functools.partial(library.new_measure, function.__self__, is_scaled=True)
+        return measure(*map(followed, arguments), **named)
     if among(function, DEFINITIONS):
         return run_definition(function, function.__name__, arguments, named)
     if among(function, _CARRIERS) or _is_script(function) or is_record_class(function):
