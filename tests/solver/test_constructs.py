@@ -64,7 +64,7 @@ def test_random_loops_are_refused_or_read_rightly():
     assert followed > len(seeds(150)) / 3
 
 
-def test_that_catches_a_flag_that_is_none(monkeypatch):
-    monkeypatch.setattr(loops._Loop, "_is_constant", lambda *_: True)
+def test_that_catches_a_loop_that_goes_on_after_a_break(monkeypatch):
+    monkeypatch.setattr(loops, "_at_the_stop", lambda part, stops: part)
     with pytest.raises(AssertionError):
         test_random_loops_are_refused_or_read_rightly()
