@@ -177,9 +177,12 @@ class EngineSchedule(Engines):
             return min(end, monotonic() + turns * turn)
 
         is_small = self.solved < _SHORT_CLASSES
-        self._until_over(
+        first = [
             lambda: self.solve(after(1), turn),
-            lambda: self.draw(after(1), self._examples),
+            lambda: self.draw(after(2 if self.any_length else 1), self._examples),
+        ]
+        self._until_over(
+            *(first[::-1] if self.any_length else first),  # the solver sees only short lists
             lambda: self.cover_classes(after(2 if is_small else 1 / 4), self.most_points),
             lambda: self.solve_longer_lists(after(1), turn),
             lambda: self._list_unsolved(after(self._listing_turns(end - monotonic())), inf),
