@@ -91,7 +91,7 @@ _worlds = {}
 
 
 def worlds(claim, how_many):
-    key = str(claim.__annotations__), claim.labels, how_many
+    key = str(claim.original.__annotations__), claim.labels, how_many
     if key not in _worlds:
         _worlds[key] = list(instances(claim, how_many, 3))
     return ((World(X, arguments), X, arguments) for X, arguments in _worlds[key])
