@@ -55,6 +55,11 @@ def _same(a: object, b: object) -> bool:
     return a is b or (type(a) is type(b) and type(a) in ATOMS and a == b)
 
 
+def all_same(left: list[Any], right: list[Any]) -> bool:
+    """Whether they list the same objects, or equal numbers and texts."""
+    return len(left) == len(right) and (all(map(is_, left, right)) or all(map(_same, left, right)))
+
+
 class Captured:
     """The user's variables and mutable objects, and anyone's generators, as they are now.
 
@@ -82,9 +87,7 @@ class Captured:
             now = read()
             if caches and id(owner) in caches:
                 del now[len(held) :]
-            if len(now) != len(held) or (
-                now and not (all(map(is_, now, held)) or all(map(_same, now, held)))
-            ):
+            if (now or held) and not all_same(now, held):
                 return name
         return None
 

@@ -19,6 +19,10 @@ _PURE = (
     *(max, min, pow, range, reversed, round, set, sorted, str, sum, tuple, zip, Fraction, math),
 )
 _INTERNALS = ("_", "f_", "gi_", "cr_", "ag_", "tb_")
+_COLLAPSING = ("collapse", "reusable", "iterate")
+"""Only a replay runs such inner steps in full."""
+_FEW = 1000
+"""Comparing more values than this takes longer than a replay."""
 
 
 def is_timeless(step: object, place: int = 2) -> bool:
@@ -38,33 +42,47 @@ def _ignores(code: CodeType, place: int) -> bool:
     return not any(each == name or (type(each) is tuple and name in each) for each in mentioned)
 
 
-def is_transparent(*roots: object) -> bool:
-    """Whether these reach only numbers, text, plain collections and the user's own functions.
+def inputs_of(step: object, start: object) -> list[Any] | None:
+    """All that a loop depends on, if that is a few numbers, texts, collections and user functions.
 
-    Then `Captured` sees all that they can change: there is no file, library or clock to hide it in.
+    Then `Captured` sees all that it can change: there is no file, library or clock to hide it in.
+    What a result could share with its run, such as a list or a function, is listed as itself.
     """
-    pending: list[Any] = [*roots]
+    pending: list[Any] = [step, start]
+    found: list[Any] = []
     seen = {*map(id, _PURE)}
     for value in pending:
         kind = type(value)
-        if kind in ATOMS or kind is Fraction or id(value) in seen:
-            continue
-        seen.add(id(value))
-        if kind in (tuple, list, set, frozenset, dict):
+        if kind is Fraction:
+            found += kind, *value.as_integer_ratio()
+        elif kind in ATOMS or id(value) in seen:
+            found.append(value)
+        elif kind in (tuple, list, set, frozenset, dict) and len(pending) + len(value) <= _FEW:
+            found += kind if kind in (tuple, frozenset) else value, len(value)
             pending += value.items() if kind is dict else value
         elif kind is FunctionType and is_users(value.__globals__.get("__name__")):
-            scope, cells = ChainMap(value.__globals__, vars(builtins)), value.__closure__ or ()
-            pending += [scope.get(name) for name in _globals_read(value.__code__)]
-            pending += [value.__defaults__, value.__kwdefaults__, value.__dict__]
-            pending += [in_cell(cell) or cell for cell in cells]
+            found += None if value is step else value, value.__code__
+            pending += _variables(value)
         else:
-            return False
-    return True
+            return None
+        seen.add(id(value))
+    return found
+
+
+def _variables(function: FunctionType) -> list[Any]:
+    scope, cells = ChainMap(function.__globals__, vars(builtins)), function.__closure__ or ()
+    named = (*(function.__kwdefaults__ or {}).items(),), (*function.__dict__.items(),)
+    return [
+        *(scope.get(name) for name in _globals_read(function.__code__)),
+        *(tuple(in_cell(cell)) or cell for cell in cells),
+        function.__defaults__,
+        *named,
+    ]
 
 
 @lru_cache(maxsize=256)
 def _globals_read(code: CodeType) -> frozenset[str]:
-    """The globals that it reads. An import, a store or a private attribute counts as `exec`."""
+    """The globals that it reads. Imports, stores, internals and inner steps count as `exec`."""
     inner = (_globals_read(each) for each in code.co_consts if type(each) is CodeType)
     names = set[str]().union(*inner)
     for each in dis.get_instructions(code):
@@ -72,6 +90,6 @@ def _globals_read(code: CodeType) -> frozenset[str]:
             names.add(each.argval)
         elif each.opcode in dis.hasname:
             reads = each.opname in ("LOAD_ATTR", "LOAD_METHOD")
-            if not reads or each.argval.startswith(_INTERNALS):
+            if not reads or each.argval.startswith(_INTERNALS) or each.argval in _COLLAPSING:
                 names.add("exec")
     return frozenset(names)

@@ -7,7 +7,7 @@ from copy import deepcopy
 from functools import partial
 from typing import Any, Concatenate
 
-from finite_robust.chance.captured import Captured
+from finite_robust.chance.captured import Captured, all_same
 from finite_robust.chance.chains import MarkovChain, Trace
 from finite_robust.chance.choices import Chance, P, R, Step, T, call_with_rng, never
 from finite_robust.chance.details import Detail
@@ -17,7 +17,7 @@ from finite_robust.chance.outcomes import identity, is_hashable, raise_again, un
 from finite_robust.chance.purity import no_outside_randomness
 from finite_robust.chance.refusals import refuse, walking
 from finite_robust.chance.runner import Explored, Function, Runner
-from finite_robust.chance.step_code import is_timeless, is_transparent
+from finite_robust.chance.step_code import inputs_of, is_timeless
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.progress import Progress
 
@@ -70,8 +70,8 @@ class _Walker(Chance):
         self, step: Step[T, R], state: T, times: int, until: Callable[[T], object]
     ) -> tuple[T, Trace[R]]:
         runner, ends = self._runner, partial(self._ends, step, state, times, until)
-        (chain, steps, end), no_side_effects = runner.take(("iterate",), ends)
-        if runner.in_full and not no_side_effects:
+        (chain, steps, end), inputs = runner.take(("iterate",), ends)
+        if runner.in_full and not (inputs and all_same(inputs, inputs_of(step, state) or [])):
             for t, outcome in enumerate(chain.one_history(steps, end)):
                 state, _ = raise_again(runner.repeat(step, (self, state, t), outcome, True))
         elif steps:
@@ -94,10 +94,11 @@ class _Walker(Chance):
         finally:
             runner.ahead = ahead
         runner.require_unchanged(captured)
-        # If all that the step can change was looked at after each call, a replay shows no more.
-        watched = captured.period == 1 and is_transparent(step, start)
-        no_side_effects = watched and not captured.changed() and all(map(is_hashable, chain.states))
-        return Weighted([((chain, t, s), no_side_effects) for t, s in ends], Urn(weights))
+        # If all that the step can change was looked at after each call, a replay shows no more in
+        # a run that gives the loop the same inputs.
+        clean = captured.period == 1 and not captured.changed()
+        inputs = inputs_of(step, start) if clean and all(map(is_hashable, chain.states)) else None
+        return Weighted([((chain, t, s), inputs) for t, s in ends], Urn(weights))
 
     def _retrace(self, run: object, chain: MarkovChain, steps: int, state: int) -> tuple[Any, ...]:
         if self._runner.ahead is not run:

@@ -19,7 +19,7 @@ import numpy as np
 import pytest
 
 import finite_robust as fr
-from finite_robust.chance.step_code import is_transparent
+from finite_robust.chance.step_code import inputs_of
 
 P = fr.uniform(fr.line(4)).labeled(fr.Classifier(fr.line(4), "--++"))
 HALF = Fraction(1, 2)
@@ -392,6 +392,58 @@ def test_a_step_that_only_computes_is_not_replayed():
     def step(rng, x, t, cap=3):
         return min(cap, sum(y for y in table[x % 2])) * rng.coin(half) + math.isqrt(x), None
 
-    assert is_transparent(step, (0, "a", half))
-    assert not is_transparent(step, Box())
-    assert not is_transparent(lambda rng, x, t: (print(x), None))
+    assert inputs_of(step, (0, "a", half))
+    assert not inputs_of(step, Box())
+    assert not inputs_of(lambda rng, x, t: (print(x), None), 0)
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        lambda k, _: (lambda rng, x, t: (x + k * rng.coin(), None), 0),
+        lambda k, _: (lambda rng, x, t: (x + rng.coin(), None), k),
+        lambda k, _: (lambda rng, x, t: (x + rng.coin(), None), Fraction(1, k)),
+        lambda k, _: (lambda rng, x, t, gain=k: (x + gain * rng.coin(), None), 0),
+        lambda k, _: (lambda rng, x, t, *, gain=k: (x + gain * rng.coin(), None), 0),
+        lambda _, kept: (lambda rng, x, t: (x + kept[0] * rng.coin(), None), 0),
+        lambda k, _: ((lambda rng, x, t: (0, None)) if k % 2 else (lambda rng, x, t: (1, None)), 0),
+    ],
+)
+def test_state_that_shows_only_in_what_a_loop_is_given(loop):
+    calls = [0]
+
+    def function(rng):
+        calls[0] += 1
+        return rng.iterate(*loop(calls[0], calls), 2)[0]
+
+    with pytest.raises(fr.BrokenPromiseError):
+        fr.law(function)
+
+
+def test_a_loop_that_ends_on_a_function_of_its_run():
+    def function(rng):
+        log = []
+
+        def note():
+            log.append(1)
+
+        action, _ = rng.iterate(lambda rng, x, t: (note if rng.coin() else list, None), None, 1)
+        action()
+        return len(log)
+
+    with pytest.raises(fr.BrokenPromiseError):
+        fr.law(function)
+
+
+def test_an_inner_loop_that_changes_its_start():
+    def toss(rng, tosses, t):
+        tosses.append(rng.coin())
+        return tosses, None
+
+    def step(rng, x, t):
+        tosses = []
+        rng.iterate(toss, tosses, 2)
+        return x + len(tosses), None
+
+    with pytest.raises(fr.BrokenPromiseError):
+        fr.law(lambda rng: rng.iterate(step, 0, 2)[0])
