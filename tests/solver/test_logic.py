@@ -6,12 +6,14 @@ import random
 from fractions import Fraction
 from functools import cache
 from math import prod
+from types import SimpleNamespace
 
 import pytest
 
 import finite_robust as fr
 from finite_robust.checking.solver import supremum
 from finite_robust.checking.solver.back import cuts, polynomials
+from finite_robust.checking.solver.back.proposals import Model
 from finite_robust.checking.solver.back.session import Exhausted, Session, Solver
 from finite_robust.checking.solver.back.smt import Arithmetic, Logic
 from finite_robust.checking.solver.logic import building as b
@@ -219,3 +221,15 @@ def test_a_number_that_doubles_in_length_is_given_up():
     assert doubled(11).length > 2**11
     with pytest.raises(TooLarge):
         doubled(15)
+
+
+def test_a_model_has_the_worlds_values_and_reasons_that_force_them():
+    formulas = [*map(normal, raw_terms(B, 120))]
+    numbers = [*map(normal, raw_terms(N, 60))]
+    for world in worlds()[::5]:
+        model = Model(SimpleNamespace(holds=world.value, value=world.value))
+        assert [*map(model.value, numbers)] == [*map(world.value, numbers)]
+        for formula in formulas:
+            holds, reasons = world.value(formula), b.and_(*model.reasons([formula], ()))
+            assert (model.holds(formula), world.value(reasons)) == (holds, True)
+            assert all(values(b.implies(reasons, b.iff(formula, b.truth(holds)))))

@@ -60,3 +60,18 @@ def shown(term):
 def test_it_is_shown_as_it_was_written(row, name):
     [(_, value)] = read(claim_of(row))[1]
     assert name in map(shown, subterms([term_of(value)]))
+
+
+def test_an_induction_is_recorded_with_its_variables():
+    row = """T = R
+  for i, A in enumerate(Rs):
+      fr.invariant(R <= T)
+      fr.assume(A, "some")
+      T |= A
+  return T"""
+    [loop] = read(claim_of(row))[0].inductions
+    [T] = loop.variables
+    assert (T.name, T.before.name, T.final.name) == ("T", "T before", "T at the end")
+    assert (shown(T.initial), shown(T.next)) == ("the T", "fr.|(T before, Rs(…))")
+    assert (shown(loop.invariant), loop.rounds.name) == ("fr.<=(R, T before)", "i before")
+    assert (loop.guard.args, [each.name for each in loop.premises]) == ((loop.index,), ["some"])

@@ -1,6 +1,7 @@
 """The solver engine from outside: its verdicts, its counterexamples, and where it gives up."""
 
 from fractions import Fraction
+from math import inf
 from typing import Annotated
 
 import pytest
@@ -9,6 +10,9 @@ import z3
 import finite_robust as fr
 from finite_robust.checking.solver import engine
 from finite_robust.checking.solver.back.session import Undecided
+from finite_robust.checking.solver.front import numbers
+from finite_robust.checking.solver.logic.building import lt
+from finite_robust.checking.tally import Tally
 from tests.solver.random_claims import given
 
 
@@ -124,3 +128,44 @@ def test_the_search_has_every_class_on_one_point_and_no_member_twice(labels):
         return fr.check(f, over={"most": [most]}, engine="solver", points=1).outcome
 
     assert (outcome(labels - 1), outcome(labels)) == ("refuted", "unrefuted")
+
+
+def solving(f):
+    claim = fr.claim(f)
+    return engine.Solving(Tally(claim, claim.domains(None)))
+
+
+@pytest.mark.parametrize(("least", "is_met"), [(0, True), (4, True), (13, False)])
+def test_a_proof_looks_for_an_instance_within_its_premises(least, is_met):
+    def f(R: fr.Region):
+        fr.assume(len(R) >= least)
+        return R <= R
+
+    search = solving(f)
+    search.prove(inf)
+    assert (bool(search.proof), search.impossible) == (True, False)
+    assert bool(search.tally.met) == is_met
+
+
+def test_premises_are_shown_to_be_impossible():
+    def f(R: fr.Region):
+        fr.assume(len(R) < 0)
+        return False
+
+    search = solving(f)
+    search.prove(inf)
+    assert search.impossible
+
+
+def test_a_reading_that_python_contradicts_is_not_trusted(monkeypatch):
+    def f(R: fr.Region):
+        return len(R) <= 2 or len(R) >= 3
+
+    search = solving(f)
+    search.search(3, inf)
+    assert (search.covered, search.finished) == (3, False)
+    monkeypatch.setitem(numbers._TERMS, numbers.operator.ge, lambda x, y: lt(y, x))
+    search = solving(f)
+    search.search(3, inf)
+    assert (search.covered, search.finished) == (0, True)
+    assert "not do the same on concrete objects" in search.obstacle

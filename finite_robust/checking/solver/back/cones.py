@@ -144,12 +144,8 @@ def groups(integrals: Sequence[Term], sentences: Sequence[Term]) -> list[list[Te
         for integral in integrals:
             if integral.tag.sort is sort:
                 by_weight.setdefault(integral.args[0], []).append(integral)
-        bodies = (
-            make("add", Sort.REAL, None, [each.args[1]])
-            for some in by_weight.values()
-            for each in some
-        )
-        is_joint = any(map(weighs, [*bodies, *sentences]))
         together = [each for some in by_weight.values() for each in some]
+        bodies = (make("add", Sort.REAL, None, [each.args[1]]) for each in together)
+        is_joint = any(map(weighs, [*bodies, *sentences]))
         found += [together] if is_joint and together else by_weight.values()
     return found

@@ -54,10 +54,8 @@ class Finite:
         self._classes = [each for each in unknowns if each.of is HypothesisClass]
         members = max((len(each.labels) ** points for each in self._classes), default=_FEW_MEMBERS)
         self._places = members if members <= _MOST_MEMBERS else _FEW_MEMBERS
-        self.leaves_out = (
-            {f"classes of up to {self._places} members"} if self._places < members else set()
-        )
-        """The bounds, besides the number of points, on what the formulas cover."""
+        self.leaves_out = self._places < members
+        """Whether it misses some instances on these points: large classes, samples or powers."""
         self._done: dict[tuple[Any, ...], Term] = {}
         self._atoms: dict[Term, None] = {}
         self._is_ordered = False
@@ -89,8 +87,7 @@ class Finite:
             return b.add(*(weighted(body, weight) for weight, body in rows))
         if term.op == "choice":
             self._is_ordered = True
-            if term.tag.sort is Sort.SET:
-                self.leaves_out.add("ties broken in one order")
+            self.leaves_out |= term.tag.sort is Sort.SET  # it breaks ties in an order of its own
         seen, best, top = rows[0][0], elements[0], rows[0][1]
         for each, (guard, key) in zip(elements[1:], rows[1:], strict=True):
             wins = b.and_(guard, b.implies(seen, b.not_(compared(b.le, key, top))))
@@ -102,16 +99,13 @@ class Finite:
         if term.op in ("atom", "apply") or (term.op == "eq" and args[0].sort is not Sort.REAL):
             return self._on_elements(term, args)
         if term.op == "power":
-            self.leaves_out.add(f"powers of up to {_LARGEST_POWER}")
+            self.leaves_out = True
             cases = (
                 (b.eq(args[1], number(n)), b.mul(*args[:1] * n)) for n in range(_LARGEST_POWER + 1)
             )
             return reduce(lambda rest, case: b.ite(case[0], case[1], rest), cases, ZERO)
-        return (
-            compared({"le": b.le, "eq": b.eq}[term.op], *args)
-            if term.op in ("le", "eq")
-            else b.rebuild(term, args)
-        )
+        relation = {"le": b.le, "eq": b.eq}.get(term.op)
+        return compared(relation, *args) if relation else b.rebuild(term, args)
 
     def _on_elements(self, term: Term, args: list[Term]) -> Term:
         """An element that depends on conditions splits the atom into its cases."""
@@ -142,7 +136,7 @@ class Finite:
         """What every concrete instance meets, and the symbolic formulas leave unsaid."""
         for each in list(self._atoms):
             if each.tag.part == "size" and self._counts(each):
-                self.leaves_out.add(f"samples of up to {_MOST_EXAMPLES}")
+                self.leaves_out = True
                 weights = [w for w in self._atoms if is_weight(w) and w.tag.name == each.tag.name]
                 ways = (
                     b.and_(b.eq(each, number(m)), *(_multiple(w, m) for w in weights))

@@ -53,10 +53,8 @@ class Encoding:
     def switch(self, formula: Term) -> str:
         """A constant that, where it is assumed, asserts the formula."""
         if ("switch", formula) not in self._names:
-            text, name = (
-                self.text(formula, {}),
-                self._declare(("switch", formula), "given", Sort.BOOL),
-            )
+            text = self.text(formula, {})
+            name = self._declare(("switch", formula), "given", Sort.BOOL)
             self._lines.append(f"(assert (=> {name} {text}))")
         return self._names["switch", formula]
 
@@ -102,7 +100,7 @@ def _applied(function: str, *arguments: str) -> str:
 def _stem(term: Term) -> str:
     if term.op == "atom":
         return str(term.tag.name)
-    return {"integral": "sum", "forall": "all"}.get(term.op, term.op)
+    return {"integral": "sum", "forall": "all", "apply": "member"}.get(term.op, term.op)
 
 
 class Arithmetic(Encoding):
@@ -117,9 +115,6 @@ class Arithmetic(Encoding):
         if is_leaf(term) or (term.op in ("le", "eq") and divides(term)):
             return self._declare(("watch", term), _stem(term), term.sort)
         return super().watched(term)
-
-    def _declare(self, key: object, stem: str, sort: Sort, *inputs: Sort) -> str:
-        return self._names.get(key) or super()._declare(key, stem, sort, *inputs)
 
 
 class Logic(Encoding):
@@ -156,9 +151,7 @@ class Logic(Encoding):
                 raw = self._call(term.tag, _stem(term), term, term.args, names)
                 return f"(ite (< 0.0 {raw}) {raw} 0.0)" if is_weight(term) else raw
             case "apply" | "power":
-                return self._call(
-                    term.op, "member" if term.op == "apply" else "power", term, term.args, names
-                )
+                return self._call(term.op, _stem(term), term, term.args, names)
             case "forall":
                 if not term.loose and not self._is_in_a_law and term.tag.sort is Sort.POINT:
                     self._note_sums_at_the_generic_point(term)
@@ -179,12 +172,8 @@ class Logic(Encoding):
             case "maximum" | "choice":
                 pattern, inputs = skeleton(term)
                 if not is_settled_by_instances(term):
-                    law = (
-                        b.forall(_holes(inputs), extremum(pattern))
-                        if term.loose
-                        else extremum(term)
-                    )
-                    self._laws.setdefault(normal(law), False)
+                    law = b.and_(*halves(pattern if term.loose else term))
+                    self._laws.setdefault(normal(b.forall(_holes(inputs), law)), False)
                 return self._call(pattern, term.op, term, inputs, names)
         return super()._spelled(term, names)
 
@@ -241,13 +230,8 @@ def _difference(one: Term, other: Term) -> Term:
     return b.eq(b.add(one, size(b.and_(B, b.not_(A)))), b.add(other, size(b.and_(A, b.not_(B)))))
 
 
-def extremum(term: Term) -> Term:
-    """What defines a maximum or a choice."""
-    return b.and_(*halves(term))
-
-
 def halves(term: Term) -> tuple[Term, Term]:
-    """That nothing is larger, and that it is attained."""
+    """What defines a maximum or a choice: that nothing is larger, and that it is attained."""
     guard, key = term.args
 
     def everywhere(body: Term) -> Term:

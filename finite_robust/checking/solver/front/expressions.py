@@ -218,10 +218,8 @@ class Expressions:
         return "".join(map(self.value, node.values))
 
     def _FormattedValue(self, node: ast.FormattedValue) -> str:
-        value, spec = (
-            self.value(node.value),
-            self.value(node.format_spec) if node.format_spec else "",
-        )
+        value = self.value(node.value)
+        spec = self.value(node.format_spec) if node.format_spec else ""
         return formatted(value, "" if node.conversion < 0 else chr(node.conversion), spec)
 
     def _Lambda(self, node: ast.Lambda) -> Any:

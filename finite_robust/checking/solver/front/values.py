@@ -197,8 +197,6 @@ def merged(condition: Term, yes: Any, no: Any) -> Any:
     if kinds <= {bool, Truth}:
         x, y = (b.truth(each) if type(each) is bool else each.term for each in (yes, no))
         return truth_value(b.ite(condition, x, y))
-    if len(kinds) == 1 and kinds <= {int, str} and yes == no:
-        return yes
     if is_number(yes) and is_number(no) and not kinds & {bool, Truth}:
         m, n = as_number(yes), as_number(no)
         return Number(b.ite(condition, m.term, n.term), m.forms | n.forms)

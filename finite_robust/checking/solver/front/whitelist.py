@@ -196,18 +196,12 @@ def followed(value: Any) -> Any:
 
 def handed(value: Any) -> Any:
     """A value on its way into Python's own code, which must not run any of the user's."""
-    if type(value) is Cases:
-        return handed(decided(value))
     if type(value) in (Once, Indexed):
         return elements(value)
-    if type(value) in (list, tuple, dict, *VIEWS):
-        if not all(map(is_inert, value.values() if type(value) is dict else value)):
-            raise Unsupported("it hands on a collection of objects that the solver does not know")
-        return value
     if callable(value) and not (is_symbolic_object(value) or is_concrete(value)):
         return Followed(value)
     if not is_inert(value):
-        raise Unsupported(f"it hands on {described(value)}")
+        raise Unsupported(f"it hands on {described(value)} that the solver does not know")
     return value
 
 

@@ -173,10 +173,8 @@ def _integrals(binder: Binder, body: Term) -> Term:
     """Σ body, as a combination of integrals with at most one weight taken out of each."""
     parts = []
     for outer, condition, inner in pieces(body):
-        factors, conditions = (
-            list(inner.args if inner.op == "mul" else [inner]),
-            conjuncts(condition),
-        )
+        factors = list(inner.args if inner.op == "mul" else [inner])
+        conditions = conjuncts(condition)
         if (point := named_point(conditions)) is not None:
             parts.append(normal(instantiate(ite(condition, mul(outer, inner), ZERO), point)))
             continue
