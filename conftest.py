@@ -11,6 +11,8 @@ import finite_robust
 
 os.environ["MPLBACKEND"] = "Agg"
 os.environ["FINITE_ROBUST_EFFORT"] = "short"
+# To color its messages numba swaps sys.stdout, even while it compiles for a search that timed out.
+os.environ["NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING"] = "1"
 settings.register_profile(
     "seeded",
     derandomize=True,
