@@ -47,7 +47,7 @@ def mutants(file: Path) -> Iterator[Mutant]:
         title, function = next(f for f in functions.items() if span.start_line in _lines(f[1]))
         start = text.starts[span.start_line - 1] + span.start_column
         end = text.starts[span.end_line - 1] + span.end_column
-        code = _code(module, mutation.mutated_node, span.start_column)
+        code = _code(module, mutation.original_node, mutation.mutated_node, span.start_column)
         low, high, new = _narrowed(text.source[start:end], code)
         low, high = start + low, start + high
         seen[name := f"{file.stem}.{title}: {text.change(low, high, new)}"] += 1
@@ -80,10 +80,11 @@ class _Text:
         return f"{before}⟦{old}→{new}⟧{after}".strip()
 
 
-def _code(module: libcst.Module, node: libcst.CSTNode, column: int) -> str:
-    """What stands in the node's span, which holds neither its parentheses nor its indentation."""
-    if hasattr(node, "lpar") and not isinstance(node, libcst.Tuple):
-        node = node.with_changes(lpar=[], rpar=[])
+def _code(module: libcst.Module, old: libcst.CSTNode, node: libcst.CSTNode, column: int) -> str:
+    """What stands in the old node's span, which has neither its parentheses nor its indentation."""
+    if (outer := len(getattr(old, "lpar", ()))) and not isinstance(node, libcst.Tuple):
+        lpar, rpar = getattr(node, "lpar", ()), getattr(node, "rpar", ())
+        node = node.with_changes(lpar=lpar[outer:], rpar=rpar[:-outer])
     code = module.code_for_node(node).strip()
     return code.replace("\n", "\n" + " " * column) if isinstance(node, libcst.Match) else code
 
