@@ -91,14 +91,6 @@ class Captured:
                 return name
         return None
 
-    def grown(self) -> dict[int, tuple[str, dict[Any, Any], int]]:
-        """The dicts that have gained keys, by their ids, with their names and lengths."""
-        return {
-            id(owner): (name, owner, len(owner))
-            for name, owner, _, held in self.holders
-            if type(owner) is dict and 2 * len(owner) > len(held)
-        }
-
     def _watch(self, name: str, owner: object, read: Callable[[], list[Any]]) -> None:
         self.holders.append(Holder(name, owner, read, read()))
 

@@ -21,6 +21,7 @@ from typing import Any
 
 import numpy as np
 
+from finite_robust.chance.caches import Caches
 from finite_robust.chance.captured import Captured, is_users, state_of
 from finite_robust.errors import BrokenPromiseError, InvalidInputError
 
@@ -41,8 +42,7 @@ class Watch:
 
     def __init__(self, functions: tuple[object, ...]) -> None:
         captured = Captured(*functions)
-        self.caches = {id(h.owner): h.owner for h in captured.holders if type(h.owner) is dict}
-        """The dicts that were there before the functions ran, by their ids."""
+        self.caches = Caches(captured)
         self.drawn: list[str] = []
         self._functions = functions
         self._generators = {generator: state_of(generator) for generator in captured.generators}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -12,7 +13,7 @@ from finite_robust.chance.forecast import Forecast, looks_large
 from finite_robust.chance.forks import Fork, Shape
 from finite_robust.chance.outcomes import Raised, identity, unshared
 from finite_robust.chance.purity import Watch
-from finite_robust.chance.refusals import ADVICE, endless, impure, refuse, side_effect, walking
+from finite_robust.chance.refusals import ADVICE, endless, impure, refuse, walking
 from finite_robust.chance.tree import Path, Way
 from finite_robust.errors import FiniteRobustError, InvalidInputError, TooLargeError
 from finite_robust.formatting.progress import Progress
@@ -28,8 +29,8 @@ Function: TypeAlias = Callable[..., Any]
 
 _EARLY_LOOK = 64
 """A long law looks for outside randomness at this leaf, and not only at its end."""
-_IN_FULL_FIRST, _IN_FULL_EVERY = 32, 16
-"""The leaves whose second run also runs the collapsed steps."""
+_FIRST, _IN_FULL_EVERY = 32, 16
+"""The first leaves get the dearer checks, and later ones only now and then."""
 
 
 class Runner:
@@ -49,7 +50,7 @@ class Runner:
         self.fault: FiniteRobustError | None = None
         self.last_calls: dict[object, Any] = {}
         self._progress, self._watch, self._limit = progress, watch, ceiling("branches")
-        self._caches: dict[int, tuple[str, dict[Any, Any], int]] = {}
+        self.caches = watch.caches
 
     def explore(
         self, function: Function, arguments: tuple[Any, ...], captured: Captured | None = None
@@ -59,16 +60,21 @@ class Runner:
         places: dict[Hashable, int] = {}
         outcomes: list[Outcome] = []
         by_total: dict[int, dict[int, int]] = {}  # adding fractions would take a gcd per leaf
+        sizes = self.caches.sizes()
         while True:
             result, key = self._run(function, arguments, path.way, path)
-            if captured and not self.leaves % captured.period and captured.changed():
-                self.require_unchanged(captured)
+            if captured and not self.leaves % captured.period:
+                self.caches.require_unchanged(captured)
             if (place := places.setdefault(key, len(outcomes))) == len(outcomes):
                 outcomes.append((unshared(result), key, [] if outermost else path.way[:]))
-            in_full = outermost and (leaves < _IN_FULL_FIRST or not leaves % _IN_FULL_EVERY)
-            self.repeat(function, arguments, (result, key, path.way), in_full)
-            if outermost and self._caches:
-                self._require_caches_kept()
+            in_full = outermost and (leaves < _FIRST or not leaves % _IN_FULL_EVERY)
+            self.repeat(function, arguments, outcome := (result, key, path.way), in_full)
+            if (0 < leaves < _FIRST or leaves.bit_count() == 1) and self.caches.sizes() != sizes:
+                # An entry that is missed, as after a flag said "filled", was no draw.
+                with self.caches.cut_to(sizes), suppress(KeyError, AttributeError):
+                    self.repeat(function, arguments, outcome, False)
+            if outermost:
+                self.caches.require_kept()
             leaf, leaves = path.turns[-1], leaves + 1
             weights = by_total.setdefault(leaf.total, {})
             weights[place] = weights.get(place, 0) + leaf.weight
@@ -161,20 +167,6 @@ class Runner:
             within("branches", self.leaves + 1, "this law has at least", ADVICE)
         if self.leaves == _EARLY_LOOK and not self.depth:
             self._watch.check()
-
-    def require_unchanged(self, captured: Captured) -> None:
-        """Refuse a step that has changed what it captured, unless it only filled a cache."""
-        if not captured.changed():
-            return
-        if name := captured.changed(self._watch.caches):
-            side_effect(name)
-        self._caches |= captured.grown()
-
-    def _require_caches_kept(self) -> None:
-        """A step may fill a dict that is older than the law. If that is emptied, it is no cache."""
-        for name, cache, size in self._caches.values():
-            if len(cache) < size:
-                side_effect(name)
 
 
 def _over_one_total(by_total: dict[int, dict[int, int]], count: int) -> list[int]:

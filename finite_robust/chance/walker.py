@@ -50,7 +50,7 @@ class _Walker(Chance):
         runner = self._runner
         before, captured = runner.leaves, Captured(*reachable)
         outcomes, weights = runner.explore(step, (self,), captured)
-        runner.require_unchanged(captured)
+        runner.caches.require_unchanged(captured)
         values = [(outcome, is_hashable(outcome[0])) for outcome in outcomes]
         return Weighted(values, Urn(weights), cost=runner.leaves - before)
 
@@ -93,7 +93,7 @@ class _Walker(Chance):
             ends, weights = chain.ends(start, times, None if until is never else until)
         finally:
             runner.ahead = ahead
-        runner.require_unchanged(captured)
+        runner.caches.require_unchanged(captured)
         # If all that the step can change was looked at after each call, a replay shows no more in
         # a run that gives the loop the same inputs.
         clean = captured.period == 1 and not captured.changed()
@@ -131,7 +131,7 @@ class _Reusable:
         self._captured = Captured(step)
 
     def __call__(self, *args: Any, **named: Any) -> Any:
-        self._walker._runner.require_unchanged(self._captured)
+        self._walker._runner.caches.require_unchanged(self._captured)
 
         def applied(rng: Chance) -> Any:
             return call_with_rng(self._step, rng, *args, **named)

@@ -447,3 +447,43 @@ def test_an_inner_loop_that_changes_its_start():
 
     with pytest.raises(fr.BrokenPromiseError):
         fr.law(lambda rng: rng.iterate(step, 0, 2)[0])
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda rng, step: step(rng),
+        lambda rng, step: rng.collapse(step),
+        lambda rng, step: rng.reusable(step)(),
+        lambda rng, step: rng.iterate(lambda rng, x, t: (step(rng), None), None, 2)[0],
+    ],
+)
+@pytest.mark.parametrize("unread", [0, 7])
+def test_a_dict_that_keeps_a_draw_is_no_cache(use, unread):
+    labels, squares = {}, {-1: 1}
+
+    def lazy_label(rng):
+        label = labels.setdefault("x", rng.coin())
+        rng.subset(range(unread))
+        return label
+
+    def square(rng):
+        n = rng.choice(range(4))
+        return squares.setdefault(n, n * n)
+
+    with pytest.raises(fr.BrokenPromiseError, match="run twice"):
+        fr.law(lambda rng: use(rng, lazy_label))
+    assert fr.law(lambda rng: use(rng, square)) == dict.fromkeys([0, 1, 4, 9], HALF**2)
+    assert list(squares) == [-1, 0, 1, 2, 3]
+
+
+def test_a_table_that_the_first_run_fills():
+    table, filled = {}, []
+
+    def function(rng):
+        if not filled:
+            table.update({0: "a", 1: "b"})
+            filled.append(True)
+        return table[rng.choice([0, 1])]
+
+    assert fr.law(function) == {"a": HALF, "b": HALF}
