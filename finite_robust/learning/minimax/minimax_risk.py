@@ -10,6 +10,8 @@ from functools import cache
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from threadpoolctl import threadpool_limits
+
 from finite_robust.chance.choices import Rng, chance_from
 from finite_robust.chance.laws import Law
 from finite_robust.core.arguments import expect
@@ -116,7 +118,8 @@ def minimax_robust_risk(
 
     solver = DoubleOracle(game, gap)
     try:
-        solver.run(deadline)
+        with threadpool_limits(1, "blas"):  # on matrices this small, threads double the time
+            solver.run(deadline)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(f"The minimax risk is {between(solver.lower, solver.upper)}.")
         raise

@@ -50,7 +50,7 @@ class Disassembled(Function):
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         given = self.__signature__.bind(*arguments, **named)
         given.apply_defaults()
-        steps = _Frame(self._function, given.arguments).run()
+        steps = _Interpreter(self._function, given.arguments).run()
         if self._function.__code__.co_flags & inspect.CO_GENERATOR:
             return Once(listed(steps))
         try:
@@ -67,7 +67,7 @@ def _instructions(code: CodeType) -> tuple[list[dis.Instruction], dict[int, int]
     return listing, {step.offset: place for place, step in enumerate(listing)}
 
 
-class _Frame(Stack):
+class _Interpreter(Stack):
     """There is one method for each instruction that it follows. One that jumps returns True."""
 
     def __init__(self, function: FunctionType, arguments: dict[str, Any]) -> None:

@@ -122,13 +122,13 @@ def by_induction(code: Statements, node: ast.For, plainly: Callable[[Any], Flow]
             "a loop with an invariant stops early, or lies in another", "use `continue`"
         )
     try:
-        _Induction(code, node, target, counter, family).run()
+        _InductiveLoop(code, node, target, counter, family).run()
     except Unreachable:  # but what follows is reached, if the collection is empty
         raise Unsupported("no round of its loop comes to an end") from None
     return code.block(node.orelse)
 
 
-class _Induction:
+class _InductiveLoop:
     def __init__(
         self, code: Statements, node: ast.For, target: ast.expr, counter: str | None, over: Indexed
     ) -> None:

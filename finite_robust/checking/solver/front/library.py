@@ -278,7 +278,7 @@ def _loss(h: Any, U: Any, data: Any) -> Any:
 
 
 @dataclass(eq=False, repr=False)
-class Minimizer(Symbolic):
+class SymbolicERM(Symbolic):
     """ERM, or robust ERM, over an unknown class: the first member of least risk."""
 
     what = "a learner"

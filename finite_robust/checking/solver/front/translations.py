@@ -160,7 +160,7 @@ def spread(function: Any, arguments: Indexed) -> Any:
 def _robust_erm(H: Any, U: Any) -> Any:
     if type(U) is not fr.Perturbation:
         raise Unsupported(f"it takes {described(U)} for a perturbation")
-    return library.Minimizer(H, U)
+    return library.SymbolicERM(H, U)
 
 
 def _is_instance(value: Any, kinds: Any) -> Any:
@@ -213,7 +213,7 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     fr.invariant: _invariant,
     **{fr.Classifier: library.new_classifier, fr.Perturbation: library.new_perturbation},
     **{fr.all_regions: library.every_region, fr.all_classifiers: library.every_classifier},
-    **{fr.erm: lambda H: library.Minimizer(H, None), fr.robust_erm: _robust_erm},
+    **{fr.erm: lambda H: library.SymbolicERM(H, None), fr.robust_erm: _robust_erm},
     **{fr.uniform: library.new_uniform, fr.robust_risks: library.risks_of},
     fr.robust_bayes_classifier: library.optimal_classifier,
 }

@@ -115,7 +115,7 @@ def call(function: Any, /, *arguments: Any, **named: Any) -> Any:
 
 
 def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
-    if type(function) in (Method, library.Minimizer):
+    if type(function) in (Method, library.SymbolicERM):
         return function(*arguments, **named)
     if is_symbolic_object(function):
         return library.at_a_point(function, *arguments, **named)
