@@ -97,6 +97,7 @@ def test_a_prompt_keeps_its_source_for_the_arrow_keys(text, monkeypatch):
     )
     scope = {}
     exec(compile(text, "<stdin>", "exec"), scope)
+    monkeypatch.delitem(linecache.cache, "<stdin>", raising=False)  # a piped script leaves one
     monkeypatch.setitem(sys.modules, "readline", None)
     assert syntax_of(scope["f"]) is None
     monkeypatch.setitem(sys.modules, "readline", history)
