@@ -9,7 +9,7 @@ import sys
 from array import array
 from collections import deque
 from collections.abc import Callable, Container, Iterator
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, compress
 from numbers import Number
 from operator import is_, length_hint
@@ -17,6 +17,8 @@ from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from finite_robust.chance.sharing import owner_id
 
 ATOMS = frozenset({bool, int, float, complex, str, bytes, range, type(None), CodeType})
 _COLLECTIONS = (list, tuple, set, frozenset, dict, deque)
@@ -80,6 +82,11 @@ class Captured:
                 pending += self._parts(value, name, users)
         self.period = 1 + sum(holder.size() for holder in self.holders) // _ITEMS_PER_LOOK
         """A look for changes after this many calls costs little beside them."""
+
+    @cached_property
+    def objects(self) -> set[int]:
+        """The ids of the mutable ones. They last as long as this does."""
+        return {owner_id(holder.owner) for holder in self.holders if holder.owner is not None}
 
     def changed(self, caches: Container[int] = ()) -> str | None:
         """The name of something that has changed. The dicts with these ids may gain keys."""

@@ -3,7 +3,6 @@
 import dataclasses
 import math
 from collections.abc import Hashable
-from copy import deepcopy
 from fractions import Fraction
 from typing import Any
 
@@ -68,7 +67,7 @@ def identity(value: Any) -> Any:
     if isinstance(value, Exception):
         return kind, identity((value.args, vars(value)))
     if hasattr(kind, "__dataclass_fields__"):
-        return kind, identity(_field_values(value))
+        return kind, identity(field_values(value))
     if not is_hashable(value):
         error = InvalidInputError(
             f"results are compared by value, and the {kind.__name__} {brief(value)} cannot be "
@@ -95,7 +94,7 @@ def equality(value: Any) -> Hashable:
     if isinstance(value, list):
         return list, tuple(map(equality, value))
     if hasattr(type(value), "__dataclass_fields__"):
-        return value.__class__, equality(_field_values(value))
+        return value.__class__, equality(field_values(value))
     return identity(value)  # type: ignore[no-any-return]
 
 
@@ -109,7 +108,7 @@ def with_masses(value: Any) -> Any:
     return Mass(value) if kind is Fraction else value
 
 
-def _field_values(value: Any) -> list[Any]:
+def field_values(value: Any) -> list[Any]:
     return [getattr(value, field.name) for field in dataclasses.fields(value)]
 
 
@@ -119,8 +118,3 @@ def is_hashable(value: object) -> bool:
     except TypeError:
         return False
     return True
-
-
-def unshared(value: Any) -> Any:
-    """The value, or a copy if it could be changed in place."""
-    return value if is_hashable(value) else deepcopy(value)

@@ -42,7 +42,7 @@ class Watch:
 
     def __init__(self, functions: tuple[object, ...]) -> None:
         captured = Captured(*functions)
-        self.caches = Caches(captured)
+        self.caches, self.older = Caches(captured), captured
         self.drawn: list[str] = []
         self._functions = functions
         self._generators = {generator: state_of(generator) for generator in captured.generators}

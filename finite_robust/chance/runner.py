@@ -11,9 +11,10 @@ from typing import Any, TypeAlias
 from finite_robust.chance.captured import Captured
 from finite_robust.chance.forecast import Forecast, looks_large
 from finite_robust.chance.forks import Fork, Shape
-from finite_robust.chance.outcomes import Raised, identity, unshared
+from finite_robust.chance.outcomes import Raised, identity
 from finite_robust.chance.purity import Watch
 from finite_robust.chance.refusals import ADVICE, endless, impure, refuse, walking
+from finite_robust.chance.sharing import sharing, unshared
 from finite_robust.chance.tree import Path, Way
 from finite_robust.errors import FiniteRobustError, InvalidInputError, TooLargeError
 from finite_robust.formatting.progress import Progress
@@ -51,6 +52,8 @@ class Runner:
         self.last_calls: dict[object, Any] = {}
         self._progress, self._watch, self._limit = progress, watch, ceiling("branches")
         self.caches = watch.caches
+        self.older = watch.older
+        """What was there before the law began, and so is the same in all runs."""
 
     def explore(
         self, function: Function, arguments: tuple[Any, ...], captured: Captured | None = None
@@ -60,13 +63,14 @@ class Runner:
         places: dict[Hashable, int] = {}
         outcomes: list[Outcome] = []
         by_total: dict[int, dict[int, int]] = {}  # adding fractions would take a gcd per leaf
-        sizes = self.caches.sizes()
+        sizes, outside = self.caches.sizes(), captured.objects if captured else ()
         while True:
             result, key = self._run(function, arguments, path.way, path)
             if captured and not self.leaves % captured.period:
                 self.caches.require_unchanged(captured)
-            if (place := places.setdefault(key, len(outcomes))) == len(outcomes):
-                outcomes.append((unshared(result), key, [] if outermost else path.way[:]))
+            name = key if outermost else (key, sharing(result, outside))
+            if (place := places.setdefault(name, len(outcomes))) == len(outcomes):
+                outcomes.append((unshared(result, outside), key, [] if outermost else path.way[:]))
             in_full = outermost and (leaves < _FIRST or not leaves % _IN_FULL_EVERY)
             self.repeat(function, arguments, outcome := (result, key, path.way), in_full)
             if (0 < leaves < _FIRST or leaves.bit_count() == 1) and self.caches.sizes() != sizes:

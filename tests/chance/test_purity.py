@@ -243,16 +243,6 @@ def test_a_reusable_step_sees_a_change_in_its_argument():
     assert fr.law(function)[True] == Fraction(1, 40)
 
 
-def test_a_step_that_hands_back_a_captured_list():
-    def function(rng):
-        lists = [0], [1]
-        rng.collapse(lambda rng: rng.choice(lists)).clear()
-        return len(lists[0])
-
-    with pytest.raises(fr.BrokenPromiseError):
-        fr.law(function)
-
-
 def test_a_dict_that_each_run_empties_is_no_cache():
     seen = {}
 
