@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
+from numbers import Rational
 from typing import Any
 
 from finite_robust.checking.solver.front.containers import contains, flattened, is_hashable
@@ -39,9 +40,10 @@ def as_set(source: Iterable[Segment]) -> Any:
     if all(
         not part.is_generic and part.guard is TRUE and is_concrete(part.element) for part in parts
     ):
-        return current().own({part.element for part in parts})
+        return _of_known({part.element for part in parts})
     if not all(is_hashable(part.element) for part in parts):
         raise Unsupported("it puts a list or a set into a set")
+    require_conditions_apart(parts)
     try:
         patterns = dict.fromkeys(_told_apart([part.element for part in parts]))
     except Unsupported:
@@ -54,6 +56,39 @@ def as_set(source: Iterable[Segment]) -> Any:
         alike = Indexed("list", [s for s in family.segments() if pattern in _patterns(s.element)])
         distinct.append(Segment(tuple(variables), contains(alike, element), element, ""))
     return current().own(Indexed("set", distinct))
+
+
+def _of_known(values: set[Any]) -> Any:
+    """A set's order depends on how Python built it, unless each number has a slot of its own."""
+    slots = range(-1, max(6, len(values)))
+    if len(values) < 2 or all(isinstance(value, int) and value in slots for value in values):
+        return current().own(values)
+    return Indexed("set", [Segment((), TRUE, value, order="") for value in values])
+
+
+def known_set(value: Any) -> Any:
+    """A set of known numbers or texts as Python's own, for a caller that ignores its order."""
+    if type(value) is not Indexed or value.kind != "set":
+        return value
+    items = tuple(part.element for part in value.parts)
+    is_plain = all(isinstance(each, Rational | str) for each in flattened(items))
+    return set(items) if is_plain and all(part.guard is TRUE for part in value.parts) else value
+
+
+def require_conditions_apart(parts: Iterable[Segment]) -> None:
+    """Of True and 1 a set keeps one, and only that one passes for a condition."""
+
+    def places(value: Any, place: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], bool]]:
+        if type(value) is Cases:
+            yield from (each for case in value.alternatives for each in places(case, place))
+        elif type(value) is tuple:
+            yield from (each for i, item in enumerate(value) for each in places(item, (*place, i)))
+        elif is_number(value) or type(value) is SymbolicPoint:
+            yield place, type(value) in (bool, Truth)
+
+    found = {each for part in parts for each in places(part.element, ())}
+    if len(found) > len(dict(found)):
+        raise Unsupported("its set mixes conditions with numbers", "write int(...) for a condition")
 
 
 def _of_any_type(values: Sequence[Any]) -> Sequence[Any]:

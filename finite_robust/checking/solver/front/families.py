@@ -162,7 +162,7 @@ def until(value: Any, stops: Callable[[Any], Any]) -> list[Segment]:
     """The stretches on which a search would stop. It looks no further than Python would."""
     trace, source, found = current(), segments(value), []
     going = surely = TRUE
-    while trace.settled(going) is not FALSE:
+    while trace.settled(surely) is not FALSE:
         at = unless_stopped(surely, going)
         if not (pulled := inside(at, lambda _: next(source, None))) or not (segment := pulled[0]):
             break

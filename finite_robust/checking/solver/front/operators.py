@@ -7,7 +7,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from finite_robust.checking.solver.front.collecting import as_sequence, as_set
+from finite_robust.checking.solver.front.collecting import (
+    as_sequence,
+    as_set,
+    require_conditions_apart,
+)
 from finite_robust.checking.solver.front.containers import (
     as_region,
     contains,
@@ -135,6 +139,7 @@ def on_sets(sign: str, x: Any, y: Any) -> Any:
     if sign == "|":
         result = as_set([*segments(x), *segments(y)])
     else:
+        require_conditions_apart([*segments(x), *segments(y)] if sign == "&" else [])
         result = as_set(_those(x, y, sign == "&") + (_those(y, x, False) if sign == "^" else []))
     if type(result) is Indexed or type(x) is not set:
         current().disown(result)

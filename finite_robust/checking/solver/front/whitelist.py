@@ -19,6 +19,7 @@ from typing import Any
 import finite_robust as fr
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.front import library, translations
+from finite_robust.checking.solver.front.collecting import known_set
 from finite_robust.checking.solver.front.families import Once, elements, listed
 from finite_robust.checking.solver.front.iteration import to_list
 from finite_robust.checking.solver.front.naming import called
@@ -119,6 +120,9 @@ def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> A
         return function(*arguments, **named)
     if is_symbolic_object(function):
         return library.at_a_point(function, *arguments, **named)
+    is_library = str(getattr(function, "__module__", "")).startswith("finite_robust.")
+    if is_library or (function is sorted and "key" not in named):
+        arguments = tuple(map(known_set, arguments))
     known = is_concrete((arguments, named))
     if known and _is_pure(function):
         return received(function(*arguments, **named))
