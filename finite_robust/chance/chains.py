@@ -8,13 +8,12 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import Any, Generic, TypeVar
 
-from finite_robust.chance.captured import Captured
 from finite_robust.chance.exact_draws import Urn
 from finite_robust.chance.forks import Weighted
 from finite_robust.chance.outcomes import Raised
 from finite_robust.chance.refusals import refuse
 from finite_robust.chance.runner import Explored, Outcome
-from finite_robust.chance.sharing import sharing
+from finite_robust.chance.sharing import Outside, mutable_parts, shared_identity
 from finite_robust.errors import InvalidInputError
 from finite_robust.formatting.text import brief
 from finite_robust.size_limits import within
@@ -78,12 +77,10 @@ class MarkovChain:
     """
 
     def __init__(
-        self, explore: Callable[[Any, int], Explored], timeless: bool, captured: Captured
+        self, explore: Callable[[Any, int], Explored], timeless: bool, outside: Outside
     ) -> None:
         self.states: list[Any] = []
-        self.captured = captured
-        self.shares_records: bool | None = None
-        self._explore, self._timeless = explore, timeless
+        self._explore, self._timeless, self._outside = explore, timeless, outside
         self._numbers: dict[Hashable, int] = {}
         self._layers: list[dict[int, int]] = []
         self._moves: list[_Moves] = []
@@ -149,18 +146,19 @@ class MarkovChain:
         for outcome, share in zip(outcomes, shares, strict=True):
             state, name, _ = outcome
             if type(state) is not Raised:
-                state = state_and_record(state)[0]
-                name = name[0], sharing(state, self.captured.objects)
+                state, name = state_and_record(state)[0], name[0]
+            if name not in self._numbers and mutable_parts(state):
+                name = shared_identity(name, state, self._outside)
             if (target := self._numbers.setdefault(name, len(self.states))) == len(self.states):
                 self.states.append(state)
             targets.append((target, share))
             moves.into.setdefault(target, []).append((s, share, outcome))
         return len(targets)
 
-    def records(self) -> tuple[Any, ...]:
-        """Those of all its moves."""
+    def results(self) -> list[tuple[Any, Any]]:
+        """The state and the record of each move."""
         moves = (move for at in {*self._moves} for into in at.into.values() for move in into)
-        return tuple(step[1] for _, _, (step, _, _) in moves if type(step) is not Raised)
+        return [result for _, _, (result, _, _) in moves if type(result) is not Raised]
 
     def move_in(self, t: int, target: int) -> Weighted:
         """The source and the outcome of the step at time t, given that it led to this state."""

@@ -14,8 +14,7 @@ import numpy as np
 
 from finite_robust.chance.choices import Chance
 from finite_robust.chance.float_sets import with_float_sets
-from finite_robust.chance.outcomes import equality, identity, with_masses
-from finite_robust.chance.sharing import unshared
+from finite_robust.chance.outcomes import equality, identity, unshared, with_masses
 from finite_robust.chance.walker import walk
 from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Number, fraction, printable, rate, ratio

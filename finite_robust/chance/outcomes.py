@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Hashable
+from copy import deepcopy
 from fractions import Fraction
 from typing import Any
 
@@ -13,7 +14,7 @@ from finite_robust.errors import InvalidInputError
 from finite_robust.exact import Mass, fraction
 from finite_robust.formatting.text import brief
 
-_PLAIN = frozenset({int, str, type(None)})
+PLAIN = frozenset({int, str, type(None)})
 
 
 class Raised:
@@ -47,8 +48,8 @@ def identity(value: Any) -> Any:
     kind: Any = type(value)
     if kind is tuple and len(value) == 2:  # as every step of a loop returns
         a, b = value
-        return a if type(a) in _PLAIN else identity(a), b if type(b) in _PLAIN else identity(b)
-    if kind in _PLAIN:
+        return a if type(a) in PLAIN else identity(a), b if type(b) in PLAIN else identity(b)
+    if kind in PLAIN:
         return value
     if kind is bool:
         return kind, value
@@ -67,7 +68,7 @@ def identity(value: Any) -> Any:
     if isinstance(value, Exception):
         return kind, identity((value.args, vars(value)))
     if hasattr(kind, "__dataclass_fields__"):
-        return kind, identity(field_values(value))
+        return kind, identity(attributes(value))
     if not is_hashable(value):
         error = InvalidInputError(
             f"results are compared by value, and the {kind.__name__} {brief(value)} cannot be "
@@ -94,7 +95,7 @@ def equality(value: Any) -> Hashable:
     if isinstance(value, list):
         return list, tuple(map(equality, value))
     if hasattr(type(value), "__dataclass_fields__"):
-        return value.__class__, equality(field_values(value))
+        return value.__class__, equality(_field_values(value))
     return identity(value)  # type: ignore[no-any-return]
 
 
@@ -108,8 +109,15 @@ def with_masses(value: Any) -> Any:
     return Mass(value) if kind is Fraction else value
 
 
-def field_values(value: Any) -> list[Any]:
+def _field_values(value: Any) -> list[Any]:
     return [getattr(value, field.name) for field in dataclasses.fields(value)]
+
+
+def attributes(value: Any) -> list[Any]:
+    """The fields of a dataclass, and unless it is frozen, whatever else was set on it."""
+    own = {} if value.__dataclass_params__.frozen else getattr(value, "__dict__", {})
+    extras = (item for item in own.items() if item[0] not in value.__dataclass_fields__)
+    return [*_field_values(value), *extras]
 
 
 def is_hashable(value: object) -> bool:
@@ -118,3 +126,8 @@ def is_hashable(value: object) -> bool:
     except TypeError:
         return False
     return True
+
+
+def unshared(value: Any) -> Any:
+    """A result of a law, or a copy unless it can be hashed."""
+    return value if is_hashable(value) else deepcopy(value)

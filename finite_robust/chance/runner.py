@@ -11,10 +11,10 @@ from typing import Any, TypeAlias
 from finite_robust.chance.captured import Captured
 from finite_robust.chance.forecast import Forecast, looks_large
 from finite_robust.chance.forks import Fork, Shape
-from finite_robust.chance.outcomes import Raised, identity
+from finite_robust.chance.outcomes import Raised, identity, unshared
 from finite_robust.chance.purity import Watch
 from finite_robust.chance.refusals import ADVICE, endless, impure, refuse, walking
-from finite_robust.chance.sharing import sharing, unshared
+from finite_robust.chance.sharing import Outside, copied, mutable_parts, shared_identity
 from finite_robust.chance.tree import Path, Way
 from finite_robust.errors import FiniteRobustError, InvalidInputError, TooLargeError
 from finite_robust.formatting.progress import Progress
@@ -56,21 +56,29 @@ class Runner:
         """What was there before the law began, and so is the same in all runs."""
 
     def explore(
-        self, function: Function, arguments: tuple[Any, ...], captured: Captured | None = None
+        self,
+        function: Function,
+        arguments: tuple[Any, ...],
+        captured: Captured | None = None,
+        outside: Outside = (),
     ) -> Explored:
         """Run the function twice down each path. A step must leave what it `captured` alone."""
         path, forecast, leaves, outermost = Path(self._limit), None, 0, not self.depth
         places: dict[Hashable, int] = {}
         outcomes: list[Outcome] = []
         by_total: dict[int, dict[int, int]] = {}  # adding fractions would take a gcd per leaf
-        sizes, outside = self.caches.sizes(), captured.objects if captured else ()
+        sizes = self.caches.sizes()
         while True:
             result, key = self._run(function, arguments, path.way, path)
             if captured and not self.leaves % captured.period:
                 self.caches.require_unchanged(captured)
-            name = key if outermost else (key, sharing(result, outside))
+            mutable = not outermost and mutable_parts(result)
+            name = shared_identity(key, result, outside) if mutable else key
             if (place := places.setdefault(name, len(outcomes))) == len(outcomes):
-                outcomes.append((unshared(result, outside), key, [] if outermost else path.way[:]))
+                kept = copied(result, outside) if mutable else result
+                outcomes.append(
+                    (unshared(kept), key, []) if outermost else (kept, key, [*path.way])
+                )
             in_full = outermost and (leaves < _FIRST or not leaves % _IN_FULL_EVERY)
             self.repeat(function, arguments, outcome := (result, key, path.way), in_full)
             if (0 < leaves < _FIRST or leaves.bit_count() == 1) and self.caches.sizes() != sizes:

@@ -435,8 +435,7 @@ def test_an_inner_loop_that_changes_its_start():
         rng.iterate(toss, tosses, 2)
         return x + len(tosses), None
 
-    with pytest.raises(fr.BrokenPromiseError):
-        fr.law(lambda rng: rng.iterate(step, 0, 2)[0])
+    assert fr.law(lambda rng: rng.iterate(step, 0, 2)[0]) == {4: 1}
 
 
 @pytest.mark.parametrize(

@@ -77,11 +77,47 @@ def row_of_an_array(rng, use):
     return counts
 
 
-PROGRAMS = balls_into_bins, deep_in_the_result, changed_from_the_other_side, one_list_twice
+@dataclass(eq=False)
+class Bin:
+    balls: int = 0
+
+
+def dataclass_with_a_hash(rng, use):
+    bins = Bin(), Bin()
+    use(rng, lambda rng: rng.choice(bins)).balls += 1
+    return bins[0].balls
+
+
+def attribute_that_is_no_field(rng, use):
+    def step(rng):
+        box = Box([])
+        box.tag = rng.coin()
+        return box
+
+    return use(rng, step).tag
+
+
+def inside_an_exception(rng, use):
+    bins = [], []
+
+    def step(rng):
+        raise ValueError(rng.choice(bins))
+
+    try:
+        use(rng, step)
+    except ValueError as error:
+        error.args[0].append(0)
+    return bins
+
+
+PROGRAMS = (
+    *(balls_into_bins, deep_in_the_result, changed_from_the_other_side, one_list_twice),
+    *(row_of_an_array, dataclass_with_a_hash, attribute_that_is_no_field, inside_an_exception),
+)
 
 
 @pytest.mark.parametrize("around", [lambda rng, f: f(rng), WAYS["collapse"], WAYS["state"]])
-@pytest.mark.parametrize("program", [*PROGRAMS, row_of_an_array])
+@pytest.mark.parametrize("program", PROGRAMS)
 @pytest.mark.parametrize("way", WAYS)
 def test_a_shared_result_is_the_object_itself(way, program, around):
     literal = fr.law(lambda rng: program(rng, lambda rng, step: step(rng)))
@@ -90,7 +126,7 @@ def test_a_shared_result_is_the_object_itself(way, program, around):
 
 
 def test_that_catches_merging_by_value(monkeypatch):
-    monkeypatch.setattr(runner, "sharing", lambda value, outside: ())
+    monkeypatch.setattr(runner, "shared_identity", lambda key, value, outside: key)
     with pytest.raises(AssertionError):
         test_a_shared_result_is_the_object_itself("collapse", one_list_twice, WAYS["collapse"])
 
@@ -122,8 +158,49 @@ def method_as_a_record(rng, loop):
     return len(log)
 
 
-@pytest.mark.parametrize("program", [state_as_its_record, method_as_a_record])
-def test_shared_records(program):
+def start_changed_on_the_way(rng, loop):
+    def step(rng, run, t):
+        run.append(t)
+        return run if rng.coin() else [], None
+
+    first = []
+    loop(rng, step, first, 3)
+    return first
+
+
+def part_of_the_start(rng, loop):
+    bins = [[], []]
+    chosen, _ = loop(rng, lambda rng, bins, t: (rng.choice(bins), None), bins, 1)
+    bins[1].append(0)
+    return chosen
+
+
+def start_reordered(rng, loop):
+    def step(rng, bins, t):
+        if rng.coin():
+            bins.reverse()
+        return 0, None
+
+    bins = [first := [], []]
+    loop(rng, step, bins, 1)
+    return bins[0] is first
+
+
+def catching_everything(rng, loop):
+    try:
+        return method_as_a_record(rng, loop)
+    except BaseException:
+        return None
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        *(state_as_its_record, method_as_a_record, catching_everything),
+        *(start_changed_on_the_way, part_of_the_start, start_reordered),
+    ],
+)
+def test_shared_starts_and_records(program):
     literal = fr.law(lambda rng: program(rng, plain_loop))
     assert fr.law(lambda rng: program(rng, merged_loop)) == literal
 
@@ -134,6 +211,25 @@ def test_a_long_loop_over_shared_lists_is_still_merged():
         return rng.iterate(lambda rng, x, t: (rng.choice(sides), x), [], 60)[0]
 
     assert fr.law(function)[[1]] == Fraction(1, 3)
+
+
+def test_records_that_share_nothing_are_still_merged():
+    def step(rng, score, t):
+        won = len(rng.subset(range(7))) > 3
+        return {"wins": score["wins"] + won}, {"won": won}
+
+    law = fr.law(lambda rng: sum(r["won"] for r in merged_loop(rng, step, {"wins": 0}, 4)[1]))
+    assert law[4] == Fraction(1, 16)
+
+
+def test_an_array_beside_its_own_view_is_refused():
+    def with_a_row(rng):
+        counts = np.zeros((2, 1))
+        return counts, counts[rng.choice([0, 1])]
+
+    with pytest.raises(fr.InvalidInputError, match="share memory"):
+        fr.law(lambda rng: rng.collapse(with_a_row))
+    assert fr.law(lambda rng: len(rng.collapse(lambda rng: [*np.eye(2)]))) == {2: 1}
 
 
 class Side(Enum):
