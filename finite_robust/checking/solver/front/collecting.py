@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
-from numbers import Rational
 from typing import Any
 
 from finite_robust.checking.solver.front.containers import contains, flattened, is_hashable
@@ -12,6 +11,7 @@ from finite_robust.checking.solver.front.families import (
     elements,
     mapped,
 )
+from finite_robust.checking.solver.front.known_sets import known_set
 from finite_robust.checking.solver.front.numbers import (
     Number,
     SymbolicPoint,
@@ -30,20 +30,21 @@ from finite_robust.checking.solver.front.values import (
     decided,
     is_concrete,
 )
-from finite_robust.checking.solver.logic.terms import ONE, TRUE, Sort, Term, variable
+from finite_robust.checking.solver.logic.terms import FALSE, ONE, TRUE, Sort, Term, variable
 from finite_robust.core.labels import ABSTAIN
 
 
-def as_set(source: Iterable[Segment]) -> Any:
+def as_set(source: Iterable[Segment], *, one_by_one: bool = False) -> Any:
     """`set(...)`. Points, labels and tuples of those come once each, and so can be counted."""
     family = Indexed("list", parts := list(source))
-    if all(
-        not part.is_generic and part.guard is TRUE and is_concrete(part.element) for part in parts
-    ):
-        return _of_known({part.element for part in parts})
+    present = [part for part in parts if part.guard is not FALSE]
+    if all(not p.variables and p.guard is TRUE and is_concrete(p.element) for p in present):
+        values, in_order = [p.element for p in present], all(p.order for p in present)
+        if in_order or len(set(values)) == len(values):  # of two equals, the first stays
+            return known_set(values, one_by_one=one_by_one and in_order)
     if not all(is_hashable(part.element) for part in parts):
         raise Unsupported("it puts a list or a set into a set")
-    require_conditions_apart(parts)
+    _require_conditions_apart([part.element for part in parts])
     try:
         patterns = dict.fromkeys(_told_apart([part.element for part in parts]))
     except Unsupported:
@@ -58,24 +59,15 @@ def as_set(source: Iterable[Segment]) -> Any:
     return current().own(Indexed("set", distinct))
 
 
-def _of_known(values: set[Any]) -> Any:
-    """A set's order depends on how Python built it, unless each number has a slot of its own."""
-    slots = range(-1, max(6, len(values)))
-    if len(values) < 2 or all(isinstance(value, int) and value in slots for value in values):
-        return current().own(values)
-    return Indexed("set", [Segment((), TRUE, value, order="") for value in values])
+def of_either_type(parts: Sequence[Segment], others: Iterable[Segment]) -> list[Segment]:
+    """For an intersection, which may take its elements from the other set."""
+    values = [part.element for part in (*parts, *others)]
+    _require_conditions_apart(values)
+    note_labels(flattened(tuple(values)))
+    return [p._replace(element=e) for p, e in zip(parts, _of_any_type(values), strict=False)]
 
 
-def known_set(value: Any) -> Any:
-    """A set of known numbers or texts as Python's own, for a caller that ignores its order."""
-    if type(value) is not Indexed or value.kind != "set":
-        return value
-    items = tuple(part.element for part in value.parts)
-    is_plain = all(isinstance(each, Rational | str) for each in flattened(items))
-    return set(items) if is_plain and all(part.guard is TRUE for part in value.parts) else value
-
-
-def require_conditions_apart(parts: Iterable[Segment]) -> None:
+def _require_conditions_apart(values: Iterable[Any]) -> None:
     """Of True and 1 a set keeps one, and only that one passes for a condition."""
 
     def places(value: Any, place: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], bool]]:
@@ -86,7 +78,7 @@ def require_conditions_apart(parts: Iterable[Segment]) -> None:
         elif is_number(value) or type(value) is SymbolicPoint:
             yield place, type(value) in (bool, Truth)
 
-    found = {each for part in parts for each in places(part.element, ())}
+    found = {each for value in values for each in places(value, ())}
     if len(found) > len(dict(found)):
         raise Unsupported("its set mixes conditions with numbers", "write int(...) for a condition")
 

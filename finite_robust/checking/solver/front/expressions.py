@@ -203,7 +203,10 @@ class Expressions:
         return as_sequence(list, self._items(node.elts))
 
     def _Set(self, node: ast.Set) -> Any:
-        return as_set(self._items(node.elts))
+        # Python makes a constant of {1, 2, 3}, and copies the table of {*a}.
+        has_names = any(isinstance(e, ast.Name) and e.id != "__debug__" for e in ast.walk(node))
+        has_stars = any(isinstance(each, ast.Starred) for each in node.elts)
+        return as_set(self._items(node.elts), one_by_one=has_names and not has_stars)
 
     def _Dict(self, node: ast.Dict) -> Any:
         pairs: list[Any] = []
@@ -234,7 +237,7 @@ class Expressions:
         return as_sequence(list, self._comprehension(node, node.elt))
 
     def _SetComp(self, node: ast.SetComp) -> Any:
-        return as_set(self._comprehension(node, node.elt))
+        return as_set(self._comprehension(node, node.elt), one_by_one=True)
 
     def _DictComp(self, node: ast.DictComp) -> Any:
         pair = ast.copy_location(ast.Tuple([node.key, node.value]), node)

@@ -19,6 +19,7 @@ from finite_robust.checking.solver.front.families import (
     segments,
     truth_of,
 )
+from finite_robust.checking.solver.front.known_sets import is_known
 from finite_robust.checking.solver.front.numbers import SymbolicPoint, as_number
 from finite_robust.checking.solver.front.trace import Unsupported, current
 from finite_robust.checking.solver.front.values import (
@@ -39,12 +40,21 @@ def to_list(value: Any = ()) -> Any:
 
 
 def sorted_(value: Any, *, key: Any = None, reverse: Any = False) -> Any:
+    value = to_list(value)
+    if key is None and type(value) is Indexed and _sorts_one_way(value):
+        value = [part.element for part in value.parts]
     items = list(elements(value))
     keys = [by_cases(_sortable, item if key is None else key(item)) for item in items]
     places = explored(
         lambda: tuple(sorted(range(len(items)), key=keys.__getitem__, reverse=reverse))
     )
     return current().own([operators.subscript(items, place) for place in places])
+
+
+def _sorts_one_way(items: Indexed) -> bool:
+    """Whether the order in which they come cannot show, as no two are equal."""
+    is_listed = is_known(items) and all(part.times is ONE for part in items.parts)
+    return is_listed and len({part.element for part in items.parts}) == len(items.parts)
 
 
 def _sortable(key: Any) -> Any:

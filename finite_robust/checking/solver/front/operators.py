@@ -10,7 +10,7 @@ from typing import Any
 from finite_robust.checking.solver.front.collecting import (
     as_sequence,
     as_set,
-    require_conditions_apart,
+    of_either_type,
 )
 from finite_robust.checking.solver.front.containers import (
     as_region,
@@ -138,9 +138,10 @@ def on_sets(sign: str, x: Any, y: Any) -> Any:
     """The result may stand for a frozenset or a region too, and so must not be changed."""
     if sign == "|":
         result = as_set([*segments(x), *segments(y)])
+    elif sign == "&":
+        result = as_set(of_either_type(_those(x, y, True), segments(y)))
     else:
-        require_conditions_apart([*segments(x), *segments(y)] if sign == "&" else [])
-        result = as_set(_those(x, y, sign == "&") + (_those(y, x, False) if sign == "^" else []))
+        result = as_set(_those(x, y, False) + (_those(y, x, False) if sign == "^" else []))
     if type(result) is Indexed or type(x) is not set:
         current().disown(result)
     return frozenset(result) if type(x) is frozenset and type(result) is set else result

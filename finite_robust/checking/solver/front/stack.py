@@ -75,7 +75,7 @@ class Stack:
         self._push(current().own(self._pop(step.arg)))
 
     def _BUILD_SET(self, step: dis.Instruction) -> None:
-        self._push(as_set(listed(self._pop(step.arg))))
+        self._push(as_set(listed(self._pop(step.arg)), one_by_one=True))
 
     def _BUILD_MAP(self, step: Any) -> None:
         flat = self._pop(2 * step.arg)

@@ -118,11 +118,17 @@ def _whole(value: Any) -> Any:
 
 
 def _to_set(value: Any = ()) -> Any:
-    return as_set(segments(value))
+    return (
+        current().own(set(value))
+        if is_concrete(value)
+        else as_set(segments(value), one_by_one=type(value) is Once)
+    )
 
 
 def _to_frozenset(value: Any = ()) -> Any:
-    result = _to_set(value)
+    if is_concrete(value):
+        return frozenset(value)
+    result = as_set(segments(value))
     current().disown(result)
     return frozenset(result) if type(result) is set else result
 
@@ -265,10 +271,12 @@ class _Popped(Symbolic):
     what = "a set that it has popped from"
 
 
-def _combined(owner: Any, sign: str, *others: Any) -> Any:
-    if sign == "^" and len(others) != 1:
+def _combined(owner: Any, name: str, *others: Any) -> Any:
+    if name == "symmetric_difference" and len(others) != 1:
         raise TypeError("symmetric_difference takes one argument")
-    result = _to_set(owner)
+    if is_concrete((owner, others)):
+        return current().own(getattr(owner, name)(*others))
+    sign, result = SET_OPERATORS[name], as_set(segments(owner))
     for other in others:
         result = operators.on_sets(
             sign, result, _perhaps_all(other) if sign == "&" else _to_set(other)
@@ -287,7 +295,7 @@ def _set_method(owner: Any, name: str) -> Callable[..., Any] | None:
     if name == "pop" and type(owner) is Indexed:
         return partial(_pop, owner)
     if name in SET_OPERATORS:
-        return partial(_combined, owner, SET_OPERATORS[name])
+        return partial(_combined, owner, name)
     tests = {
         "issubset": lambda other: containers.subset(owner, _perhaps_all(other)),
         "issuperset": lambda other: containers.subset(other, owner),

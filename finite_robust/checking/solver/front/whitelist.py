@@ -19,9 +19,9 @@ from typing import Any
 import finite_robust as fr
 from finite_robust.checking.claims import Claim
 from finite_robust.checking.solver.front import library, translations
-from finite_robust.checking.solver.front.collecting import known_set
 from finite_robust.checking.solver.front.families import Once, elements, listed
 from finite_robust.checking.solver.front.iteration import to_list
+from finite_robust.checking.solver.front.known_sets import in_any_order
 from finite_robust.checking.solver.front.naming import called
 from finite_robust.checking.solver.front.numbers import Symbolic, SymbolicPoint, described
 from finite_robust.checking.solver.front.objects import FIXED_SPACE
@@ -121,8 +121,8 @@ def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> A
     if is_symbolic_object(function):
         return library.at_a_point(function, *arguments, **named)
     is_library = str(getattr(function, "__module__", "")).startswith("finite_robust.")
-    if is_library or (function is sorted and "key" not in named):
-        arguments = tuple(map(known_set, arguments))
+    if is_library and is_concrete(plain := in_any_order((arguments, named))):
+        arguments, named = plain
     known = is_concrete((arguments, named))
     if known and _is_pure(function):
         return received(function(*arguments, **named))
