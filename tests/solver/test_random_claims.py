@@ -11,7 +11,7 @@ from finite_robust.checking.solver.back import cones
 from finite_robust.checking.solver.back.finite import Finite
 from finite_robust.checking.solver.front import objects
 from finite_robust.checking.solver.front.trace import ClaimTrace
-from finite_robust.checking.solver.logic import normal_form
+from finite_robust.checking.solver.logic import normal_form, terms
 from finite_robust.checking.solver.logic.building import not_
 from finite_robust.checking.solver.logic.normal_form import normal
 from finite_robust.checking.solver.logic.terms import TRUE
@@ -61,6 +61,14 @@ def test_the_formulas_say_what_python_does(grammar, keep_source):
     assert len(read) > len(tried) * (0.9 if grammar == "algebra" else 0.7)
 
 
+@pytest.fixture
+def fresh_normal_forms():
+    """Terms keep their normal forms until they are collected, and wrong ones must not last."""
+    yield
+    for term in list(terms._made.values()):
+        term.normal = None
+
+
 @pytest.mark.parametrize(
     "fault",
     [
@@ -68,7 +76,7 @@ def test_the_formulas_say_what_python_does(grammar, keep_source):
         (normal_form, "conjuncts", lambda condition: ()),
     ],
 )
-def test_that_comparison_catches_a_wrong_formula(fault, monkeypatch):
+def test_that_comparison_catches_a_wrong_formula(fault, monkeypatch, fresh_normal_forms):
     monkeypatch.setattr(*fault)
     tried = claims("expressions", 400, arguments=5)
     assert any(misreading(claim, reading) for claim in tried for reading in readings(claim))

@@ -1,5 +1,7 @@
 """The solver engine from outside: its verdicts, its counterexamples, and where it gives up."""
 
+import threading
+import time
 from fractions import Fraction
 from math import inf
 from typing import Annotated
@@ -9,7 +11,7 @@ import z3
 
 import finite_robust as fr
 from finite_robust.checking.solver import engine
-from finite_robust.checking.solver.back.session import Undecided
+from finite_robust.checking.solver.back.session import NoAnswer, Session, Undecided
 from finite_robust.checking.solver.front import numbers
 from finite_robust.checking.solver.logic.building import lt
 from finite_robust.checking.tally import Tally
@@ -169,3 +171,20 @@ def test_a_reading_that_python_contradicts_is_not_trusted(monkeypatch):
     search.search(3, inf)
     assert (search.covered, search.finished) == (0, True)
     assert "not do the same on concrete objects" in search.obstacle
+
+
+def test_an_answer_that_meets_an_interrupt_is_no_answer():
+    """z3 then says sat, but has no model to give."""
+
+    class Slow(z3.Solver):
+        def check(self):
+            answer = super().check()
+            interrupted.wait(10)
+            return answer
+
+    interrupted = threading.Event()
+    with Session() as session:
+        session.context.interrupt = interrupted.set
+        session.allow(1, deadline=time.monotonic() + 0.2)
+        with pytest.raises(NoAnswer):
+            session.check(Slow(ctx=session.context), 1)

@@ -81,13 +81,14 @@ class Session:
             while not (wait([call], _POLL).done or self._is_over or process_time() > end):
                 continue
         finally:
+            is_late = not call.done()  # an interrupt spoils even an answer that came just before it
             while not call.done():
                 self.context.interrupt()
                 wait([call], _POLL)
         counted = self._steps_so_far(solver)
         self.steps_left -= (counted - self._counted) % 2**32 + _STEPS_PER_CALL
         self._counted = counted
-        if call.result() == z3.unknown:
+        if call.result() == z3.unknown or is_late:
             raise Exhausted if self._is_over else Undecided
         return bool(call.result() == z3.sat)
 
