@@ -336,3 +336,51 @@ class Row(NamedTuple):
 @false
 def a_row_with_its_own_items(D: Distribution, A: Region):
     return not A or not Row(D.mass(A))[0]
+
+
+def _replaced_item(row, place):
+    return isinstance(row.value, Fraction)
+
+
+class RowWithAHelper(NamedTuple):
+    value: object
+
+    __getitem__ = _replaced_item
+
+
+@false
+def a_method_named_like_a_generated_one(D: Distribution, A: Region):
+    return not A or not RowWithAHelper(D.mass(A))[0]
+
+
+class RowFromText(NamedTuple):
+    value: object
+
+    __getitem__ = eval("lambda row, place: isinstance(row.value, Fraction)")
+
+
+@false
+def a_method_compiled_from_text(D: Distribution, A: Region):
+    return not A or not RowFromText(D.mass(A))[0]
+
+
+def noting_the_kind(kind):
+    generated = kind.__init__
+
+    @functools.wraps(generated)
+    def wrapper(self, value):
+        generated(self, isinstance(value, Fraction))
+
+    kind.__init__ = wrapper
+    return kind
+
+
+@noting_the_kind
+@dataclass(frozen=True)
+class Noted:
+    value: object
+
+
+@false
+def a_generated_method_in_a_wrapper(D: Distribution, A: Region):
+    return not A or not Noted(D.mass(A)).value

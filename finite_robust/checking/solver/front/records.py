@@ -38,14 +38,17 @@ def is_record_class(kind: Any) -> bool:
 
 def _is_generated(method: Any) -> bool:
     """`dataclass` and `namedtuple` compile their methods from text, or have them ready."""
-    code = getattr(inspect.unwrap(getattr(method, "__func__", method)), "__code__", None)
-    if code is None:
+    function = getattr(method, "__func__", method)
+    if not inspect.isfunction(function):
         return False
-    is_compiled = code.co_filename == "<string>" and code.co_qualname.startswith(
-        ("__create_fn__.", "<lambda>")
-    )
-    return bool(
-        is_compiled or code.co_qualname.startswith(("namedtuple.", "_replace", "_dataclass_"))
+    # `functools.wraps` copies `__module__`, but not the globals.
+    home, code = function.__globals__.get("__name__", ""), function.__code__
+    if hasattr(function, "__wrapped__"):
+        return home in ("dataclasses", "reprlib") and _is_generated(function.__wrapped__)
+    if code.co_filename == "<string>":
+        return bool(home.startswith("namedtuple_") or code.co_qualname.startswith("__create_fn__."))
+    return home == "dataclasses" or (
+        home == "collections" and code.co_qualname.startswith("namedtuple.")
     )
 
 
