@@ -39,6 +39,7 @@ def test_every_round_is_the_literal_one(size, kind, labels):
     for r, h in zip(run.rounds, hs, strict=True):
         robust = model.robust_region(h, model.overlap(rows))
         voters.append(model.selective(h, rows))
+        assert answers_of(r.selective) == voters[-1]
         vote = {x: literal_vote(voters, x) for x in rows}
         assert (dict(r.weights.items()), answers_of(r.vote)) == (D, vote)
         assert r.robust_mass == sum(p for (x, _), p in D.items() if x in robust)

@@ -10,6 +10,7 @@ from finite_robust.checking.proofs.lean.lean_file import complaints
 from finite_robust.checking.solver.logic.building import not_
 from tests.proofs import lemmas
 from tests.proofs.lemmas import proof_of
+from tests.solver.lemmas import schapire_three
 
 
 def statement(claim):
@@ -30,7 +31,8 @@ def test_a_claim_that_holds_by_definition_is_still_stated():
 
 
 @pytest.mark.parametrize(
-    "claim", [lemmas.eq_10, lemmas.erm_is_close, lemmas.conditioning, lemmas.awkward_names]
+    "claim",
+    [lemmas.eq_10, lemmas.erm_is_close, lemmas.conditioning, lemmas.awkward_names, schapire_three],
 )
 def test_lean_accepts(claim, lean):
     source = proof_of(claim).to_lean()

@@ -115,6 +115,17 @@ def test_a_cleared_comparison_says_the_same_wherever_python_can_divide():
         assert all(values(b.implies(defined, b.iff(comparison, meaning))))
 
 
+def test_a_product_of_sums_collects_its_equal_monomials():
+    x, y = (atom(Symbol(name, "value"), Sort.REAL) for name in "xy")
+    cube = polynomials.polynomial(b.mul(*[b.add(x, y)] * 3), bool)
+    assert {(m.count(x), m.count(y)): c for m, c in cube.items()} == {
+        (3, 0): 1,
+        (2, 1): 3,
+        (1, 2): 3,
+        (0, 3): 1,
+    }
+
+
 def test_a_row_holds_where_its_literal_does():
     for world in worlds()[::3]:
         for x, y in itertools.pairwise(map(normal, raw_terms(N, 60, depth=2))):
