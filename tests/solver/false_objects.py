@@ -2,6 +2,7 @@
 """Claims that fail since an object has two names, or by code that must be read and not run."""
 
 import functools
+import itertools
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -384,3 +385,36 @@ class Noted:
 @false
 def a_generated_method_in_a_wrapper(D: Distribution, A: Region):
     return not A or not Noted(D.mass(A)).value
+
+
+class Counted:
+    def __init__(self, function):
+        functools.update_wrapper(self, function)
+        self.calls = itertools.count()
+
+    def __call__(self):
+        return next(self.calls)
+
+    @functools.wraps(fr.risk)
+    def method(self):
+        return next(self.calls)
+
+
+counted = Counted(fr.risk)
+bound = counted.method
+cached = functools.lru_cache(maxsize=0)(bound)
+
+
+@false
+def an_object_named_like_a_library_function(A: Region):
+    return len({counted() for _ in A}) <= 1
+
+
+@false
+def a_method_named_like_a_library_function(A: Region):
+    return len({bound() for _ in A}) <= 1
+
+
+@false
+def a_cache_named_like_a_library_function(A: Region):
+    return len({cached() for _ in A}) <= 1

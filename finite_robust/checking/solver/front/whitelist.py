@@ -60,6 +60,7 @@ _FROM_WEIGHTS = fr.Distribution.from_weights, fr.LabeledDistribution.from_weight
 _ON_CONCRETE_VALUES: tuple[Any, ...] = (range, str, repr, float, int, round, divmod, slice, format)
 _LABELING = "from_regions", "with_label", "expand_label"
 _HOME = os.path.join(os.path.dirname(fr.__file__), "")
+_CACHED = type(functools.cache(len))
 _PURE_PACKAGES = "bounds", "core", "dimensions", "learning.class_learners", "optimum", "robustness"
 
 
@@ -120,7 +121,7 @@ def _call(function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> A
         return function(*arguments, **named)
     if is_symbolic_object(function):
         return library.at_a_point(function, *arguments, **named)
-    is_library = str(getattr(function, "__module__", "")).startswith("finite_robust.")
+    is_library = _module_of(function).startswith("finite_robust.")
     if is_library and is_concrete(plain := in_any_order((arguments, named))):
         arguments, named = plain
     known = is_concrete((arguments, named))
@@ -230,11 +231,23 @@ def _is_pure(function: Any) -> bool:
         return True
     if is_concrete(function):  # such as h(x), on a fixed space
         return callable(function)
-    module = getattr(function, "__module__", None) or ""
+    module = _module_of(function)
     if module == "math":
         return function is not math.prod
     is_pure = module.startswith(tuple(f"finite_robust.{name}" for name in _PURE_PACKAGES))
     return is_pure and "rng" not in inspect.signature(function).parameters
+
+
+def _module_of(function: Any) -> str:
+    """Whose code a call would run. `functools.wraps` copies `__module__` to anyone's."""
+    if type(function) is MethodType:
+        return _module_of(function.__func__)
+    if type(function) is _CACHED:
+        return _module_of(function.__wrapped__)
+    if type(function) is FunctionType:
+        return function.__module__ if function.__code__.co_filename.startswith(_HOME) else ""
+    is_own = isinstance(function, type) or inspect.isbuiltin(function)
+    return (function if is_own else type(function)).__module__ or ""
 
 
 def _is_script(function: Any) -> bool:
