@@ -45,11 +45,12 @@ def _is_generated(method: Any) -> bool:
     home, code = function.__globals__.get("__name__", ""), function.__code__
     if hasattr(function, "__wrapped__"):
         return home in ("dataclasses", "reprlib") and _is_generated(function.__wrapped__)
+    name = code.co_qualname
     if code.co_filename == "<string>":
-        return bool(home.startswith("namedtuple_") or code.co_qualname.startswith("__create_fn__."))
-    return home == "dataclasses" or (
-        home == "collections" and code.co_qualname.startswith("namedtuple.")
-    )
+        is_new = name == "<lambda>" and home.startswith("namedtuple_")
+        return is_new or name.startswith("__create_fn__.")
+    is_ready = name.startswith(("namedtuple.", "_replace", "_dataclass_"))
+    return is_ready and home in ("collections", "dataclasses")
 
 
 def is_record(value: Any) -> bool:
