@@ -104,7 +104,7 @@ def call(function: Any, /, *arguments: Any, **named: Any) -> Any:
         return call(function.func, *function.args, *arguments, **function.keywords | named)
     if type(function) is Claim:
         return translations.conclusion(call(function.function, *arguments, **named))
-    if type(function) is FunctionType and not function.__code__.co_filename.startswith(_HOME):
+    if _is_foreign(function):
         return read_function(function)(*arguments, **named)
     if function is functools.partial:
         return functools.partial(arguments[0], *arguments[1:], **named)
@@ -238,6 +238,11 @@ def _is_pure(function: Any) -> bool:
     return is_pure and "rng" not in inspect.signature(function).parameters
 
 
+def _is_foreign(function: Any) -> bool:
+    """Whether it is a Python function from outside the library."""
+    return type(function) is FunctionType and not function.__code__.co_filename.startswith(_HOME)
+
+
 def _module_of(function: Any) -> str:
     """Whose code a call would run. `functools.wraps` copies `__module__` to anyone's."""
     if type(function) is MethodType:
@@ -245,7 +250,7 @@ def _module_of(function: Any) -> str:
     if type(function) is _CACHED:
         return _module_of(function.__wrapped__)
     if type(function) is FunctionType:
-        return function.__module__ if function.__code__.co_filename.startswith(_HOME) else ""
+        return "" if _is_foreign(function) else function.__module__
     is_own = isinstance(function, type) or inspect.isbuiltin(function)
     return (function if is_own else type(function)).__module__ or ""
 
