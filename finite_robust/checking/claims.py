@@ -203,6 +203,12 @@ class Claim:
         left_out = "function", "_parameters", "__annotations__", "__annotate__"
         return {key: value for key, value in vars(self).items() if key not in left_out}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_domains" in state:  # a pickle of version 0.1, as a lesson's notebook may hold
+            Claim.__init__(self, state["original"], len(state["labels"]), state["length"], {})
+        else:
+            vars(self).update(state)
+
     def __repr__(self) -> str:
         return f"<claim {self.name}({', '.join(self._parameters)})>"
 

@@ -47,6 +47,8 @@ class Measure(Immutable):
         measure._fill(space, parts, total)
         return measure
 
+    _of = from_parts  # its name in the pickles of version 0.1
+
     def _fill(self, space: Space, parts: dict[Hashable, Weights], total: int | None = None) -> None:
         self._space = space
         self._weights = MappingProxyType(parts)

@@ -132,6 +132,7 @@ class SparseRows:
 
 
 BitMatrix: TypeAlias = Packed | SparseRows
+Listed = SparseRows  # its name in the pickles of versions 0.1 and 0.2.0
 
 
 def check_entries(height: int, width: int) -> None:

@@ -37,6 +37,9 @@ class Chain(Relation):
         if len(steps) == 2 and type(steps[0]) is Sparse and type(steps[1]) is Sparse:
             self._listed = steps[1].both_ways() + steps[0].both_ways()  # one call into numba
 
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        Chain.__init__(self, state[1]["steps"])  # up to version 0.2.0, `_listed` was a flag
+
     def boxes(self, sets: Sequence[Bits]) -> list[Bits]:
         if self._listed:
             return boxes_through(self._listed, sets, self.size)

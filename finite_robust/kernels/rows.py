@@ -18,7 +18,7 @@ _SINGLETONS = [1 << index for index in range(ROW_POINTS)]
 
 
 class Rows(Relation):
-    __slots__ = ("rows",)
+    __slots__ = ("_octets", "rows")  # the first is unused, and pickles of version 0.1 name it
 
     def __init__(self, rows: Iterable[Any]) -> None:
         self.rows: tuple[int, ...] = tuple(rows)

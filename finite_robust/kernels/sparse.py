@@ -111,6 +111,13 @@ class Sparse(Relation):
     def __hash__(self) -> int:
         return hash(len(self._arrays[2]))
 
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        slots = state[1]
+        if "_order" in slots:  # up to version 0.2.0, a pickle has the row at each place
+            places = np.argsort(slots["_order"]).astype(slots["_order"].dtype)
+            slots["_arrays"] = slots["_runs"], places, slots["_targets"]
+        self.size, self._arrays, self._inverse = slots["size"], slots["_arrays"], slots["_inverse"]
+
 
 def boxes_through(steps: tuple[Any, ...], sets: Sequence[Bits], size: int) -> list[Bits]:
     """The boxes under each of the steps, given `both_ways`. Eight sets share a pass."""

@@ -117,13 +117,21 @@ class _Many(Weights):
 
     def __init__(self, size: int, support: Bits, indices: Array, values: Array, planes: _Planes):
         self.size, self.support, self._indices, self._values = size, support, indices, values
+        if isinstance(planes, np.ndarray) and (size <= bits.INT_POINTS or values.dtype == object):
+            planes = bits.unstack(planes, size)  # numba needs long sets, and sums that fit 64 bits
         self._planes = planes
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """In a pickle of version 0.1 the planes are always an array."""
+        for name, value in state[1].items():
+            setattr(self, name, value)
+        _Many.__init__(self, self.size, self.support, self._indices, self._values, self._planes)
 
     def _chosen(self, inside: Bits) -> Array:
         return bits.holds(inside, self._indices, self.size)
 
     def of(self, inside: Any) -> int:
-        if type(self._planes) is np.ndarray and self._values.dtype != object:  # sums fit 64 bits
+        if type(self._planes) is np.ndarray:
             return loops().weigh(self._planes, self.support.array, inside.array)  # type: ignore[no-any-return]
         inside = inside & self.support
         if isinstance(self._planes, list):
@@ -277,8 +285,6 @@ def from_arrays(size: int, indices: Array, values: Array) -> Weights:
     # Counting bits weighs 64 points a step, but takes a step for each digit, on the whole space.
     dense = digits * size <= _PLANE_BITS * len(values)
     planes = _planes(size, indices, values, digits) if dense else None
-    if planes is not None and (size <= bits.INT_POINTS or values.dtype == object):
-        return _Many(size, support, indices, values, bits.unstack(planes, size))
     return _Many(size, support, indices, values, planes)
 
 

@@ -165,7 +165,7 @@ class Risks(Viewable, Sequence[Fraction]):
     def __getitem__(self, index: int | slice) -> Fraction | Risks:
         if isinstance(index, slice):
             return Risks(self._errors[index], self._total)
-        return ratio(self._errors.item(index), self._total)
+        return ratio(int(self._errors[index]), self._total)
 
     def __len__(self) -> int:
         return len(self._errors)
