@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -165,7 +166,7 @@ class Risks(Viewable, Sequence[Fraction]):
     def __getitem__(self, index: int | slice) -> Fraction | Risks:
         if isinstance(index, slice):
             return Risks(self._errors[index], self._total)
-        return ratio(int(self._errors[index]), self._total)
+        return ratio(int(self._errors[operator.index(index)]), self._total)
 
     def __len__(self) -> int:
         return len(self._errors)

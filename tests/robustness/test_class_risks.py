@@ -88,3 +88,12 @@ def test_the_edges():
     ]:
         with refused(match):
             fr.robust_risks(*arguments)
+
+
+def test_risks_take_the_indices_that_a_list_takes():
+    X = fr.line(4)
+    risks = fr.robust_risks(fr.thresholds(X), fr.identity(X), fr.Sample(X, [(0, "-")]))
+    assert [risks[False], risks[True], risks[np.int64(0)], risks[-1]] == [1, 0, 1, 0]
+    for index in (1.0, (1,), [1]):
+        with pytest.raises(TypeError):
+            risks[index]
