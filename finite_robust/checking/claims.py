@@ -206,6 +206,7 @@ class Claim:
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_domains" in state:  # a pickle of version 0.1, as a lesson's notebook may hold
             Claim.__init__(self, state["original"], len(state["labels"]), state["length"], {})
+            self.annotated = state["_domains"]  # the names in its annotations may be gone
         else:
             vars(self).update(state)
 

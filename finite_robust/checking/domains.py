@@ -93,6 +93,7 @@ class Free:
 
 
 Domain: TypeAlias = ListedValues | Drawn | Free
+Listed = ListedValues  # its name in the pickles of versions 0.1 and 0.2.0
 
 LISTED_LENGTH = 3
 """Lists of any length are listed up to this one."""

@@ -3,6 +3,8 @@
 Each file is `pickle.dumps(objects())` under the release that it is named for.
 """
 
+from typing import Annotated
+
 import cloudpickle
 
 import finite_robust as fr
@@ -13,7 +15,12 @@ def boxes_shrink(U: fr.Perturbation, R: fr.Region):
     return U.box(R) <= R
 
 
+def is_small(R: "Subset", most: Annotated[int, [1, 2]]):  # noqa: F821
+    return len(R) <= most
+
+
 def objects():
+    Subset = fr.Region  # noqa: F841  # as in a script, the pickle does not keep this name
     packed = kept.packed()
     U, H, h = packed["sparse"], packed["sparse class"], packed["h"]
     symmetric = fr.Perturbation.from_matrix((U | U.inverse()).to_matrix(), space=U.space)
@@ -22,5 +29,7 @@ def objects():
         **packed,
         "overlaps": [U.overlap(), symmetric.overlap()],
         "learners": [fr.erm(H), fr.robust_erm(H, U), fr.scripted([h])],
-        "claim": cloudpickle.dumps(fr.claim(boxes_shrink)),  # pickle refused those of version 0.1
+        "risks": fr.robust_risks(H[:5], U, packed["uniform"]),
+        # Plain pickle refused the claims of version 0.1.
+        "claims": cloudpickle.dumps([fr.claim(boxes_shrink), fr.claim(is_small)]),
     }

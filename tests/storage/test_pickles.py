@@ -16,7 +16,7 @@ def loaded(request):
 
 def test_the_objects_are_equal_to_new_ones(loaded):
     expected = pickled.objects()
-    del loaded["claim"], expected["claim"]
+    del loaded["claims"], expected["claims"]
     assert loaded == expected
 
 
@@ -43,5 +43,5 @@ def test_the_learners_answer_as_new_ones_do(loaded):
     assert [A(P) for A in loaded["learners"]] == [A(P) for A in expected["learners"]]
 
 
-def test_the_claim_can_be_checked(loaded):
-    assert fr.check(pickle.loads(loaded["claim"])).outcome == "refuted"
+def test_the_claims_can_be_checked(loaded):
+    assert [fr.check(c).outcome for c in pickle.loads(loaded["claims"])] == ["refuted", "refuted"]
